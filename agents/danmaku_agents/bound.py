@@ -1,0 +1,70 @@
+"""Agents bound to an env, so that they can stand wherever a stable-baselines3 model does."""
+
+import os
+from typing import Any
+
+import numpy as np
+
+from danmaku_agents.registry import controller
+from danmaku_env.core.arrays import Array
+from danmaku_env.core.controller import Controller
+from danmaku_env.core.errors import DanmakuError
+from danmaku_env.core.lineup import ask
+from danmaku_env.envs.base import TaskEnv
+from danmaku_env.envs.single import DanmakuEnv
+
+
+class _Seat:
+    """A Controller in an env's first seat. It notices by itself when a match starts anew."""
+
+    def __init__(self, env: TaskEnv, player: Controller) -> None:
+        env.task.action_type.from_keys(np.zeros(0, dtype=np.uint8))  # refuses factored
+        self._env = env
+        self._player = player
+        self._seeds = np.full(env.game.num_matches, -1)
+
+    def actions(self) -> Array:
+        game = self._env.game
+        started = np.flatnonzero((game.frames == 0) | (game.seeds != self._seeds))
+        self._seeds = game.seeds
+        if len(started):
+            self._player.reset(started, self._seeds[started])
+        return self._env.task.action_type.from_keys(ask(self._player, game.view(0), game.num_matches))
+
+
+class BoundAgent:
+    """Reads the env's screen, not the observation, and answers once per `predict`."""
+
+    def __init__(self, seats: list[_Seat], batched: bool) -> None:
+        self._seats = seats
+        self._batched = batched
+
+    def predict(
+        self,
+        observation: Any = None,
+        state: Any = None,
+        episode_start: Any = None,
+        deterministic: bool = False,
+    ) -> tuple[Array, None]:
+        actions = np.concatenate([seat.actions() for seat in self._seats])
+        # evaluate_policy puts a single env into a VecEnv of its own, and always passes episode_start.
+        batched = self._batched or np.ndim(episode_start) == 1
+        return (actions if batched else actions[0]), None
+
+
+def make(agent: str | os.PathLike[str] | Controller, env: Any) -> BoundAgent:
+    """Bind an AGENT, or a Controller, to a single, vector or stable-baselines3 env."""
+    inner = env.unwrapped
+    inner = getattr(inner, "vector_env", inner)
+    envs = [each.unwrapped for each in getattr(inner, "envs", [inner])]
+    if not all(isinstance(each, TaskEnv) for each in envs):
+        raise DanmakuError(f"an agent needs a danmaku env in this process, not {type(inner).__name__}")
+    if isinstance(agent, str | os.PathLike):
+        maker = controller(agent, envs[0].game.name)
+        players = [maker() for _ in envs]
+    elif len(envs) == 1:
+        players = [agent]
+    else:
+        raise DanmakuError("one Controller cannot play several separate envs; use a native vector env")
+    seats = [_Seat(each, player) for each, player in zip(envs, players, strict=True)]
+    return BoundAgent(seats, batched=not isinstance(inner, DanmakuEnv))

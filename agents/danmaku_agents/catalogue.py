@@ -1,0 +1,47 @@
+"""The built-in agents: what each does, and where its class lives in each game."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Entry:
+    summary: str
+    classes: dict[str, str]  # by game, as module:Class
+
+
+def _entry(summary: str, shooter: str = "", pursuit: str = "") -> Entry:
+    places = {"survival": shooter, "versus": shooter, "pursuit": pursuit}
+    return Entry(summary, {game: f"danmaku_agents.{place}" for game, place in places.items() if place})
+
+
+BASELINES = {
+    "idle": _entry("presses nothing", "floor:Idle", "floor:Idle"),
+    "random": _entry("presses a random key word", "floor:Random", "floor:Random"),
+    "tapper": _entry("taps shot", "shooter.gunners:Tapper"),
+    "charger": _entry("fires C2 whenever it can", "shooter.gunners:Charger"),
+    "dodger": _entry("takes the least risky of 5 moves over 5 frames", "shooter.dodger:Dodger"),
+    "wide-dodger": _entry("the same with 17 moves and 12 frames", "shooter.dodger:WideDodger"),
+    "attacker": _entry("dodger's moves with charger's fire", "shooter.attacker:Attacker"),
+    "cpu": _entry("the built-in opponent", "shooter.cpu:Cpu"),
+    "sentry": _entry("fires while an enemy is near", "shooter.sentry:Sentry"),
+    "chaser": _entry("steps straight at its target", "shooter.chaser:Chaser", "pursuit.chasers:Chaser"),
+    "axis-chaser": _entry("matches x, then y", pursuit="pursuit.chasers:AxisChaser"),
+    "wall-follower": _entry("follows obstacles round", pursuit="pursuit.wall_follower:WallFollower"),
+    "steering": _entry("sums weighted forces", "shooter.steering:Steering", "pursuit.steering:Steering"),
+    "influence": _entry(
+        "climbs a map of scores", "shooter.influence:Influence", "pursuit.influence:Influence"
+    ),
+    "tactician": _entry(
+        "flood-fills to the best cell", "shooter.tactician:Tactician", "pursuit.tactician:Tactician"
+    ),
+    "planner": _entry("searches sequences of moves", "shooter.planner:Planner"),
+}
+
+# Each is the file danmaku_agents/policies/shipped/NAME.safetensors.
+SHIPPED_POLICIES = {"ppo-survival": "survival", "ppo-versus": "versus", "ppo-pursuit": "pursuit"}
+
+
+def built_in_agents(game: str) -> list[str]:
+    """The names of the baselines that play a game, then of the policy trained for it."""
+    baselines = [name for name, entry in BASELINES.items() if game in entry.classes]
+    return baselines + [name for name, trained_on in SHIPPED_POLICIES.items() if trained_on == game]

@@ -1,0 +1,43 @@
+"""Bullet-hell environments for reinforcement learning. Importing this registers them with Gymnasium."""
+
+from typing import Any
+
+import gymnasium
+
+from danmaku_env.core.controller import Controller, Reasoning, View
+from danmaku_env.core.errors import ControllerError, DanmakuError, require_extra
+from danmaku_env.core.game import Game, Outcome
+from danmaku_env.core.lineup import Lineup
+from danmaku_env.games import ENV_IDS, make_game
+from danmaku_env.version import __version__
+
+__all__ = [
+    "ENV_IDS",
+    "Controller",
+    "ControllerError",
+    "DanmakuError",
+    "Game",
+    "Lineup",
+    "Outcome",
+    "Reasoning",
+    "View",
+    "__version__",
+    "make_game",
+    "parallel_env",
+]
+
+for _game, _env_id in ENV_IDS.items():
+    gymnasium.register(
+        _env_id,
+        entry_point="danmaku_env.envs.single:DanmakuEnv",
+        vector_entry_point="danmaku_env.envs.vector:DanmakuVectorEnv",
+        kwargs={"game": _game},
+    )
+
+
+def parallel_env(**keywords: Any) -> Any:
+    """Versus as a PettingZoo ParallelEnv. It takes the keywords of Danmaku/Versus-v0, less `opponent`."""
+    require_extra("pettingzoo", "multiagent")
+    from danmaku_env.envs.parallel import VersusParallelEnv
+
+    return VersusParallelEnv(**keywords)

@@ -1,0 +1,65 @@
+"""Controllers: whatever presses keys, be it a keyboard, a baseline, a policy, a script or a recording."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Protocol, TypeAlias, runtime_checkable
+
+from danmaku_env.core.arrays import Bools, Floats, Ints, KeyWords, Observation
+
+
+class View(Protocol):
+    """What is on screen from one seat, as batch-first arrays. Each game's view adds its own objects."""
+
+    @property
+    def game(self) -> str:
+        """`survival`, `versus` or `pursuit`."""
+
+    @property
+    def seat(self) -> int: ...
+
+    @property
+    def frames(self) -> Ints:
+        """Frames played in each match so far (steps in Pursuit)."""
+
+    @property
+    def playing(self) -> Bools:
+        """False where the match has ended. Its key word is ignored, so a slow agent may skip it."""
+
+    def observe(self, obs_type: str = "features") -> Observation:
+        """What an env would show a learner in this seat."""
+
+
+@runtime_checkable
+class Controller(Protocol):
+    def reset(self, matches: Ints, seeds: Ints) -> None:
+        """These matches of the batch start anew. The first call names every match."""
+
+    def keys(self, view: Any) -> KeyWords:
+        """One key word per match, asked every frame. `view` is a ShooterView or a PursuitView."""
+
+
+ControllerMaker: TypeAlias = Callable[[], Controller]
+
+
+@dataclass(frozen=True)
+class Reasoning:
+    """What an agent weighed in one match. Positions are the game's: pixels, or Pursuit's column and row."""
+
+    note: str = ""  # what the numbers mean, or the agent's state, in a few words
+    risks: Mapping[int, float] = field(default_factory=dict)  # by the move's key word; lower is better
+    probabilities: Mapping[int, float] = field(default_factory=dict)  # by the move's key word
+    cells: Floats | None = None  # rows by columns over the whole field or map; higher is better, NaN is none
+    path: Floats | None = None  # points by (x, y)
+    forces: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # arrows from the unit
+
+
+@runtime_checkable
+class Explainer(Protocol):
+    """A Controller that can show its reasoning. Asking changes nothing in its play."""
+
+    def explain(self, view: Any, match: int) -> Reasoning: ...
+
+
+def name_of(controller: object) -> str:
+    """A Controller's `name` attribute if it has one, else its class's name."""
+    return str(getattr(controller, "name", type(controller).__name__))

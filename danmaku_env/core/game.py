@@ -1,0 +1,113 @@
+"""A batch of matches, played a frame at a time by key words alone."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any
+
+from danmaku_env.core.arrays import Array, Bools, Ints
+from danmaku_env.core.controller import View
+from danmaku_env.core.errors import DanmakuError
+from danmaku_env.version import __version__
+
+
+class Outcome(IntEnum):
+    PLAYING = 0
+    WIN = 1
+    LOSS = 2
+    DRAW = 3
+    TIMEOUT = 4
+
+    @property
+    def label(self) -> str:
+        return self.name.lower()
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Every match of a game at one moment. It is good for one installed version and one configuration."""
+
+    version: str
+    configuration: tuple[str, int, dict[str, Any]]
+    state: bytes = field(repr=False)
+
+
+def check_version(what: str, version: str) -> None:
+    if version != __version__:
+        raise DanmakuError(f"this {what} is from danmaku-env {version} and cannot be loaded by {__version__}")
+
+
+class Game(ABC):
+    """A match that has ended stands still until it is reset. One that was never reset counts as ended."""
+
+    name: str  # survival, versus or pursuit
+    seats: tuple[str, ...]
+    rules_version: int  # the N of the env id's -vN
+    frames_per_second: float  # at normal speed
+    num_matches: int
+
+    @abstractmethod
+    def settings(self) -> dict[str, Any]:
+        """Keywords, fit for JSON and free of paths, with which `make_game` replays `applied_keys` exactly."""
+
+    @abstractmethod
+    def reset(self, matches: Ints, seeds: Ints) -> None: ...
+
+    @abstractmethod
+    def advance(self, keys: Ints) -> None:
+        """Play one frame. `keys` is matches by seats; each is a key word or BUILT_IN."""
+
+    @abstractmethod
+    def view(self, seat: int = 0) -> View: ...
+
+    @property
+    @abstractmethod
+    def applied_keys(self) -> Ints:
+        """Matches by seats: what to pass to `advance` to repeat the last frame."""
+
+    @property
+    @abstractmethod
+    def seeds(self) -> Ints: ...
+
+    @property
+    @abstractmethod
+    def frames(self) -> Ints: ...
+
+    @abstractmethod
+    def outcomes(self, seat: int = 0) -> Ints:
+        """An Outcome per match, as this seat sees it."""
+
+    @abstractmethod
+    def statistics(self, seat: int = 0) -> dict[str, Array]:
+        """Named totals since each match began. Every game has `hits`, the hits taken."""
+
+    @abstractmethod
+    def checksum(self, match: int = 0) -> int:
+        """32 bits over what is on screen, independent of how the state is laid out."""
+
+    @abstractmethod
+    def _dump(self) -> bytes: ...
+
+    @abstractmethod
+    def _load(self, state: bytes) -> None: ...
+
+    @property
+    def playing(self) -> Bools:
+        playing: Bools = self.outcomes() == Outcome.PLAYING.value
+        return playing
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(__version__, (self.name, self.num_matches, self.settings()), self._dump())
+
+    def restore(self, snapshot: Snapshot) -> None:
+        check_version("snapshot", snapshot.version)
+        if snapshot.configuration != (self.name, self.num_matches, self.settings()):
+            raise DanmakuError("this snapshot is of another game, batch size or configuration")
+        self._load(snapshot.state)
+
+    def __getstate__(self) -> tuple[str, dict[str, Any]]:
+        return __version__, vars(self)
+
+    def __setstate__(self, state: tuple[str, dict[str, Any]]) -> None:
+        check_version("pickled env", state[0])
+        vars(self).update(state[1])

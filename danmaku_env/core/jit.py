@@ -1,0 +1,100 @@
+"""Compilation with numba. With NUMBA_DISABLE_JIT=1 the same source runs as plain NumPy."""
+
+import ast
+import contextlib
+import functools
+import hashlib
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Generic, ParamSpec, TypeVar
+
+import numba
+from numba.extending import overload, register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+# Without the runtime there is no reference counting, and no allocation: callers pass scratch arrays in.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def compiled(function: Function) -> Function:
+    """Let compiled code call this function. Called from Python, it runs as it is written."""
+    register_jitable(**_OPTIONS)(function)
+    return function
+
+
+def twin_of(vectorised: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Make the decorated loop stand in for a NumPy function in compiled code."""
+
+    def register(loop: Function) -> Function:
+        overload(vectorised, jit_options=_OPTIONS, strict=False)(lambda *arguments: loop)
+        return loop
+
+    return register
+
+
+class entry_point(Generic[Arguments, Result]):
+    """A function that Python calls: compiled on first use, cached on disk, and run without the GIL."""
+
+    def __init__(self, function: Callable[Arguments, Result]) -> None:
+        self._function = function
+        self.call: Callable[Arguments, Result] = function if numba.config.DISABLE_JIT else self._first_call
+
+    def __call__(self, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        return self.call(*arguments, **keywords)
+
+    def _first_call(self, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        self.call = _dispatcher(self._function)
+        return self.call(*arguments, **keywords)
+
+
+def _dispatcher(function: Callable[..., Any]) -> Any:
+    # Numba names cache files after the function and notices edits to its own file only,
+    # so the name carries a digest of everything that the file imports.
+    digest = source_digest(function.__module__) + ("b" if numba.config.BOUNDSCHECK else "")
+    function.__qualname__ = f"{function.__name__}__{digest}"
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    cached = False
+    with contextlib.suppress(RuntimeError, OSError):  # nowhere to write: compile in every process
+        dispatcher.enable_caching()
+        stem = f"{Path(function.__code__.co_filename).stem}.{function.__name__}__"
+        for file in Path(dispatcher.stats.cache_path).glob(f"{stem}*.nb?"):
+            if file.name.startswith(stem + digest):
+                cached = True
+            else:
+                file.unlink(missing_ok=True)
+    if not cached:
+        _announce_compiling()
+    return dispatcher
+
+
+@functools.cache
+def _announce_compiling() -> None:
+    print("danmaku-env: compiling for this machine; this takes up to a minute, once.", file=sys.stderr)
+
+
+def source_digest(module: str) -> str:
+    """A digest of a module's source and of every project module that it imports, however indirectly."""
+    sources: dict[str, bytes] = {}
+    waiting = [module]
+    while waiting:
+        name = waiting.pop()
+        if name not in sources:
+            sources[name], imported = _source_and_imports(name)
+            waiting += imported
+    return hashlib.sha256(b"".join(sources[name] for name in sorted(sources))).hexdigest()[:12]
+
+
+@functools.cache
+def _source_and_imports(module: str) -> tuple[bytes, list[str]]:
+    source = Path(str(sys.modules[module].__file__)).read_bytes()
+    imported = []
+    for statement in ast.parse(source).body:
+        if isinstance(statement, ast.ImportFrom) and str(statement.module).startswith("danmaku_"):
+            for alias in statement.names:
+                submodule = f"{statement.module}.{alias.name}"
+                imported.append(submodule if submodule in sys.modules else str(statement.module))
+    return source, imported

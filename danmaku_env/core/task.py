@@ -1,0 +1,80 @@
+"""A game as a learner in its first seat meets it. Every env form is a thin adapter over a Task."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from danmaku_env.core.actions import ActionType
+from danmaku_env.core.arrays import Array, Ints, Observation
+from danmaku_env.core.errors import DanmakuError, check_name, check_number
+from danmaku_env.core.game import Game
+from danmaku_env.core.lineup import Lineup
+
+_MAX_WEIGHT = 1e6
+
+
+class Task(ABC):
+    """Built as `Task(game_name, num_matches, keywords)`, where it checks the env keywords."""
+
+    game: Game
+    lineup: Lineup  # the first seat is the learner's, and stays None
+    action_type: ActionType
+    observation_space: spaces.Space[Any]  # of one match
+    frame_skip: int
+    render_modes: tuple[str, ...] = ("human", "rgb_array")
+    # The fields of `reports`, besides `reward` (float64) and `outcome` (an Outcome), that go into `info`.
+    info_names: tuple[str, ...]
+    # If set, called after every frame, skipped ones too. A recorder reads `game.applied_keys` then.
+    on_frame: Callable[[], None] | None = None
+
+    @property
+    @abstractmethod
+    def reports(self) -> Array:
+        """A record per match about its last step, or its reset. It may be overwritten by the next one."""
+
+    @abstractmethod
+    def reset(self, matches: Ints, seeds: Ints) -> None:
+        """Start these matches anew, and leave the others' reports and observations alone."""
+
+    @abstractmethod
+    def step(self, codes: Ints) -> None:
+        """Play a checked action code in every match. One that has ended stands still and earns nothing."""
+
+    @abstractmethod
+    def observe(self) -> Observation:
+        """The whole batch's observations, in memory of their own."""
+
+    def step_alone(self, code: int) -> Observation:
+        """`step` and `observe` for a batch of one, without the batch axis. A game may do it faster."""
+        self.step(np.array([code]))
+        return pick(self.observe(), 0)
+
+    def as_text(self, match: int) -> str:
+        """The picture for the `ansi` render mode, in games that have it."""
+        raise DanmakuError(f"{self.game.name} has no text picture")
+
+
+def pick(observations: Observation, match: int) -> Observation:
+    """A copy of one match's observation."""
+    if isinstance(observations, dict):
+        return {name: values[match].copy() for name, values in observations.items()}
+    single: Array = observations[match].copy()
+    return single
+
+
+def check_mapping(what: str, value: object) -> Mapping[str, Any]:
+    if value is None or isinstance(value, Mapping):
+        return value or {}
+    raise DanmakuError(f"{what} must map names to values, not be a {type(value).__name__}")
+
+
+def reward_weights(defaults: Mapping[str, float], overrides: object) -> dict[str, float]:
+    """The weights of a game's reward terms, under the `reward` keyword."""
+    weights = dict(defaults)
+    for term, weight in check_mapping("reward", overrides).items():
+        check_name("reward term", term, defaults)
+        weights[term] = check_number(f"reward term {term!r}", weight, -_MAX_WEIGHT, _MAX_WEIGHT)
+    return weights

@@ -1,0 +1,1 @@
+"""The Gymnasium, stable-baselines3 and PettingZoo forms of a Task."""

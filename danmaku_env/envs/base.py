@@ -1,0 +1,106 @@
+"""What the env forms share: seeding, snapshots and rendering."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+
+from danmaku_env.core.arrays import Ints
+from danmaku_env.core.controller import Controller
+from danmaku_env.core.errors import check_integer, check_name
+from danmaku_env.core.game import Game, Snapshot
+from danmaku_env.core.streams import MAX_SEED, derive_seeds, fresh_seeds
+from danmaku_env.core.task import Task
+
+if TYPE_CHECKING:
+    from danmaku_env.display.env_renderer import EnvRenderer
+
+
+@dataclass(frozen=True)
+class EnvSnapshot:
+    game: Snapshot
+    controllers: list[Controller | None]
+
+
+def check_seed(seed: object) -> int:
+    return check_integer("a seed", seed, 0, MAX_SEED)
+
+
+class TaskEnv:
+    """Holds the Task behind an env."""
+
+    task: Task
+    render_mode: str | None
+    metadata: dict[str, Any]
+    _started = False
+    _renderer: "EnvRenderer | None" = None
+
+    def _adopt(self, task: Task, render_mode: str | None) -> None:
+        if render_mode is not None:
+            check_name("render_mode", render_mode, task.render_modes)
+        self.task = task
+        self.render_mode = render_mode
+        steps_per_second = task.game.frames_per_second / task.frame_skip
+        self.metadata = {
+            **self.metadata,
+            "render_modes": list(task.render_modes),
+            "render_fps": int(steps_per_second) if steps_per_second % 1 == 0 else steps_per_second,
+        }
+
+    @property
+    def game(self) -> Game:
+        """The matches themselves, for views, seeds and statistics."""
+        return self.task.game
+
+    def snapshot(self) -> EnvSnapshot:
+        """Everything needed to go on from this moment, the opponent included."""
+        self._require_reset("snapshot")
+        return EnvSnapshot(self.game.snapshot(), self.task.lineup.copy_controllers())
+
+    def restore(self, snapshot: EnvSnapshot) -> Any:
+        """Go back to a snapshot of this env or of one made with the same keywords. Gives the observation."""
+        self.game.restore(snapshot.game)
+        self.task.lineup.restore_controllers(snapshot.controllers)
+        self._started = True
+        return self._observe()
+
+    def _observe(self) -> Any:
+        return self.task.observe()
+
+    def _require_reset(self, call: str) -> None:
+        if not self._started:
+            raise ResetNeeded(f"call reset() before {call}()")
+
+    def _restart(self, matches: Ints, seeds: Sequence[int | None] = ()) -> None:
+        """Reset matches. One without a seed takes the seed that follows from its last one."""
+        if self._started:
+            chosen = derive_seeds(self.game.seeds[matches], "next episode")
+        else:
+            chosen = fresh_seeds(len(matches))
+        for index, seed in enumerate(seeds):
+            if seed is not None:
+                chosen[index] = check_seed(seed)
+        self.task.reset(np.asarray(matches, dtype=np.int64), chosen)
+        self._started = True
+
+    def _render_match(self, match: int) -> Any:
+        if self.render_mode is None:
+            return None
+        self._require_reset("render")
+        if self.render_mode == "ansi":
+            return self.task.as_text(match)
+        if self._renderer is None:
+            from danmaku_env.display.env_renderer import EnvRenderer
+
+            self._renderer = EnvRenderer(self.render_mode, self.metadata["render_fps"])
+        return self._renderer.render(self.task.lineup, match)
+
+    def _close_renderer(self) -> None:
+        if self._renderer is not None:
+            self._renderer.close()
+            self._renderer = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_renderer": None}

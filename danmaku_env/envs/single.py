@@ -1,0 +1,68 @@
+"""The Gymnasium env: a batch of one."""
+
+import operator
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from danmaku_env.core.errors import check_name
+from danmaku_env.core.game import Outcome
+from danmaku_env.core.keys import KEY_WORDS
+from danmaku_env.core.task import pick
+from danmaku_env.envs.base import TaskEnv, check_seed
+from danmaku_env.games import make_task
+
+_WHOLE_NUMBERS = (int, np.int64, np.uint8)
+
+
+class DanmakuEnv(TaskEnv, gymnasium.Env[Any, Any]):
+    metadata: dict[str, Any] = {"render_modes": ["human", "rgb_array", "ansi"]}  # noqa: RUF012
+
+    def __init__(self, game: str, render_mode: str | None = None, **keywords: Any) -> None:
+        self._adopt(make_task(game, 1, keywords), render_mode)
+        self.observation_space = self.task.observation_space
+        self.action_space = self.task.action_type.space()
+        self._takes_keys = self.task.action_type.name == "keys"
+        fields = list(self.task.reports.dtype.names or ())
+        self._read_result = operator.itemgetter(fields.index("reward"), fields.index("outcome"))
+        self._read_info = operator.itemgetter(*map(fields.index, self.task.info_names))
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        for option in options or ():
+            check_name("reset option", option, ["reset_mask"])
+        seed = None if seed is None else check_seed(seed)
+        self._restart(np.arange(1), [seed])
+        super().reset(seed=seed)
+        if self.render_mode == "human":
+            self.render()
+        values = self._read_info(self.task.reports.item(0))
+        return self._observe(), dict(zip(self.task.info_names, values, strict=True))
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        if not self._started:
+            self._require_reset("step")
+        task = self.task
+        if not (self._takes_keys and type(action) in _WHOLE_NUMBERS and 0 <= action < KEY_WORDS):
+            action = int(task.action_type.codes(action))
+        observation = task.step_alone(action)
+        report = task.reports.item(0)
+        reward, outcome = self._read_result(report)
+        info = dict(zip(task.info_names, self._read_info(report), strict=False))
+        if self.render_mode == "human":
+            self.render()
+        if not outcome:
+            return observation, reward, False, False, info
+        info["outcome"] = Outcome(outcome).label
+        return observation, reward, outcome != Outcome.TIMEOUT, outcome == Outcome.TIMEOUT, info
+
+    def render(self) -> Any:
+        return self._render_match(0)
+
+    def close(self) -> None:
+        self._close_renderer()
+
+    def _observe(self) -> Any:
+        return pick(self.task.observe(), 0)

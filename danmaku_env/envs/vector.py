@@ -1,0 +1,143 @@
+"""The native Gymnasium vector env, which steps the whole batch in one call."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from danmaku_env.core.arrays import Array, Bools
+from danmaku_env.core.errors import DanmakuError, check_integer, check_name
+from danmaku_env.core.game import Outcome
+from danmaku_env.core.task import pick
+from danmaku_env.envs.base import TaskEnv, check_seed
+from danmaku_env.games import make_task
+
+_LABELS = np.array([None, *(outcome.label for outcome in list(Outcome)[1:])], dtype=object)
+
+
+class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
+    def __init__(
+        self,
+        game: str,
+        num_envs: int = 1,
+        render_mode: str | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
+        **keywords: Any,
+    ) -> None:
+        self._adopt(make_task(game, num_envs, keywords), render_mode)
+        if not isinstance(autoreset_mode, AutoresetMode):
+            names = [mode.value for mode in AutoresetMode]
+            autoreset_mode = AutoresetMode(check_name("autoreset_mode", autoreset_mode, names))
+        self.autoreset_mode = self.metadata["autoreset_mode"] = autoreset_mode
+        self.num_envs = self.game.num_matches
+        self.single_observation_space = self.task.observation_space
+        self.single_action_space = self.task.action_type.space()
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self._frame_limit = None
+        if max_episode_steps is not None:
+            steps = check_integer("max_episode_steps", max_episode_steps, 1, 2**40)
+            self._frame_limit = steps * self.task.frame_skip
+        self._ended = np.zeros(self.num_envs, dtype=bool)
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        mask = self._reset_mask(options or {})
+        matches = np.flatnonzero(mask)
+        seeds = self._seed_list(seed)
+        self._restart(matches, [seeds[match] for match in matches])
+        self._ended &= ~mask
+        if self.render_mode == "human":
+            self.render()
+        return self.task.observe(), self._info(mask)
+
+    def step(self, actions: Any) -> tuple[Any, Array, Bools, Bools, dict[str, Any]]:
+        self._require_reset("step")
+        codes = self.task.action_type.codes(actions, (self.num_envs,))
+        due = self._ended.nonzero()[0]
+        if len(due) and self.autoreset_mode == AutoresetMode.DISABLED:
+            raise DanmakuError(f"env {due[0]} has ended; reset it with options={{'reset_mask': mask}} first")
+        self.task.step(codes)
+        if len(due):
+            self._restart(due)
+        rewards = self.task.reports["reward"].copy()
+        terminated, truncated = self._endings()
+        self._ended = terminated | truncated
+        info = self._info()
+        if self.autoreset_mode == AutoresetMode.SAME_STEP and self._ended.any():
+            info = self._restart_ended()
+        if self.render_mode == "human":
+            self.render()
+        return self.task.observe(), rewards, terminated, truncated, info
+
+    def restore(self, snapshot: Any) -> Any:
+        observations = super().restore(snapshot)
+        self._ended = ~self.game.playing | self._past_step_limit()
+        return observations
+
+    def render(self) -> Any:
+        """A picture per env; in `human` mode the window shows the first env."""
+        if self.render_mode in (None, "human"):
+            return self._render_match(0)
+        return tuple(self._render_match(match) for match in range(self.num_envs))
+
+    def close_extras(self, **keywords: Any) -> None:
+        self._close_renderer()
+
+    def _endings(self) -> tuple[Bools, Bools]:
+        outcomes = self.task.reports["outcome"]
+        truncated = outcomes == Outcome.TIMEOUT.value
+        return outcomes.astype(bool) ^ truncated, truncated | self._past_step_limit()
+
+    def _past_step_limit(self) -> Bools | bool:
+        return self._frame_limit is not None and self.game.frames >= self._frame_limit
+
+    def _restart_ended(self) -> dict[str, Any]:
+        ended, self._ended = self._ended, np.zeros(self.num_envs, dtype=bool)
+        final_info = self._info(ended)
+        observations = self.task.observe()
+        final_observations = np.full(self.num_envs, None, dtype=object)
+        for match in ended.nonzero()[0]:
+            final_observations[match] = pick(observations, int(match))
+        self._restart(ended.nonzero()[0])
+        return self._info() | {
+            "final_obs": final_observations,
+            "_final_obs": ended.copy(),
+            "final_info": final_info,
+            "_final_info": ended.copy(),
+        }
+
+    def _info(self, mask: Bools | None = None) -> dict[str, Any]:
+        reports = self.task.reports
+        present = np.ones(self.num_envs, dtype=bool) if mask is None else mask
+        info = {}
+        for name in self.task.info_names:
+            info[name] = reports[name].copy() if mask is None else np.where(mask, reports[name], 0)
+            info[f"_{name}"] = present.copy()
+        outcomes = reports["outcome"] * present
+        if np.count_nonzero(outcomes):
+            info["outcome"], info["_outcome"] = _LABELS[outcomes], outcomes.astype(bool)
+        return info
+
+    def _reset_mask(self, options: dict[str, Any]) -> Bools:
+        for option in options:
+            check_name("reset option", option, ["reset_mask"])
+        mask = np.asarray(options.get("reset_mask", np.ones(self.num_envs, dtype=bool)))
+        if mask.shape != (self.num_envs,) or mask.dtype != bool:
+            raise DanmakuError(f"reset_mask must be a bool array of shape ({self.num_envs},)")
+        if not self._started and not mask.all():
+            raise DanmakuError("the first reset must cover every env")
+        return mask
+
+    def _seed_list(self, seed: int | Sequence[int | None] | None) -> Sequence[int | None]:
+        if seed is None:
+            return [None] * self.num_envs
+        if not isinstance(seed, Sequence | np.ndarray):
+            return range(check_seed(seed), check_seed(seed) + self.num_envs)
+        if len(seed) != self.num_envs:
+            raise DanmakuError(f"{self.num_envs} envs need {self.num_envs} seeds, not {len(seed)}")
+        return seed

@@ -1,0 +1,1 @@
+"""The bullet-and-charge shooter: Survival and Versus."""

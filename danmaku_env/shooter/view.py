@@ -1,0 +1,153 @@
+"""What is on screen in the shooter, from one seat, as named batch-first arrays."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from danmaku_env.core.arrays import Array, Bools, Ints, Observation
+from danmaku_env.core.errors import DanmakuError
+from danmaku_env.core.records import new_records
+from danmaku_env.shooter.gather import Group, gather_objects, gather_players
+from danmaku_env.shooter.observations import observer_for
+from danmaku_env.shooter.view_rows import ObjectRow, PlayerRow
+
+if TYPE_CHECKING:
+    from danmaku_env.shooter.game import ShooterGame
+
+
+class Columns:
+    """Each field of `rows` is an attribute. Compiled agents take `rows` itself."""
+
+    def __init__(self, rows: Array) -> None:
+        self.rows: Any = rows
+
+    def __getattr__(self, name: str) -> Array:
+        if name == "rows" or name not in self.rows.dtype.names:
+            raise AttributeError(f"a view has no column {name!r}")
+        column: Array = self.rows[name]
+        return column
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.rows.dtype.names]
+
+
+class Objects(Columns):
+    """The columns of ObjectRow, as matches by slots. A match's first `count` slots are live, the rest zero."""
+
+    def __init__(self, rows: Array, count: Ints) -> None:
+        super().__init__(rows)
+        self.count = count
+
+    @property
+    def live(self) -> Bools:
+        return np.arange(self.rows.shape[1]) < self.count[:, None]
+
+
+class FieldView:
+    """One field. A table is copied out of the game when it is first read, so writing to it is harmless."""
+
+    def __init__(self, game: "ShooterGame", seat: int) -> None:
+        self.seat = seat
+        self._game = game
+        self._moment = game.moment
+
+    @cached_property
+    def player(self) -> Columns:
+        """The columns of PlayerRow, one value per match."""
+        rows = new_records(PlayerRow, self._game.num_matches)
+        gather_players(self._matches, self._game.rules, self.seat, rows)
+        return Columns(rows)
+
+    @cached_property
+    def bullets(self) -> Objects:
+        """Bullets, then lasers. A laser that is still a warning line is not `hittable`."""
+        return self._objects(Group.BULLETS)
+
+    @cached_property
+    def enemies(self) -> Objects:
+        return self._objects(Group.ENEMIES)
+
+    @cached_property
+    def ex_attacks(self) -> Objects:
+        return self._objects(Group.EX_ATTACKS)
+
+    @cached_property
+    def items(self) -> Objects:
+        return self._objects(Group.ITEMS)
+
+    @cached_property
+    def shots(self) -> Objects:
+        return self._objects(Group.SHOTS)
+
+    @cached_property
+    def blasts(self) -> Objects:
+        return self._objects(Group.BLASTS)
+
+    @cached_property
+    def rings(self) -> Objects:
+        return self._objects(Group.RINGS)
+
+    @cached_property
+    def incoming(self) -> Objects:
+        """Attacks in transit. Each lands at x, y on this field, and left the other from vx, vy."""
+        return self._objects(Group.INCOMING)
+
+    def hazards(self, frames: float = 0.0, margin: float = 1e6) -> Objects:
+        """Enemies, bullets, lasers (warning lines too) and the EX attacks that can hit.
+
+        Given arguments, it leaves out hazards that stay more than `margin` px away on x or on y from where
+        the player is now, over the next `frames` frames of straight flight. That is much cheaper.
+        """
+        return self._objects(Group.HAZARDS, frames, margin)
+
+    def _objects(self, group: Group, frames: float = 0.0, margin: float = 0.0) -> Objects:
+        query = (self.seat, group.value, float(frames), float(margin))
+        count = np.zeros(self._game.num_matches, dtype=np.int64)
+        gather_objects(self._matches, self._game.rules, query, new_records(ObjectRow, (len(count), 0)), count)
+        rows = new_records(ObjectRow, (len(count), int(count.max())))
+        gather_objects(self._matches, self._game.rules, query, rows, count)
+        return Objects(rows, count)
+
+    @property
+    def _matches(self) -> Any:
+        if self._moment != self._game.moment:
+            raise DanmakuError("this view is of an earlier frame; keep its arrays, not the view")
+        return self._game.matches
+
+
+class ShooterView(FieldView):
+    """The seat's own field, with the other one as `opponent`. In Survival that one stays empty."""
+
+    @property
+    def game(self) -> str:
+        return self._game.name
+
+    @property
+    def difficulty(self) -> str:
+        return self._game.world.difficulty
+
+    @cached_property
+    def opponent(self) -> FieldView:
+        other = FieldView(self._game, 1 - self.seat)
+        other._moment = self._moment
+        return other
+
+    @cached_property
+    def frames(self) -> Ints:
+        return np.array(self._matches["frame"])
+
+    @cached_property
+    def playing(self) -> Bools:
+        return np.array(self._matches["playing"])
+
+    @cached_property
+    def rounds_finished(self) -> Ints:
+        return np.array(self._matches["rounds_finished"])
+
+    @property
+    def rounds_to_win(self) -> int:
+        return self._game.world.rounds_to_win
+
+    def observe(self, obs_type: str = "features") -> Observation:
+        return observer_for(obs_type).observe(self._matches, self._game.rules, self.seat)

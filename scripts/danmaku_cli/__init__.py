@@ -1,0 +1,1 @@
+"""The `danmaku` command: a file per subcommand, holding argument handling only."""

@@ -1,0 +1,46 @@
+"""Builds the command, and turns bad input into one line and exit status 2."""
+
+import importlib
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from danmaku_env import DanmakuError, __version__
+
+# Each is a module here, with a function named `command`.
+_COMMANDS = ("demo", "train", "bench", "league", "watch", "play", "replay", "speed", "list")
+_BAD_INPUT = 2
+
+
+def _app(commands: Sequence[str]) -> typer.Typer:
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+    @app.callback(invoke_without_command=True)
+    def danmaku(context: typer.Context, version: bool = typer.Option(False, "--version")) -> None:
+        """Train, benchmark and watch agents in a bullet-hell shooter."""
+        if context.invoked_subcommand is None:
+            print(__version__ if version else context.get_help())
+
+    for name in commands:
+        app.command(name)(importlib.import_module(f"danmaku_cli.{name}").command)
+    return app
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run the command and give its exit status."""
+    named = [name for name in _COMMANDS if name in arguments[:1]]
+    try:
+        return int(_app(named or _COMMANDS)(list(arguments), "danmaku", standalone_mode=False) or 0)
+    except DanmakuError as error:
+        message = str(error)
+    except OSError as error:
+        message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except typer.TyperException as error:
+        message = error.format_message()
+    print("danmaku:", *message.splitlines(), file=sys.stderr)
+    return _BAD_INPUT
+
+
+def main() -> None:
+    sys.exit(run(sys.argv[1:]))

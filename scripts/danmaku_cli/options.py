@@ -1,0 +1,52 @@
+"""The options that every command that plays has in common."""
+
+import tomllib
+from typing import Annotated, Any
+
+import typer
+
+from danmaku_env import ENV_IDS, DanmakuError, make_game
+from danmaku_env.core.errors import check_name
+from danmaku_env.core.streams import FIRST_DERIVED_SEED
+
+Env = Annotated[str, typer.Option("--env", metavar="GAME", help="survival, versus or pursuit.")]
+Seed = Annotated[int, typer.Option(min=0, max=FIRST_DERIVED_SEED - 1, metavar="N", help="The first seed.")]
+Difficulty = Annotated[str | None, typer.Option(metavar="NAME", help="easy, normal, hard or lunatic.")]
+Opponent = Annotated[
+    str | None, typer.Option(metavar="AGENT", help="The other seat: Versus's opponent, or Pursuit's prey.")
+]
+Map = Annotated[str | None, typer.Option("--map", metavar="NAME_OR_FILE", help="Pursuit's map.")]
+Set = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Any env keyword, such as reward.hit=-2. Repeatable."),
+]
+
+
+def env_keywords(
+    game: str, difficulty: str | None, map_name: str | None, assignments: list[str] | None
+) -> dict[str, Any]:
+    """The env keywords that the options give, checked against the game."""
+    check_name("--env", game, ENV_IDS)
+    named = {"difficulty": difficulty, "map": map_name}
+    keywords: dict[str, Any] = {key: value for key, value in named.items() if value is not None}
+    for assignment in assignments or ():
+        key, equals, text = (part.strip() for part in assignment.partition("="))
+        if not equals:
+            raise DanmakuError(f"--set takes KEY=VALUE, not {assignment!r}")
+        group, dot, name = key.partition(".")
+        if group == "opponent":
+            raise DanmakuError("name the opponent with --opponent AGENT")
+        if dot and not isinstance(keywords.setdefault(group, {}), dict):
+            raise DanmakuError(f"--set {key}: {group} is already set as a whole")
+        (keywords[group] if dot else keywords)[name or group] = parse_value(text)
+    make_game(game, **keywords)
+    return keywords
+
+
+def parse_value(text: str) -> Any:
+    """A number, a bool or a table where TOML reads one; otherwise the text itself."""
+    try:
+        value = tomllib.loads(f"value = {text}")["value"]
+    except ValueError:
+        return text
+    return value if isinstance(value, int | float | str | list | dict) else text
