@@ -1,0 +1,155 @@
+"""Playing episodes in this process, many at once."""
+
+import hashlib
+import itertools
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from danmaku_env.core.arrays import Ints
+from danmaku_env.core.controller import ControllerMaker
+from danmaku_env.core.errors import check_integer
+from danmaku_env.core.game import Outcome
+from danmaku_env.core.keys import BUILT_IN
+from danmaku_env.core.lineup import Lineup, ask
+from danmaku_env.core.streams import MAX_SEED
+from danmaku_env.games import make_game
+
+BATCH_SIZE = 64
+_MAX_BATCH_SIZE = 4096
+_BUFFERED_FRAMES = 512
+_DIGEST_LENGTH = 16  # hex digits
+
+
+@dataclass(frozen=True)
+class Episode:
+    """One episode as the first seat saw it. The timing takes no part in comparisons."""
+
+    seed: int
+    frames: int
+    outcome: str  # win, loss, draw or timeout
+    keys_digest: str  # the start of the SHA-256 of the agent's key words, a byte each
+    statistics: dict[str, float]
+    seconds_per_decision: float = field(default=0.0, compare=False)  # reading the view included
+
+
+def play_episodes(
+    game: str,
+    agent: ControllerMaker,
+    seeds: Iterable[int],
+    *,
+    opponent: ControllerMaker | None = None,
+    keywords: Mapping[str, Any] | None = None,
+    batch_size: int = BATCH_SIZE,
+) -> list[Episode]:
+    """Play one episode for each seed, to its end, and give them in the order of the seeds.
+
+    `keywords` are those of the game's env. Without an `opponent`, the game's own player takes that seat.
+    """
+    chosen = [check_integer("a seed", seed, 0, MAX_SEED) for seed in seeds]
+    check_integer("batch_size", batch_size, 1, _MAX_BATCH_SIZE)
+    if not chosen:
+        return []
+    matches = make_game(game, min(batch_size, len(chosen)), **(keywords or {}))
+    lineup = Lineup(matches, [agent()] if opponent is None else [agent(), opponent()])
+    by_seed = {episode.seed: episode for episode in finished_episodes(lineup, chosen)}
+    return [by_seed[seed] for seed in chosen]
+
+
+def finished_episodes(lineup: Lineup, seeds: Iterable[int]) -> Iterator[Episode]:
+    """Yield episodes as they end, giving each free match the next seed. There is a seed for every match."""
+    game = lineup.game
+    batch = _Batch(lineup)
+    waiting = iter(seeds)
+    free = np.arange(game.num_matches)
+    while batch.start(free, list(itertools.islice(waiting, len(free)))):
+        free = batch.play_until_an_ending()
+        yield from batch.collect(free)
+
+
+def keys_digest(keys: bytes) -> str:
+    return hashlib.sha256(keys).hexdigest()[:_DIGEST_LENGTH]
+
+
+class _Batch:
+    """Matches in play. The work per frame is a few array calls, however many matches there are."""
+
+    def __init__(self, lineup: Lineup) -> None:
+        self._lineup = lineup
+        self._game = lineup.game
+        size = self._game.num_matches
+        self._busy = np.zeros(size, dtype=np.bool_)
+        self._sent = [hashlib.sha256() for _ in range(size)]
+        self._buffer = np.zeros((_BUFFERED_FRAMES, size), dtype=np.uint8)
+        self._buffered = 0
+        self._seconds = np.zeros(size)
+        self._timed = np.zeros(size, dtype=np.int64)
+        self._warm = False
+
+    def start(self, free: Ints, seeds: list[int]) -> bool:
+        """Begin an episode for each seed, and say whether any match is in play."""
+        if seeds:
+            matches = free[: len(seeds)]
+            self._lineup.reset(matches, np.array(seeds, dtype=np.int64))
+            self._busy[matches] = True
+            self._seconds[matches] = self._timed[matches] = 0
+            for match in matches:
+                self._sent[match] = hashlib.sha256()
+        return bool(self._busy.any())
+
+    def play_until_an_ending(self) -> Ints:
+        """Give the matches that ended."""
+        busy = np.count_nonzero(self._busy)
+        seconds, timed = 0.0, 0
+        while np.count_nonzero(self._game.playing) == busy:
+            elapsed = self._play_frame()
+            if self._warm:  # the very first decision pays for loading compiled code
+                seconds += elapsed
+                timed += 1
+            self._warm = True
+        self._digest_buffer()
+        self._seconds[self._busy] += seconds / busy
+        self._timed[self._busy] += timed
+        return np.flatnonzero(self._busy & ~self._game.playing)
+
+    def collect(self, ended: Ints) -> list[Episode]:
+        game = self._game
+        self._busy[ended] = False
+        seeds, frames, outcomes, statistics = game.seeds, game.frames, game.outcomes(), game.statistics()
+        return [
+            Episode(
+                seed=int(seeds[match]),
+                frames=int(frames[match]),
+                outcome=Outcome(outcomes[match]).label,
+                keys_digest=self._sent[match].hexdigest()[:_DIGEST_LENGTH],
+                statistics={name: totals[match].item() for name, totals in statistics.items()},
+                seconds_per_decision=float(self._seconds[match] / max(self._timed[match], 1)),
+            )
+            for match in ended
+        ]
+
+    def _play_frame(self) -> float:
+        """Give the seconds that the first seat took."""
+        game, controllers = self._game, self._lineup.controllers
+        keys = np.full((game.num_matches, len(controllers)), BUILT_IN, dtype=np.int64)
+        elapsed = 0.0
+        for seat, controller in enumerate(controllers):
+            if controller is not None:
+                began = perf_counter()
+                keys[:, seat] = ask(controller, game.view(seat), game.num_matches)
+                if seat == 0:
+                    elapsed = perf_counter() - began
+        self._buffer[self._buffered] = keys[:, 0]
+        self._buffered += 1
+        if self._buffered == _BUFFERED_FRAMES:
+            self._digest_buffer()
+        game.advance(keys)
+        return elapsed
+
+    def _digest_buffer(self) -> None:
+        for match in np.flatnonzero(self._busy):
+            self._sent[match].update(self._buffer[: self._buffered, match].tobytes())
+        self._buffered = 0
