@@ -1,0 +1,112 @@
+"""Following one match as it is played."""
+
+import math
+from array import array
+from collections.abc import Sequence
+
+import numpy as np
+
+from danmaku_env.core.arrays import Ints
+from danmaku_env.core.controller import name_of
+from danmaku_env.core.errors import DanmakuError
+from danmaku_env.core.game import Outcome
+from danmaku_env.core.keys import BUILT_IN
+from danmaku_env.core.lineup import Lineup
+from danmaku_env.recording.format import MAX_FRAMES, Recording, Seating, players_at
+
+
+def player_names(lineup: Lineup, first: str | None = None) -> tuple[str, ...]:
+    """Who controls each seat. `first` names the first seat where an env's learner has it."""
+    built_in = "built-in" if lineup.game.name == "pursuit" else "cpu"
+    names = [built_in if controller is None else name_of(controller) for controller in lineup.controllers]
+    return (first or names[0], *names[1:])
+
+
+class Recorder:
+    """Make one when its match has just been reset, and call `capture` after every `Game.advance`.
+
+    It keeps the first MAX_FRAMES frames. If the game is restored to an earlier frame of the same line of
+    play, the next capture takes the place of all that had followed it.
+    """
+
+    def __init__(self, lineup: Lineup, match: int = 0, players: Sequence[str] | None = None) -> None:
+        self._game = game = lineup.game
+        self._match = match
+        if game.frames[match] != 0 or not game.playing[match]:
+            raise DanmakuError("a recording must start right after its match is reset")
+        self._seed = int(game.seeds[match])
+        self._players: list[Seating] = [(0, tuple(players or player_names(lineup)))]
+        # A row per frame: each seat's key word, then the checksum and the outcome that they led to.
+        # One call adds a whole row, so that Ctrl-C never leaves half of one.
+        self._width = len(game.seats) + 2
+        self._rows = array("q", self._row([BUILT_IN] * len(game.seats)))
+
+    @property
+    def frames(self) -> int:
+        return len(self._rows) // self._width - 1
+
+    @property
+    def is_current(self) -> bool:
+        """Whether the match stands where the last capture left it."""
+        game, match = self._game, self._match
+        now = (game.seeds[match], game.frames[match], game.checksum(match))
+        return bool(now == (self._seed, self.frames, self._rows[-2]))
+
+    def capture(self, players: Sequence[str] | None = None) -> None:
+        """Note the frame just played, and who played it if that changed. An ended match adds nothing."""
+        frame = int(self._game.frames[self._match])
+        if frame > MAX_FRAMES:
+            return
+        if frame == 0 or frame > self.frames + 1:
+            raise DanmakuError("call capture() after every frame, and make a new Recorder after a reset")
+        row = self._row(self._game.applied_keys[self._match].tolist())
+        if frame == self.frames and self._rows[-1] != Outcome.PLAYING and players is None:
+            return
+        del self._rows[frame * self._width :]
+        if players is not None:
+            self._seat(frame - 1, tuple(players))
+        self._rows.extend(row)
+
+    def keys_at(self, frame: int) -> Ints:
+        """The key words that were played when `frame` frames had passed."""
+        start = (frame + 1) * self._width
+        return np.array(self._rows[start : start + self._width - 2], dtype=np.int64)
+
+    def players_at(self, frame: int) -> tuple[str, ...]:
+        return players_at(self._players, frame)
+
+    def recording(self) -> Recording:
+        """All that has been captured so far, with a checksum for each second of play."""
+        game = self._game
+        rows = np.array(self._rows, dtype=np.int64).reshape(-1, self._width)
+        checked = [*range(0, self.frames, math.ceil(game.frames_per_second)), self.frames]
+        return Recording(
+            game=game.name,
+            rules_version=game.rules_version,
+            settings=game.settings(),
+            seed=self._seed,
+            outcome=Outcome(rows[-1, -1]).label,
+            players=tuple(seating for seating in self._players if seating[0] <= self.frames),
+            keys=rows[1:, :-2].copy(),
+            checksums={frame: int(rows[frame, -2]) for frame in checked},
+        )
+
+    def _row(self, keys: list[int]) -> list[int]:
+        return [*keys, self._game.checksum(self._match), int(self._game.outcomes()[self._match])]
+
+    def _seat(self, frame: int, names: tuple[str, ...]) -> None:
+        earlier = [seating for seating in self._players if seating[0] < frame]
+        self._players = earlier if earlier and earlier[-1][1] == names else [*earlier, (frame, names)]
+
+
+def record_episode(lineup: Lineup, seed: int) -> Recording:
+    """Reset a batch of one with this seed, and play it to its end."""
+    game = lineup.game
+    if game.num_matches != 1:
+        raise DanmakuError("record_episode takes a batch of one; a Recorder follows a match of a larger one")
+    lineup.reset(np.arange(1), np.array([seed]))
+    recorder = Recorder(lineup)
+    while game.playing[0]:
+        game.advance(lineup.keys())
+        recorder.capture()
+    return recorder.recording()
