@@ -1,0 +1,1 @@
+"""Pursuit: a small turn-based grid game."""

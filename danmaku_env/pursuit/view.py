@@ -1,0 +1,118 @@
+"""What is on screen in Pursuit, from one seat, as named batch-first arrays.
+
+One unit moves at a time, and `Game.advance` takes only the key word of the seat whose `turn` it is. Units
+of a BUILT_IN prey or sweeper seat move in the same call, as soon as their turn comes. So against the
+game's own players it is always the hunter's turn, and each call is one step. A seat that is given key words
+needs one further call for each of its units that moves; `frames` counts the hunter's steps only.
+
+The key word 0 ends a turn, so for a person call `advance` only once they press a key or click, and freely
+while `turn` is another seat's.
+"""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from danmaku_env.core.arrays import Bools, Ints, Observation
+from danmaku_env.core.errors import check_name
+from danmaku_env.core.game import Outcome
+from danmaku_env.navigation.searches import flood_fill
+from danmaku_env.navigation.steps import greedy_step
+from danmaku_env.pursuit.kinds import NOBODY, Behaviour
+from danmaku_env.pursuit.observation import observe
+from danmaku_env.pursuit.sight import mark_all_blocked, mark_reachable, seat_units
+from danmaku_env.pursuit.state import Batch
+
+
+class PursuitView:
+    """Cells are (x, y), counted from 0 at the top left; grids are matches by rows by columns.
+
+    It holds copies: writing to them is harmless, and they stay as they are when the game goes on.
+    """
+
+    game = "pursuit"
+
+    def __init__(self, batch: Batch, map_name: str, seat: int) -> None:
+        self.seat = seat  # HUNTER, PREY or SWEEPER
+        self.map_name = map_name  # a built-in name, or "custom"
+        self._batch = batch.copy()
+        self.shape: tuple[int, int] = batch.walls.shape[1:]  # rows, columns
+
+    @property
+    def frames(self) -> Ints:
+        """The hunter's steps so far."""
+        return np.array(self._batch.matches["steps"])
+
+    @property
+    def max_steps(self) -> int:
+        return int(self._batch.rules["max_steps"][0])
+
+    @property
+    def prey(self) -> str:
+        """still, wander, flee or guard."""
+        return Behaviour(self._batch.rules["behaviour"][0]).name.lower()
+
+    @property
+    def playing(self) -> Bools:
+        playing: Bools = self._batch.matches["outcome"] == Outcome.PLAYING.value
+        return playing
+
+    @property
+    def turns(self) -> Ints:
+        """Whole turns played, in each of which the hunter, the prey and the sweepers had their go."""
+        return np.array(self._batch.matches["turns"])
+
+    @cached_property
+    def walls(self) -> Bools:
+        """The map. Beyond its edge is wall too."""
+        return np.broadcast_to(self._batch.walls, (len(self._batch.matches), *self.shape)).copy()
+
+    @cached_property
+    def units(self) -> Any:
+        """The fields of Unit, as matches by units: `units.x[match, unit]`.
+
+        Unit 0 is the hunter, then come the prey and the sweepers. Each keeps its slot; draw those `alive`.
+        """
+        return self._batch.units.copy().view(np.recarray)
+
+    @property
+    def mover(self) -> Ints:
+        """The unit that the next key word moves, whichever seat it is of."""
+        return np.array(self._batch.matches["mover"])
+
+    @property
+    def turn(self) -> Ints:
+        """The seat whose key word counts in this frame, or -1 where the match has ended."""
+        return np.where(self.playing, self._batch.units["seat"][0, self.mover], NOBODY)
+
+    @cached_property
+    def unit(self) -> Ints:
+        """The unit that this seat moves now, or else next. -1 if it has none."""
+        return seat_units(self._batch, self.seat)
+
+    @cached_property
+    def blocked(self) -> Bools:
+        """Where this seat's unit cannot go: walls and other units, but not those that it catches."""
+        return mark_all_blocked(self._batch, self.seat)
+
+    @cached_property
+    def reachable(self) -> Bools:
+        """The cells that `mover` can still walk to in this turn, its own included. None after the end."""
+        return mark_reachable(self._batch)
+
+    def key_towards(self, match: int, x: int, y: int) -> int:
+        """The arrow for the next step of this seat's unit on a shortest way to a cell.
+
+        It is 0 on that cell, and if no way leads there. For click-to-move, send it each frame until it is 0.
+        """
+        rows, columns = self.shape
+        if self.unit[match] == NOBODY or not (0 <= x < columns and 0 <= y < rows):
+            return 0
+        unit = self._batch.units[match, self.unit[match]]
+        path = flood_fill(self.blocked[match], (unit.x, unit.y)).path_to((x, y))
+        return greedy_step(path[1][0] - unit.x, path[1][1] - unit.y) if len(path) > 1 else 0
+
+    def observe(self, obs_type: str = "features") -> Observation:
+        check_name("obs_type", obs_type, ["features"])
+        return observe(self._batch, self.seat)
