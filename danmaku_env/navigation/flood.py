@@ -7,7 +7,7 @@ import numpy as np
 
 from danmaku_env.core.arrays import Bools, Ints
 from danmaku_env.core.jit import compiled
-from danmaku_env.navigation.steps import ARROWS, greedy_step, is_free, offset_of
+from danmaku_env.navigation.steps import ARROWS, greedy_step, is_free, is_inside, offset_of
 
 UNREACHED = -1
 NO_LIMIT = 2**31
@@ -48,8 +48,7 @@ def step_back(steps: Ints, x: int, y: int) -> int:
     if steps[y, x] > 0:
         for arrow in ARROWS:
             dx, dy = offset_of(arrow)
-            inside = 0 <= x + dx < steps.shape[1] and 0 <= y + dy < steps.shape[0]
-            if inside and steps[y + dy, x + dx] == steps[y, x] - 1:
+            if is_inside(steps, x + dx, y + dy) and steps[y + dy, x + dx] == steps[y, x] - 1:
                 return arrow
     return 0
 

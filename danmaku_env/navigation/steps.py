@@ -1,6 +1,6 @@
 """Single steps on a grid: the greedy step, and following a wall."""
 
-from danmaku_env.core.arrays import Bools
+from danmaku_env.core.arrays import Array, Bools
 from danmaku_env.core.jit import compiled
 from danmaku_env.core.keys import DOWN, LEFT, RIGHT, UP
 from danmaku_env.core.records import Record
@@ -17,8 +17,15 @@ def offset_of(keys: int) -> tuple[int, int]:
 
 
 @compiled
+def is_inside(grid: Array, x: int, y: int) -> bool:
+    rows: int = grid.shape[0]
+    columns: int = grid.shape[1]
+    return 0 <= x < columns and 0 <= y < rows
+
+
+@compiled
 def is_free(blocked: Bools, x: int, y: int) -> bool:
-    return 0 <= x < blocked.shape[1] and 0 <= y < blocked.shape[0] and not blocked[y, x]
+    return is_inside(blocked, x, y) and not blocked[y, x]
 
 
 @compiled
@@ -54,7 +61,10 @@ def wall_step(blocked: Bools, start: tuple[int, int], goal: tuple[int, int], mem
     gap = abs(dx) + abs(dy)
     if gap == 0:
         return 0
-    ahead = greedy_step(dx, dy, (memory.heading & (LEFT | RIGHT)) == 0)
+    across_first = (memory.heading & (LEFT | RIGHT)) == 0
+    ahead = greedy_step(dx, dy, across_first)
+    if memory.blocked_gap and not _can_step(blocked, start, ahead):
+        ahead = greedy_step(dx, dy, not across_first)
     if (memory.blocked_gap == 0 or gap <= memory.blocked_gap) and _can_step(blocked, start, ahead):
         memory.blocked_gap = 0
         memory.heading = ahead

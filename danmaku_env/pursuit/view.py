@@ -21,7 +21,7 @@ from danmaku_env.navigation.searches import flood_fill
 from danmaku_env.navigation.steps import greedy_step
 from danmaku_env.pursuit.kinds import NOBODY, Behaviour
 from danmaku_env.pursuit.observation import observe
-from danmaku_env.pursuit.sight import mark_all_blocked, mark_reachable, seat_units
+from danmaku_env.pursuit.sight import blocked_cells, reachable_cells, seat_units
 from danmaku_env.pursuit.state import Batch
 
 
@@ -94,12 +94,12 @@ class PursuitView:
     @cached_property
     def blocked(self) -> Bools:
         """Where this seat's unit cannot go: walls and other units, but not those that it catches."""
-        return mark_all_blocked(self._batch, self.seat)
+        return blocked_cells(self._batch, self.seat)
 
     @cached_property
     def reachable(self) -> Bools:
         """The cells that `mover` can still walk to in this turn, its own included. None after the end."""
-        return mark_reachable(self._batch)
+        return reachable_cells(self._batch)
 
     def key_towards(self, match: int, x: int, y: int) -> int:
         """The arrow for the next step of this seat's unit on a shortest way to a cell.

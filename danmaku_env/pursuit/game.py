@@ -1,0 +1,123 @@
+"""A batch of Pursuit matches, played by key words."""
+
+import functools
+import zlib
+from typing import Any
+
+import numpy as np
+
+from danmaku_env.core.arrays import Array, Ints
+from danmaku_env.core.batch import run_in_slices
+from danmaku_env.core.errors import DanmakuError, check_integer
+from danmaku_env.core.game import Game, Outcome
+from danmaku_env.core.keys import KEY_WORDS
+from danmaku_env.core.streams import MAX_SEED
+from danmaku_env.pursuit.frame import WAIT, play_frames
+from danmaku_env.pursuit.kinds import HUNTER, PREY, SEATS
+from danmaku_env.pursuit.setup import Setup
+from danmaku_env.pursuit.start import start_matches
+from danmaku_env.pursuit.state import new_batch, new_scratch, walls_of
+from danmaku_env.pursuit.view import PursuitView
+
+# By the hunter's outcome.
+_OTHERS_OUTCOME = np.array([Outcome.PLAYING, Outcome.LOSS, Outcome.WIN, Outcome.DRAW, Outcome.TIMEOUT])
+_CHECKED_FIELDS = ("x", "y", "alive", "hit_points", "move_points", "can_strike")
+
+
+class PursuitGame(Game):
+    name = "pursuit"
+    seats = SEATS
+    rules_version = 0
+    frames_per_second = 6.0
+
+    def __init__(self, setup: Setup, num_matches: int, num_threads: int = 1) -> None:
+        self.setup = setup
+        self.batch = new_batch(setup, num_matches)
+        self.num_matches = len(self.batch.matches)
+        self._scratches = [new_scratch(self.batch) for _ in range(min(num_threads, self.num_matches))]
+
+    def settings(self) -> dict[str, Any]:
+        return self.setup.keywords()
+
+    def reset(self, matches: Ints, seeds: Ints) -> None:
+        count = (np.size(matches),)
+        matches = _checked("matches", matches, count, range(self.num_matches))
+        seeds = _checked("seeds", seeds, count, range(MAX_SEED + 1))
+        if self.batch.rules[0].carves_maze:  # views share the walls that they were made with
+            self.batch = self.batch._replace(walls=self.batch.walls.copy())
+        start_matches(self.batch, self._scratches[0], matches, seeds)
+
+    def advance(self, keys: Ints) -> None:
+        self.play(_checked("keys", keys, (self.num_matches, len(SEATS)), range(WAIT, KEY_WORDS)))
+
+    def play(self, keys: Ints) -> None:
+        """`advance`, for keys that are known to be valid."""
+        run_in_slices(functools.partial(self._play_slice, keys), self.num_matches, len(self._scratches))
+
+    def _play_slice(self, keys: Ints, thread: int, matches: slice) -> None:
+        first, stop, _ = matches.indices(self.num_matches)
+        play_frames.call(self.batch, self._scratches[thread], keys, first, stop)
+
+    def view(self, seat: int = 0) -> PursuitView:
+        return PursuitView(self.batch, self.setup.map_name, _check_seat(seat))
+
+    @property
+    def applied_keys(self) -> Ints:
+        return np.array(self.batch.matches["last_keys"])
+
+    @property
+    def seeds(self) -> Ints:
+        return np.array(self.batch.matches["seed"])
+
+    @property
+    def frames(self) -> Ints:
+        return np.array(self.batch.matches["steps"])
+
+    def outcomes(self, seat: int = 0) -> Ints:
+        outcomes = np.array(self.batch.matches["outcome"])
+        return outcomes if _check_seat(seat) == HUNTER else _OTHERS_OUTCOME[outcomes]
+
+    def statistics(self, seat: int = 0) -> dict[str, Array]:
+        """`hits` is the hit points that the seat's units lost. The rest are the same from every seat."""
+        units, hunter = self.batch.units, self.batch.units[:, 0]
+        lost = units["full_hit_points"] - units["hit_points"]
+        return {
+            "hits": lost.sum(axis=1, where=units["seat"] == _check_seat(seat)),
+            "catches": (~units["alive"] & (units["seat"] == PREY)).sum(axis=1),
+            "swept": (~hunter["alive"] & (hunter["hit_points"] > 0)).astype(np.int64),
+            "turns": np.array(self.batch.matches["turns"]),
+        }
+
+    def checksum(self, match: int = 0) -> int:
+        row, units = self.batch.matches[match], self.batch.units[match]
+        columns = [[row.outcome, row.steps, row.turns, row.mover], *(units[name] for name in _CHECKED_FIELDS)]
+        of_walls = zlib.crc32(walls_of(self.batch, match).tobytes())
+        return zlib.crc32(np.concatenate(columns).astype("<i8").tobytes(), of_walls)
+
+    def _dump(self) -> bytes:
+        return b"".join(array.tobytes() for array in (self.batch.matches, self.batch.units, self.batch.walls))
+
+    def _load(self, state: bytes) -> None:
+        self.batch = batch = self.batch._replace(walls=np.empty_like(self.batch.walls))
+        offset = 0
+        for array in (batch.matches, batch.units, batch.walls):
+            array.reshape(-1).view(np.uint8)[:] = np.frombuffer(state, np.uint8, array.nbytes, offset)
+            offset += array.nbytes
+
+    def __setstate__(self, state: tuple[str, dict[str, Any]]) -> None:
+        super().__setstate__(state)
+        self.batch = self.batch.retyped()
+
+
+def _check_seat(seat: int) -> int:
+    return check_integer("a Pursuit seat", seat, 0, len(SEATS) - 1)
+
+
+def _checked(what: str, values: Ints, shape: tuple[int, ...], valid: range) -> Ints:
+    """Compiled code checks no index, so nothing unchecked may reach it."""
+    array = np.asarray(values)
+    if array.shape != shape:
+        raise DanmakuError(f"{what} must have shape {shape}, not {array.shape}")
+    if array.size and (array.dtype.kind not in "iu" or array.min() < valid[0] or array.max() > valid[-1]):
+        raise DanmakuError(f"{what} must be whole numbers from {valid[0]} to {valid[-1]:,}")
+    return np.array(array, dtype=np.int64, order="C")

@@ -1,0 +1,110 @@
+"""Pursuit as the learner in the hunter's seat meets it."""
+
+import reprlib
+from typing import Any
+
+import numpy as np
+
+from danmaku_env.core.actions import ACTION_TYPES
+from danmaku_env.core.arrays import Array, Ints, Observation
+from danmaku_env.core.batch import MAX_THREADS
+from danmaku_env.core.controller import Controller
+from danmaku_env.core.errors import DanmakuError, check_integer, check_name
+from danmaku_env.core.keys import BUILT_IN
+from danmaku_env.core.lineup import Lineup
+from danmaku_env.core.records import dtype_of, new_records
+from danmaku_env.core.task import Task, reward_weights
+from danmaku_env.pursuit.frame import REWARD_WEIGHTS, WAIT, Report, write_reports
+from danmaku_env.pursuit.game import PursuitGame
+from danmaku_env.pursuit.kinds import HUNTER, PREY, SEATS, SWEEPER
+from danmaku_env.pursuit.observation import observation_space, observe
+from danmaku_env.pursuit.setup import SETUP_KEYWORDS, make_setup
+from danmaku_env.pursuit.text import picture
+
+_KEYWORDS = (*SETUP_KEYWORDS, "action_type", "obs_type", "reward", "opponent", "sweeper", "num_threads")
+
+
+class PursuitTask(Task):
+    game: PursuitGame
+    frame_skip = 1
+    render_modes = ("human", "rgb_array", "ansi")
+    info_names = ("frames", "life", *(f"reward_{term}" for term in REWARD_WEIGHTS))
+
+    def __init__(self, game_name: str, num_matches: int, keywords: dict[str, Any]) -> None:
+        for keyword in keywords:
+            check_name("Pursuit keyword", keyword, _KEYWORDS)
+        check_name("obs_type", keywords.get("obs_type", "features"), ["features"])
+        action_type = check_name("action_type", keywords.get("action_type", "keys"), ["keys", "buttons"])
+        threads = check_integer("num_threads", keywords.get("num_threads", 1), 1, MAX_THREADS)
+        self.action_type = ACTION_TYPES[action_type]
+        self.observation_space = observation_space()
+        self._weights = np.array(list(reward_weights(REWARD_WEIGHTS, keywords.get("reward")).values()))
+        self.game = PursuitGame(make_setup(keywords), num_matches, threads)
+        others = [_make_controller(name, keywords.get(name)) for name in ("opponent", "sweeper")]
+        self.lineup = Lineup(self.game, [None, *others])
+        self._everyone = np.arange(self.game.num_matches)
+        self._keys = np.full((self.game.num_matches, len(SEATS)), BUILT_IN)
+        self._reports = new_records(Report, self.game.num_matches)
+
+    @property
+    def reports(self) -> Array:
+        reports: Array = self._reports
+        return reports
+
+    def reset(self, matches: Ints, seeds: Ints) -> None:
+        self.lineup.reset(matches, seeds)
+        write_reports(self.game.batch, self._weights, matches, self._reports)
+
+    def step(self, codes: Ints) -> None:
+        self._keys[:, HUNTER] = codes
+        controllers = self.lineup.controllers
+        if controllers[PREY] is None and controllers[SWEEPER] is None:
+            self._play(self._keys)
+        else:
+            before = self.game.batch.copy()
+            try:
+                self._play_with_controllers()
+            except BaseException:
+                self.game.batch = before
+                raise
+        write_reports.call(self.game.batch, self._weights, self._everyone, self._reports)
+
+    def _play_with_controllers(self) -> None:
+        """The hunter's frame, then one for each unit that a Controller moves."""
+        seats = [seat for seat in (PREY, SWEEPER) if self.lineup.controllers[seat] is not None]
+        keys = self._keys.copy()
+        keys[:, seats] = 0
+        self._play(keys)
+        # They are asked equally often in every step, so that no match depends on the rest of its batch.
+        for _ in range(np.isin(self.game.setup.layout.units[:, 0], seats).sum()):
+            keys = self.lineup.keys()
+            behind = self.game.playing & (self.game.batch.matches["mover"] != 0)
+            if behind.any():
+                keys[:, HUNTER] = np.where(behind, 0, WAIT)
+                self._play(keys)
+
+    def _play(self, keys: Ints) -> None:
+        self.game.play(keys)
+        if self.on_frame is not None:
+            self.on_frame()
+
+    def observe(self) -> Observation:
+        return observe(self.game.batch, HUNTER)
+
+    def as_text(self, match: int) -> str:
+        return picture(self.game.batch, match)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _reports=state["_reports"].view(dtype_of(Report)))
+
+
+def _make_controller(keyword: str, maker: object) -> Controller | None:
+    if maker is None or (isinstance(maker, str) and maker == "cpu"):
+        return None
+    made = maker() if callable(maker) else None
+    if not isinstance(made, Controller):
+        raise DanmakuError(
+            f"{keyword} must be a callable that makes a Controller, such as "
+            f"danmaku_agents.controller(AGENT, 'pursuit'), not {reprlib.repr(maker)}"
+        )
+    return made
