@@ -6,7 +6,7 @@ from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.records import Record, Rows
 from danmaku_env.pursuit.built_in import built_in_keys, survey
 from danmaku_env.pursuit.kinds import NOBODY, PREY, SEATS, Unit
-from danmaku_env.pursuit.state import Batch, Board, Match, Scratch, walls_of
+from danmaku_env.pursuit.state import Batch, Board, Match, Scratch
 from danmaku_env.pursuit.turns import LOSS, PLAYING, act
 
 # In place of a key word: this seat does not move yet, so that a match can wait for the rest of its batch.
@@ -30,7 +30,7 @@ class Report(Record):
 @entry_point
 def play_frames(batch: Batch, scratch: Scratch, keys: Ints, first: int, stop: int) -> None:
     for index in range(first, stop):
-        board = Board(batch.matches[index], batch.units[index], walls_of(batch, index), batch.rules[0])
+        board = Board(batch.matches[index], batch.units[index], batch.walls[index], batch.rules[0])
         for seat in range(_NUM_SEATS):
             board.match.last_keys[seat] = keys[index, seat]
         _play_frame(board, scratch)

@@ -16,7 +16,7 @@ from danmaku_env.pursuit.frame import WAIT, play_frames
 from danmaku_env.pursuit.kinds import HUNTER, PREY, SEATS
 from danmaku_env.pursuit.setup import Setup
 from danmaku_env.pursuit.start import start_matches
-from danmaku_env.pursuit.state import new_batch, new_scratch, walls_of
+from danmaku_env.pursuit.state import new_batch, new_scratch
 from danmaku_env.pursuit.view import PursuitView
 
 # By the hunter's outcome.
@@ -91,7 +91,7 @@ class PursuitGame(Game):
     def checksum(self, match: int = 0) -> int:
         row, units = self.batch.matches[match], self.batch.units[match]
         columns = [[row.outcome, row.steps, row.turns, row.mover], *(units[name] for name in _CHECKED_FIELDS)]
-        of_walls = zlib.crc32(walls_of(self.batch, match).tobytes())
+        of_walls = zlib.crc32(self.batch.walls[match].tobytes())
         return zlib.crc32(np.concatenate(columns).astype("<i8").tobytes(), of_walls)
 
     def _dump(self) -> bytes:

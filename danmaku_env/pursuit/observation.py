@@ -8,7 +8,7 @@ from danmaku_env.core.jit import compiled, entry_point
 from danmaku_env.navigation.steps import is_free
 from danmaku_env.pursuit.kinds import HUNTER, NOBODY, PREY, SWEEPER, Unit
 from danmaku_env.pursuit.sight import seat_unit
-from danmaku_env.pursuit.state import Batch, Board, walls_of
+from danmaku_env.pursuit.state import Batch, Board
 from danmaku_env.pursuit.units import gap, nearest_of, strike_target
 
 # By seat: whom it is after, and who is after it.
@@ -47,7 +47,7 @@ def observe(batch: Batch, seat: int) -> Singles:
 @entry_point
 def _observe_all(batch: Batch, seat: int, features: Singles) -> None:
     for index in range(len(features)):
-        board = Board(batch.matches[index], batch.units[index], walls_of(batch, index), batch.rules[0])
+        board = Board(batch.matches[index], batch.units[index], batch.walls[index], batch.rules[0])
         own = 0 if seat == HUNTER else seat_unit(board.units, board.match.mover, seat)
         if own != NOBODY:
             unit, row = board.units[own], features[index]

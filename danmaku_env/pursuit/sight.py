@@ -7,7 +7,7 @@ from danmaku_env.core.jit import compiled, entry_point
 from danmaku_env.core.records import Rows
 from danmaku_env.navigation.flood import fill_steps
 from danmaku_env.pursuit.kinds import NOBODY, Unit
-from danmaku_env.pursuit.state import Batch, Board, Scratch, new_scratch, walls_of
+from danmaku_env.pursuit.state import Batch, Board, Scratch, new_scratch
 from danmaku_env.pursuit.turns import PLAYING
 from danmaku_env.pursuit.units import mark_blocked
 
@@ -53,7 +53,7 @@ def _find_seat_units(batch: Batch, seat: int, units: Ints) -> None:
 @entry_point
 def _mark_all_blocked(batch: Batch, seat: int, blocked: Bools) -> None:
     for index in range(len(blocked)):
-        board = Board(batch.matches[index], batch.units[index], walls_of(batch, index), batch.rules[0])
+        board = Board(batch.matches[index], batch.units[index], batch.walls[index], batch.rules[0])
         unit = max(seat_unit(board.units, board.match.mover, seat), 0)
         mark_blocked(board, board.units[unit], blocked[index])
 
@@ -61,7 +61,7 @@ def _mark_all_blocked(batch: Batch, seat: int, blocked: Bools) -> None:
 @entry_point
 def _mark_reachable(batch: Batch, scratch: Scratch, reachable: Bools) -> None:
     for index in range(len(reachable)):
-        board = Board(batch.matches[index], batch.units[index], walls_of(batch, index), batch.rules[0])
+        board = Board(batch.matches[index], batch.units[index], batch.walls[index], batch.rules[0])
         if board.match.outcome == PLAYING:
             unit = board.units[board.match.mover]
             mark_blocked(board, unit, scratch.blocked)

@@ -6,7 +6,7 @@ from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.records import wipe
 from danmaku_env.core.streams import Stream, below, seed_stream
 from danmaku_env.navigation.steps import ARROWS, is_inside, offset_of
-from danmaku_env.pursuit.state import Batch, Board, Scratch, walls_of
+from danmaku_env.pursuit.state import Batch, Board, Scratch
 from danmaku_env.pursuit.turns import prepare
 
 _PLAY, _MAZE, _DECK = range(3)  # the purposes of random streams
@@ -16,7 +16,7 @@ _PLAY, _MAZE, _DECK = range(3)  # the purposes of random streams
 def start_matches(batch: Batch, scratch: Scratch, matches: Ints, seeds: Ints) -> None:
     for position in range(len(matches)):
         index = matches[position]
-        board = Board(batch.matches[index], batch.units[index], walls_of(batch, index), batch.rules[0])
+        board = Board(batch.matches[index], batch.units[index], batch.walls[index], batch.rules[0])
         wipe(board.match)
         board.match.seed = seeds[position]
         board.match.last_keys.fill(BUILT_IN)

@@ -7,7 +7,6 @@ import numpy as np
 from danmaku_env.core.arrays import Bools, Ints
 from danmaku_env.core.batch import check_batch_size
 from danmaku_env.core.game import Outcome
-from danmaku_env.core.jit import compiled
 from danmaku_env.core.records import Record, Rows, dtype_of, new_records
 from danmaku_env.core.streams import Stream
 from danmaku_env.navigation.flood import fill_scratch
@@ -47,7 +46,7 @@ class Match(Record):
 class Batch(NamedTuple):
     matches: Any  # Match
     units: Any  # Unit, matches by units
-    walls: Bools  # one map for all matches, or a maze for each
+    walls: Bools  # matches by rows by columns
     rules: Any  # Rules, one row
     spawns: Any  # Unit: each as the map places it
 
@@ -79,12 +78,6 @@ class Scratch(NamedTuple):
     blocked: Bools
 
 
-@compiled
-def walls_of(batch: Batch, index: int) -> Bools:
-    walls: Bools = batch.walls[index if batch.rules[0].carves_maze else 0]
-    return walls
-
-
 def new_scratch(batch: Batch) -> Scratch:
     shape = batch.walls.shape[1:]
     return Scratch(*fill_scratch(shape), np.empty(shape, dtype=bool))
@@ -92,17 +85,17 @@ def new_scratch(batch: Batch) -> Scratch:
 
 def new_batch(setup: Setup, num_matches: int) -> Batch:
     spawns, walls = _spawns(setup), setup.layout.walls
-    count = check_batch_size(num_matches, spawns.nbytes + 2 * walls.size + _OTHER_BYTES)
+    count = check_batch_size(num_matches, spawns.nbytes + 3 * walls.size + _OTHER_BYTES)
     rules = new_records(Rules, 1)
     rules["behaviour"] = Behaviour[setup.prey.upper()].value
     rules["max_steps"] = setup.max_steps
     rules["deals_spawns"] = setup.map_name == "tag"
-    rules["carves_maze"] = is_maze = setup.map_name == "maze"
+    rules["carves_maze"] = setup.map_name == "maze"
     matches = new_records(Match, count)
     matches["outcome"] = Outcome.TIMEOUT.value  # until the first reset
     units = new_records(Unit, (count, len(spawns)))
     units[:] = spawns
-    return Batch(matches, units, np.repeat(walls[None], count if is_maze else 1, axis=0), rules, spawns)
+    return Batch(matches, units, np.repeat(walls[None], count, axis=0), rules, spawns)
 
 
 def _spawns(setup: Setup) -> Any:

@@ -5,7 +5,7 @@ import numpy as np
 from danmaku_env.core.game import Outcome
 from danmaku_env.pursuit.kinds import PREY
 from danmaku_env.pursuit.layout import draw
-from danmaku_env.pursuit.state import Batch, walls_of
+from danmaku_env.pursuit.state import Batch
 
 
 def picture(batch: Batch, index: int) -> str:
@@ -21,4 +21,4 @@ def picture(batch: Batch, index: int) -> str:
     if match.outcome != Outcome.PLAYING:
         status.append(Outcome(match.outcome).label)
     cells = np.column_stack([living["seat"], living["x"], living["y"]])
-    return draw(walls_of(batch, index), cells) + "  ".join(status) + "\n"
+    return draw(batch.walls[index], cells) + "  ".join(status) + "\n"

@@ -66,7 +66,7 @@ class PursuitView:
     @cached_property
     def walls(self) -> Bools:
         """The map. Beyond its edge is wall too."""
-        return np.broadcast_to(self._batch.walls, (len(self._batch.matches), *self.shape)).copy()
+        return self._batch.walls.copy()
 
     @cached_property
     def units(self) -> Any:
