@@ -1,0 +1,32 @@
+"""The pictures that a script asks for with saveSnapshot(), if the user names a folder for them."""
+
+import os
+from pathlib import Path
+
+from danmaku_env.core.files import replacing
+from danmaku_env.core.game import Outcome
+from danmaku_env.core.keys import BUILT_IN
+from danmaku_env.shooter.view import ShooterView
+
+# In the environment, so that it reaches every command, env and worker process alike.
+FOLDER_VARIABLE = "DANMAKU_LUA_SNAPSHOTS"
+
+
+def save_snapshot(view: ShooterView, match: int, script_name: str, seed: int) -> None:
+    folder = os.environ.get(FOLDER_VARIABLE)
+    if not folder:
+        return
+    from danmaku_env.display.moment import Moment
+    from danmaku_env.display.painter import new_surface
+    from danmaku_env.display.scenes import scene_for
+
+    players = [script_name, "opponent"] if view.seat == 0 else ["opponent", script_name]
+    moment = Moment(view, match, seed, Outcome.PLAYING, players, [BUILT_IN, BUILT_IN], hit_boxes=True)
+    scene = scene_for(moment)
+    surface = new_surface(scene.size())
+    scene.draw(surface, moment)
+    import pygame  # after the display package, which silences its greeting
+
+    name = f"{Path(script_name).stem}-seed{seed}-frame{view.frames[match]}.png"
+    with replacing(Path(folder, name)) as draft:
+        pygame.image.save(surface, draft)

@@ -1,0 +1,78 @@
+import math
+
+import numpy as np
+
+from danmaku_env.core.records import new_records
+from danmaku_env.core.shapes import Body, Shape, body_touches, cos, sin
+from tests.agents.lua.helpers import run_once, write_script
+
+SIDE, RADIUS = 3.0, 3.0
+CASES = 3000
+
+
+def random_bodies(rng):
+    bodies = new_records(Body, CASES)
+    bodies["shape_kind"] = rng.integers(len(Shape), size=CASES)
+    for name in ("x", "y", "width", "height", "radius"):
+        bodies[name] = rng.integers(1, 400, CASES) / 4
+    bodies["angle"] = rng.uniform(-math.pi, math.pi, CASES) * rng.integers(2, size=CASES)
+    return bodies
+
+
+def offset_near_the_edge(body, rng):
+    """Where a player grazes the body, so that rounding and `touching counts` decide."""
+    scale = 1 + rng.choice([0, 0, 1e-15, -1e-15, 1e-6, -1e-6, 0.3, -0.3])
+    if body.shape_kind == Shape.CIRCLE:
+        reach = (body.radius + RADIUS) * scale
+        return reach * math.cos(body.angle), reach * math.sin(body.angle)
+    edge = rng.permutation([rng.choice([-scale, scale]), rng.uniform(-1, 1)])
+    along, across = edge * [(body.width + SIDE) / 2, (body.height + SIDE) / 2]
+    if body.shape_kind == Shape.RECT:
+        return along, across
+    along += body.width / 2
+    along_x, along_y = cos(body.angle), sin(body.angle)
+    return along * along_x - across * along_y, along * along_y + across * along_x
+
+
+def as_lua(**fields):
+    return "{" + ", ".join(f"{name} = {float(value)!r}" for name, value in fields.items()) + "}"
+
+
+def test_hit_test_agrees_with_the_games_shapes(tmp_path):
+    rng = np.random.default_rng(0)
+    cases, expected = [], []
+    for body in random_bodies(rng):
+        dx, dy = offset_near_the_edge(body, rng)
+        x, y = body.x + dx, body.y + dy
+        expected.append(bool(body_touches(body, x - body.x, y - body.y, SIDE, RADIUS)))
+        sizes = {name: body[name] for name in ("x", "y", "width", "height", "radius", "angle")}
+        own_type = body.shape_kind == Shape.CIRCLE
+        player = as_lua(type=own_type, x=x, y=y, width=SIDE, height=SIDE, radius=RADIUS)
+        cases.append(f"{{{as_lua(type=body.shape_kind, **sizes)}, {player}}}")
+    write_script(tmp_path, f"return {{{', '.join(cases)}}}", "cases.lua")
+    run_once(
+        tmp_path,
+        """
+        local answers = {}
+        for index, case in ipairs(dofile('cases.lua')) do
+          assert(hitTest(case[1], case[2]) == hitTest(case[2], case[1]))
+          answers[index] = tostring(hitTest(case[1], case[2]))
+        end
+        io.open('answers.txt', 'w'):write(table.concat(answers, ' '))
+        """,
+    )
+    assert [answer == "true" for answer in (tmp_path / "answers.txt").read_text().split()] == expected
+    assert 0.3 < np.mean(expected) < 0.8
+
+
+def test_only_three_pairs_can_touch_and_missing_numbers_are_zero(tmp_path):
+    body = """
+        local touching = {['00'] = true, ['11'] = true, ['02'] = true, ['20'] = true}
+        for a = 0, 2 do
+          for b = 0, 2 do assert(hitTest({type = a}, {type = b}) == (touching[a .. b] or false)) end
+        end
+        assert(not hitTest({type = 0, x = 1}, {type = 0}))
+        assert(not pcall(hitTest, {type = 3}, {type = 0}) and not pcall(hitTest, {type = 0}, {}))
+        assert(not pcall(hitTest, {type = 0}) and not pcall(hitTest, 'a', {type = 0}))
+    """
+    run_once(tmp_path, body)
