@@ -2,8 +2,11 @@
 
 import numpy as np
 
+from danmaku_env.core.keys import HEADING_X, HEADING_Y, SLOW
+from danmaku_env.core.lineup import Lineup
 from danmaku_env.core.records import new_records
-from danmaku_env.core.shapes import Shape
+from danmaku_env.core.shapes import Shape, body_touches
+from danmaku_env.games import make_game
 from danmaku_env.shooter.view import Columns, Objects
 from danmaku_env.shooter.view_rows import ObjectRow, PlayerRow
 
@@ -78,3 +81,50 @@ def started(agent, num_matches=1):
 
 def first_key(agent, screen):
     return int(started(agent).keys(screen)[0])
+
+
+def fly(agent, frames, bullets=(), enemies=(), items=(), **player):
+    """Let an agent move among bullets that keep their acceleration. Gives its touches and where it ends."""
+    bullets = [{"id": slot + 1, "vx": 0.0, "vy": 0.0, **each} for slot, each in enumerate(bullets)]
+    pulls = [each.pop("ay", 0.0) for each in bullets]
+    player, touches = {**PLAYER, **player}, 0
+    started(agent)
+    for frame in range(frames):
+        key = agent.keys(Screen(bullets, enemies, items, frame, **player))[0]
+        speed = player["speed_slow" if key & SLOW else "speed_fast"] * player["speed_factor"]
+        player["x"] = min(max(player["x"] + HEADING_X[key] * speed, -136), 136)
+        player["y"] = min(max(player["y"] + HEADING_Y[key] * speed, 16), 432)
+        for bullet, pull in zip(bullets, pulls, strict=True):
+            bullet["left"] = max(bullet.get("left", 0) - 1, 0)
+            bullet["hittable"] = bullet["left"] == 0
+            bullet["vy"] += pull
+            bullet["x"] += bullet["vx"]
+            bullet["y"] += bullet["vy"]
+        for body in _table(bullets).rows[0]:
+            touches += body_touches(body, player["x"] - body.x, player["y"] - body.y, 3.0, 3.0)
+    return touches, (player["x"], player["y"])
+
+
+def wall_with_gap(gap_x, y=300.0):
+    """A falling row of bullets, too fast to run from, with one way through."""
+    return [rect(x, y, 12.0, vy=5.0) for x in range(-144, 145, 12) if abs(x - gap_x) > 12]
+
+
+def started_lineup(agent, seeds, game="survival", **keywords):
+    lineup = Lineup(make_game(game, len(seeds), **keywords), [agent])
+    lineup.reset(np.arange(len(seeds)), np.array(seeds))
+    return lineup
+
+
+def advance(lineup, frames):
+    """The first seat's key words, as frames by matches; 0 once a match has ended."""
+    sent = []
+    for _ in range(frames):
+        keys = lineup.keys()
+        sent.append(keys[:, 0] * lineup.game.playing)
+        lineup.game.advance(keys)
+    return np.array(sent)
+
+
+def play(agent, seeds, frames, **keywords):
+    return advance(started_lineup(agent, seeds, **keywords), frames)

@@ -1,0 +1,140 @@
+"""The strongest hand-coded agent: a beam search moves it, and what the search finds times its fire."""
+
+import math
+
+import numpy as np
+
+from danmaku_agents.per_match import cleared
+from danmaku_agents.shooter.aiming import NONE, best_firing_spot, nearest
+from danmaku_agents.shooter.beam import HORIZON, LEG_ENDS, NO_HIT, Beam, Route, search
+from danmaku_agents.shooter.forecast import Forecast, Tracks, bend_courses, foresee
+from danmaku_agents.shooter.gunners import C2_CHARGE
+from danmaku_agents.shooter.scene import Scene, Sight, scene_of, sight_of
+from danmaku_env.core.arrays import Bools, Ints, KeyWords
+from danmaku_env.core.controller import Reasoning
+from danmaku_env.core.jit import compiled, entry_point
+from danmaku_env.core.keys import BOMB, MOVE_KEYS, SHOT, SLOW
+from danmaku_env.core.records import Record, Rows, new_records
+from danmaku_env.shooter.kinds import EnemyKind
+from danmaku_env.shooter.view import ShooterView
+from danmaku_env.shooter.view_rows import ObjectRow, PlayerRow
+
+_REPLAN = 4  # frames, unless a hit is near
+_ALARM = 10  # frames; with a hit this near on the best line, it searches every frame
+_LAST_MOMENT = int(LEG_ENDS[0])
+_MARGIN = 160.0  # px around the player from which hazards are read
+_ITEM_LINE = 240.0  # y; it leaves higher items to fall, since bullets appear up there
+_SPIRIT_RANGE = 96.0  # px
+_SURVIVAL_GAUGE = 300.0
+_VERSUS_GAUGE = 200.0
+_HOLD = 0
+
+
+class _Plan(Record):
+    made: int  # the frame
+    expires: int
+    route: Route
+    spirit_near: bool
+    held: int
+    tracks: Tracks
+
+
+class _Scratch(Record):
+    forecast: Forecast
+    beam: Beam
+
+
+class Planner:
+    def __init__(self) -> None:
+        self._plans = new_records(_Plan, 0)
+
+    def reset(self, matches: Ints, seeds: Ints) -> None:
+        self._plans = cleared(self._plans, matches)
+
+    def keys(self, view: ShooterView) -> KeyWords:
+        plans, frames = self._plans, view.frames
+        due = view.playing & ((frames >= plans["expires"]) | (frames < plans["made"]))
+        if due.any():
+            _replan(scene_of(view, HORIZON, _MARGIN), frames, due, new_records(_Scratch, 1), plans)
+        keys = np.zeros(len(plans), dtype=np.uint8)
+        _press(view.player.rows, frames, view.playing, view.game == "versus", plans, keys)
+        return keys
+
+    def explain(self, view: ShooterView, match: int) -> Reasoning:
+        plan = self._plans[match]
+        if plan.expires == 0:
+            return Reasoning()
+        route = plan.route
+        costs = zip(MOVE_KEYS.tolist(), route.costs.tolist(), strict=True)
+        return Reasoning(
+            note=f"clear for {HORIZON} frames" if route.hit_frame == NO_HIT else "no line survives",
+            risks={key: cost for key, cost in costs if cost < math.inf},
+            path=np.stack([route.x, route.y], axis=1),
+        )
+
+
+@entry_point
+def _replan(scene: Scene, frames: Ints, due: Bools, scratch: Rows[_Scratch], plans: Rows[_Plan]) -> None:
+    forecast, beam = scratch[0].forecast, scratch[0].beam
+    for match in range(len(plans)):
+        if due[match]:
+            plan, player, sight = plans[match], scene.players[match], sight_of(scene, match)
+            hazards, enemies, _ = sight
+            foresee(forecast, player, hazards)
+            bend_courses(forecast, hazards, plan.tracks, frames[match])
+            search(beam, forecast, player, _goal(player, sight), plan.route)
+            plan.spirit_near = _spirit_near(player, enemies)
+            plan.made = frames[match]
+            # On a common beat, the matches of a batch share the cost of reading the view.
+            plan.expires = plan.made + (_REPLAN - plan.made % _REPLAN if plan.route.hit_frame > _ALARM else 1)
+
+
+@compiled
+def _goal(player: PlayerRow, sight: Sight) -> tuple[float, float]:
+    _, enemies, items = sight
+    item = nearest(player, items)
+    if item != NONE:
+        return items[item].x, max(items[item].y, _ITEM_LINE)
+    return best_firing_spot(player, enemies)
+
+
+@compiled
+def _spirit_near(player: PlayerRow, enemies: Rows[ObjectRow]) -> bool:
+    for slot in range(len(enemies)):
+        dx, dy = enemies[slot].x - player.x, enemies[slot].y - player.y
+        if enemies[slot].kind == EnemyKind.SPIRIT and dx * dx + dy * dy <= _SPIRIT_RANGE * _SPIRIT_RANGE:
+            return True
+    return False
+
+
+@entry_point
+def _press(
+    players: Rows[PlayerRow], frames: Ints, playing: Bools, versus: bool, plans: Rows[_Plan], keys: KeyWords
+) -> None:
+    for match in range(len(plans)):
+        if playing[match]:
+            plan = plans[match]
+            keys[match] = _move(plan, frames[match] - plan.made) | _fire(plan, players[match], versus)
+
+
+@compiled
+def _move(plan: _Plan, elapsed: int) -> int:
+    leg = 0
+    while LEG_ENDS[leg] <= elapsed:
+        leg += 1
+    key = int(MOVE_KEYS[plan.route.moves[leg]])
+    return SLOW if key == 0 and plan.spirit_near else key
+
+
+@compiled
+def _fire(plan: _Plan, player: PlayerRow, versus: bool) -> int:
+    doomed = plan.route.hit_frame <= _LAST_MOMENT
+    if player.charge >= C2_CHARGE:
+        plan.held += 1
+        return SHOT if plan.held < _HOLD and not doomed and not versus else 0
+    plan.held = 0
+    if doomed and player.gauge >= C2_CHARGE and not player.keys & BOMB:
+        return BOMB
+    if player.gauge >= (_VERSUS_GAUGE if versus else _SURVIVAL_GAUGE):
+        return SHOT
+    return 0 if player.keys & SHOT else SHOT

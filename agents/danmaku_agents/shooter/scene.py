@@ -1,0 +1,44 @@
+"""The parts of a view that the navigating agents read, in a form that compiled code takes."""
+
+from typing import Any, NamedTuple
+
+from danmaku_env.core.arrays import Ints
+from danmaku_env.core.jit import compiled
+from danmaku_env.core.records import Rows
+from danmaku_env.shooter.view import ShooterView
+from danmaku_env.shooter.view_rows import ObjectRow, PlayerRow
+
+
+class Table(NamedTuple):
+    rows: Any  # matches by slots
+    counts: Ints
+
+
+class Scene(NamedTuple):
+    players: Rows[PlayerRow]
+    hazards: Table
+    enemies: Table
+    items: Table
+
+
+class Sight(NamedTuple):
+    """The live rows of one match. The player is not among them, as numba cannot return a record in a tuple."""
+
+    hazards: Rows[ObjectRow]
+    enemies: Rows[ObjectRow]
+    items: Rows[ObjectRow]
+
+
+def scene_of(view: ShooterView, frames: float, margin: float) -> Scene:
+    """`frames` and `margin` must not depend on the batch, or one match would sway another's keys."""
+    tables = (view.hazards(frames, margin), view.enemies, view.items)
+    return Scene(view.player.rows, *(Table(table.rows, table.count) for table in tables))
+
+
+@compiled
+def sight_of(scene: Scene, match: int) -> Sight:
+    return Sight(
+        scene.hazards.rows[match][: scene.hazards.counts[match]],
+        scene.enemies.rows[match][: scene.enemies.counts[match]],
+        scene.items.rows[match][: scene.items.counts[match]],
+    )

@@ -1,0 +1,174 @@
+"""A flood fill through space and time, to the cell with the best firing position and the most room."""
+
+import math
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from danmaku_agents.per_match import cleared
+from danmaku_agents.shooter.aiming import best_firing_spot
+from danmaku_agents.shooter.blocks import Combined
+from danmaku_agents.shooter.forecast import Forecast, Tracks, bend_courses, foresee
+from danmaku_agents.shooter.gunners import Charger
+from danmaku_agents.shooter.motion import nearest_move
+from danmaku_agents.shooter.scene import Scene, scene_of, sight_of
+from danmaku_agents.shooter.timed_grid import SIDE, STEP_FRAMES, STEPS, Grid, block, centre_on
+from danmaku_env.core.arrays import Bools, Floats, Ints, KeyWords
+from danmaku_env.core.controller import Reasoning
+from danmaku_env.core.jit import compiled, entry_point
+from danmaku_env.core.records import Record, Rows, new_records
+from danmaku_env.navigation.timed import fill_in_time, trace_in_time
+from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT
+from danmaku_env.shooter.view import ShooterView
+from danmaku_env.shooter.view_rows import PlayerRow
+
+_BERTHS = (6.0, 3.0, 1.0)  # px kept from hazards; each is tried until one leaves a way through
+_MAX_ROOM = 3  # cells; more room than this is no better
+_ROOM_WORTH = 12.0  # px of distance from the firing spot that a cell of room makes up for
+_HEIGHT_WORTH = 0.75  # against a px sideways
+_REPLAN = 4  # frames, unless no way is safe to the end
+_MARGIN = 128.0  # px around the player from which hazards are read
+_DRAWN_CELL = 4.0  # px
+
+
+class _Plan(Record):
+    made: int  # the frame
+    expires: int
+    steps: int  # that are safe
+    grid: Grid
+    goal_x: float
+    goal_y: float
+    x: Annotated[Floats, STEPS + 1]  # by step
+    y: Annotated[Floats, STEPS + 1]
+    rooms: Annotated[Ints, (_MAX_ROOM + 1) * SIDE]  # rows of the cells reached, then of those with more room
+    tracks: Tracks
+
+
+class _Scratch(NamedTuple):
+    forecasts: Rows[Forecast]
+    blocked: Ints
+    reached: Ints
+    path: Ints
+
+
+class Tactician(Combined):
+    def __init__(self) -> None:
+        super().__init__(_Navigator(), Charger())
+
+
+class _Navigator:
+    def __init__(self) -> None:
+        self._plans = new_records(_Plan, 0)
+
+    def reset(self, matches: Ints, seeds: Ints) -> None:
+        self._plans = cleared(self._plans, matches)
+
+    def keys(self, view: ShooterView) -> KeyWords:
+        plans, frames = self._plans, view.frames
+        due = view.playing & ((frames >= plans["expires"]) | (frames < plans["made"]))
+        if due.any():
+            layers = np.empty((2, STEPS + 1, SIDE), dtype=np.int64)
+            scratch = _Scratch(new_records(Forecast, 1), *layers, np.empty((STEPS + 1, 2), dtype=np.int64))
+            _replan(scene_of(view, STEPS * STEP_FRAMES, _MARGIN), frames, due, scratch, plans)
+        keys = np.zeros(len(plans), dtype=np.uint8)
+        _follow(view.player.rows, frames, view.playing, plans, keys)
+        return keys
+
+    def explain(self, view: ShooterView, match: int) -> Reasoning:
+        plan = self._plans[match]
+        if plan.expires == 0:
+            return Reasoning()
+        cells = np.full((int(HEIGHT / _DRAWN_CELL), int(2 * HALF_WIDTH / _DRAWN_CELL)), np.nan)
+        _draw_scores(self._plans, match, cells)
+        path = np.stack([plan.x, plan.y], axis=1)[: plan.steps + 1]
+        return Reasoning(f"cells safe for {plan.steps * STEP_FRAMES} frames", cells=cells, path=path)
+
+
+@entry_point
+def _replan(scene: Scene, frames: Ints, due: Bools, scratch: _Scratch, plans: Rows[_Plan]) -> None:
+    for match in range(len(plans)):
+        if due[match]:
+            plan, player = plans[match], scene.players[match]
+            hazards, enemies, _ = sight_of(scene, match)
+            foresee(scratch.forecasts[0], player, hazards)
+            bend_courses(scratch.forecasts[0], hazards, plan.tracks, frames[match])
+            centre_on(plan.grid, player)
+            plan.goal_x, plan.goal_y = best_firing_spot(player, enemies)
+            _flood(plan, scratch)
+            _choose_way(plan, scratch)
+            plan.made = frames[match]
+            # On a common beat, the matches of a batch share the cost of reading the view.
+            plan.expires = plan.made + (_REPLAN - plan.made % _REPLAN if plan.steps == STEPS else 1)
+
+
+@compiled
+def _flood(plan: _Plan, scratch: _Scratch) -> None:
+    for berth in _BERTHS:
+        block(plan.grid, scratch.forecasts[0], berth, scratch.blocked)
+        plan.steps = fill_in_time(scratch.blocked, SIDE, (STEPS, STEPS), scratch.reached)
+        if plan.steps == STEPS:
+            return
+
+
+@compiled
+def _choose_way(plan: _Plan, scratch: _Scratch) -> None:
+    _measure_room(scratch.reached[plan.steps], plan.rooms)
+    best, best_score = (STEPS, STEPS), -math.inf
+    for row in range(SIDE):
+        for column in range(SIDE if plan.rooms[row] else 0):
+            score = _score(plan, column, row)
+            if score > best_score:
+                best, best_score = (column, row), score
+    trace_in_time(scratch.reached, plan.steps, best, scratch.path)
+    for step in range(STEPS + 1):
+        cell = scratch.path[min(step, plan.steps)]
+        plan.x[step], plan.y[step] = (
+            plan.grid.x + cell[0] * plan.grid.cell,
+            plan.grid.y + cell[1] * plan.grid.cell,
+        )
+
+
+@compiled
+def _measure_room(reached: Ints, rooms: Ints) -> None:
+    """A cell has one more cell of room than the least of its eight neighbours."""
+    for row in range(SIDE):
+        rooms[row] = reached[row]
+    for start in range(0, _MAX_ROOM * SIDE, SIDE):
+        rooms[start + SIDE] = rooms[start + 2 * SIDE - 1] = 0
+        for row in range(start + 1, start + SIDE - 1):
+            columns = rooms[row - 1] & rooms[row] & rooms[row + 1]
+            rooms[row + SIDE] = columns & (columns << 1) & (columns >> 1)
+
+
+@compiled
+def _score(plan: _Plan, column: int, row: int) -> float:
+    room = -1
+    for level in range(_MAX_ROOM + 1):
+        room += (plan.rooms[level * SIDE + row] >> column) & 1
+    dx = plan.grid.x + column * plan.grid.cell - plan.goal_x
+    dy = plan.grid.y + row * plan.grid.cell - plan.goal_y
+    return room * _ROOM_WORTH - abs(dx) - abs(dy) * _HEIGHT_WORTH if room >= 0 else -math.inf
+
+
+@entry_point
+def _follow(
+    players: Rows[PlayerRow], frames: Ints, playing: Bools, plans: Rows[_Plan], keys: KeyWords
+) -> None:
+    for match in range(len(plans)):
+        if playing[match]:
+            plan, player = plans[match], players[match]
+            step, done = divmod(frames[match] - plan.made, STEP_FRAMES)
+            left = STEP_FRAMES - done
+            vx, vy = (plan.x[step + 1] - player.x) / left, (plan.y[step + 1] - player.y) / left
+            keys[match] = nearest_move(player, vx, vy)
+
+
+@entry_point
+def _draw_scores(plans: Rows[_Plan], match: int, cells: Floats) -> None:
+    plan = plans[match]
+    for y in range(cells.shape[0]):
+        for x in range(cells.shape[1]):
+            column = math.floor(((x + 0.5) * _DRAWN_CELL - HALF_WIDTH - plan.grid.x) / plan.grid.cell + 0.5)
+            row = math.floor(((y + 0.5) * _DRAWN_CELL - plan.grid.y) / plan.grid.cell + 0.5)
+            if 0 <= column < SIDE and 0 <= row < SIDE and _score(plan, column, row) > -math.inf:
+                cells[y, x] = _score(plan, column, row)
