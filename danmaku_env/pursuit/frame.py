@@ -19,7 +19,7 @@ _NUM_SEATS = len(SEATS)
 class Report(Record):
     reward: float
     outcome: int
-    frames: int
+    frames: int  # the hunter's steps
     life: int
     reward_step: float
     reward_catch: float
@@ -51,6 +51,8 @@ def _play_frame(board: Board, scratch: Scratch) -> None:
             keys = built_in_keys(board, scratch.steps)
         elif keys == WAIT or not is_first:  # a Controller must see the board before it moves
             return
+        if is_first:
+            match.frames += 1
         act(board, keys)
         is_first = False
 

@@ -71,7 +71,7 @@ class PursuitGame(Game):
 
     @property
     def frames(self) -> Ints:
-        return np.array(self.batch.matches["steps"])
+        return np.array(self.batch.matches["frames"])
 
     def outcomes(self, seat: int = 0) -> Ints:
         outcomes = np.array(self.batch.matches["outcome"])
@@ -85,6 +85,7 @@ class PursuitGame(Game):
             "hits": lost.sum(axis=1, where=units["seat"] == _check_seat(seat)),
             "catches": (~units["alive"] & (units["seat"] == PREY)).sum(axis=1),
             "swept": (~hunter["alive"] & (hunter["hit_points"] > 0)).astype(np.int64),
+            "steps": np.array(self.batch.matches["steps"]),
             "turns": np.array(self.batch.matches["turns"]),
         }
 

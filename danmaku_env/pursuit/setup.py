@@ -49,9 +49,9 @@ class Setup:
     max_steps: int
 
     def keywords(self) -> dict[str, Any]:
-        """What makes the same set-up again, with a user's map as its text."""
+        """What makes the same set-up again, with a user's map as its rows."""
         figures = {name: getattr(self, name) for name in SETUP_KEYWORDS if name != "map"}
-        source = self.layout.text() if self.map_name == CUSTOM else self.map_name
+        source = self.layout.text().splitlines() if self.map_name == CUSTOM else self.map_name
         return {"map": source, **figures, "prey_hit_points": list(self.prey_hit_points)}
 
 
@@ -76,12 +76,14 @@ def _load_map(source: object) -> tuple[str, Layout]:
     if isinstance(source, str) and source in MAPS:
         path = Path(__file__).parent / "maps" / f"{source}.txt"
         return source, parse_layout(read_text(path, MAX_MAP_BYTES), source)
+    if isinstance(source, list | tuple) and all(isinstance(row, str) for row in source):
+        source = "\n".join(source) + "\n"
     if isinstance(source, str) and "\n" in source:
         if len(source) > MAX_MAP_BYTES:
             raise DanmakuError(f"the map's text is longer than the limit of {MAX_MAP_BYTES:,} characters")
         return CUSTOM, parse_layout(source, "map")
     if not isinstance(source, str | os.PathLike):
-        raise DanmakuError(f"map must be a name, a file or a map's text, not {reprlib.repr(source)}")
+        raise DanmakuError(f"map must be a name, a file, or a map's text or rows, not {reprlib.repr(source)}")
     is_bare_word = isinstance(source, str) and Path(source).stem == source
     if is_bare_word and not os.path.lexists(source):
         check_name("map", source, MAPS)

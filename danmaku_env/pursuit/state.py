@@ -36,7 +36,8 @@ class Match(Record):
     seed: int
     stream: Stream
     outcome: int  # the hunter's
-    steps: int  # the hunter's key words
+    frames: int
+    steps: int  # the hunter's frames
     turns: int  # whole ones
     mover: int  # the unit whose turn it is
     last_keys: Annotated[Ints, len(SEATS)]

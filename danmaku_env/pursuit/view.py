@@ -3,7 +3,7 @@
 One unit moves at a time, and `Game.advance` takes only the key word of the seat whose `turn` it is. Units
 of a BUILT_IN prey or sweeper seat move in the same call, as soon as their turn comes. So against the
 game's own players it is always the hunter's turn, and each call is one step. A seat that is given key words
-needs one further call for each of its units that moves; `frames` counts the hunter's steps only.
+needs one further call for each of its units that moves. `frames` counts the calls, and `steps` the hunter's.
 
 The key word 0 ends a turn, so for a person call `advance` only once they press a key or click, and freely
 while `turn` is another seat's.
@@ -41,7 +41,11 @@ class PursuitView:
 
     @property
     def frames(self) -> Ints:
-        """The hunter's steps so far."""
+        return np.array(self._batch.matches["frames"])
+
+    @property
+    def steps(self) -> Ints:
+        """The hunter's steps so far, which `max_steps` limits."""
         return np.array(self._batch.matches["steps"])
 
     @property
