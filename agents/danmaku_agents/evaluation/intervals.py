@@ -1,0 +1,134 @@
+"""95% intervals over episodes, and over the runs of a group."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from scipy.special import ndtr, ndtri, stdtrit
+
+from danmaku_env.core.arrays import Floats
+
+Statistic: TypeAlias = Callable[[Floats], Floats]  # reduces the last axis
+
+_UPPER = 0.975
+Z = float(ndtri(_UPPER))
+_RESAMPLES = 2000
+_VALUES_AT_ONCE = 2_000_000
+
+
+class Estimate(NamedTuple):
+    """A value and its 95% interval. The bounds are NaN where one episode is all there is."""
+
+    value: float
+    low: float
+    high: float
+
+
+def t_quantile(samples: int) -> float:
+    return float(stdtrit(samples - 1, _UPPER))
+
+
+def mean(scores: Floats) -> Estimate:
+    """`scores` is runs by seeds, here and below."""
+    by_seed = scores.mean(axis=0)
+    over_seeds = _bootstrap(by_seed[None], _mean, influence=by_seed)
+    return widened(over_seeds, _run_margin(scores, _mean))
+
+
+def interquartile_mean(scores: Floats) -> Estimate:
+    """The mean of the middle half of all the scores."""
+    influence = np.clip(scores, *np.quantile(scores, [0.25, 0.75])).mean(axis=0)
+    return widened(_bootstrap(scores, _middle_mean, influence), _run_margin(scores, _middle_mean))
+
+
+def share(successes: Floats) -> Estimate:
+    """The mean of zeros and ones."""
+    return _within(
+        widened(_bounded(successes.mean(axis=0), 0.0, Z * Z / 2), _run_margin(successes, _mean)), 0.0
+    )
+
+
+def mean_difference(scores: Floats, baseline: Floats) -> Estimate:
+    """Seeds are paired, runs are not."""
+    over_seeds = mean((scores.mean(axis=0) - baseline.mean(axis=0))[None])
+    return widened(over_seeds, math.hypot(_run_margin(scores, _mean), _run_margin(baseline, _mean)))
+
+
+def share_difference(successes: Floats, baseline: Floats) -> Estimate:
+    over_seeds = _bounded(successes.mean(axis=0) - baseline.mean(axis=0), -1.0, 1.0)
+    margin = math.hypot(_run_margin(successes, _mean), _run_margin(baseline, _mean))
+    return _within(widened(over_seeds, margin), -1.0)
+
+
+def widened(estimate: Estimate, margin: float) -> Estimate:
+    """Add an independent source of error to both sides."""
+    value, low, high = estimate
+    return Estimate(value, value - math.hypot(value - low, margin), value + math.hypot(high - value, margin))
+
+
+def jackknife_margins(without_each: Floats) -> Floats:
+    """Half a t interval, from a statistic with each run left out in turn along the first axis."""
+    runs = len(without_each)
+    margins: Floats = t_quantile(runs) * np.sqrt((runs - 1) * without_each.var(axis=0))
+    return margins
+
+
+def _run_margin(scores: Floats, statistic: Statistic) -> float:
+    # Resampling a handful of runs gives intervals that are far too narrow; a t interval does not.
+    if len(scores) < 2:
+        return 0.0
+    without_each = [statistic(np.delete(scores, run, axis=0).ravel()) for run in range(len(scores))]
+    return float(jackknife_margins(np.array(without_each)))
+
+
+def _mean(values: Floats) -> Floats:
+    means: Floats = values.mean(axis=-1)
+    return means
+
+
+def _middle_mean(values: Floats) -> Floats:
+    count = values.shape[-1]
+    return _mean(np.sort(values, axis=-1)[..., count // 4 : count - count // 4])
+
+
+def _bootstrap(scores: Floats, statistic: Statistic, influence: Floats) -> Estimate:
+    """The BCa interval from resampling seeds, at a level widened for small samples as Student's t is."""
+    value = float(statistic(scores.ravel()))
+    seeds = scores.shape[1]
+    if seeds < 2:
+        return Estimate(value, math.nan, math.nan)
+    draws = _resample(scores, statistic)
+    below = (np.count_nonzero(draws < value) + np.count_nonzero(draws <= value) + 1) / (2 * len(draws) + 2)
+    bias = ndtri(below)
+    spread = influence - influence.mean()
+    acceleration = (spread**3).sum() / (6 * (spread**2).sum() ** 1.5) if spread.any() else 0.0
+    reach = bias + np.array([-1, 1]) * t_quantile(seeds) * math.sqrt(seeds / (seeds - 1))
+    levels = ndtr(bias + reach / np.maximum(1 - acceleration * reach, 1e-9))
+    low, high = np.quantile(draws, levels)
+    return Estimate(value, min(float(low), value), max(float(high), value))
+
+
+def _resample(scores: Floats, statistic: Statistic) -> Floats:
+    generator = np.random.default_rng(0)  # the same rows always give the same report
+    seeds = scores.shape[1]
+    at_once = max(1, _VALUES_AT_ONCE // scores.size)
+    draws = []
+    for done in range(0, _RESAMPLES, at_once):
+        picks = generator.integers(seeds, size=(min(at_once, _RESAMPLES - done), seeds))
+        draws.append(statistic(scores.T[picks].reshape(len(picks), -1)))
+    return np.concatenate(draws)
+
+
+def _bounded(values: Floats, lowest: float, padding: float) -> Estimate:
+    """Agresti and Coull's interval: imagined results at both ends keep a clean sweep from seeming certain."""
+    padded = np.append(values, [lowest, 1.0])
+    weights = np.append(np.ones(len(values)), [padding, padding])
+    centre = float(np.average(padded, weights=weights))
+    margin = Z * math.sqrt(np.average((padded - centre) ** 2, weights=weights) / weights.sum())
+    value = float(values.mean())
+    return Estimate(value, min(centre - margin, value), max(centre + margin, value))
+
+
+def _within(estimate: Estimate, lowest: float) -> Estimate:
+    return Estimate(estimate.value, max(estimate.low, lowest), min(estimate.high, 1.0))

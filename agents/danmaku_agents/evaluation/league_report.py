@@ -1,0 +1,63 @@
+"""A league as tables and a picture."""
+
+from danmaku_agents.evaluation.charts import Chart, Panel
+from danmaku_agents.evaluation.figure import Figure
+from danmaku_agents.evaluation.ratings import Standing, rate
+from danmaku_agents.evaluation.report import Report, labelled, spread_out, with_interval
+from danmaku_agents.evaluation.results import Results
+from danmaku_agents.evaluation.tables import Table
+
+
+class LeagueReport(Report):
+    def __init__(self, results: Results) -> None:
+        super().__init__(results)
+        self._standings = rate(results)
+        self._names = [
+            f"{place}. {labelled(each.name, each.runs)}" for place, each in enumerate(self._standings, 1)
+        ]
+
+    def _conditions(self) -> str:
+        return f"{super()._conditions()}, from both seats"
+
+    def _tables(self) -> list[Table]:
+        ranked = list(zip(self._names, self._standings, strict=True))
+        ratings = Table(
+            f"{self._conditions()}, with 95% intervals",
+            [("", heading) for heading in ("agent", "rating", "wins", "draws", "losses", "score")],
+            [[name, *_rating_cells(standing)] for name, standing in ranked],
+        )
+        matrix = Table(
+            "Wins-draws-losses of each row against each column",
+            [("", "agent"), *(("", str(place + 1)) for place in range(len(ranked)))],
+            [[name, *self._matrix_cells(standing)] for name, standing in ranked],
+        )
+        return [ratings, matrix]
+
+    def _matrix_cells(self, standing: Standing) -> list[str]:
+        return ["-".join(map(str, standing.against.get(other.name, ()))) for other in self._standings]
+
+    def _records(self) -> list[dict[str, object]]:
+        records = []
+        for standing in self._standings:
+            record: dict[str, object] = {"agent": standing.name, "runs": standing.runs}
+            record |= spread_out("rating", standing.rating) | standing.total._asdict()
+            for other in self._standings:
+                tally = standing.against.get(other.name)
+                for index, outcome in enumerate(standing.total._fields):
+                    record[f"{outcome} against {other.name}"] = tally and tally[index]
+            records.append(record)
+        return records
+
+    def _figure(self) -> Figure:
+        notes = ["A draw scores half a win.", *self._figure_notes()]
+        chart = Chart(self._conditions(), self._names, notes)
+        chart.add_matrix(self._standings)
+        chart.add_intervals(
+            Panel("Bradley-Terry rating (Elo scale)", [each.rating for each in self._standings])
+        )
+        return chart.figure
+
+
+def _rating_cells(standing: Standing) -> list[str]:
+    total = standing.total
+    return [with_interval(standing.rating, "+z.0f"), *map(str, total), f"{total.score:.0%}"]

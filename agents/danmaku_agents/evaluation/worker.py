@@ -1,0 +1,158 @@
+"""The process in which agents play, so that one that hangs or crashes takes nothing else with it."""
+
+import faulthandler
+import os
+import pickle
+import statistics
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from danmaku_agents.evaluation.jobs import Failed, Job, News, Played
+from danmaku_agents.evaluation.play import BATCH_SIZE, finished_episodes
+from danmaku_agents.evaluation.pulse import Pulse
+from danmaku_agents.evaluation.sources import Source
+from danmaku_agents.registry import controller
+from danmaku_env.core.arrays import Ints, KeyWords
+from danmaku_env.core.errors import ControllerError, DanmakuError
+from danmaku_env.core.lineup import Lineup
+from danmaku_env.games import make_game
+from danmaku_env.recording import record_episode
+
+_REHEARSED_FRAMES = 3
+_CARTPOLE_LAPS = 5
+_CARTPOLE_STEPS = 300  # in a lap
+_LONGEST_REASON = 500  # characters
+_ORPHAN_SECONDS = 600  # beyond the job's timeout
+
+
+def serve() -> None:
+    """Answer each pickled Job on stdin with pickled News on stdout, and then None."""
+    scratch = Path(sys.argv[1])
+    jobs, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # What an agent prints or reads must not touch those two streams.
+    os.dup2(2, 1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    pulse = Pulse(scratch / "pulse")
+    lifeline = _Lifeline()
+    lifeline.start()
+    while jobs.peek():
+        job: Job = pickle.load(jobs)
+        lifeline.patience = job.timeout + _ORPHAN_SECONDS
+        for news in _answer(job, scratch, pulse):
+            pickle.dump(news, answers)
+            answers.flush()
+
+
+class _Lifeline(threading.Thread):
+    """Ends this process if the one that started it is killed."""
+
+    def __init__(self) -> None:
+        super().__init__(daemon=True)
+        self.patience: float = _ORPHAN_SECONDS
+        self._parent = os.getppid()
+
+    def run(self) -> None:
+        while os.getppid() == self._parent:
+            # This timer needs no GIL, so it also ends an orphan that is stuck in a C call.
+            faulthandler.dump_traceback_later(self.patience, exit=True)
+            time.sleep(1)
+        os._exit(1)
+
+
+class _Watched:
+    """A player whose every call, loading included, shows in the pulse."""
+
+    def __init__(self, source: Source, agent: str, game: str, seat: int, pulse: Pulse) -> None:
+        self.name = source.name
+        self._seat = seat
+        self._pulse = pulse
+        pulse.enter(seat)
+        self._inner = controller(agent, game)()
+        pulse.leave()
+
+    def reset(self, matches: Ints, seeds: Ints) -> None:
+        self._pulse.enter(self._seat)
+        self._inner.reset(matches, seeds)
+        self._pulse.leave()
+
+    def keys(self, view: Any) -> KeyWords:
+        self._pulse.enter(self._seat)
+        keys = self._inner.keys(view)
+        self._pulse.leave()
+        return keys
+
+
+def _answer(job: Job, scratch: Path, pulse: Pulse) -> Iterator[News | DanmakuError | None]:
+    try:
+        yield from _play(job, scratch, pulse)
+    except Exception as error:
+        if isinstance(error, ControllerError) or pulse.read()[1] is not None:
+            yield _blame(job.players[pulse.last_seat].name, error)
+        else:
+            yield DanmakuError(f"a worker process could not go on: {type(error).__name__}: {error}")
+    sys.stdout.flush()
+    yield None
+
+
+def _play(job: Job, scratch: Path, pulse: Pulse) -> Iterator[Played]:
+    game = make_game(job.env, min(BATCH_SIZE, len(job.seeds)), **job.keywords)
+    players = [
+        _Watched(source, source.unpack(scratch), job.env, seat, pulse)
+        for seat, source in enumerate(job.players)
+    ]
+    lineup = Lineup(game, players)
+    if job.rehearsal:
+        lineup.reset(np.arange(game.num_matches), np.array(job.seeds))
+        for _ in range(_REHEARSED_FRAMES):
+            if game.playing.any():
+                game.advance(lineup.keys())
+        return
+    if job.record_to is not None:
+        record_episode(lineup, job.seeds[0]).save(job.record_to)
+        return
+    pairing = (players[0].name, players[1].name if len(players) > 1 else None)
+    cartpole_seconds = _time_cartpole_step()
+    for episode in finished_episodes(lineup, job.seeds):
+        yield Played(pairing, episode, cartpole_seconds)
+
+
+def _time_cartpole_step() -> float:
+    env = gymnasium.make("CartPole-v1")
+    env.reset(seed=0)
+    actions = np.random.default_rng(0).integers(2, size=_CARTPOLE_STEPS).tolist()
+    laps = []
+    for _ in range(_CARTPOLE_LAPS):
+        began = time.perf_counter()
+        for action in actions:
+            _, _, terminated, truncated, _ = env.step(action)
+            if terminated or truncated:
+                env.reset()
+        laps.append(time.perf_counter() - began)
+    return statistics.median(laps) / _CARTPOLE_STEPS
+
+
+def _blame(agent: str, error: Exception) -> Failed:
+    cause = error.__cause__
+    reason = " ".join(str(error).removeprefix(f"{agent} failed: ").split())[:_LONGEST_REASON]
+    if cause is not None and not isinstance(error, ControllerError) and _is_misnamed(agent, cause):
+        return Failed(agent, reason, misnamed=True)
+    if cause is not None and not isinstance(cause, DanmakuError | SyntaxError):
+        place = traceback.extract_tb(cause.__traceback__)[-1]
+        reason += f" ({Path(place.filename).name}, line {place.lineno})"
+    return Failed(agent, reason)
+
+
+def _is_misnamed(agent: str, cause: BaseException) -> bool:
+    """Whether the module or the class of a module:Class is itself what is missing."""
+    module, _, name = agent.partition(":")
+    if isinstance(cause, ModuleNotFoundError):
+        return f"{module}.".startswith(f"{cause.name}.")
+    return isinstance(cause, AttributeError) and cause.name in name.split(".")

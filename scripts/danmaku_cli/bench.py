@@ -1,0 +1,93 @@
+"""`danmaku bench`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from danmaku_cli import evaluating, options
+from danmaku_env import DanmakuError
+from danmaku_env.core.errors import check_name
+
+Episodes = Annotated[int, typer.Option(min=1, metavar="N", help="For each agent.")]
+Baseline = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Add paired differences from this agent or group.")
+]
+Details = Annotated[
+    bool, typer.Option("--details", help="Add the median, draws, live bullets and invulnerable frames.")
+]
+Record = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Record chosen episodes of each agent here.")
+]
+RecordEpisodes = Annotated[
+    str | None,
+    typer.Option(metavar="LIST", help="Seeds, worst, best or all, with commas between. Default: worst,best."),
+]
+
+
+def command(
+    agents: evaluating.Agents = None,
+    env: options.Env = "survival",
+    episodes: Episodes = 64,
+    seed: options.Seed = 0,
+    difficulty: options.Difficulty = None,
+    opponent: options.Opponent = None,
+    map_name: options.Map = None,
+    assignments: options.Set = None,
+    group: evaluating.Group = None,
+    baseline: Baseline = None,
+    details: Details = False,
+    out: evaluating.Out = None,
+    overwrite: evaluating.Overwrite = False,
+    csv: evaluating.Csv = None,
+    markdown: evaluating.Markdown = None,
+    chart: evaluating.Chart = None,
+    record: Record = None,
+    record_episodes: RecordEpisodes = None,
+    jobs: evaluating.Jobs = None,
+    cluster: evaluating.Cluster = None,
+    timeout: evaluating.Timeout = 30.0,
+) -> int:
+    """Compare agents on the same seeds."""
+    from danmaku_agents import evaluation
+    from danmaku_agents.catalogue import built_in_agents
+
+    keywords = options.env_keywords(env, difficulty, map_name, assignments)
+    groups = evaluating.parse_groups(group)
+    outputs = evaluating.Outputs(out, csv, markdown, chart)
+    workers = evaluation.Workers(jobs, cluster, timeout)
+    choices = _record_choices(record, record_episodes, range(seed, seed + episodes))
+    if baseline is not None:
+        check_name("--baseline", baseline, [*(agents or ()), *groups] or built_in_agents(env))
+    results = evaluation.bench(
+        agents or (),
+        env,
+        episodes=episodes,
+        seed=seed,
+        opponent=opponent,
+        keywords=keywords,
+        groups=groups,
+        workers=workers,
+        out=out,
+        overwrite=overwrite,
+        progress=True,
+    )
+    outputs.publish(evaluation.BenchReport(results, baseline, details))
+    if record is not None:
+        print()
+        for path in evaluation.record(results, record, choices, workers):
+            print(f"Recorded {path}")
+    return evaluating.SOME_AGENT_FAILED if results.failures else 0
+
+
+def _record_choices(folder: Path | None, text: str | None, seeds: range) -> list[str | int]:
+    from danmaku_agents.evaluation.chosen_episodes import DEFAULT_CHOICES, check_choices
+
+    if folder is None:
+        if text is not None:
+            raise DanmakuError("--record-episodes needs --record DIR")
+        return []
+    words = DEFAULT_CHOICES if text is None else [word.strip().lower() for word in text.split(",")]
+    choices: list[str | int] = [int(word) if word.isdecimal() else word for word in words]
+    check_choices(folder, choices, seeds)
+    return choices
