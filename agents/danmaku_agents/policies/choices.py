@@ -1,0 +1,45 @@
+"""A policy's action as a few small choices, since one choice among 256 key words is slow to learn."""
+
+import itertools
+from typing import TypeAlias
+
+import numpy as np
+
+from danmaku_env.core.actions import Fire
+from danmaku_env.core.arrays import Floats, Ints
+from danmaku_env.core.keys import BOMB, DIRECTIONS, KEY_WORDS, MOVE_KEYS, SHOT, SLOW
+
+# For each choice, what each of its options adds to the action's code.
+Choices: TypeAlias = list[list[int]]
+
+FIRE_KEYS = [0, SHOT, BOMB]
+_GRID_MOVES = 5  # still, and the four arrows
+
+
+def choices_for(game: str, action_type: str) -> Choices:
+    if action_type == "buttons":
+        return [[0, 1 << bit] for bit in range(8)]
+    if action_type == "factored":
+        return [list(DIRECTIONS), [0, SLOW], [KEY_WORDS * mode for mode in Fire]]
+    if game == "pursuit":
+        return [MOVE_KEYS[:_GRID_MOVES].tolist(), [0, SHOT]]
+    return [MOVE_KEYS.tolist(), FIRE_KEYS]
+
+
+def split_scores(choices: Choices, scores: Floats) -> list[Floats]:
+    """A network's output holds the options of all choices, one after another."""
+    return np.split(scores, np.cumsum([len(options) for options in choices])[:-1], axis=-1)
+
+
+def best_codes(choices: Choices, scores: Floats) -> Ints:
+    parts = zip(choices, split_scores(choices, scores), strict=True)
+    codes: Ints = np.sum([np.take(options, part.argmax(axis=-1)) for options, part in parts], axis=0)
+    return codes
+
+
+def code_probabilities(choices: Choices, scores: Floats) -> dict[int, float]:
+    """The chance of every code, given one match's scores."""
+    totals = np.array([sum(each) for each in itertools.product(*split_scores(choices, scores))])
+    weights = np.exp(totals - totals.max())
+    codes = map(sum, itertools.product(*choices))
+    return dict(zip(codes, (weights / weights.sum()).tolist(), strict=True))

@@ -1,0 +1,86 @@
+"""From a run folder, a policy file or a stable-baselines3 .zip to a maker of Controllers."""
+
+import functools
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.vector.utils import create_empty_array
+
+from danmaku_agents.policies.file import PolicyFile, check_size, read_policy
+from danmaku_agents.policies.numpy_network import NumpyNetwork
+from danmaku_agents.policies.player import NetworkChooser, PolicyPlayer
+from danmaku_env.core.controller import ControllerMaker
+from danmaku_env.core.errors import DanmakuError, require_extra
+from danmaku_env.games import make_task
+
+BEST_POLICY = "best.safetensors"
+LATEST_POLICY = "latest.safetensors"
+
+
+def policy_maker(path: str | os.PathLike[str], game: str) -> ControllerMaker:
+    """A picklable maker that holds the weights, so it outlives the file and works on other machines."""
+    file = _policy_of_run(Path(path)) if Path(path).is_dir() else Path(path)
+    if file.suffix.lower() == ".zip":
+        check_size(file)
+        require_extra("stable_baselines3", "train")
+        from danmaku_agents.policies.sb3_zip import zip_player
+
+        maker = functools.partial(zip_player, str(file), file.read_bytes(), game)
+        maker()
+        return maker
+    policy = read_policy(file)
+    _check_fit(file, policy, game)
+    return functools.partial(player_of, policy)
+
+
+def player_of(policy: PolicyFile) -> PolicyPlayer:
+    return PolicyPlayer(chooser_of(policy), policy.design.obs_type, policy.design.frame_skip)
+
+
+def chooser_of(policy: PolicyFile) -> NetworkChooser:
+    design = policy.design
+    greedy = design.algorithm == "dqn"
+    if design.obs_type == "features":
+        return NetworkChooser(NumpyNetwork(policy), design.choices, greedy)
+    require_extra("torch", "train")
+    from danmaku_agents.policies.torch_network import FrozenNetwork
+
+    return NetworkChooser(FrozenNetwork(policy, _observation_space(policy)), design.choices, greedy)
+
+
+def _observation_space(policy: PolicyFile) -> spaces.Space[Any]:
+    design = policy.design
+    keywords: dict[str, Any] = {"action_type": design.action_type}
+    if design.game != "pursuit":
+        keywords |= {"obs_type": design.obs_type, "frame_skip": design.frame_skip}
+    return make_task(design.game, 1, keywords).observation_space
+
+
+def _policy_of_run(folder: Path) -> Path:
+    for name in (BEST_POLICY, LATEST_POLICY):
+        if (folder / name).exists():
+            return folder / name
+    raise DanmakuError(f"{folder}: not a run folder with a policy; it has no {BEST_POLICY}")
+
+
+def _check_fit(path: Path, policy: PolicyFile, game: str) -> None:
+    """Survival and Versus share their observations, so a policy of either plays both."""
+    trained_on = policy.design.game
+    if (trained_on == "pursuit") != (game == "pursuit"):
+        raise DanmakuError(f"{path} was trained on {trained_on} and cannot play {game}")
+    try:
+        space = _observation_space(policy)
+    except DanmakuError as error:
+        raise DanmakuError(f"{path}: {error}") from error
+    try:
+        blank: Any = create_empty_array(space, 1, np.zeros)
+        chooser_of(policy).codes(blank, np.arange(1))
+    except DanmakuError:
+        raise
+    except (LookupError, TypeError, ValueError, RuntimeError) as error:
+        raise DanmakuError(
+            f"{path}: its weights do not fit the {policy.design.obs_type} observation"
+        ) from error

@@ -1,0 +1,81 @@
+"""A policy as a Controller, with its own observation type and frame skip."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from danmaku_agents.per_match import cleared
+from danmaku_agents.policies.choices import Choices, best_codes, code_probabilities
+from danmaku_env.core.arrays import Floats, Ints, KeyWords, Observation
+from danmaku_env.core.controller import Reasoning
+from danmaku_env.core.keys import HEADING_X, HEADING_Y, KEY_WORDS, MOVE_KEYS, SLOW
+
+_MOVES = {(HEADING_X[move], HEADING_Y[move], move & SLOW): move for move in MOVE_KEYS.tolist()}
+_MOVE_OF_WORD = [_MOVES.get((HEADING_X[word], HEADING_Y[word], word & SLOW), 0) for word in range(KEY_WORDS)]
+
+
+class Chooser(Protocol):
+    def codes(self, observations: Observation, matches: Ints) -> Ints:
+        """The likeliest action, as a code, for each of these matches, whose observations are given."""
+
+    def probabilities(self, observations: Observation) -> dict[int, float]:
+        """The chance of each code, for a batch of one."""
+
+
+@dataclass(frozen=True)
+class NetworkChooser:
+    network: Callable[[Observation], Floats]
+    choices: Choices
+    greedy: bool  # its scores are action values, not log-odds
+
+    def codes(self, observations: Observation, matches: Ints) -> Ints:
+        return best_codes(self.choices, self.network(observations))
+
+    def probabilities(self, observations: Observation) -> dict[int, float]:
+        if self.greedy:
+            return {int(best_codes(self.choices, self.network(observations))[0]): 1.0}
+        return code_probabilities(self.choices, self.network(observations)[0])
+
+
+def rows_of(observations: Observation, matches: Ints) -> Observation:
+    if isinstance(observations, dict):
+        return {name: values[matches] for name, values in observations.items()}
+    return observations[matches]
+
+
+class PolicyPlayer:
+    """Takes its likeliest action every `frame_skip` frames, and repeats it in between."""
+
+    def __init__(self, chooser: Chooser, obs_type: str, frame_skip: int) -> None:
+        self._chooser = chooser
+        self._obs_type = obs_type
+        self._frame_skip = frame_skip
+        self._codes = np.zeros(0, dtype=np.int64)
+        self._decisions = np.zeros(0, dtype=np.int64)  # the number of the one in force, from 1
+
+    def reset(self, matches: Ints, seeds: Ints) -> None:
+        self._codes = cleared(self._codes, matches)
+        self._decisions = cleared(self._decisions, matches)
+
+    def keys(self, view: Any) -> KeyWords:
+        decisions = view.frames // self._frame_skip + 1
+        # Without a skip every call is a decision: Pursuit's other seats are asked several times in a step.
+        due = np.flatnonzero(((decisions != self._decisions) | (self._frame_skip == 1)) & view.playing)
+        if len(due):
+            self._codes[due] = self._chooser.codes(rows_of(view.observe(self._obs_type), due), due)
+            self._decisions[due] = decisions[due]
+        if self._codes.max() < KEY_WORDS:  # no match is in a fire mode of `factored`
+            return self._codes.astype(np.uint8)
+        from danmaku_env.shooter.controls import key_words
+
+        return np.asarray(key_words(self._codes, view.player), dtype=np.uint8)
+
+    def explain(self, view: Any, match: int) -> Reasoning:
+        observation = rows_of(view.observe(self._obs_type), np.array([match]))
+        by_move: dict[int, float] = {}
+        for code, chance in self._chooser.probabilities(observation).items():
+            move = _MOVE_OF_WORD[code % KEY_WORDS]
+            by_move[move] = by_move.get(move, 0.0) + chance
+        return Reasoning(note="chance of each move", probabilities=by_move)

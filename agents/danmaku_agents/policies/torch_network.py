@@ -1,0 +1,136 @@
+"""A policy's network in torch: observations in, a score for each option of each choice and a value out."""
+
+import itertools
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+from gymnasium import spaces
+from torch import Tensor, nn
+
+from danmaku_agents.policies.encoders import encoder_for
+from danmaku_agents.policies.file import Design, PolicyFile
+from danmaku_agents.policies.player import rows_of
+from danmaku_env.core.arrays import Array, Floats, Observation
+from danmaku_env.core.keys import MOVE_KEYS
+
+_EVEN_BATCH = 16
+# Just over no charge, and just under C1, C2, C3 and C4, as shares of the full charge.
+_CHARGE_EDGES = (0.001, 0.249, 0.499, 0.749, 0.999)
+# The first log-odds of pressing shot: when it is up, when it is down with no charge yet, and past each edge.
+_FIRST_HABIT = (0.0, 0.0, 4.0, 4.0, 1.0, 1.0, 1.0)
+
+
+def _linear(inputs: int, outputs: int, gain: float = math.sqrt(2)) -> nn.Linear:
+    layer = nn.Linear(inputs, outputs)
+    nn.init.orthogonal_(layer.weight, gain)  # type: ignore[arg-type]
+    nn.init.zeros_(layer.bias)
+    return layer
+
+
+class MoveScorer(nn.Module):
+    """One small network scores all 17 moves, each from its own clearances and from the common context.
+
+    So what is learnt about one move holds for all of them.
+    """
+
+    columns: Tensor  # moves by horizons: where each clearance is in the observation
+
+    def __init__(self, context_width: int, width: int) -> None:
+        from danmaku_env.shooter.features import CLEARANCE
+
+        super().__init__()
+        self.register_buffer(
+            "columns", torch.arange(CLEARANCE.start, CLEARANCE.stop).view(len(MOVE_KEYS), -1)
+        )
+        self.own = _linear(self.columns.shape[1], width, gain=4.0)
+        self.context = _linear(context_width, width, gain=0.5)
+        self.out = nn.Parameter(torch.zeros(width))
+
+    def forward(self, by_move: Tensor, context: Tensor) -> Tensor:
+        hidden: Tensor = self.own(by_move) + self.context(context)[:, None]
+        return hidden.relu_() @ self.out
+
+
+class ChargeHabit(nn.Module):
+    """Learnt scores for the fire keys at each stage of a charge.
+
+    They begin by favouring holding on, because chance alone never holds a key for the 60 frames of a C2.
+    """
+
+    columns: Tensor
+    edges: Tensor
+
+    def __init__(self) -> None:
+        from danmaku_env.shooter.features import FEATURE_NAMES
+
+        super().__init__()
+        self.register_buffer(
+            "columns", torch.tensor([FEATURE_NAMES.index(name) for name in ("shot_key", "charge")])
+        )
+        self.register_buffer("edges", torch.tensor(_CHARGE_EDGES))
+        self.scores = nn.Parameter(torch.tensor([[0.0, shot, -4.0] for shot in _FIRST_HABIT]))
+
+    def forward(self, features: Tensor) -> Tensor:
+        held, charge = features[:, self.columns].T
+        return self.scores.index_select(0, (held > 0) * (1 + (charge[:, None] > self.edges).sum(dim=1)))
+
+
+class Network(nn.Module):
+    def __init__(self, design: Design, space: spaces.Space[Any]) -> None:
+        super().__init__()
+        self.encoder = encoder_for(space)
+        self.scorer = MoveScorer(design.hidden[-1], design.scorer_width) if design.scorer_width else None
+        self.habit = ChargeHabit() if design.scorer_width else None
+        widths = [self.encoder.width + (self.scorer.columns.shape[1] if self.scorer else 0), *design.hidden]
+        self.body = nn.ModuleList(itertools.starmap(_linear, itertools.pairwise(widths)))
+        self.head = _linear(widths[-1], sum(map(len, design.choices)), gain=0.01)
+        self.value = _linear(widths[-1], 1, gain=0.1)
+
+    def forward(self, observations: Tensor | dict[str, Tensor]) -> tuple[Tensor, Tensor]:
+        features = context = self.encoder(observations)
+        if self.scorer is not None:
+            by_move = features[:, self.scorer.columns]
+            # How bad the best move is up to each horizon, which the value and the bomb depend on.
+            context = torch.cat([features, by_move.cummax(dim=2).values.amin(dim=1)], dim=1)
+        for layer in self.body:
+            context = layer(context).relu_()
+        scores = self.head(context)
+        if self.scorer is not None and self.habit is not None:
+            scores = scores + torch.cat([self.scorer(by_move, context), self.habit(features)], dim=1)
+        return scores, self.value(context)
+
+
+def in_even_batches(function: Callable[[Observation], Array], observations: Observation) -> Array:
+    """Call `function` on batches of one size only, because torch's rounding changes with the size."""
+    count = len(next(iter(observations.values())) if isinstance(observations, dict) else observations)
+    rows = np.minimum(np.arange(math.ceil(count / _EVEN_BATCH) * _EVEN_BATCH), count - 1)
+    return np.concatenate([function(rows_of(observations, each)) for each in rows.reshape(-1, _EVEN_BATCH)])[
+        :count
+    ]
+
+
+class FrozenNetwork:
+    """A stored network, called as NumpyNetwork is."""
+
+    def __init__(self, policy: PolicyFile, space: spaces.Space[Any]) -> None:
+        with torch.random.fork_rng(
+            devices=[]
+        ):  # making layers draws numbers, which a run in progress relies on
+            self._network = Network(policy.design, space)
+        self._network.load_state_dict({name: torch.tensor(values) for name, values in policy.tensors.items()})
+
+    def __call__(self, observations: Observation) -> Floats:
+        return in_even_batches(self._scores, observations).astype(np.float64)
+
+    @torch.no_grad()
+    def _scores(self, observations: Observation) -> Array:
+        if isinstance(observations, dict):
+            scores, _ = self._network(
+                {name: torch.from_numpy(values) for name, values in observations.items()}
+            )
+        else:
+            scores, _ = self._network(torch.from_numpy(observations))
+        return np.asarray(scores)

@@ -1,0 +1,111 @@
+"""A run at the terminal: the progress bar, Ctrl-C and the summary."""
+
+import shlex
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+from danmaku_agents.training.learner import torch_threads
+from danmaku_agents.training.run import Run
+from danmaku_agents.training.run_folder import RunFolder
+from danmaku_agents.training.settings import Settings
+
+
+def train(settings: Settings, folder: RunFolder, resume: bool) -> bool:
+    """Say whether the run reached the end of its budget."""
+    with torch_threads(settings.param["threads"]):
+        run = Run(settings, folder, resume)
+        if run.progress.finished and (run.spent >= 1 or _same_budget(settings, folder)):
+            print(f"{folder.path} has spent its budget; give a larger --minutes or --steps to go on.")
+            return True
+        _train_with_bar(run)
+    if run.progress.finished:
+        print(_summary(run))
+    else:
+        again = f"danmaku train --out {shlex.quote(str(folder.path))} --resume"
+        print(f"Stopped at {run.progress.steps:,} steps. Go on with: {again}", file=sys.stderr)
+    return run.progress.finished
+
+
+def _same_budget(settings: Settings, folder: RunFolder) -> bool:
+    stored = folder.stored_settings()
+    return (stored["minutes"], stored["steps"]) == (settings.minutes, settings.steps)
+
+
+def _train_with_bar(run: Run) -> None:
+    console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+    columns = (BarColumn(), TaskProgressColumn(), TimeElapsedColumn(), TextColumn("{task.description}"))
+    settings, progress = run.settings, run.progress
+    budget = f"{settings.steps:,} steps" if settings.minutes is None else f"{settings.minutes:g} min"
+    console.print(
+        f"Training {settings.algorithm.upper()} on {settings.env} for {budget} in {run.folder.path}"
+    )
+    shown = len(progress.validations)
+    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    with bar, _stop_requests() as stop:
+        task = bar.add_task("scoring the baselines", total=1.0, completed=run.spent)
+
+        def go_on() -> bool:
+            nonlocal shown
+            for each in progress.validations[shown:]:
+                score = _score(run, each["score"])
+                console.print(f"{_clock(each['seconds']):>7} {each['steps']:>13,} steps  {score}")
+            shown = len(progress.validations)
+            bar.update(task, completed=run.spent, description=f"{progress.steps:,} steps")
+            return not stop.is_set()
+
+        run.train(go_on)
+
+
+@contextmanager
+def _stop_requests() -> Iterator[threading.Event]:
+    """A first Ctrl-C or SIGTERM lets the update in hand end, so that the checkpoint is whole."""
+    stop = threading.Event()
+    on_main_thread = threading.current_thread() is threading.main_thread()
+    before = {
+        number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM) if on_main_thread
+    }
+
+    def restore() -> None:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+    def request_stop(*_: object) -> None:
+        stop.set()
+        restore()
+
+    for number in before:
+        signal.signal(number, request_stop)
+    try:
+        yield stop
+    finally:
+        restore()
+
+
+def _summary(run: Run) -> str:
+    progress, folder = run.progress, run.folder
+    lines = [
+        f"Trained {progress.steps:,} steps in {_clock(progress.seconds)}. "
+        f"The env took {progress.env_seconds / progress.seconds:.0%} of that time, "
+        f"and validation {progress.validation_seconds / progress.seconds:.0%}.",
+        f"Best on {run.settings.param['validation_episodes']} validation seeds: "
+        f"{_score(run, progress.best['score'])}, at {progress.best['steps']:,} steps.",
+    ]
+    if progress.baselines:
+        scores = ", ".join(f"{name} {score:,.0f}" for name, score in progress.baselines.items())
+        lines.append(f"Baselines on the same seeds: {scores}.")
+    return "\n".join([*lines, f"Policy: {folder.best}", f"Learning curve: {folder.curve}"])
+
+
+def _score(run: Run, score: float) -> str:
+    measure = run.validation.measure
+    return f"{score:,.0f}{'' if measure.startswith('%') else ' '}{measure}"
+
+
+def _clock(seconds: float) -> str:
+    return f"{int(seconds) // 60}:{int(seconds) % 60:02}"

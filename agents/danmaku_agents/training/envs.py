@@ -1,0 +1,80 @@
+"""The VecEnv that a run trains on."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from stable_baselines3.common.vec_env import VecEnv, VecEnvWrapper
+from stable_baselines3.common.vec_env.base_vec_env import VecEnvObs, VecEnvStepReturn
+
+from danmaku_agents.registry import controller
+from danmaku_agents.training.settings import Settings
+from danmaku_env.core.controller import ControllerMaker
+from danmaku_env.core.streams import derive_seeds
+from danmaku_env.games import ENV_IDS
+from danmaku_env.sb3 import make_vec_env
+
+SELF_PLAY_BASELINE = "attacker"
+
+
+def opponent_maker(name: str | None, game: str) -> ControllerMaker | None:
+    """None is the game's own player, which in Versus is the cpu, compiled into the step."""
+    return None if name is None or (name, game) == ("cpu", "versus") else controller(name, game)
+
+
+def _shares(
+    settings: Settings, past_selves: ControllerMaker | None
+) -> list[tuple[int, ControllerMaker | None]]:
+    """How many envs each opponent gets."""
+    total = settings.param["n_envs"]
+    if past_selves is None:
+        return [(total, opponent_maker(settings.opponent, settings.env))]
+    baseline = opponent_maker(settings.opponent or SELF_PLAY_BASELINE, settings.env)
+    quarter = total // 4
+    shares = [(total - 2 * quarter, past_selves), (quarter, None), (quarter, baseline)]
+    return [share for share in shares if share[0]]
+
+
+class TrainingEnv(VecEnvWrapper):
+    """A native VecEnv for each opponent, side by side, so that each thinks for its own matches only."""
+
+    def __init__(self, settings: Settings, past_selves: ControllerMaker | None = None) -> None:
+        self.parts: list[VecEnv] = []
+        for count, opponent in _shares(settings, past_selves):
+            keywords = settings.set if opponent is None else settings.set | {"opponent": opponent}
+            self.parts.append(make_vec_env(ENV_IDS[settings.env], count, **keywords))
+        super().__init__(self.parts[0])
+        self.num_envs = settings.param["n_envs"]
+        self.seconds = 0.0  # spent in step(), opponents included
+        self._edges = np.cumsum([part.num_envs for part in self.parts])[:-1]
+
+    def seed(self, seed: int | None = None) -> Sequence[int | None]:
+        seeds = derive_seeds(np.arange(len(self.parts)), f"opponents of run {seed}").tolist()
+        return [each for part, own in zip(self.parts, seeds, strict=True) for each in part.seed(own)]
+
+    def reset(self) -> VecEnvObs:
+        observations: VecEnvObs = _joined([part.reset() for part in self.parts])
+        return observations
+
+    def step_async(self, actions: np.ndarray) -> None:
+        for part, own in zip(self.parts, np.split(actions, self._edges), strict=True):
+            part.step_async(own)
+
+    def step_wait(self) -> VecEnvStepReturn:
+        began = time.perf_counter()
+        observations, rewards, ended, infos = zip(*(part.step_wait() for part in self.parts), strict=True)
+        self.seconds += time.perf_counter() - began
+        return _joined(observations), _joined(rewards), _joined(ended), sum(infos[1:], infos[0])
+
+    def close(self) -> None:
+        for part in self.parts:
+            part.close()
+
+
+def _joined(batches: Sequence[Any]) -> Any:
+    if len(batches) == 1:
+        return batches[0]
+    if isinstance(batches[0], dict):
+        return {name: _joined([batch[name] for batch in batches]) for name in batches[0]}
+    return np.concatenate(batches)

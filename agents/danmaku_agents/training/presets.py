@@ -1,0 +1,78 @@
+"""The default settings of each game, observation type and algorithm. Later layers override earlier ones."""
+
+from typing import Any
+
+Table = dict[str, Any]
+
+_KEYWORDS: dict[str, Table] = {
+    "survival": {"frame_skip": 2, "reward": {"alive": 0.0, "hit": -1.0, "kill": 0.005}},
+    "versus": {"frame_skip": 2, "reward": {"win": 1.0, "hit": -1.0, "opponent_hit": 0.3, "kill": 0.005}},
+    "pursuit": {},
+}
+
+_COMMON: Table = {
+    "n_envs": 256,
+    "threads": 1,
+    "hidden": [128, 64],
+    "scorer_width": 0,
+    "learning_rate": 2e-3,
+    "gamma": 0.98,
+    "max_grad_norm": 0.5,
+    "validations": 8,
+    "validation_episodes": 32,
+    "baselines": [],
+}
+_ON_POLICY: Table = {"gae_lambda": 0.85, "ent_coef": 0.003, "vf_coef": 0.5, "imitation_share": 0.1}
+_GAMES: dict[str, Table] = {
+    "survival": {"baselines": ["dodger", "attacker", "wide-dodger"]},
+    "versus": {"baselines": ["dodger", "attacker"]},
+    "pursuit": {
+        "baselines": ["chaser", "tactician", "influence"],
+        "validation_episodes": 500,
+        "ent_coef": 0.01,
+        "gae_lambda": 0.9,
+    },
+}
+_ALGORITHMS: dict[str, Table] = {
+    "ppo": {**_ON_POLICY, "n_steps": 32, "batch_size": 1024, "n_epochs": 2, "clip_range": 0.2},
+    "a2c": {**_ON_POLICY, "n_steps": 8},
+    "dqn": {
+        "n_envs": 64,
+        "learning_rate": 5e-4,
+        "max_grad_norm": 10.0,
+        "n_steps": 3,
+        "batch_size": 512,
+        "buffer_size": 250_000,
+        "learning_starts": 10_000,
+        "train_freq": 4,
+        "gradient_steps": 1,
+        "target_update_interval": 20_000,
+        "exploration_fraction": 0.1,
+        "exploration_final_eps": 0.02,
+    },
+}
+_HEAVY: Table = {"n_envs": 64, "threads": 0, "batch_size": 256, "learning_rate": 7e-4, "validations": 4}
+_OBSERVATIONS: dict[str, Table] = {"features": {}, "entities": _HEAVY, "grid": _HEAVY, "pixels": _HEAVY}
+_SCORER_WIDTH = 16
+
+ALGORITHMS = tuple(_ALGORITHMS)
+DEFAULT_MINUTES = {"survival": 10.0, "versus": 10.0, "pursuit": 3.0}
+
+
+def preset_keywords(game: str) -> Table:
+    return _KEYWORDS[game]
+
+
+def has_scorer(game: str, keywords: Table) -> bool:
+    """The scorer needs each move's clearances, and a choice among the 17 moves."""
+    form = (keywords.get("obs_type", "features"), keywords.get("action_type", "keys"))
+    return game != "pursuit" and form == ("features", "keys")
+
+
+def preset_parameters(game: str, algorithm: str, keywords: Table) -> Table:
+    parameters = _COMMON | _ALGORITHMS[algorithm]
+    tuned = _GAMES[game] | _OBSERVATIONS[keywords.get("obs_type", "features")]
+    parameters |= {name: value for name, value in tuned.items() if name in parameters}
+    if has_scorer(game, keywords):
+        parameters["scorer_width"] = _SCORER_WIDTH
+    return parameters

@@ -1,0 +1,156 @@
+"""One sitting of a training run: updates, validations and checkpoints until the budget is spent."""
+
+import dataclasses
+import functools
+import time
+from collections.abc import Callable
+
+import numpy as np
+from stable_baselines3.common.logger import configure
+
+from danmaku_agents.policies.file import read_policy
+from danmaku_agents.policies.loading import player_of
+from danmaku_agents.registry import controller
+from danmaku_agents.training.curve import draw_curve
+from danmaku_agents.training.envs import TrainingEnv
+from danmaku_agents.training.imitation import Imitation
+from danmaku_agents.training.learner import Learner
+from danmaku_agents.training.run_folder import Progress, RunFolder, versions
+from danmaku_agents.training.self_play import PastSelves
+from danmaku_agents.training.settings import Settings
+from danmaku_agents.training.validation import Validation
+
+_CHECKPOINT_SECONDS = 20.0
+_LOG_SECONDS = 2.0
+_PAST_SELVES = 20  # added to the pool over a run
+_MAX_VALIDATION_SHARE = 0.08  # of a budget in minutes; past it, only the last validation is played
+
+
+class Run:
+    """Making one checks all that can be checked, and writes nothing."""
+
+    def __init__(self, settings: Settings, folder: RunFolder, resume: bool) -> None:
+        self._began = time.perf_counter()
+        self.settings = settings
+        self.folder = folder
+        self.validation = Validation(settings)
+        self._baselines = {name: controller(name, settings.env) for name in settings.param["baselines"]}
+        self._pool = None
+        if settings.self_play:
+            self._pool = PastSelves(settings.obs_type, settings.set.get("frame_skip", 1), settings.seed)
+        self.learner = Learner(settings, TrainingEnv(settings, self._pool))
+        self._imitation = None if settings.imitate is None else Imitation(self.learner, settings.imitate)
+        self._resumed = resume and folder.checkpoint.exists()
+        self.progress = Progress(**self.learner.restore(folder.checkpoint)) if self._resumed else Progress()
+        self._began -= self.progress.seconds
+        self.learner.env.seconds = self.progress.env_seconds
+        self._saved_at = self._logged_at = self.progress.seconds
+        self._last_validation_seconds = 0.0  # kept free at the end of a budget in minutes
+        if self._resumed and self._pool is not None:
+            for file in sorted(folder.pool.glob("[0-9]*.safetensors")):
+                self._pool.add(read_policy(file))
+
+    @property
+    def spent(self) -> float:
+        """The share of the budget, from 0 to 1."""
+        if self.settings.minutes is None:
+            return min(self.progress.steps / (self.settings.steps or 1), 1.0)
+        return min(
+            (self.progress.seconds + self._last_validation_seconds) / (60 * self.settings.minutes), 1.0
+        )
+
+    def train(self, go_on: Callable[[], bool]) -> None:
+        """`go_on` is asked after every update. If it says no, the run stops at a checkpoint."""
+        if not self._resumed:
+            self.folder.clear()
+        self.progress.finished = False
+        self.folder.write_record(self.settings, self.progress)
+        logger = configure(str(self.folder.logs), ["tensorboard"])
+        self.learner.model.set_logger(logger)
+        try:
+            self._score_baselines()
+            while not self.progress.finished:
+                self._advance()
+                if not go_on():
+                    break
+            self._checkpoint()
+        finally:
+            logger.close()
+            self.learner.env.close()
+
+    def _advance(self) -> None:
+        spent = self.spent
+        if self._pool is not None and len(self._pool) <= spent * _PAST_SELVES:
+            self._add_past_self(self._pool)
+        if self._imitation is not None and spent < self.settings.param["imitation_share"]:
+            self._imitation.update()
+        else:
+            self.learner.update(spent)
+        self._tally()
+        self.progress.finished = self.spent >= 1
+        if self.progress.finished or self._validation_is_due(spent):
+            self._validate()
+        elif self.progress.seconds - self._saved_at > _CHECKPOINT_SECONDS:
+            self._checkpoint()
+        if self.progress.seconds - self._logged_at > _LOG_SECONDS:
+            self._log()
+
+    def _tally(self) -> None:
+        self.progress.steps = self.learner.steps
+        self.progress.seconds = time.perf_counter() - self._began
+        self.progress.env_seconds = self.learner.env.seconds
+
+    def _validation_is_due(self, spent_before: float) -> bool:
+        count, progress = self.settings.param["validations"], self.progress
+        if int(self.spent * count) == int(spent_before * count):
+            return False
+        affordable = progress.validation_seconds < _MAX_VALIDATION_SHARE * progress.seconds
+        return self.settings.minutes is None or affordable or not progress.validations
+
+    def _score_baselines(self) -> None:
+        began = time.perf_counter()
+        for name, agent in self._baselines.items():
+            if name not in self.progress.baselines:
+                self.progress.baselines[name] = self.validation.score(agent)
+        self.progress.validation_seconds += time.perf_counter() - began
+        self._tally()
+
+    def _validate(self) -> None:
+        began, progress = time.perf_counter(), self.progress
+        policy = self.learner.policy(self._origin())
+        score = self.validation.score(functools.partial(player_of, policy))
+        progress.validations.append({"steps": progress.steps, "seconds": progress.seconds, "score": score})
+        if progress.best is progress.validations[-1]:
+            policy.write(self.folder.best)
+        self.learner.model.logger.record("validation/score", score)
+        self._log()
+        title = f"{self.settings.algorithm.upper()} on {self.settings.env}, {self.settings.obs_type}"
+        draw_curve(self.folder.curve, progress, title, self.validation.measure)
+        self._last_validation_seconds = time.perf_counter() - began
+        progress.validation_seconds += self._last_validation_seconds
+        self._checkpoint()
+
+    def _checkpoint(self) -> None:
+        self._tally()
+        self.learner.save(self.folder.checkpoint, dataclasses.asdict(self.progress))
+        self.learner.policy(self._origin()).write(self.folder.latest)
+        self.folder.write_record(self.settings, self.progress)
+        self._saved_at = self.progress.seconds
+
+    def _origin(self) -> dict[str, object]:
+        reached = {"steps": self.progress.steps, "seconds": round(self.progress.seconds)}
+        return {"settings": dataclasses.asdict(self.settings), "versions": versions(), **reached}
+
+    def _add_past_self(self, pool: PastSelves) -> None:
+        policy = self.learner.policy()
+        policy.write(self.folder.pool / f"{len(pool):03}.safetensors")
+        pool.add(policy)
+
+    def _log(self) -> None:
+        model, progress = self.learner.model, self.progress
+        if model.ep_info_buffer:
+            for name, key in (("ep_rew_mean", "r"), ("ep_len_mean", "l")):
+                model.logger.record(f"rollout/{name}", np.mean([each[key] for each in model.ep_info_buffer]))
+        model.logger.record("time/fps", progress.steps / progress.seconds)
+        model.logger.dump(progress.steps)
+        self._logged_at = progress.seconds

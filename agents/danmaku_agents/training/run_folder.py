@@ -1,0 +1,93 @@
+"""The run folder: its record, its policies and its checkpoint."""
+
+import dataclasses
+import json
+import platform
+import shutil
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from pathlib import Path
+
+from danmaku_agents.policies.loading import BEST_POLICY, LATEST_POLICY
+from danmaku_agents.training.presets import Table
+from danmaku_agents.training.settings import Settings
+from danmaku_env.core.errors import DanmakuError
+from danmaku_env.core.files import read_text, replacing
+
+FORMAT = 1
+SIZE_LIMIT = 4 * 2**20
+_PACKAGES = ("danmaku-env", "stable-baselines3", "torch", "gymnasium", "numpy", "numba")
+
+
+@dataclass
+class Progress:
+    steps: int = 0
+    seconds: float = 0.0  # of wall time, over all sittings
+    env_seconds: float = 0.0
+    validation_seconds: float = 0.0  # the baselines' episodes included
+    finished: bool = False
+    validations: list[Table] = field(default_factory=list)  # each has steps, seconds and score
+    baselines: dict[str, float] = field(default_factory=dict)  # scores on the validation seeds
+
+    @property
+    def best(self) -> Table:
+        """The latest of the validations with the highest score."""
+        return max(reversed(self.validations), key=lambda validation: validation["score"])
+
+
+def versions() -> dict[str, str]:
+    return {"python": platform.python_version()} | {package: version(package) for package in _PACKAGES}
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.record = path / "run.json"
+        self.best = path / BEST_POLICY
+        self.latest = path / LATEST_POLICY
+        self.checkpoint = path / "checkpoint.zip"
+        self.curve = path / "curve.png"
+        self.logs = path / "tensorboard"
+        self.pool = path / "pool"
+
+    def check_free(self, overwrite: bool) -> None:
+        if self.record.exists():
+            if not overwrite:
+                raise DanmakuError(
+                    f"{self.path} holds a run; add --resume to go on, or --overwrite to replace it"
+                )
+            self.stored_settings()  # another program's run.json is not ours to delete
+        elif self.path.exists() and (not self.path.is_dir() or any(self.path.glob("[!.]*"))):
+            raise DanmakuError(f"{self.path} exists and is not a run folder; name a new or empty folder")
+
+    def clear(self) -> None:
+        """Remove what a run wrote, and spare whatever else the user keeps here."""
+        for file in (self.checkpoint, self.best, self.latest, self.curve):
+            file.unlink(missing_ok=True)
+        for folder in (self.logs, self.pool):
+            if folder.exists():
+                shutil.rmtree(folder)
+
+    def write_record(self, settings: Settings, progress: Progress) -> None:
+        record = {
+            "format": FORMAT,
+            "settings": dataclasses.asdict(settings),
+            "versions": versions(),
+            "progress": dataclasses.asdict(progress),
+        }
+        with replacing(self.record) as draft:
+            draft.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+
+    def stored_settings(self) -> Table:
+        if not self.record.exists():
+            raise DanmakuError(f"{self.path} holds no run to resume")
+        text = read_text(self.record, SIZE_LIMIT)
+        try:
+            record = json.loads(text)
+            if record["format"] <= FORMAT:
+                return dict(record["settings"])
+        except (KeyError, TypeError, ValueError, RecursionError) as error:
+            raise DanmakuError(
+                f"{self.record}: not a record that danmaku train wrote, or a damaged one"
+            ) from error
+        raise DanmakuError(f"{self.record}: run format {record['format']} needs a newer danmaku-env")

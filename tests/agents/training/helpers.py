@@ -1,0 +1,34 @@
+"""Runs small enough for a test."""
+
+from danmaku_agents.training.envs import TrainingEnv
+from danmaku_agents.training.learner import Learner
+from danmaku_agents.training.settings import overlaid, resolve
+from danmaku_cli.main import run
+
+_SMALL = {"n_envs": 4, "hidden": [8], "validations": 2, "validation_episodes": 2, "baselines": []}
+_BY_ALGORITHM = {
+    "ppo": {"n_steps": 8, "batch_size": 16},
+    "a2c": {},
+    "dqn": {"batch_size": 16, "buffer_size": 512, "learning_starts": 16},
+}
+
+
+def small_request(env="survival", algorithm="ppo"):
+    keywords = {"max_steps": 30} if env == "pursuit" else {"max_frames": 60}
+    return {"env": env, "algorithm": algorithm, "set": keywords, "param": _SMALL | _BY_ALGORITHM[algorithm]}
+
+
+def small_learner(env="survival", algorithm="ppo", **request):
+    settings = resolve(overlaid(small_request(env, algorithm), request))
+    return Learner(settings, TrainingEnv(settings))
+
+
+def train(out, *flags, env="survival", algorithm="ppo", steps=128):
+    """Run `danmaku train` and give its exit status. Later flags win."""
+    request = small_request(env, algorithm)
+    arguments = ["train", "--out", str(out), "--env", env, "--algorithm", algorithm]
+    arguments += ["--steps", str(steps)] if steps else []
+    for group in ("set", "param"):
+        for key, value in request[group].items():
+            arguments += [f"--{group}", f"{key}={value}"]
+    return run([*arguments, *flags])

@@ -1,0 +1,119 @@
+import numpy as np
+import pytest
+import torch
+
+from danmaku_agents.policies.loading import chooser_of, player_of
+from danmaku_agents.registry import controller
+from danmaku_agents.training import steps_per_second
+from danmaku_agents.training.envs import TrainingEnv
+from danmaku_agents.training.imitation import Imitation
+from danmaku_agents.training.learner import Learner
+from danmaku_agents.training.sb3_policies import plain_words
+from danmaku_agents.training.self_play import PastSelves
+from danmaku_agents.training.settings import resolve
+from danmaku_agents.training.validation import FIRST_VALIDATION_SEED, Validation
+from danmaku_env import DanmakuError, Lineup, make_game
+from danmaku_env.core.keys import BOMB, DOWN, LEFT, RIGHT, SHOT, SLOW, UP
+from danmaku_env.core.streams import FIRST_DERIVED_SEED
+from tests.agents.training.helpers import small_learner
+
+
+def test_ppo_learns_to_cross_a_room():
+    settings = resolve({"env": "pursuit", "set": {"map": "wall"}, "param": {"n_envs": 64, "batch_size": 256}})
+    learner, validation = Learner(settings, TrainingEnv(settings)), Validation(settings)
+    assert validation.score(controller("chaser", "pursuit")) == 0
+    for _ in range(15):
+        learner.update(0.0)
+    assert validation.score(lambda: player_of(learner.policy())) == 100
+
+
+def test_samples_follow_the_stated_probabilities():
+    learner = small_learner()
+    torch.nn.init.normal_(learner.model.policy.network.head.bias)
+    observation = learner.env.reset()[:1]
+    stated = chooser_of(learner.policy()).probabilities(observation)
+    actions, _, log_chances = learner.model.policy(torch.tensor(observation).expand(20_000, -1))
+    assert log_chances.exp().tolist() == pytest.approx([stated[word] for word in actions.tolist()], rel=1e-3)
+    shares = np.bincount(actions, minlength=256) / len(actions)
+    assert shares[list(stated)] == pytest.approx(list(stated.values()), abs=0.01)
+
+
+def test_every_key_word_has_a_plain_word_that_moves_alike():
+    shooter, pursuit = plain_words(small_learner().design), plain_words(small_learner("pursuit").design)
+    assert shooter[LEFT | RIGHT | UP | SLOW | 0x08] == UP | SLOW
+    assert shooter[SLOW | SHOT] == SHOT
+    assert shooter[LEFT | SHOT | BOMB] == LEFT | BOMB
+    assert pursuit[LEFT | DOWN | SHOT | BOMB] == LEFT | SHOT
+
+
+def test_the_rate_falls_with_the_budget():
+    learner = small_learner()
+    learner.update(0.75)
+    rate = learner.model.policy.optimizer.param_groups[0]["lr"]
+    assert rate == pytest.approx(learner.settings.param["learning_rate"] / 4)
+
+
+@pytest.mark.parametrize("algorithm", ["ppo", "a2c", "dqn"])
+def test_a_checkpoint_restores_weights_optimiser_and_progress(tmp_path, algorithm):
+    first, second = small_learner(algorithm=algorithm), small_learner(algorithm=algorithm)
+    first.update(0.0)
+    first.save(tmp_path / "checkpoint.zip", {"seconds": 7.0})
+    assert second.restore(tmp_path / "checkpoint.zip") == {"seconds": 7.0}
+    assert second.steps == first.steps > 0
+    moments = [each.model.policy.optimizer.state_dict()["state"] for each in (first, second)]
+    assert moments[0]
+    torch.testing.assert_close(*moments, rtol=0, atol=0)
+    torch.testing.assert_close(
+        first.model.policy.state_dict(), second.model.policy.state_dict(), rtol=0, atol=0
+    )
+
+
+def test_training_seeds_meet_neither_each_other_nor_validation():
+    seeds = []
+    for seed in (0, 1, 2):
+        env = small_learner(seed=seed).env
+        env.reset()
+        seeds += env.game.seeds.tolist()
+    assert len(set(seeds)) == len(seeds)
+    assert min(seeds) >= FIRST_DERIVED_SEED > 2 * FIRST_VALIDATION_SEED
+
+
+def test_divergence_is_reported():
+    learner = small_learner()
+    learner.model.policy.network.value.bias.data[:] = float("nan")
+    with pytest.raises(DanmakuError, match="diverged"):
+        learner.update(0.0)
+
+
+def test_a_clone_agrees_with_its_teacher():
+    learner = small_learner("pursuit", set={"map": "open"}, param={"n_envs": 32, "hidden": [32]})
+    imitation = Imitation(learner, "axis-chaser")
+    for _ in range(40):
+        imitation.update()
+    game = make_game("pursuit", map="open")
+    lineup = Lineup(game, [controller("axis-chaser", "pursuit")()])
+    lineup.reset(np.arange(1), np.arange(1))
+    while game.playing.any():
+        keys = lineup.keys()
+        assert learner.model.predict(game.view().observe(), deterministic=True)[0] == keys[0, 0]
+        game.advance(keys)
+
+
+def test_self_play_meets_the_newest_self_older_ones_and_baselines():
+    learner = small_learner("versus", self_play=True, param={"n_envs": 16})
+    pool = PastSelves("features", 2, seed=0)
+    for move in (1, 1, 1, 1, 1, 1, 2):  # right, and at last left
+        learner.model.policy.network.head.bias.data[:17] = 50 * torch.eye(17)[move]
+        pool.add(learner.policy())
+    env = TrainingEnv(learner.settings, pool)
+    env.reset()
+    env.step(np.zeros(16, dtype=np.int64))
+    arrows = env.parts[0].game.applied_keys[:, 1] & (LEFT | RIGHT)
+    assert arrows[0] == LEFT and RIGHT in arrows
+    assert [part.num_envs for part in env.parts] == [8, 4, 4]
+
+
+def test_the_speed_probe_runs_and_leaves_torch_as_it_was():
+    threads = torch.get_num_threads()
+    assert steps_per_second("pursuit", updates=1) > 0
+    assert torch.get_num_threads() == threads

@@ -1,0 +1,80 @@
+import dataclasses
+
+import pytest
+
+from danmaku_agents.training.presets import preset_keywords
+from danmaku_agents.training.settings import (
+    CONFIG_SIZE_LIMIT,
+    overlaid,
+    read_config,
+    resolve,
+    resolve_resumed,
+)
+from danmaku_env import DanmakuError
+
+CONFIG = 'env = "versus"\nsteps = 1000\n\n[set]\nreward.hit = -2\n\n[param]\ngamma = 0.9\n'
+
+
+def test_a_file_overrides_the_preset_and_flags_override_the_file(tmp_path):
+    path = tmp_path / "run.toml"
+    path.write_text(CONFIG)
+    settings = resolve(overlaid(read_config(path), {"minutes": 2, "param": {"n_envs": 32}}))
+    assert (settings.env, settings.minutes, settings.steps) == ("versus", 2, None)
+    assert (settings.param["gamma"], settings.param["n_envs"]) == (0.9, 32)
+    assert settings.set["reward"] == preset_keywords("versus")["reward"] | {"hit": -2}
+
+
+def test_a_file_saved_on_windows_reads_the_same(tmp_path):
+    (tmp_path / "clean.toml").write_text(CONFIG)
+    (tmp_path / "windows.toml").write_text(CONFIG, encoding="utf-8-sig", newline="\r\n")
+    assert read_config(tmp_path / "windows.toml") == read_config(tmp_path / "clean.toml")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("minuts = 3", "did you mean 'minutes'"),
+        ("gamma = 0.9", r"gamma belongs under \[param\]"),
+        ("param = 3", "must map names"),
+        ("self_play = 'yes'", "true or false"),
+        ("env = ", "not valid TOML"),
+        ("#" * (CONFIG_SIZE_LIMIT + 1), "larger than the limit"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bad_file_is_named_with_the_cause(tmp_path, text, cause):
+    path = tmp_path / "run.toml"
+    path.write_text(text)
+    with pytest.raises(DanmakuError, match=f"run.toml: .*{cause}"):
+        read_config(path)
+
+
+@pytest.mark.parametrize(
+    ("asked", "cause"),
+    [
+        ({"param": {"gama": 0.9}}, "did you mean 'gamma'"),
+        ({"param": {"gamma": float("nan")}}, "gamma must be a number"),
+        ({"param": {"hidden": 64}}, "list of 1 to 8 widths"),
+        ({"param": {"n_envs": 100}}, "multiple of batch_size"),
+        ({"algorithm": "a2c", "param": {"clip_range": 0.1}}, "unknown a2c parameter"),
+        ({"algorithm": "dqn", "set": {"action_type": "buttons"}}, "dqn needs"),
+        ({"algorithm": "dqn", "imitate": "dodger"}, "--imitate needs ppo"),
+        ({"imitate": "dodger", "set": {"action_type": "factored"}}, "--imitate needs action_type"),
+        ({"self_play": True}, "needs --env versus"),
+        ({"opponent": "dodger"}, "another seat"),
+        ({"minutes": 1, "steps": 1}, "not both"),
+        ({"minutes": 0}, "minutes must be"),
+        ({"set": {"obs_type": "feature"}}, "did you mean 'features'"),
+    ],
+)
+def test_bad_settings_name_the_cause(asked, cause):
+    with pytest.raises(DanmakuError, match=cause):
+        resolve(asked)
+
+
+def test_a_resumed_run_may_change_only_its_budget_and_device():
+    stored = dataclasses.asdict(resolve({"seed": 3, "minutes": 1}))
+    resumed = resolve_resumed(stored, {"seed": 3, "steps": 500, "device": "auto"})
+    assert (resumed.seed, resumed.minutes, resumed.steps) == (3, None, 500)
+    with pytest.raises(DanmakuError, match=r"cannot change param\.n_envs"):
+        resolve_resumed(stored, {"param": {"n_envs": 32}})
