@@ -1,0 +1,1 @@
+"""The navigation agents in Pursuit. Each plays any seat."""
