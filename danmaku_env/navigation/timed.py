@@ -53,14 +53,6 @@ def fill_in_time(blocked: Ints, columns: int, start: tuple[int, int], reached: I
 
 
 @compiled
-def drop_dead_ends(reached: Ints, last: int) -> None:
-    """Keep only the cells from which a way leads on to layer `last`."""
-    for time in range(last - 1, -1, -1):
-        for y in range(reached.shape[1]):
-            reached[time, y] &= _spread(reached[time + 1], y)
-
-
-@compiled
 def trace_in_time(reached: Ints, last: int, goal: tuple[int, int], path: Ints) -> None:
     """Write the cell (x, y) at each time 0..`last` of a way to a reached cell of that layer.
 

@@ -6,7 +6,7 @@ from danmaku_agents.navigation import flood_fill, flood_fill_in_time, follow_wal
 from danmaku_env import DanmakuError
 from danmaku_env.core.keys import DOWN, LEFT, RIGHT, UP
 from danmaku_env.navigation.influence import add_open_influence
-from danmaku_env.navigation.timed import MAX_COLUMNS, block_cells, drop_dead_ends, fill_in_time
+from danmaku_env.navigation.timed import MAX_COLUMNS, block_cells
 from tests.env.navigation.helpers import random_grids, scipy_steps
 
 
@@ -76,12 +76,11 @@ def test_the_fill_in_time_equals_repeated_dilation(columns):
         assert all(expected[time, y, x] for time, (x, y) in enumerate(path))
 
 
-def test_dead_ends_in_time_are_dropped():
-    blocked, reached = np.zeros((2, 3, 1), dtype=np.int64)
-    block_cells(blocked[2], -5, -5, 3, 5)
-    assert fill_in_time(blocked, 5, (2, 0), reached) == 2
-    drop_dead_ends(reached, 2)
-    assert reached.ravel().tolist() == [0b00100, 0b01000, 0b10000]
+def test_a_blocked_rectangle_is_cut_to_the_grid():
+    layer = np.zeros(3, dtype=np.int64)
+    for rectangle in ((-5, -5, 1, 0), (3, 1, 4, 9), (70, 0, 80, 2), (-9, 0, -1, 2)):
+        block_cells(layer, *rectangle)
+    assert layer.tolist() == [0b00011, 0b11000, 0b11000]
 
 
 def test_influence_goes_round_walls_and_adds_up():
