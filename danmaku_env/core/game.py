@@ -5,9 +5,13 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any
 
+import numpy as np
+
 from danmaku_env.core.arrays import Array, Bools, Ints
 from danmaku_env.core.controller import View
-from danmaku_env.core.errors import DanmakuError
+from danmaku_env.core.errors import DanmakuError, check_integer
+from danmaku_env.core.keys import BUILT_IN, KEY_WORDS
+from danmaku_env.core.streams import MAX_SEED
 from danmaku_env.version import __version__
 
 
@@ -35,6 +39,15 @@ class Snapshot:
 def check_version(what: str, version: str) -> None:
     if version != __version__:
         raise DanmakuError(f"this {what} is from danmaku-env {version} and cannot be loaded by {__version__}")
+
+
+def _check_array(what: str, values: Any, shape: tuple[int, ...], low: int, high: int) -> Ints:
+    array = np.asarray(values)
+    if array.shape != shape:
+        raise DanmakuError(f"{what} must have shape {shape}, not {array.shape}")
+    if array.size and (array.dtype.kind not in "iu" or array.min() < low or array.max() > high):
+        raise DanmakuError(f"{what} must be whole numbers from {low} to {high}")
+    return array.astype(np.int64)
 
 
 class Game(ABC):
@@ -104,6 +117,20 @@ class Game(ABC):
         if snapshot.configuration != (self.name, self.num_matches, self.settings()):
             raise DanmakuError("this snapshot is of another game, batch size or configuration")
         self._load(snapshot.state)
+
+    def _check_seat(self, seat: int) -> int:
+        return seat if seat == 0 else check_integer("the seat", seat, 0, len(self.seats) - 1)
+
+    def _check_reset(self, matches: Ints, seeds: Ints) -> tuple[Ints, Ints]:
+        """Compiled code checks no index, so what callers pass is checked before it gets there."""
+        shape = (np.size(matches),)
+        return (
+            _check_array("matches", matches, shape, 0, self.num_matches - 1),
+            _check_array("seeds", seeds, shape, 0, MAX_SEED),
+        )
+
+    def _check_keys(self, keys: Ints) -> Ints:
+        return _check_array("keys", keys, (self.num_matches, len(self.seats)), BUILT_IN, KEY_WORDS - 1)
 
     def __getstate__(self) -> tuple[str, dict[str, Any]]:
         return __version__, vars(self)

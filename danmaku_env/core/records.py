@@ -7,7 +7,7 @@ class Shots(Record):
 """
 
 import functools
-from typing import Annotated, Any, Protocol, TypeVar, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Protocol, TypeAlias, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
 from numba import types
@@ -18,7 +18,9 @@ from danmaku_env.core.jit import twin_of
 
 Row = TypeVar("Row")
 
-_SCALARS = {int: np.int64, float: np.float64, bool: np.bool_}
+Single: TypeAlias = Annotated[float, "float32"]  # for observations; the state is all float64
+
+_SCALARS = {int: np.int64, float: np.float64, bool: np.bool_, Single: np.float32}
 
 
 class Record:
@@ -44,8 +46,10 @@ def dtype_of(record: type[Record]) -> np.dtype[Any]:
 
 
 def _field_dtype(hint: Any) -> np.dtype[Any]:
+    if hint in _SCALARS:
+        return np.dtype(_SCALARS[hint])
     if get_origin(hint) is not Annotated:
-        return np.dtype(_SCALARS[hint]) if hint in _SCALARS else dtype_of(hint)
+        return dtype_of(hint)
     array, length = get_args(hint)
     element = get_args(array)[-1]
     if get_origin(element) is np.dtype:

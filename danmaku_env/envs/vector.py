@@ -94,7 +94,7 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
         return outcomes.astype(bool) ^ truncated, truncated | self._past_step_limit()
 
     def _past_step_limit(self) -> Bools | bool:
-        return self._frame_limit is not None and self.game.frames >= self._frame_limit
+        return self._frame_limit is not None and self.task.reports["frames"] >= self._frame_limit
 
     def _restart_ended(self) -> dict[str, Any]:
         ended, self._ended = self._ended, np.zeros(self.num_envs, dtype=bool)

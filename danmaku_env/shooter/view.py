@@ -7,10 +7,8 @@ import numpy as np
 
 from danmaku_env.core.arrays import Array, Bools, Ints, Observation
 from danmaku_env.core.errors import DanmakuError
-from danmaku_env.core.records import new_records
-from danmaku_env.shooter.gather import Group, gather_objects, gather_players
+from danmaku_env.shooter.gather import EVERYWHERE, Group, gather_objects, gather_players
 from danmaku_env.shooter.observations import observer_for
-from danmaku_env.shooter.view_rows import ObjectRow, PlayerRow
 
 if TYPE_CHECKING:
     from danmaku_env.shooter.game import ShooterGame
@@ -55,9 +53,7 @@ class FieldView:
     @cached_property
     def player(self) -> Columns:
         """The columns of PlayerRow, one value per match."""
-        rows = new_records(PlayerRow, self._game.num_matches)
-        gather_players(self._matches, self._game.rules, self.seat, rows)
-        return Columns(rows)
+        return Columns(gather_players(self._matches, self._game.rules, self.seat))
 
     @cached_property
     def bullets(self) -> Objects:
@@ -93,7 +89,7 @@ class FieldView:
         """Attacks in transit. Each lands at x, y on this field, and left the other from vx, vy."""
         return self._objects(Group.INCOMING)
 
-    def hazards(self, frames: float = 0.0, margin: float = 1e6) -> Objects:
+    def hazards(self, frames: float = 0.0, margin: float = EVERYWHERE) -> Objects:
         """Enemies, bullets, lasers (warning lines too) and the EX attacks that can hit.
 
         Given arguments, it leaves out hazards that stay more than `margin` px away on x or on y from where
@@ -101,13 +97,8 @@ class FieldView:
         """
         return self._objects(Group.HAZARDS, frames, margin)
 
-    def _objects(self, group: Group, frames: float = 0.0, margin: float = 0.0) -> Objects:
-        query = (self.seat, group.value, float(frames), float(margin))
-        count = np.zeros(self._game.num_matches, dtype=np.int64)
-        gather_objects(self._matches, self._game.rules, query, new_records(ObjectRow, (len(count), 0)), count)
-        rows = new_records(ObjectRow, (len(count), int(count.max())))
-        gather_objects(self._matches, self._game.rules, query, rows, count)
-        return Objects(rows, count)
+    def _objects(self, group: Group, frames: float = 0.0, margin: float = EVERYWHERE) -> Objects:
+        return Objects(*gather_objects(self._matches, self._game.rules, self.seat, group, frames, margin))
 
     @property
     def _matches(self) -> Any:

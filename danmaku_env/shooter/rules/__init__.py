@@ -1,0 +1,1 @@
+"""One file per rule: small functions on one field. `match.py` calls them in order."""

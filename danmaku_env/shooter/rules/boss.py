@@ -1,0 +1,38 @@
+"""The boss, which cycles through its sender's patterns."""
+
+from danmaku_env.core.jit import compiled
+from danmaku_env.core.streams import uniform
+from danmaku_env.shooter.kinds import EnemyKind
+from danmaku_env.shooter.rules.casts import cast_pattern
+from danmaku_env.shooter.rules.guests import SETTLE_FRAMES, admit_guest, remove_guest, steer_guest
+from danmaku_env.shooter.rules.sending import CASTER_MAX_X, CASTER_MIN_Y, LANDING_DEPTH
+from danmaku_env.shooter.state import Field, Parcel
+from danmaku_env.shooter.tables import Rules
+
+
+@compiled
+def admit_boss(field: Field, rules: Rules, character: int, level: int, parcel: Parcel) -> None:
+    boss = field.boss
+    admit_guest(field, rules, boss, EnemyKind.BOSS.value, (parcel.x, parcel.y))
+    boss.character, boss.level = character, level
+    boss.leave_frame = field.frame + rules.boss_frames
+
+
+@compiled
+def run_boss(field: Field, rules: Rules) -> None:
+    boss = field.boss
+    if boss.id == 0:
+        return
+    if boss.dismissed:
+        remove_guest(field, boss)
+    elif steer_guest(field, boss):
+        deck = rules.decks[boss.character]
+        pattern = deck.patterns[boss.attacks % deck.count]
+        cast_pattern(field, rules, pattern, boss.level, (boss.target_x, boss.target_y), True)
+        boss.attacks += 1
+        boss.next_attack_frame = field.frame + rules.boss_attack_frames
+    elif field.frame == boss.leave_frame:
+        field.tally.bosses_outlasted += 1
+    elif field.frame == boss.next_attack_frame - SETTLE_FRAMES:
+        boss.target_x = uniform(field.luck, -CASTER_MAX_X, CASTER_MAX_X)
+        boss.target_y = uniform(field.luck, CASTER_MIN_Y, LANDING_DEPTH)

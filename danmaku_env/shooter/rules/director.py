@@ -1,0 +1,51 @@
+"""Survival's director. It sends from the second field, as an opponent would, at a pressure that keeps rising."""
+
+from danmaku_env.core.jit import compiled
+from danmaku_env.core.streams import below, uniform
+from danmaku_env.shooter.kinds import MAX_LEVEL, ParcelKind
+from danmaku_env.shooter.pools import remove_row
+from danmaku_env.shooter.rules.sending import send
+from danmaku_env.shooter.state import Field, Match
+from danmaku_env.shooter.tables import Rules
+
+_SOURCE = (0.0, 0.0)
+_JITTER = 0.3  # share by which a wait may be longer or shorter
+
+
+@compiled
+def start_director(match: Match, rules: Rules) -> None:
+    director, start = match.director, rules.first_attack_frame
+    director.pellet_frame = director.card_frame = start
+    director.spirit_frame = start + rules.director_spirit_frames / rules.start_pressure
+    director.ex_frame = start + rules.director_ex_frames / rules.start_pressure
+    director.boss_frame = start + rules.director_boss_frames / rules.start_pressure
+
+
+@compiled
+def direct(match: Match, rules: Rules) -> None:
+    director, field, desk = match.director, match.fields[0], match.fields[1]
+    desk.frame = frame = field.frame
+    field.speed_scale = 1.0 + frame / rules.director_speed_frames
+    level = min(rules.start_card_level + frame // rules.director_level_frames, MAX_LEVEL)
+    desk.player.card_level = desk.player.boss_level = level
+    if frame >= director.pellet_frame:
+        director.pellet_frame += _send(desk, rules, ParcelKind.PELLET.value, rules.director_pellet_frames)
+    if frame >= director.spirit_frame:
+        director.spirit_frame += _send(desk, rules, ParcelKind.SPIRIT.value, rules.director_spirit_frames)
+    if frame >= director.ex_frame:
+        director.ex_frame += _send(desk, rules, ParcelKind.EX.value, rules.director_ex_frames)
+    if frame >= director.card_frame:
+        director.card_frame += _send(desk, rules, ParcelKind.CARD.value, rules.director_card_frames)
+    if frame >= director.boss_frame:
+        director.boss_frame += _send(desk, rules, ParcelKind.BOSS.value, rules.director_boss_frames)
+    while field.sent.count > 0:  # there is nobody to receive the player's attacks
+        remove_row(field.sent, field.sent.count - 1)
+
+
+@compiled
+def _send(desk: Field, rules: Rules, kind: int, usual_wait: int) -> float:
+    """Send one attack. Gives the frames until the next of its kind."""
+    detail = below(desk.luck, rules.pattern_count) if kind == ParcelKind.CARD.value else 0
+    send(desk, rules, kind, detail, _SOURCE)
+    pressure = rules.start_pressure + desk.frame / rules.pressure_frames
+    return usual_wait / pressure * uniform(desk.luck, 1.0 - _JITTER, 1.0 + _JITTER)
