@@ -1,0 +1,83 @@
+from pathlib import Path
+
+from danmaku_agents.evaluation import Results
+from danmaku_agents.evaluation.results import Row
+from danmaku_agents.evaluation.settings import Settings, name_entrants
+
+USER_AGENTS = """
+import os, signal, time
+from pathlib import Path
+import numpy as np
+from sample_keys import WORD
+
+class Steady:
+    def reset(self, matches, seeds):
+        pass
+
+    def keys(self, view):
+        if view.frames.max() == 5:
+            self.midway(view)
+        return np.full(len(view.frames), WORD, dtype=np.uint8)
+
+    def midway(self, view):
+        pass
+
+class Chatty(Steady):
+    def midway(self, view):
+        print("thinking")
+
+class Raises(Steady):
+    def midway(self, view):
+        raise KeyError("lost")
+
+class Hangs(Steady):
+    def midway(self, view):
+        sum(range(10**18))  # one C call, which holds the GIL and sees no signal
+
+class Crashes(Steady):
+    def midway(self, view):
+        os._exit(7)
+
+class FailsInSecondSeat(Steady):
+    def midway(self, view):
+        if view.seat == 1:
+            os._exit(7)
+
+class BadKeys(Steady):
+    def keys(self, view):
+        return [300] * len(view.frames)
+
+class KilledOnce(Steady):
+    def midway(self, view):
+        if not Path("killed").exists():
+            Path("killed").touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+
+class Stalls(Steady):
+    def midway(self, view):
+        flag = Path(STALL_FLAG)
+        if flag.exists():
+            flag.with_suffix(".draft").write_text(f"{os.getppid()} {__file__}")
+            flag.with_suffix(".draft").replace(flag.with_suffix(".stalled"))
+            flag.unlink()
+            time.sleep(60)
+"""
+
+
+def write_user_agents(folder: Path) -> Path:
+    """Write the module `sample`. Its Stalls stalls once if the returned file is made."""
+    flag = folder / "stall.flag"
+    (folder / "sample.py").write_text(f"STALL_FLAG = {str(flag)!r}\n{USER_AGENTS}")
+    (folder / "sample_keys.py").write_text("WORD = 0x40\n")
+    return flag
+
+
+def simulated(kind, agents, episodes, play, groups=None, env="versus"):
+    """Results in which `play(agent, opponent, seed)` gives each episode's frames and outcome."""
+    settings = Settings(kind, env, {}, name_entrants(list(agents), groups), None, 0, episodes)
+    statistics = {"hits": 2, "bullet_frames": 600, "invulnerable_frames": 10}
+    rows = {
+        pairing: {seed: Row(*pairing, seed, *play(*pairing, seed), "", statistics) for seed in settings.seeds}
+        for pairing in settings.pairings
+    }
+    return Results(settings, rows=rows)

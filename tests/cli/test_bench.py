@@ -1,0 +1,93 @@
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+from danmaku_cli.evaluating import parse_groups
+from danmaku_cli.main import run
+from danmaku_env.recording import Recording, verify
+
+QUICK = ["--env", "pursuit", "--map", "open", "--episodes", "6", "--jobs", "1"]
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_a_benchmark_writes_every_form_and_guards_its_result_file(capsys, caplog):
+    outputs = [
+        "--out",
+        "r.json",
+        "--csv",
+        "r.csv",
+        "--markdown",
+        "r.md",
+        "--chart",
+        "r.svg",
+        "--record",
+        "tapes",
+    ]
+    arguments = ["bench", "random", "--group", "few=idle,chaser", *QUICK, "--seed", "10", *outputs]
+    assert (
+        run([*arguments, "--baseline", "few", "--record-episodes", "best,12", "--set", "reward.step=0"]) == 0
+    )
+    assert "Difference from few" in capsys.readouterr().out and "No effect here: reward" in caplog.text
+    written = Path("r.json").read_text()
+    episodes = json.loads(written)["episodes"]
+    assert [(row["agent"], row["seed"]) for row in episodes] == [
+        (agent, seed) for agent in ("random", "idle", "chaser") for seed in range(10, 16)
+    ]
+    assert {"frames", "outcome", "keys_digest"} <= set(episodes[0])
+    figures = {row["agent"]: row for row in csv.DictReader(Path("r.csv").read_text().splitlines())}
+    assert (figures["few"]["runs"], figures["few"]["wins"]) == ("2", "0.5")
+    assert "| few (2 runs) |" in Path("r.md").read_text() and "few (2 runs)" in Path("r.svg").read_text()
+    recording = Recording.load("tapes/random-seed-12.dmk")
+    verify(recording)
+    assert recording.frames == episodes[2]["frames"] and "differs" not in caplog.text
+
+    assert run([*arguments, "--set", "move_points=2"]) == 2
+    assert "move_points 1, not 2" in capsys.readouterr().err and Path("r.json").read_text() == written
+
+
+def test_a_script_that_fails_is_reported_beside_the_others(capsys):
+    pytest.importorskip("lupa")
+    Path("bad.lua").write_text("function main()\n  error('no idea')\nend\n")
+    assert run(["bench", "bad.lua", "idle", "--episodes", "2", "--jobs", "1", "--set", "max_frames=30"]) == 1
+    lines = capsys.readouterr().out.splitlines()
+    assert any(line.startswith("idle") and "30 (30 to 30)" in line for line in lines)
+    assert lines[-1].startswith("Failed: bad.lua") and "bad.lua:2" in lines[-1] and "no idea" in lines[-1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["rnadom"], "did you mean 'random'"),
+        (["idle", "idle"], "idle is named twice"),
+        (["dodger"], "not pursuit"),
+        (["gone.safetensors"], "gone.safetensors"),
+        (["no_such_module:Agent"], "No module named 'no_such_module'"),
+        (["idle", "--baseline", "idel"], "did you mean 'idle'"),
+        (["--group", "ppo"], "NAME=AGENT"),
+        (["--group", "ppo=runs/*"], "nothing matches"),
+        (["idle", "--csv", "r.json"], "must end in .csv"),
+        (["idle", "--chart", "r.json/chart.svg"], "cannot write"),
+        (["idle", "--record", "tapes", "--record-episodes", "6"], "a seed from 0 to 5"),
+        (["idle", "--cluster", "127.0.0.1:1"], "not both"),
+        (["idle", "--episodes", "1000000"], "100,000"),
+    ],
+)
+def test_bad_input_is_one_line_and_touches_nothing(arguments, message, capsys):
+    Path("r.json").write_text("kept")
+    assert run(["bench", *QUICK, "--out", "r.json", "--overwrite", *arguments]) == 2
+    error = capsys.readouterr().err
+    assert message in error and error.count("\n") == 1
+    assert [path.read_text() for path in Path().iterdir()] == ["kept"]
+
+
+def test_groups_as_typed():
+    for folder in ("runs/b", "runs/a", "odd,name"):
+        Path(folder).mkdir(parents=True)
+    groups = parse_groups(["ppo = runs/*", "x=idle, random,", "x=odd,name"])
+    assert groups == {"ppo": ["runs/a", "runs/b"], "x": ["idle", "random", "odd,name"]}

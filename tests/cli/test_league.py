@@ -1,0 +1,37 @@
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+from danmaku_cli.main import run
+
+
+def test_a_league_plays_every_pair_from_both_seats_on_the_same_seeds(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    agents = ["idle", "random", "tapper"]
+    options = ["--episodes", "2", "--seed", "4", "--jobs", "1", "--set", "max_frames=40"]
+    assert run(["league", *agents, *options, "--out", "r.json", "--csv", "r.csv", "--chart", "r.svg"]) == 0
+    assert capsys.readouterr().out.count("0-4-0") == 6
+    episodes = json.loads(Path("r.json").read_text())["episodes"]
+    assert [(row["agent"], row["opponent"], row["seed"]) for row in episodes] == [
+        (one, other, seed) for one in agents for other in agents if one != other for seed in (4, 5)
+    ]
+    first = next(csv.DictReader(Path("r.csv").read_text().splitlines()))
+    assert (first["agent"], first["draws"], first["draws against random"]) == ("idle", "8", "4")
+    assert "Bradley-Terry" in Path("r.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["idle"], "at least two"),
+        (["idle", "random", "--env", "survival"], "played in versus"),
+        (["idle", "random", "--opponent", "cpu"], "one more AGENT"),
+        (["idle", "wall-follower"], "not versus"),
+    ],
+)
+def test_bad_input_is_one_line(arguments, message, capsys):
+    assert run(["league", *arguments]) == 2
+    error = capsys.readouterr().err
+    assert message in error and error.count("\n") == 1
