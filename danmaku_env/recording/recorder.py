@@ -14,6 +14,9 @@ from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.lineup import Lineup
 from danmaku_env.recording.format import MAX_FRAMES, Recording, Seating, players_at
 
+_CLOCK, _CHECKSUM, _OUTCOME = range(-3, 0)  # the last columns of a row
+_RESULTS = 3
+
 
 def player_names(lineup: Lineup, first: str | None = None) -> tuple[str, ...]:
     """Who controls each seat. `first` names the first seat where an env's learner has it."""
@@ -25,8 +28,7 @@ def player_names(lineup: Lineup, first: str | None = None) -> tuple[str, ...]:
 class Recorder:
     """Make one when its match has just been reset, and call `capture` after every `Game.advance`.
 
-    It keeps the first MAX_FRAMES frames. If the game is restored to an earlier frame of the same line of
-    play, the next capture takes the place of all that had followed it.
+    A recording's frame is one `advance`. It keeps the first MAX_FRAMES of them.
     """
 
     def __init__(self, lineup: Lineup, match: int = 0, players: Sequence[str] | None = None) -> None:
@@ -36,10 +38,10 @@ class Recorder:
             raise DanmakuError("a recording must start right after its match is reset")
         self._seed = int(game.seeds[match])
         self._players: list[Seating] = [(0, tuple(players or player_names(lineup)))]
-        # A row per frame: each seat's key word, then the checksum and the outcome that they led to.
+        # A row per frame: each seat's key word, then the game's clock, checksum and outcome after them.
         # One call adds a whole row, so that Ctrl-C never leaves half of one.
-        self._width = len(game.seats) + 2
-        self._rows = array("q", self._row([BUILT_IN] * len(game.seats)))
+        self._width = len(game.seats) + _RESULTS
+        self._rows = array("q", [*[BUILT_IN] * len(game.seats), *self._results()])
 
     @property
     def frames(self) -> int:
@@ -48,29 +50,28 @@ class Recorder:
     @property
     def is_current(self) -> bool:
         """Whether the match stands where the last capture left it."""
-        game, match = self._game, self._match
-        now = (game.seeds[match], game.frames[match], game.checksum(match))
-        return bool(now == (self._seed, self.frames, self._rows[-2]))
+        return self._results() == self._rows[-_RESULTS:].tolist()
 
     def capture(self, players: Sequence[str] | None = None) -> None:
         """Note the frame just played, and who played it if that changed. An ended match adds nothing."""
-        frame = int(self._game.frames[self._match])
-        if frame > MAX_FRAMES:
+        if self.frames >= MAX_FRAMES or self._rows[_OUTCOME] != Outcome.PLAYING:
             return
-        if frame == 0 or frame > self.frames + 1:
+        results = self._results()
+        if results[_CLOCK] - self._rows[_CLOCK] not in (0, 1):
             raise DanmakuError("call capture() after every frame, and make a new Recorder after a reset")
-        row = self._row(self._game.applied_keys[self._match].tolist())
-        if frame == self.frames and self._rows[-1] != Outcome.PLAYING and players is None:
-            return
-        del self._rows[frame * self._width :]
         if players is not None:
-            self._seat(frame - 1, tuple(players))
-        self._rows.extend(row)
+            self._seat(self.frames, tuple(players))
+        self._rows.extend([*self._game.applied_keys[self._match].tolist(), *results])
+
+    def cut(self, frames: int) -> None:
+        """Keep only so many frames, because the game goes on from there."""
+        del self._rows[(frames + 1) * self._width :]
+        self._players = [seating for seating in self._players if seating[0] <= frames]
 
     def keys_at(self, frame: int) -> Ints:
         """The key words that were played when `frame` frames had passed."""
         start = (frame + 1) * self._width
-        return np.array(self._rows[start : start + self._width - 2], dtype=np.int64)
+        return np.array(self._rows[start : start + self._width - _RESULTS], dtype=np.int64)
 
     def players_at(self, frame: int) -> tuple[str, ...]:
         return players_at(self._players, frame)
@@ -85,14 +86,15 @@ class Recorder:
             rules_version=game.rules_version,
             settings=game.settings(),
             seed=self._seed,
-            outcome=Outcome(rows[-1, -1]).label,
-            players=tuple(seating for seating in self._players if seating[0] <= self.frames),
-            keys=rows[1:, :-2].copy(),
-            checksums={frame: int(rows[frame, -2]) for frame in checked},
+            outcome=Outcome(rows[-1, _OUTCOME]).label,
+            players=tuple(self._players),
+            keys=rows[1:, :-_RESULTS].copy(),
+            checksums={frame: int(rows[frame, _CHECKSUM]) for frame in checked},
         )
 
-    def _row(self, keys: list[int]) -> list[int]:
-        return [*keys, self._game.checksum(self._match), int(self._game.outcomes()[self._match])]
+    def _results(self) -> list[int]:
+        game, match = self._game, self._match
+        return [int(game.frames[match]), game.checksum(match), int(game.outcomes()[match])]
 
     def _seat(self, frame: int, names: tuple[str, ...]) -> None:
         earlier = [seating for seating in self._players if seating[0] < frame]

@@ -5,15 +5,18 @@ from typing import Any
 
 from danmaku_env.core.errors import DanmakuError
 
-# The keywords that read a file when given any other string.
-_BUILT_IN = {
-    "patterns": ("train", "test", "all"),
-    "map": ("open", "wall", "dead-end", "tag", "skirmish", "maze"),
-}
+_PATTERN_SETS = ("train", "test", "all")
 
 
 def check_self_contained(settings: dict[str, Any]) -> None:
-    for keyword, names in _BUILT_IN.items():
+    """`patterns` and `map` are the keywords that take a string for a path."""
+    for keyword, is_pathless in (("patterns", _PATTERN_SETS.__contains__), ("map", _is_map_or_its_name)):
         value = settings.get(keyword)
-        if isinstance(value, str) and value not in names:
+        if isinstance(value, str) and not is_pathless(value):
             raise DanmakuError(f"a recording must hold its own {keyword}, not name {reprlib.repr(value)}")
+
+
+def _is_map_or_its_name(value: str) -> bool:
+    from danmaku_env.pursuit.setup import MAPS
+
+    return value in MAPS or "\n" in value

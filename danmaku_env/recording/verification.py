@@ -19,13 +19,16 @@ def verify(recording: Recording) -> Game:
     agreed = 0
     for frame, checksum in sorted(recording.checksums.items()):
         for played in range(agreed, frame):
+            if not game.playing[0]:
+                message = f"frame {played:,} differs from the recording: the game ends there"
+                raise ReplayMismatchError(message, played)
             game.advance(recording.keys[played : played + 1])
-        if game.frames[0] != frame or game.checksum() != checksum:
+        if game.checksum() != checksum:
             last = f"; frame {agreed:,} still agreed" if frame else ""
             raise ReplayMismatchError(f"frame {frame:,} differs from the recording{last}", frame)
         agreed = frame
     outcome = Outcome(game.outcomes()[0]).label
     if outcome != recording.outcome:
-        message = f"frame {agreed:,} differs: the outcome is {outcome}, not the recorded {recording.outcome}"
+        message = f"frame {agreed:,} differs from the recording: {outcome}, not {recording.outcome}"
         raise ReplayMismatchError(message, agreed)
     return game

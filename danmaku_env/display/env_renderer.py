@@ -1,0 +1,63 @@
+"""The envs' `human` and `rgb_array` render modes."""
+
+import weakref
+
+import pygame
+
+from danmaku_env.core.arrays import Bytes
+from danmaku_env.core.lineup import Lineup
+from danmaku_env.display.moment import Moment
+from danmaku_env.display.painter import new_surface, pixels_of
+from danmaku_env.display.scene import Scene
+from danmaku_env.display.scenes import scene_for
+from danmaku_env.display.window import current_window, open_window
+from danmaku_env.recording.recorder import player_names
+
+# A process has one window, so the envs that show themselves stand side by side in it.
+_sharing: "weakref.WeakKeyDictionary[EnvRenderer, None]" = weakref.WeakKeyDictionary()
+
+
+class EnvRenderer:
+    """Once a person closes the window, `human` envs go on unseen and at full speed."""
+
+    def __init__(self, render_mode: str, fps: float) -> None:
+        self._to_window = render_mode == "human"
+        self._fps = fps
+        self._clock = pygame.time.Clock()
+        self._dismissed = False
+
+    def render(self, lineup: Lineup, match: int) -> Bytes | None:
+        if self._dismissed:
+            return None
+        moment = Moment.of(lineup.game, player_names(lineup, "learner"), match)
+        scene = scene_for(moment)
+        if self._to_window:
+            self._show(scene, moment)
+            return None
+        surface = new_surface(scene.size())
+        scene.draw(surface, moment)
+        return pixels_of(surface)
+
+    def close(self) -> None:
+        if self in _sharing:
+            del _sharing[self]
+            if not _sharing:
+                pygame.display.quit()
+
+    def _show(self, scene: Scene, moment: Moment) -> None:
+        _sharing[self] = None
+        if current_window() is None:
+            open_window(scene.size())
+        if any(event.type == pygame.QUIT for event in pygame.event.get()):
+            for renderer in list(_sharing):
+                renderer._dismissed = True
+                renderer.close()
+            return
+        window = current_window()
+        assert window is not None
+        width = window.get_width() // len(_sharing)
+        scene.draw(
+            window, moment, pygame.Rect(list(_sharing).index(self) * width, 0, width, window.get_height())
+        )
+        pygame.display.flip()
+        self._clock.tick(self._fps)

@@ -1,0 +1,191 @@
+"""How each object on a shooter field looks. The painter is in the field's own coordinates."""
+
+import math
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from pygame import Surface
+
+from danmaku_env.core.shapes import Shape
+from danmaku_env.display import art
+from danmaku_env.display.painter import CENTRE, Box, Painter, Style, bar_corners
+from danmaku_env.display.palette import (
+    BLUE,
+    CHARACTERS,
+    CYAN,
+    GOLD,
+    GREEN,
+    ICE,
+    LIME,
+    NIGHT,
+    ORANGE,
+    PINK,
+    RED,
+    RULE,
+    VIOLET,
+    WHITE,
+    Colour,
+    mix,
+)
+from danmaku_env.display.sketch import Point
+from danmaku_env.shooter.kinds import BulletKind, Character, EnemyKind, ItemKind, RingKind, ShotKind
+
+_ITEMS = {
+    ItemKind.GAUGE: ("G", CYAN),
+    ItemKind.VOLLEY: ("V", ORANGE),
+    ItemKind.EX: ("E", LIME),
+    ItemKind.POINTS: ("P", GOLD),
+}
+_RINGS = {RingKind.HIT: RED, RingKind.C2: CYAN, RingKind.C3: GREEN, RingKind.C4: GOLD}
+_WING_BEAT = 8  # frames
+_LARGEST_BLAST = 110  # px of radius at which a blast would have faded away
+
+
+class Thing(NamedTuple):
+    """An ObjectRow as plain numbers, which are many times quicker to read."""
+
+    x: float
+    y: float
+    vx: float
+    vy: float
+    width: float
+    height: float
+    radius: float
+    angle: float
+    shape_kind: int
+    id: int
+    kind: int
+    hittable: bool
+    left: int
+    total: int
+
+    @property
+    def place(self) -> Point:
+        return self.x, self.y
+
+    @property
+    def heading(self) -> float:
+        """Clockwise from straight up."""
+        return math.atan2(self.vx, -self.vy)
+
+    @property
+    def laser_end(self) -> Point:
+        return self.x + self.width * math.cos(self.angle), self.y + self.width * math.sin(self.angle)
+
+
+def things(objects: Any, match: int) -> Iterator[Thing]:
+    rows = objects.rows[match, : objects.count[match]]
+    return map(Thing._make, zip(*(rows[name].tolist() for name in Thing._fields), strict=True))
+
+
+def bullet_sprite(kind: int, side: float) -> Surface:
+    if kind == BulletKind.PELLET:
+        return art.ball(ICE)
+    if kind == BulletKind.HEAVY:
+        return art.diamond(ORANGE)
+    if side <= 6:
+        return art.grain(PINK)
+    if side <= 10:
+        return art.ball(VIOLET)
+    return art.ball(RED) if side <= 15 else art.bubble(PINK)
+
+
+def draw_bullet(painter: Painter, bullet: Thing) -> None:
+    if bullet.shape_kind == Shape.LASER:
+        draw_laser(painter, bullet, PINK)
+        return
+    sprite = bullet_sprite(bullet.kind, bullet.width)
+    angle = bullet.heading % math.pi if sprite is art.grain(PINK) else 0.0
+    painter.stamp(sprite, bullet.place, 2 * bullet.width + 5, angle)
+
+
+def draw_laser(painter: Painter, laser: Thing, colour: Colour) -> None:
+    start, end = laser.place, laser.laser_end
+    if laser.hittable:
+        for share, tint in ((1.3, mix(colour, NIGHT, 0.6)), (1.0, colour), (0.45, WHITE)):
+            painter.bar(tint, start, end, laser.height * share)
+        painter.stamp(art.ball(colour), start, 3 * laser.height + 8)
+    else:
+        nearness = 1 - min(laser.left / max(laser.total, 1), 1)
+        painter.lines(mix(NIGHT, colour, 0.45 + 0.55 * nearness), [start, end])
+        painter.stamp(art.sparkle(colour), start, 12 + round(16 * nearness))
+
+
+def draw_enemy(painter: Painter, enemy: Thing, frame: int) -> None:
+    if enemy.kind == EnemyKind.FAIRY:
+        # Larger fairies have more hit points; the picture knows no more of their size than that.
+        growth = round(min(math.log2(max(enemy.total, 1)), 7))
+        wings_up = (frame // _WING_BEAT + enemy.id) % 2 == 0
+        painter.stamp(art.fairy(mix(GREEN, LIME, growth / 7), wings_up), enemy.place, 22 + 2 * growth)
+    elif enemy.kind in (EnemyKind.SPIRIT, EnemyKind.ACTIVE_SPIRIT):
+        sway = 0.2 * math.sin(frame / 9 + enemy.id)
+        painter.stamp(art.spirit(BLUE if enemy.kind == EnemyKind.SPIRIT else GOLD), enemy.place, 36, sway)
+    else:
+        draw_boss(painter, enemy.place, enemy.kind, frame)
+        health = Box(enemy.x - 28, enemy.y - 54, 56, 3)
+        painter.box(RULE, health)
+        painter.box(RED, health._replace(width=health.width * enemy.left / max(enemy.total, 1)))
+
+
+def draw_boss(painter: Painter, place: Point, kind: int, frame: int) -> None:
+    """A boss or the visitor."""
+    sprite, colour = (art.boss, VIOLET) if kind == EnemyKind.BOSS else (art.eye, GOLD)
+    painter.stamp(art.sigil(colour), place, 92, frame / 40 % (math.tau / 6), 0.6)
+    painter.stamp(sprite(colour), place, 64)
+
+
+def draw_ex_attack(painter: Painter, attack: Thing, frame: int) -> None:
+    colour, spin = CHARACTERS[attack.kind], frame / 8
+    opacity = 1.0 if attack.hittable else 0.5
+    if attack.shape_kind == Shape.LASER:
+        draw_laser(painter, attack, colour)
+    elif attack.kind == Character.MIST:
+        painter.stamp(art.cloud(colour), attack.place, 2 * attack.radius)
+        painter.arc(mix(colour, NIGHT, 0.5), attack.place, attack.radius)
+    elif attack.kind == Character.ICICLE:
+        painter.stamp(art.shard(colour), attack.place, 1.3 * attack.height, math.pi, opacity)
+    elif attack.kind == Character.KNIFE:
+        painter.stamp(art.blade(colour), attack.place, 4 * attack.radius, attack.heading, opacity)
+    else:
+        sprite = art.orb(colour) if attack.kind == Character.ORB else art.whirl(colour)
+        painter.stamp(sprite, attack.place, max(4 * attack.radius, 16), spin % (math.tau / 3), opacity)
+
+
+def draw_item(painter: Painter, item: Thing) -> None:
+    letter, colour = _ITEMS[ItemKind(item.kind)]
+    painter.stamp(art.token(colour), item.place, 32)
+    painter.text(letter, item.place, Style(11, NIGHT, CENTRE))
+
+
+def draw_shot(painter: Painter, shot: Thing, colour: Colour) -> None:
+    if shot.kind == ShotKind.NORMAL:
+        painter.stamp(art.streak(colour), shot.place, 26, shot.heading, 0.55)
+    elif shot.height > 3 * shot.width:
+        beam = Box(shot.x - shot.width / 2, shot.y - shot.height / 2, shot.width, shot.height)
+        painter.shade(colour, beam, 0.3)
+        painter.shade(WHITE, beam._replace(x=shot.x - shot.width / 6, width=shot.width / 3), 0.5)
+    else:
+        painter.stamp(art.sparkle(colour), shot.place, 1.4 * max(shot.width, 2 * shot.radius, 16), 0, 0.7)
+
+
+def draw_blast(painter: Painter, blast: Thing) -> None:
+    if blast.radius > 0:
+        strength = min(max(1.3 * (1 - blast.radius / _LARGEST_BLAST), 0.2), 1.0)
+        painter.stamp(art.shockwave(GOLD), blast.place, 2 * blast.radius, 0, strength)
+        painter.stamp(art.sparkle(GOLD), blast.place, round(44 * strength), 0, strength)
+
+
+def draw_ring(painter: Painter, ring: Thing) -> None:
+    colour = _RINGS[RingKind(ring.kind)]
+    painter.stamp(art.shockwave(colour), ring.place, 2.04 * ring.radius)
+    painter.arc(mix(colour, WHITE, 0.6), ring.place, ring.radius)
+
+
+def draw_hit_box(painter: Painter, thing: Thing, colour: Colour) -> None:
+    if thing.shape_kind == Shape.CIRCLE:
+        painter.arc(colour, thing.place, thing.radius)
+    elif thing.shape_kind == Shape.LASER:
+        painter.lines(colour, bar_corners(thing.place, thing.laser_end, thing.height), closed=True)
+    else:
+        left, right = (thing.x - thing.width / 2, thing.y), (thing.x + thing.width / 2, thing.y)
+        painter.lines(colour, bar_corners(left, right, thing.height), closed=True)

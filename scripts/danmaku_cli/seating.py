@@ -1,0 +1,21 @@
+"""Which agent sits where, in the commands that open a window."""
+
+from danmaku_env import Controller, DanmakuError
+
+# Who takes a seat from a person when no agent is named. None is the game's own player.
+_STAND_INS = {"survival": ("planner",), "versus": ("planner", None), "pursuit": ("tactician", None, None)}
+
+
+def stand_ins(game: str) -> list[str | None]:
+    return list(_STAND_INS[game])
+
+
+def check_opponent(game: str, opponent: str | None) -> None:
+    if opponent is not None and game == "survival":
+        raise DanmakuError("survival has no opponent; add --env versus")
+
+
+def make_agents(game: str, names: list[str | None]) -> list[Controller | None]:
+    from danmaku_agents import controller
+
+    return [None if name is None else controller(name, game)() for name in names]

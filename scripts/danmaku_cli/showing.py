@@ -1,0 +1,111 @@
+"""What `watch`, `play` and `replay` share: their output files, and the line that gives a result."""
+
+import itertools
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from danmaku_env import DanmakuError, Game, Outcome
+
+if TYPE_CHECKING:
+    from danmaku_env.display.session import Session
+    from danmaku_env.display.show import Show
+
+Record = Annotated[Path | None, typer.Option(metavar="FILE", help="Save a recording, such as game.dmk.")]
+Video = Annotated[Path | None, typer.Option(metavar="FILE", help="Write an .mp4 or a .gif.")]
+
+_INTERRUPTED = 130
+_PREVIEW_SECONDS = 15
+
+
+def check_outputs(record: Path | None, video: Path | None) -> None:
+    """Find out before playing what would stop a file from being written afterwards."""
+    if video is not None:
+        from danmaku_env.display.video import check_video_path
+
+        check_video_path(video)
+    if record is not None and video is not None and record.resolve() == video.resolve():
+        raise DanmakuError("--record and --video name the same file")
+    for path in filter(None, (record, video)):
+        folder = next(parent for parent in (*path.absolute().parents, Path("/")) if parent.exists())
+        if path.is_dir():
+            raise DanmakuError(f"{path}: is a folder; give a file's name")
+        if not folder.is_dir() or not os.access(folder, os.W_OK):
+            raise DanmakuError(f"{path}: cannot write in {folder}")
+
+
+def result_line(game: Game, player: str) -> str:
+    outcome, frames = Outcome(game.outcomes()[0]), int(game.frames[0])
+    length = f"{frames:,} frames ({frames / game.frames_per_second:.1f} s)"
+    if game.name == "pursuit":
+        length = f"{frames:,} steps"
+    ending = "stopped" if outcome == Outcome.PLAYING else outcome.label
+    name = "".join(letter if letter.isprintable() else "?" for letter in player[:200])
+    hits = game.statistics()["hits"][0]
+    return f"{name} in {game.name}, seed {game.seeds[0]}: {ending} after {length}, hits taken {hits}"
+
+
+@contextmanager
+def saving(session: "Session", record: Path | None) -> Iterator[None]:
+    """Save the recording however the block ends. Unless it failed, print the result as well."""
+    interrupted = False
+    try:
+        yield
+    except KeyboardInterrupt:
+        interrupted = True
+    finally:
+        if record is not None:
+            session.recording().save(record)
+            print(f"Saved the recording as {record}")
+    session.seek(session.length)
+    print(result_line(session.game, session.moment().players[0]))
+    if interrupted:
+        raise typer.Exit(_INTERRUPTED)
+
+
+def save_video(show: "Show", path: Path, first: int, last: int, scale: float = 1.0) -> None:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from danmaku_env.display.video import filmed_frames, write_video
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_interactive) as progress:
+        frames = progress.track(filmed_frames(show, path, first, last), description="Drawing")
+        write_video(show, path, frames, scale)
+    kept = f"frames {first:,} to {last:,}" if last - first < show.length else f"all {last:,} frames"
+    print(f"Saved {kept} as {path}")
+
+
+def save_preview(show: "Show", stem: str, start: int = 0) -> None:
+    """For want of a display: a GIF of the ending, in the current folder, under a name that is free."""
+    names = (Path(f"{stem}{f'-{copy}' if copy > 1 else ''}.gif").absolute() for copy in itertools.count(1))
+    path = next(name for name in names if not os.path.lexists(name))
+    try:
+        check_outputs(None, path)
+    except DanmakuError as error:
+        print(f"No display, and no GIF: {error}", file=sys.stderr)
+        return
+    first = max(show.length - round(_PREVIEW_SECONDS * show.game.frames_per_second), start)
+    part = f" of the last {_PREVIEW_SECONDS} seconds; --video FILE keeps everything" if first > start else ""
+    print(f"No display, so making a GIF{part}", flush=True)
+    save_video(show, path, first, show.length)
+
+
+def has_display() -> bool:
+    from danmaku_env.display import window
+
+    return window.has_display()
+
+
+def open_viewer(show: "Show", paused: bool = False) -> None:
+    from danmaku_env.display.viewer import Viewer
+
+    viewer = Viewer(show)
+    viewer.transport.paused = paused
+    viewer.run()
