@@ -152,12 +152,12 @@ class Figures(Record):
     item_ex_points: float = _figure(400.0)
     item_spell_points: int = _figure(70_000, high=10**6)
 
-    # Survival's director. Its waits are divided by the pressure, which grows by 1 every `pressure_frames`.
+    # Survival's director. Its waits are divided by the pressure, which has doubled by `pressure_frames`.
     first_attack_frame: int = _frames(30)
-    start_pressure: float = _figure(0.7, 1.0, 1.3, 1.6, low=0.01, high=100)
-    pressure_frames: int = _frames(6000)
-    director_level_frames: int = _frames(600)
-    director_speed_frames: int = _frames(20_000)  # bullet speeds gain their first value again in this time
+    start_pressure: float = _figure(0.9, 1.4, 1.7, 2.0, low=0.01, high=100)
+    pressure_frames: int = _frames(5000)
+    director_level_frames: int = _frames(500)
+    director_speed_frames: int = _frames(8000)  # by which bullet speeds have doubled
     director_pellet_frames: int = _frames(10)
     director_spirit_frames: int = _frames(240)
     director_ex_frames: int = _frames(420)

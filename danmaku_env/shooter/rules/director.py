@@ -25,7 +25,7 @@ def start_director(match: Match, rules: Rules) -> None:
 def direct(match: Match, rules: Rules) -> None:
     director, field, desk = match.director, match.fields[0], match.fields[1]
     desk.frame = frame = field.frame
-    field.speed_scale = 1.0 + frame / rules.director_speed_frames
+    field.speed_scale = _growth(frame, rules.director_speed_frames)
     level = min(rules.start_card_level + frame // rules.director_level_frames, MAX_LEVEL)
     desk.player.card_level = desk.player.boss_level = level
     if frame >= director.pellet_frame:
@@ -43,9 +43,16 @@ def direct(match: Match, rules: Rules) -> None:
 
 
 @compiled
+def _growth(frame: int, doubling_frame: int) -> float:
+    """Slow at first, which tells weak agents apart, and then fast enough to end the best."""
+    progress = frame / doubling_frame
+    return 1.0 + progress * progress
+
+
+@compiled
 def _send(desk: Field, rules: Rules, kind: int, usual_wait: int) -> float:
     """Send one attack. Gives the frames until the next of its kind."""
     detail = below(desk.luck, rules.pattern_count) if kind == ParcelKind.CARD.value else 0
     send(desk, rules, kind, detail, _SOURCE)
-    pressure = rules.start_pressure + desk.frame / rules.pressure_frames
+    pressure = rules.start_pressure * _growth(desk.frame, rules.pressure_frames)
     return usual_wait / pressure * uniform(desk.luck, 1.0 - _JITTER, 1.0 + _JITTER)
