@@ -54,7 +54,7 @@ def sparkle(colour: Colour) -> Surface:
 
 @cache
 def streak(colour: Colour) -> Surface:
-    return Sketch(colour).glow(0.7, stretch=3.0).oval(_light(colour), 0.09, 0.8).surface
+    return Sketch(colour).glow(0.9, stretch=3.5).oval(WHITE, 0.045, 0.75).surface
 
 
 @cache
@@ -90,7 +90,7 @@ def cloud(colour: Colour) -> Surface:
 
 @cache
 def shockwave(colour: Colour) -> Surface:
-    return Sketch(colour).haze([0, 0.55, 0.82, 0.96, 1], [0.02, 0.07, 0.2, 0.55, 0]).surface
+    return Sketch(colour).haze([0, 0.6, 0.86, 0.95, 0.975, 1], [0, 0.04, 0.16, 0.45, 1, 0]).surface
 
 
 @cache

@@ -18,7 +18,7 @@ from danmaku_env.display.sketch import Point
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 
-_TURNS = 48  # the directions in which a sprite is kept
+TURNS = 48  # the directions in which a sprite is kept
 _FADES = 16  # and its opacities
 _SMALL = 96  # px: sprites up to this are kept by the thousand
 _LARGE = 512  # px: above this, only the visible part of a sprite is scaled, and it is not kept
@@ -68,8 +68,9 @@ def image_of(rgba: Array) -> Surface:
 def _shrink(sprite: Surface, pixels: int, turn: int, fade: int) -> Surface:
     if turn:
         side = min(sprite.get_width(), 3 * pixels)
-        turned = pygame.transform.rotozoom(_shrink(sprite, side, 0, _FADES), -360 * turn / _TURNS, 1)
-        sprite = turned.subsurface(Rect(0, 0, side, side).move([(n - side) // 2 for n in turned.get_size()]))
+        turned = pygame.transform.rotozoom(_shrink(sprite, side, 0, _FADES), -360 * turn / TURNS, 1)
+        middle = Rect(0, 0, side, side).move([(length - side) // 2 for length in turned.get_size()])
+        sprite = turned.subsurface(middle.clip(turned.get_rect()))
     sized = pygame.transform.smoothscale(sprite, (pixels, pixels))
     if fade < _FADES:
         sized.fill((255, 255, 255, 255 * fade // _FADES), special_flags=pygame.BLEND_RGBA_MULT)
@@ -160,18 +161,26 @@ class Painter:
         self, sprite: Surface, centre: Point, size: float, angle: float = 0, opacity: float = 1
     ) -> None:
         """Draw a sprite `size` wide, turned clockwise by `angle` radians."""
-        pixels = max(1, round(size * self.scale))
         x, y = self.pixel(centre)
-        corner = round(x - pixels / 2), round(y - pixels / 2)
-        if not self.surface.get_clip().colliderect(corner, (pixels, pixels)):
+        half = size * self.scale / 2
+        if not self.surface.get_clip().colliderect(x - half, y - half, 2 * half + 1, 2 * half + 1):
             return
-        turn, fade = round(angle * _TURNS / math.tau) % _TURNS, round(opacity * _FADES)
-        if pixels > _LARGE:
-            whole = _large_sprite(sprite, sprite.get_width(), turn, fade)
+        if 2 * half > _LARGE:
+            whole = self.sized(sprite, sprite.get_width() / self.scale, angle, opacity)
             self.image(whole, Box(*centre, 0, 0).grown(size / 2), smooth=True)
         else:
-            sized = _small_sprite if pixels <= _SMALL else _large_sprite
-            self.surface.blit(sized(sprite, pixels, turn, fade), corner)
+            self.surface.blit(self.sized(sprite, size, angle, opacity), (round(x - half), round(y - half)))
+
+    def sized(self, sprite: Surface, size: float, angle: float = 0, opacity: float = 1) -> Surface:
+        pixels = max(1, round(size * self.scale))
+        kept = _small_sprite if pixels <= _SMALL else _large_sprite
+        return kept(sprite, pixels, round(angle * TURNS / math.tau) % TURNS, round(opacity * _FADES))
+
+    def scatter(self, images: Sequence[Surface], xs: Array, ys: Array) -> None:
+        """Draw many images from `sized`, each centred on its point."""
+        halves = np.array([image.get_width() for image in images]) / 2
+        pixels = np.column_stack([self.left + xs * self.scale - halves, self.top + ys * self.scale - halves])
+        self.surface.blits(list(zip(images, np.rint(pixels).astype(int).tolist(), strict=True)), False)
 
     def image(self, image: Surface, box: Box, smooth: bool = False) -> None:
         """Stretch an image over a box. Only its visible part is scaled, however far the view is zoomed."""

@@ -50,7 +50,7 @@ class PursuitScene(Scene):
 
     def _paint(self, painter: Painter, moment: Moment) -> None:
         view = moment.view
-        clock, details = f"step {view.frames[moment.match]:,}", f"{view.map_name}  ·  seed {moment.seed}"
+        clock, details = f"step {view.steps[moment.match]:,}", f"{view.map_name}  ·  seed {moment.seed}"
         widgets.draw_header(painter, self.box.width, "PURSUIT", clock, details)
         with painter.clipped(_ARENA):
             self._draw_map(self._on_map(painter), moment)
@@ -117,7 +117,8 @@ def _draw_unit(painter: Painter, unit: Any, is_mover: bool, shows_range: bool) -
         painter.stamp((art.hunter if unit.seat == HUNTER else art.eye)(colour), (0, 0), 1.1 * size)
     if unit.full_hit_points > 1:
         pips = _pips(unit.hit_points, unit.full_hit_points, unit.seat)
-        widgets.draw_pips(painter, Box(-0.38, 0.34, 0.8, 0.09), pips)
+        painter.box(NIGHT, Box(-0.38, 0.27, 0.76, 0.13), 0.03)
+        widgets.draw_pips(painter, Box(-0.36, 0.29, 0.74, 0.09), pips)
 
 
 def _pips(left: int, full: int, seat: int) -> list[tuple[int, int, int]]:

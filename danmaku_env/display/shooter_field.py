@@ -27,7 +27,6 @@ def draw_field(painter: Painter, field: Any, moment: Moment) -> None:
     """`field` is a FieldView."""
     match, frame = moment.match, int(moment.view.frames[moment.match])
     player, thoughts = field.player.rows[match], moment.reasonings.get(field.seat)
-    _draw_sky(painter, field.seat, frame)
     if thoughts:
         reasoning.draw_cells(painter, thoughts, FIELD)
     _draw_effects(painter, field, match)
@@ -37,12 +36,11 @@ def draw_field(painter: Painter, field: Any, moment: Moment) -> None:
         objects.draw_item(painter, item)
     if moment.emitter:
         objects.draw_boss(painter, (moment.emitter.x, moment.emitter.y), EnemyKind.BOSS, frame)
-    _draw_ship(painter, player, frame)
+    else:
+        _draw_ship(painter, player, frame)
     for attack in things(field.ex_attacks, match):
         objects.draw_ex_attack(painter, attack, frame)
-    # The largest first, so that none hides a smaller one.
-    for bullet in sorted(things(field.bullets, match), key=lambda bullet: -bullet.width):
-        objects.draw_bullet(painter, bullet)
+    objects.draw_bullets(painter, field.bullets, match)
     _draw_core(painter, player)
     if moment.hit_boxes:
         _draw_hit_boxes(painter, field, match)
@@ -60,7 +58,7 @@ def _sky_bands(seat: int) -> list[tuple[Colour, Box]]:
     ]
 
 
-def _draw_sky(painter: Painter, seat: int, frame: int) -> None:
+def draw_sky(painter: Painter, seat: int, frame: int) -> None:
     for colour, band in _sky_bands(seat):
         painter.surface.fill(colour, painter.rect(band).clip(painter.surface.get_clip()))
     for x, y, speed in _STARS:
@@ -85,7 +83,7 @@ def _draw_effects(painter: Painter, field: Any, match: int) -> None:
 
 def _draw_ship(painter: Painter, player: Any, frame: int) -> None:
     place = (player.x, player.y)
-    tilt = frame / 2 if player.knockback_frames else 0.2 * HEADING_X[player.keys]
+    tilt = frame / 2 if player.knockback_frames else 0.13 * HEADING_X[player.keys]
     if player.knockback_frames:
         painter.stamp(art.glow(RED), place, 80)
     elif player.safe_frames:

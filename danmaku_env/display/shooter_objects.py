@@ -4,12 +4,15 @@ import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import numpy as np
 from pygame import Surface
 
+from danmaku_env.core.arrays import Array
 from danmaku_env.core.shapes import Shape
 from danmaku_env.display import art
-from danmaku_env.display.painter import CENTRE, Box, Painter, Style, bar_corners
+from danmaku_env.display.painter import CENTRE, TURNS, Box, Painter, Style, bar_corners
 from danmaku_env.display.palette import (
+    BLAST,
     BLUE,
     CHARACTERS,
     CYAN,
@@ -37,6 +40,9 @@ _ITEMS = {
     ItemKind.POINTS: ("P", GOLD),
 }
 _RINGS = {RingKind.HIT: RED, RingKind.C2: CYAN, RingKind.C3: GREEN, RingKind.C4: GOLD}
+# Round pattern bullets take their tint from their heading, which shows the lines of a pattern.
+_TINTS = [mix((112, 112, 255), (255, 84, 214), step / 8) for step in range(9)]
+_SMALLEST_FAIRY = 12  # hit points
 _WING_BEAT = 8  # frames
 _LARGEST_BLAST = 110  # px of radius at which a blast would have faded away
 
@@ -74,11 +80,14 @@ class Thing(NamedTuple):
 
 
 def things(objects: Any, match: int) -> Iterator[Thing]:
-    rows = objects.rows[match, : objects.count[match]]
+    return _things_in(objects.rows[match, : objects.count[match]])
+
+
+def _things_in(rows: Array) -> Iterator[Thing]:
     return map(Thing._make, zip(*(rows[name].tolist() for name in Thing._fields), strict=True))
 
 
-def bullet_sprite(kind: int, side: float) -> Surface:
+def bullet_sprite(kind: int, side: float, heading: float = 0.0) -> Surface:
     if kind == BulletKind.PELLET:
         return art.ball(ICE)
     if kind == BulletKind.HEAVY:
@@ -86,17 +95,29 @@ def bullet_sprite(kind: int, side: float) -> Surface:
     if side <= 6:
         return art.grain(PINK)
     if side <= 10:
-        return art.ball(VIOLET)
+        return art.ball(_TINTS[round((1 + math.sin(heading)) / 2 * (len(_TINTS) - 1))])
     return art.ball(RED) if side <= 15 else art.bubble(PINK)
 
 
-def draw_bullet(painter: Painter, bullet: Thing) -> None:
-    if bullet.shape_kind == Shape.LASER:
-        draw_laser(painter, bullet, PINK)
-        return
-    sprite = bullet_sprite(bullet.kind, bullet.width)
-    angle = bullet.heading % math.pi if sprite is art.grain(PINK) else 0.0
-    painter.stamp(sprite, bullet.place, 2 * bullet.width + 5, angle)
+def draw_bullets(painter: Painter, bullets: Any, match: int) -> None:
+    """There can be a thousand, so those that look alike share one look-up and all go in one call."""
+    rows = bullets.rows[match, : bullets.count[match]]
+    is_laser = rows["shape_kind"] == Shape.LASER.value
+    for laser in _things_in(rows[is_laser]):
+        draw_laser(painter, laser, PINK)
+    # The largest first, so that none hides a smaller one.
+    order = np.argsort(-rows["width"], kind="stable")
+    rows = rows[order[~is_laser[order]]]
+    turns = np.round(np.arctan2(rows["vx"], -rows["vy"]) * TURNS / math.tau)
+    looks = list(zip(rows["kind"].tolist(), rows["width"].tolist(), turns.tolist(), strict=True))
+    images = {look: _bullet_image(painter, *look) for look in set(looks)}
+    painter.scatter([images[look] for look in looks], rows["x"], rows["y"])
+
+
+def _bullet_image(painter: Painter, kind: int, side: float, turn: float) -> Surface:
+    heading = turn * math.tau / TURNS
+    sprite = bullet_sprite(kind, side, heading)
+    return painter.sized(sprite, 2 * side + 5, heading % math.pi if sprite is art.grain(PINK) else 0.0)
 
 
 def draw_laser(painter: Painter, laser: Thing, colour: Colour) -> None:
@@ -114,9 +135,9 @@ def draw_laser(painter: Painter, laser: Thing, colour: Colour) -> None:
 def draw_enemy(painter: Painter, enemy: Thing, frame: int) -> None:
     if enemy.kind == EnemyKind.FAIRY:
         # Larger fairies have more hit points; the picture knows no more of their size than that.
-        growth = round(min(math.log2(max(enemy.total, 1)), 7))
+        growth = min(max(round(enemy.total / _SMALLEST_FAIRY) - 1, 0), 3)
         wings_up = (frame // _WING_BEAT + enemy.id) % 2 == 0
-        painter.stamp(art.fairy(mix(GREEN, LIME, growth / 7), wings_up), enemy.place, 22 + 2 * growth)
+        painter.stamp(art.fairy(mix(GREEN, LIME, growth / 3), wings_up), enemy.place, 26 + 4 * growth)
     elif enemy.kind in (EnemyKind.SPIRIT, EnemyKind.ACTIVE_SPIRIT):
         sway = 0.2 * math.sin(frame / 9 + enemy.id)
         painter.stamp(art.spirit(BLUE if enemy.kind == EnemyKind.SPIRIT else GOLD), enemy.place, 36, sway)
@@ -159,19 +180,15 @@ def draw_item(painter: Painter, item: Thing) -> None:
 
 def draw_shot(painter: Painter, shot: Thing, colour: Colour) -> None:
     if shot.kind == ShotKind.NORMAL:
-        painter.stamp(art.streak(colour), shot.place, 26, shot.heading, 0.55)
-    elif shot.height > 3 * shot.width:
-        beam = Box(shot.x - shot.width / 2, shot.y - shot.height / 2, shot.width, shot.height)
-        painter.shade(colour, beam, 0.3)
-        painter.shade(WHITE, beam._replace(x=shot.x - shot.width / 6, width=shot.width / 3), 0.5)
+        painter.stamp(art.streak(colour), shot.place, 28, shot.heading, 0.7)
     else:
-        painter.stamp(art.sparkle(colour), shot.place, 1.4 * max(shot.width, 2 * shot.radius, 16), 0, 0.7)
+        painter.stamp(art.sparkle(colour), shot.place, 1.4 * max(shot.width, 16), 0, 0.7)
 
 
 def draw_blast(painter: Painter, blast: Thing) -> None:
     if blast.radius > 0:
         strength = min(max(1.3 * (1 - blast.radius / _LARGEST_BLAST), 0.2), 1.0)
-        painter.stamp(art.shockwave(GOLD), blast.place, 2 * blast.radius, 0, strength)
+        painter.stamp(art.shockwave(BLAST), blast.place, 2 * blast.radius, 0, strength)
         painter.stamp(art.sparkle(GOLD), blast.place, round(44 * strength), 0, strength)
 
 

@@ -6,6 +6,7 @@ from danmaku_env.display import art, widgets
 from danmaku_env.display.moment import Emitter, Moment
 from danmaku_env.display.painter import CENTRE, RIGHT, Box, Painter, Style
 from danmaku_env.display.palette import (
+    BLAST,
     BLUE,
     CARD,
     CHARACTERS,
@@ -83,7 +84,11 @@ def _draw_rounds(painter: Painter, won: int, needed: int) -> None:
     painter.text("ROUNDS", (0, 0), LABEL)
     painter.text(f"{won} / {needed}", (KEY_PAD_WIDTH, 0), Style(13, TEXT, RIGHT))
     for index in range(min(needed, 7)):
-        painter.stamp(art.diamond(GOLD) if index < won else art.dot(RULE), (7 + 18 * index, 19), 12)
+        painter.stamp(
+            art.diamond(GOLD) if index < won else art.dot(RULE),
+            (7 + 18 * index, 19),
+            22 if index < won else 10,
+        )
 
 
 def draw_gauge(painter: Painter, box: Box, player: Any, seat: int) -> None:
@@ -113,7 +118,7 @@ def draw_legend(painter: Painter) -> None:
         (art.boss(VIOLET), 34, "boss"),
         (art.eye(GOLD), 30, "visitor"),
         (art.token(CYAN), 26, "item"),
-        (art.shockwave(GOLD), 26, "blast"),
+        (art.shockwave(BLAST), 26, "blast"),
         (art.shockwave(CYAN), 26, "clear ring"),
     )
     painter.box(CARD, PANEL, 8)

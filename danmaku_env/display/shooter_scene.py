@@ -9,7 +9,7 @@ from danmaku_env.display.moment import Moment
 from danmaku_env.display.painter import Box, Painter
 from danmaku_env.display.palette import BLUE, GOLD, ICE, LIME, NIGHT, ORANGE, PINK, RED, SEATS, VIOLET, mix
 from danmaku_env.display.scene import Scene
-from danmaku_env.display.shooter_field import FIELD, draw_field
+from danmaku_env.display.shooter_field import FIELD, draw_field, draw_sky
 from danmaku_env.display.shooter_objects import Thing, things
 from danmaku_env.display.shooter_panel import PANEL, draw_gauge, draw_legend, draw_panel, draw_pattern_panel
 from danmaku_env.display.sketch import Point
@@ -19,6 +19,7 @@ from danmaku_env.shooter.kinds import FRAMES_PER_SECOND, ParcelKind
 _MAX_ZOOM = 8
 _GAP = 24  # between the fields
 _ARC = 50  # how far a parcel's flight bows upward
+_TAIL = 4  # frames of its flight that trail behind it
 # Sprite, colour and size.
 _PARCELS = {
     ParcelKind.PELLET: (art.sparkle, ICE, 9),
@@ -69,14 +70,18 @@ class ShooterScene(Scene):
     def _draw_arena(self, painter: Painter, fields: list[Any], moment: Moment) -> None:
         zoomed = self.camera.through(painter)
         with painter.clipped(self.camera.arena.grown(1)):
-            for seat, field in enumerate(fields):
-                box = self._fields[seat]
+            for seat, box in enumerate(self._fields):
                 with zoomed.clipped(box):
-                    draw_field(zoomed.at(self._origin(seat)), field, moment)
-                zoomed.box(mix(SEATS[seat], NIGHT, 0.62), box.grown(1 / zoomed.scale), outline=1e-3)
+                    draw_sky(zoomed.at(self._origin(seat)), seat, int(moment.view.frames[moment.match]))
             for seat, field in enumerate(fields):
                 for parcel in things(field.incoming, moment.match):
                     self._draw_parcel(zoomed, parcel, seat)
+            for seat, (field, box) in enumerate(zip(fields, self._fields, strict=True)):
+                with zoomed.clipped(box):
+                    draw_field(zoomed.at(self._origin(seat)), field, moment)
+                zoomed.box(
+                    mix(SEATS[seat], NIGHT, 0.62), box.grown(1 / zoomed.scale), outline=1 / zoomed.scale
+                )
 
     def _origin(self, seat: int) -> Point:
         return self._fields[seat].centre[0], ARENA_TOP
@@ -84,12 +89,12 @@ class ShooterScene(Scene):
     def _draw_parcel(self, painter: Painter, parcel: Thing, seat: int) -> None:
         """A harmless comet, from the other field or, in Survival, from above."""
         sprite, colour, size = _PARCELS[ParcelKind(parcel.kind)]
-        for lag in (3, 2, 1, 0):
-            place = self._flight(parcel, seat, 1 - min((parcel.left + 1.5 * lag) / max(parcel.total, 1), 1))
-            if lag:
-                painter.stamp(art.glow(colour), place, size * (1 - lag / 5), 0, 0.5 - lag / 10)
-            else:
-                painter.stamp(sprite(colour), place, size, 0, 0.75)
+        head, tail = (
+            self._flight(parcel, seat, max(1 - left / max(parcel.total, 1), 0))
+            for left in (parcel.left, parcel.left + _TAIL)
+        )
+        painter.lines(mix(colour, NIGHT, 0.65), [tail, head])
+        painter.stamp(sprite(colour), head, size, 0, 0.7)
 
     def _flight(self, parcel: Thing, seat: int, progress: float) -> Point:
         end_x, end_y = self._origin(seat)[0] + parcel.x, ARENA_TOP + parcel.y

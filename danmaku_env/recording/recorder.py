@@ -14,8 +14,8 @@ from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.lineup import Lineup
 from danmaku_env.recording.format import MAX_FRAMES, Recording, Seating, players_at
 
-_CLOCK, _CHECKSUM, _OUTCOME = range(-3, 0)  # the last columns of a row
-_RESULTS = 3
+_CHECKSUM, _OUTCOME = -2, -1  # the last columns of a row
+_RESULTS = 2
 
 
 def player_names(lineup: Lineup, first: str | None = None) -> tuple[str, ...]:
@@ -28,7 +28,7 @@ def player_names(lineup: Lineup, first: str | None = None) -> tuple[str, ...]:
 class Recorder:
     """Make one when its match has just been reset, and call `capture` after every `Game.advance`.
 
-    A recording's frame is one `advance`. It keeps the first MAX_FRAMES of them.
+    It keeps the first MAX_FRAMES frames.
     """
 
     def __init__(self, lineup: Lineup, match: int = 0, players: Sequence[str] | None = None) -> None:
@@ -38,7 +38,7 @@ class Recorder:
             raise DanmakuError("a recording must start right after its match is reset")
         self._seed = int(game.seeds[match])
         self._players: list[Seating] = [(0, tuple(players or player_names(lineup)))]
-        # A row per frame: each seat's key word, then the game's clock, checksum and outcome after them.
+        # A row per frame: each seat's key word, then the checksum and the outcome that they led to.
         # One call adds a whole row, so that Ctrl-C never leaves half of one.
         self._width = len(game.seats) + _RESULTS
         self._rows = array("q", [*[BUILT_IN] * len(game.seats), *self._results()])
@@ -50,18 +50,18 @@ class Recorder:
     @property
     def is_current(self) -> bool:
         """Whether the match stands where the last capture left it."""
-        return self._results() == self._rows[-_RESULTS:].tolist()
+        same_frame = self._game.frames[self._match] == self.frames
+        return bool(same_frame) and self._results() == self._rows[-_RESULTS:].tolist()
 
     def capture(self, players: Sequence[str] | None = None) -> None:
         """Note the frame just played, and who played it if that changed. An ended match adds nothing."""
         if self.frames >= MAX_FRAMES or self._rows[_OUTCOME] != Outcome.PLAYING:
             return
-        results = self._results()
-        if results[_CLOCK] - self._rows[_CLOCK] not in (0, 1):
+        if self._game.frames[self._match] != self.frames + 1:
             raise DanmakuError("call capture() after every frame, and make a new Recorder after a reset")
         if players is not None:
             self._seat(self.frames, tuple(players))
-        self._rows.extend([*self._game.applied_keys[self._match].tolist(), *results])
+        self._rows.extend([*self._game.applied_keys[self._match].tolist(), *self._results()])
 
     def cut(self, frames: int) -> None:
         """Keep only so many frames, because the game goes on from there."""
@@ -94,7 +94,7 @@ class Recorder:
 
     def _results(self) -> list[int]:
         game, match = self._game, self._match
-        return [int(game.frames[match]), game.checksum(match), int(game.outcomes()[match])]
+        return [game.checksum(match), int(game.outcomes()[match])]
 
     def _seat(self, frame: int, names: tuple[str, ...]) -> None:
         earlier = [seating for seating in self._players if seating[0] < frame]

@@ -5,15 +5,19 @@ from typing import Any
 
 from danmaku_env.core.errors import DanmakuError
 
-_PATTERN_SETS = ("train", "test", "all")
-
 
 def check_self_contained(settings: dict[str, Any]) -> None:
     """`patterns` and `map` are the keywords that take a string for a path."""
-    for keyword, is_pathless in (("patterns", _PATTERN_SETS.__contains__), ("map", _is_map_or_its_name)):
+    for keyword, is_pathless in (("patterns", _is_pattern_set), ("map", _is_map_or_its_name)):
         value = settings.get(keyword)
         if isinstance(value, str) and not is_pathless(value):
             raise DanmakuError(f"a recording must hold its own {keyword}, not name {reprlib.repr(value)}")
+
+
+def _is_pattern_set(value: str) -> bool:
+    from danmaku_env.shooter.patterns import BUILT_IN_SETS
+
+    return value in BUILT_IN_SETS
 
 
 def _is_map_or_its_name(value: str) -> bool:

@@ -43,7 +43,7 @@ def result_line(game: Game, player: str) -> str:
     outcome, frames = Outcome(game.outcomes()[0]), int(game.frames[0])
     length = f"{frames:,} frames ({frames / game.frames_per_second:.1f} s)"
     if game.name == "pursuit":
-        length = f"{frames:,} steps"
+        length = f"{game.statistics()['steps'][0]:,} steps"
     ending = "stopped" if outcome == Outcome.PLAYING else outcome.label
     name = "".join(letter if letter.isprintable() else "?" for letter in player[:200])
     hits = game.statistics()["hits"][0]
