@@ -139,8 +139,10 @@ class Figures(Record):
     # The boss, the visitor and their items
     guest_side: float = _figure(32.0)
     boss_hit_points: int = _figure(1400, low=1, high=10**6)
-    boss_frames: int = _frames(900)
-    boss_attack_frames: int = _frames(210)
+    boss_frames: int = _frames(5400)
+    boss_attack_frames: int = _frames(210)  # between its first two patterns
+    boss_hastening_frames: int = _frames(12, low=0)
+    least_boss_attack_frames: int = _frames(20)
     visitor_hit_points: int = _figure(830, low=1, high=10**6)
     visitor_frames: int = _frames(420)
     visitor_attack_frames: int = _frames(12)
@@ -154,22 +156,22 @@ class Figures(Record):
 
     # Survival's director. Its waits are divided by the pressure, which has doubled by `pressure_frames`.
     first_attack_frame: int = _frames(30)
-    start_pressure: float = _figure(0.9, 1.4, 1.7, 2.0, low=0.01, high=100)
-    pressure_frames: int = _frames(5000)
-    director_level_frames: int = _frames(500)
-    director_speed_frames: int = _frames(8000)  # by which bullet speeds have doubled
+    start_pressure: float = _figure(1.0, 1.5, 1.8, 2.1, low=0.01, high=100)
+    pressure_frames: int = _frames(8000)
+    director_level_frames: int = _frames(1100)
+    director_speed_frames: int = _frames(24_000)  # by which bullet speeds have doubled
     director_pellet_frames: int = _frames(10)
     director_spirit_frames: int = _frames(240)
     director_ex_frames: int = _frames(420)
     director_card_frames: int = _frames(330)
-    director_boss_frames: int = _frames(4500)
+    director_boss_frames: int = _frames(12_000)
 
     # The cpu
-    cpu_wide_margin: float = _figure(10.0, high=64)
-    cpu_narrow_margin: float = _figure(3.0, high=64)
+    cpu_wide_margin: float = _figure(12.0, high=64)
+    cpu_narrow_margin: float = _figure(4.0, high=64)
     cpu_tap_frames: int = _frames(10, low=2)
-    cpu_bomb_frames: int = _frames(300, 600, 1200, 2400, low=0)  # unhit, after which it stops bombing
-    cpu_dodge_frames: int = _frames(600, 1200, 2400, 4800, low=0)  # and stops dodging
+    cpu_bomb_frames: int = _frames(900, 1800, 3600, 7200, low=0)  # unhit, after which it stops bombing
+    cpu_dodge_frames: int = _frames(1500, 2700, 5400, 10_800, low=0)  # and stops dodging
 
 
 FIGURES: dict[str, Figure] = {name: each for name, each in vars(Figures).items() if isinstance(each, Figure)}

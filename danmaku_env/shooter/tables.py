@@ -103,7 +103,6 @@ class Emitter(Record):
     steer_frames: int
     x: float
     y: float
-    side: float
     length: float
     width: float
     angle: float
@@ -119,6 +118,7 @@ class Emitter(Record):
     layers: Scaled
     spread: Scaled
     gap: Scaled
+    side: Scaled
 
 
 class PatternEntry(Record):

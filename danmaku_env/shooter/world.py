@@ -113,7 +113,7 @@ def _emitter_fields(emitter: dict[str, Any], mirror: int) -> dict[str, Any]:
         **{key: tuple(emitter[key]) for key in SCALED_KEYS},
         "kind": EmitterKind[emitter["kind"].upper()].value,
         "origin": Origin[emitter["origin"].upper()].value,
-        "side": emitter["size"],
+        "side": tuple(emitter["size"]),
         "x": mirror * emitter["x"],
         "angle": mirror * math.radians(emitter["angle"]),
         "spin": mirror * math.radians(emitter["spin"]),

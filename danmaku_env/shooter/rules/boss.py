@@ -1,4 +1,4 @@
-"""The boss, which cycles through its sender's patterns."""
+"""The boss, which cycles through its sender's patterns ever faster, so that leaving it alone does not pay."""
 
 from danmaku_env.core.jit import compiled
 from danmaku_env.core.streams import uniform
@@ -12,9 +12,11 @@ from danmaku_env.shooter.tables import Rules
 
 @compiled
 def admit_boss(field: Field, rules: Rules, character: int, level: int, parcel: Parcel) -> None:
+    """One that relieves another carries on at its pace."""
     boss = field.boss
+    attacks = boss.attacks if boss.id != 0 else 0
     admit_guest(field, rules, boss, EnemyKind.BOSS.value, (parcel.x, parcel.y))
-    boss.character, boss.level = character, level
+    boss.character, boss.level, boss.attacks = character, level, attacks
     boss.leave_frame = field.frame + rules.boss_frames
 
 
@@ -29,8 +31,9 @@ def run_boss(field: Field, rules: Rules) -> None:
         deck = rules.decks[boss.character]
         pattern = deck.patterns[boss.attacks % deck.count]
         cast_pattern(field, rules, pattern, boss.level, (boss.target_x, boss.target_y), True)
+        wait = rules.boss_attack_frames - boss.attacks * rules.boss_hastening_frames
+        boss.next_attack_frame = field.frame + max(wait, rules.least_boss_attack_frames)
         boss.attacks += 1
-        boss.next_attack_frame = field.frame + rules.boss_attack_frames
     elif field.frame == boss.leave_frame:
         field.tally.bosses_outlasted += 1
     elif field.frame == boss.next_attack_frame - SETTLE_FRAMES:

@@ -59,6 +59,11 @@ def _whole(scaled: Scaled, level: int) -> int:
 
 
 @compiled
+def _side(emitter: Emitter, level: int) -> float:
+    return float(_whole(emitter.side, level))
+
+
+@compiled
 def _fire_volley(field: Field, cast: Cast, emitter: Emitter) -> None:
     x, y = _source(field, cast, emitter)
     heading = _volley_heading(field, cast, emitter, x, y)
@@ -70,7 +75,7 @@ def _fire_volley(field: Field, cast: Cast, emitter: Emitter) -> None:
             continue
         place = (x - sin(heading) * shift, y + cos(heading) * shift)
         if emitter.kind == EmitterKind.LASER.value:
-            spawn_laser(field, emitter, place, heading + turn)
+            spawn_laser(field, emitter, place, heading + turn, _side(emitter, cast.level))
         else:
             _fire_layers(field, cast, emitter, place, heading + turn)
 
@@ -128,11 +133,11 @@ def _fire_layers(
 ) -> None:
     bullets = field.bullets
     kind = BulletKind.PELLET.value if emitter.erasable else BulletKind.PATTERN.value
-    speed = _at_level(emitter.speed, cast.level)
+    speed, side = _at_level(emitter.speed, cast.level), _side(emitter, cast.level)
     if emitter.kind == EmitterKind.RAIN.value:
         speed *= 1.0 + uniform(field.luck, -_RAIN_SPEED_SPREAD, _RAIN_SPEED_SPREAD)
     for layer in range(_whole(emitter.layers, cast.level)):
-        slot = spawn_bullet(field, kind, emitter.side, place, heading, speed + layer * emitter.layer_step)
+        slot = spawn_bullet(field, kind, side, place, heading, speed + layer * emitter.layer_step)
         if slot != NO_ROOM and emitter.steer_frames > 0:
             until = field.frame + emitter.steer_frames
             bullets.emitter[slot], bullets.steer_until_frame[slot] = cast.emitter, until

@@ -8,14 +8,16 @@ from danmaku_env.shooter.tables import Emitter
 
 
 @compiled
-def spawn_laser(field: Field, emitter: Emitter, place: tuple[float, float], heading: float) -> None:
+def spawn_laser(
+    field: Field, emitter: Emitter, place: tuple[float, float], heading: float, side: float
+) -> None:
     lasers = field.lasers
     if has_room(field, lasers.count, MAX_LASERS):
         laser = lasers.rows[lasers.count]
         lasers.count += 1
         laser.id, laser.shape_kind = new_id(field), Shape.LASER.value
         laser.x, laser.y = place
-        laser.angle, laser.width, laser.height = heading, emitter.length, emitter.side
+        laser.angle, laser.width, laser.height = heading, emitter.length, side
         laser.warning_frames, laser.lifetime = emitter.warning, emitter.warning + emitter.duration
 
 
