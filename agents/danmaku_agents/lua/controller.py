@@ -8,7 +8,7 @@ from typing import NoReturn
 import numpy as np
 
 from danmaku_agents.lua.folder import Folder
-from danmaku_agents.lua.screen import Screen
+from danmaku_agents.lua.screen import screen_numbers
 from danmaku_agents.lua.script import Script
 from danmaku_agents.lua.snapshots import save_snapshot
 from danmaku_env.core.arrays import Ints, KeyWords
@@ -32,11 +32,10 @@ class ScriptController:
             self._scripts.pop(match, None)
 
     def keys(self, view: ShooterView) -> KeyWords:
-        screen = Screen(view)
         keys = np.zeros(len(view.playing), dtype=np.uint8)
         for match, playing in enumerate(view.playing.tolist()):
             if playing:
-                keys[match], wants_snapshot = self._script(match).play(screen.numbers(match))
+                keys[match], wants_snapshot = self._script(match).play(screen_numbers(view, match))
                 if wants_snapshot:
                     save_snapshot(view, match, self.name, self._seeds[match])
             else:

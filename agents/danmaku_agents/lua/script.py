@@ -72,7 +72,7 @@ class Script:
         return _one_line(self._limited(self._host["check"]) or b"")
 
     def play(self, numbers: list[float]) -> Output:
-        """Run a frame, given `Screen.numbers`. The first call loads the script."""
+        """Run a frame, given `screen_numbers`. The first call loads the script."""
         if not self._loaded:
             self._run("load", numbers)
             self._loaded = True

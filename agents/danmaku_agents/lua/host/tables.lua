@@ -57,8 +57,8 @@ local function centred(body, player, shape, side, radius)
 end
 
 local function fill_side(own, numbers, at)
-  local x, y, character, speed_fast, speed_slow, hit_side, hit_radius, pickup_side, life, gauge,
-    charge, charge_speed, combo, spell_points, score, card_level, boss_level, round_wins =
+  local x, y, speed_fast, speed_slow, hit_side, hit_radius, pickup_side, gauge, charge, charge_speed,
+    character, life, combo, spell_points, score, card_level, boss_level, round_wins =
     unpack(numbers, at, at + PLAYER_SIZE - 1)
   local side, player = own.side, own.player
   player.x, player.y, player.life, player.character = x, y, life, reported.character[character]
