@@ -35,7 +35,7 @@ class NumpyNetwork:
         features = context = _snapped(np.asarray(observations))
         if self._has_scorer:
             by_move = features[:, self._tensors["scorer.columns"]]
-            context = np.concatenate([features, np.maximum.accumulate(by_move, axis=2).min(axis=1)], axis=1)
+            context = np.concatenate([features, by_move.cumsum(axis=2).min(axis=1)], axis=1)
         for layer in range(self._depth):
             context = _activated(self._linear(f"body.{layer}", context))
         scores = self._linear("head", context)

@@ -50,8 +50,11 @@ class MoveScorer(nn.Module):
         self.out = nn.Parameter(torch.zeros(width))
 
     def forward(self, by_move: Tensor, context: Tensor) -> Tensor:
-        hidden: Tensor = self.own(by_move) + self.context(context)[:, None]
-        return hidden.relu_() @ self.out
+        """`by_move` is horizons by moves by matches: with the matches last, every loop is a long one."""
+        own = (self.own.weight @ by_move.flatten(1)).unflatten(1, by_move.shape[1:])
+        hidden = own + (self.context(context) + self.own.bias).T.contiguous()[:, None]
+        scores: Tensor = (self.out[None] @ hidden.relu_().flatten(1)).view(by_move.shape[1:]).T
+        return scores
 
 
 class ChargeHabit(nn.Module):
@@ -68,7 +71,8 @@ class ChargeHabit(nn.Module):
 
         super().__init__()
         self.register_buffer(
-            "columns", torch.tensor([FEATURE_NAMES.index(name) for name in ("shot_key", "charge")])
+            "columns",
+            torch.tensor([FEATURE_NAMES.index(name) for name in ("player.shot_held", "player.charge")]),
         )
         self.register_buffer("edges", torch.tensor(_CHARGE_EDGES))
         self.scores = nn.Parameter(torch.tensor([[0.0, shot, -4.0] for shot in _FIRST_HABIT]))
@@ -92,9 +96,10 @@ class Network(nn.Module):
     def forward(self, observations: Tensor | dict[str, Tensor]) -> tuple[Tensor, Tensor]:
         features = context = self.encoder(observations)
         if self.scorer is not None:
-            by_move = features[:, self.scorer.columns]
+            columns = self.scorer.columns.T
+            by_move = features.T.index_select(0, columns.flatten()).unflatten(0, columns.shape)
             # How bad the best move is up to each horizon, which the value and the bomb depend on.
-            context = torch.cat([features, by_move.cummax(dim=2).values.amin(dim=1)], dim=1)
+            context = torch.cat([features, by_move.cumsum(dim=0).amin(dim=1).T], dim=1)
         for layer in self.body:
             context = layer(context).relu_()
         scores = self.head(context)

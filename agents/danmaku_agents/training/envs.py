@@ -10,6 +10,7 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvObs, VecEnvStepR
 
 from danmaku_agents.registry import controller
 from danmaku_agents.training.settings import Settings
+from danmaku_agents.training.shaping import levels_spent, peril
 from danmaku_env.core.controller import ControllerMaker
 from danmaku_env.core.streams import derive_seeds
 from danmaku_env.games import ENV_IDS
@@ -47,6 +48,8 @@ class TrainingEnv(VecEnvWrapper):
         super().__init__(self.parts[0])
         self.num_envs = settings.param["n_envs"]
         self.seconds = 0.0  # spent in step(), opponents included
+        self._caution, self._thrift = (settings.param.get(name, 0.0) for name in ("caution", "thrift"))
+        self._observations: Any = None
         self._edges = np.cumsum([part.num_envs for part in self.parts])[:-1]
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
@@ -55,6 +58,7 @@ class TrainingEnv(VecEnvWrapper):
 
     def reset(self) -> VecEnvObs:
         observations: VecEnvObs = _joined([part.reset() for part in self.parts])
+        self._observations = observations
         return observations
 
     def step_async(self, actions: np.ndarray) -> None:
@@ -63,9 +67,14 @@ class TrainingEnv(VecEnvWrapper):
 
     def step_wait(self) -> VecEnvStepReturn:
         began = time.perf_counter()
-        observations, rewards, ended, infos = zip(*(part.step_wait() for part in self.parts), strict=True)
+        steps = [part.step_wait() for part in self.parts]
         self.seconds += time.perf_counter() - began
-        return _joined(observations), _joined(rewards), _joined(ended), sum(infos[1:], infos[0])
+        observations, rewards, ended, infos = map(_joined, zip(*steps, strict=True))
+        if self._caution or self._thrift:
+            rewards -= self._caution * peril(observations)
+            rewards -= self._thrift * levels_spent(self._observations, observations, ended)
+        self._observations = observations
+        return observations, rewards, ended, infos
 
     def close(self) -> None:
         for part in self.parts:
@@ -75,6 +84,8 @@ class TrainingEnv(VecEnvWrapper):
 def _joined(batches: Sequence[Any]) -> Any:
     if len(batches) == 1:
         return batches[0]
+    if isinstance(batches[0], list):
+        return [info for batch in batches for info in batch]
     if isinstance(batches[0], dict):
         return {name: _joined([batch[name] for batch in batches]) for name in batches[0]}
     return np.concatenate(batches)

@@ -30,7 +30,7 @@ from danmaku_env.core.streams import derive_seeds
 _CLASSES: dict[str, Any] = {"ppo": PPO, "a2c": A2C, "dqn": DQN}
 # The other parameters go to stable-baselines3 under their own names.
 _OURS = (
-    *("n_envs", "threads", "hidden", "scorer_width", "imitation_share"),
+    *("n_envs", "threads", "hidden", "scorer_width", "imitation_share", "caution", "thrift"),
     *("validations", "validation_episodes", "baselines"),
 )
 _MIN_VECTOR_STEPS = 32  # of an update, so that the work between updates stays small

@@ -54,6 +54,7 @@ _ALGORITHMS: dict[str, Table] = {
 _HEAVY: Table = {"n_envs": 64, "threads": 0, "batch_size": 256, "learning_rate": 7e-4, "validations": 4}
 _OBSERVATIONS: dict[str, Table] = {"features": {}, "entities": _HEAVY, "grid": _HEAVY, "pixels": _HEAVY}
 _SCORER_WIDTH = 16
+_PENALTIES = {"survival": {"caution": 0.0, "thrift": 0.0}, "versus": {"caution": 0.0, "thrift": 0.0}}
 
 ALGORITHMS = tuple(_ALGORITHMS)
 DEFAULT_MINUTES = {"survival": 10.0, "versus": 10.0, "pursuit": 3.0}
@@ -75,4 +76,6 @@ def preset_parameters(game: str, algorithm: str, keywords: Table) -> Table:
     parameters |= {name: value for name, value in tuned.items() if name in parameters}
     if has_scorer(game, keywords):
         parameters["scorer_width"] = _SCORER_WIDTH
+    if game != "pursuit" and keywords.get("obs_type", "features") == "features":
+        parameters |= _PENALTIES[game]
     return parameters

@@ -11,7 +11,7 @@ from danmaku_env import ENV_IDS
 from danmaku_env.sb3 import make_vec_env
 
 SETTINGS = {
-    PPO: {"n_steps": 16, "batch_size": 32, "n_epochs": 1},
+    PPO: {"n_steps": 16, "batch_size": 16, "n_epochs": 1},
     A2C: {},
     DQN: {"buffer_size": 256, "learning_starts": 16},
 }

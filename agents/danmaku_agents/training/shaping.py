@@ -1,0 +1,23 @@
+"""Penalties read from `features`. An episode has only about three hits, which is little to learn from."""
+
+import numpy as np
+
+from danmaku_env.core.arrays import Bools, Singles
+from danmaku_env.core.keys import MOVE_KEYS
+from danmaku_env.shooter.features import CLEARANCE, FEATURE_NAMES
+from danmaku_env.shooter.kinds import FULL_GAUGE, GAUGE_PER_LEVEL
+
+_GAUGE, _SAFE = map(FEATURE_NAMES.index, ("player.gauge", "player.safe"))
+
+
+def peril(features: Singles) -> Singles:
+    """From 0 to 1: how near the best move comes to a hazard. It is 0 while the player cannot be hit."""
+    by_move = features[:, CLEARANCE].T.reshape(len(MOVE_KEYS), -1, len(features))
+    best: Singles = np.ascontiguousarray(by_move).max(axis=1).min(axis=0)
+    return best * best * (1 - features[:, _SAFE])
+
+
+def levels_spent(before: Singles, after: Singles, ended: Bools) -> Singles:
+    """The gauge that a step used, in hundreds."""
+    spent: Singles = np.maximum(before[:, _GAUGE] - after[:, _GAUGE], 0) * ~ended
+    return spent * (FULL_GAUGE / GAUGE_PER_LEVEL)
