@@ -14,6 +14,7 @@ from danmaku_agents.catalogue import BASELINES, SHIPPED_POLICIES
 from danmaku_env.core.arrays import Ints, KeyWords
 from danmaku_env.core.controller import Controller, ControllerMaker, Explainer, Reasoning
 from danmaku_env.core.errors import DanmakuError, check_name
+from danmaku_env.games import ENV_IDS
 
 _CLASS_PATH = re.compile(r"[\w.]+:[\w.]+")
 _POLICY_SUFFIXES = (".safetensors", ".zip")
@@ -37,6 +38,26 @@ class Agent:
         return self.inner.explain(view, match) if isinstance(self.inner, Explainer) else Reasoning()
 
 
+class _EitherGame:
+    """A baseline with a class for each game, made before the game is known. The view picks the class."""
+
+    def __init__(self, shooter: str, pursuit: str) -> None:
+        self._shooter, self._pursuit = _instantiate(shooter), _instantiate(pursuit)
+
+    def reset(self, matches: Ints, seeds: Ints) -> None:
+        self._shooter.reset(matches, seeds)
+        self._pursuit.reset(matches, seeds)
+
+    def keys(self, view: Any) -> KeyWords:
+        return self._for(view).keys(view)
+
+    def explain(self, view: Any, match: int) -> Reasoning:
+        return Agent("", self._for(view)).explain(view, match)
+
+    def _for(self, view: Any) -> Controller:
+        return self._pursuit if view.game == "pursuit" else self._shooter
+
+
 @dataclass(frozen=True)
 class _AgentMaker:
     name: str
@@ -54,13 +75,19 @@ class _AgentMaker:
         return Agent(self.name, made)
 
 
-def controller(agent: str | os.PathLike[str], game: str = "versus") -> ControllerMaker:
-    """A picklable maker of Controllers for `game`, fit for the `opponent` keyword.
+def controller(agent: str | os.PathLike[str], game: str | None = None) -> ControllerMaker:
+    """A picklable maker of Controllers, fit for the `opponent` keyword.
 
-    `agent` is a built-in name, a run folder, a policy file, a .lua file or module:Class.
+    `agent` is a built-in name, a run folder, a policy file, a .lua file or module:Class. Given a `game`,
+    an agent that cannot play it is refused at once. Without one, policies and scripts are made for Versus.
     """
     name = os.fspath(agent)
-    return _AgentMaker(name, _resolve(name, game))
+    if game is None and name in BASELINES:
+        classes = list(dict.fromkeys(BASELINES[name].classes.values()))
+        return _AgentMaker(
+            name, functools.partial(_EitherGame if len(classes) > 1 else _instantiate, *classes)
+        )
+    return _AgentMaker(name, _resolve(name, check_name("game", game or "versus", ENV_IDS)))
 
 
 def _resolve(name: str, game: str) -> ControllerMaker:

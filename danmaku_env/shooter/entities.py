@@ -10,7 +10,9 @@ from danmaku_env.shooter.features import SPEED_SCALE
 from danmaku_env.shooter.gather import Group, gather_objects, gather_players
 from danmaku_env.shooter.kinds import HEIGHT, Character
 
-SLOTS = {"bullets": 128, "enemies": 32, "ex_attacks": 16, "items": 4}
+SLOTS = {"bullets": 128, "enemies": 32, "ex_attacks": 16, "pickups": 4}
+# A key named "items" would break torch's ModuleDict, on which stable-baselines3 builds.
+_GROUPS = (Group.BULLETS, Group.ENEMIES, Group.EX_ATTACKS, Group.ITEMS)
 COLUMNS = ("dx", "dy", "vx", "vy", "width", "height", "cos", "sin", "circle", "hittable", "left", "kind")
 _SIZE_SCALE = 128.0  # px that read as 1; a laser's length is over HEIGHT instead
 _STEPS = 65536.0  # as in the rules, so that observations are the same on every machine
@@ -19,8 +21,8 @@ _STEPS = 65536.0  # as in the rules, so that observations are the same on every 
 def write_entities(matches: Any, rules: Any, seat: int, out: dict[str, Array]) -> None:
     """Fill each group's array and mask in `out`, which starts as zeros."""
     players = gather_players(matches, rules, seat)
-    for name, slots in SLOTS.items():
-        rows, counts = gather_objects(matches, rules, seat, Group[name.upper()])
+    for (name, slots), group in zip(SLOTS.items(), _GROUPS, strict=True):
+        rows, counts = gather_objects(matches, rules, seat, group)
         if rows.size:
             rows["x"] -= players["x"][:, None]
             rows["y"] -= players["y"][:, None]

@@ -155,7 +155,7 @@ class Figures(Record):
     item_spell_points: int = _figure(70_000, high=10**6)
 
     # Survival's director. Its waits are divided by the pressure, which has doubled by `pressure_frames`.
-    first_attack_frame: int = _frames(30)
+    first_attack_frame: int = _frames(200)
     start_pressure: float = _figure(1.0, 1.5, 1.8, 2.1, low=0.01, high=100)
     pressure_frames: int = _frames(8000)
     director_level_frames: int = _frames(1100)
@@ -167,11 +167,11 @@ class Figures(Record):
     director_boss_frames: int = _frames(12_000)
 
     # The cpu
-    cpu_wide_margin: float = _figure(12.0, high=64)
-    cpu_narrow_margin: float = _figure(4.0, high=64)
+    cpu_wide_margin: float = _figure(12.0, 12.0, 16.0, 16.0, high=64)
+    cpu_narrow_margin: float = _figure(4.0, 4.0, 8.0, 8.0, high=64)
     cpu_tap_frames: int = _frames(10, low=2)
     cpu_bomb_frames: int = _frames(900, 1800, 3600, 7200, low=0)  # unhit, after which it stops bombing
-    cpu_dodge_frames: int = _frames(1500, 2700, 5400, 10_800, low=0)  # and stops dodging
+    cpu_dodge_frames: int = _frames(1500, 3400, 5400, 10_800, low=0)  # and stops dodging
 
 
 FIGURES: dict[str, Figure] = {name: each for name, each in vars(Figures).items() if isinstance(each, Figure)}
