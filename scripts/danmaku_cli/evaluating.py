@@ -17,7 +17,7 @@ SOME_AGENT_FAILED = 1  # the exit status
 Agents = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[AGENT...]",
+        metavar="AGENT",
         help="Built-in names, run folders, policy files, .lua files or module:Class. Default: all built-in.",
         show_default=False,
     ),

@@ -90,7 +90,7 @@ class BenchReport(Report):
             chart.add_intervals(Panel("Interquartile mean", [each.frames_iqm for each in summaries]))
         if self._baseline is not None:
             differences = [each.wins_difference or each.frames_difference for each in summaries]
-            title = f"{'Wins' if self._can_win else 'Mean'} less {self._baseline}'s"
+            title = f"{'Wins' if self._can_win else 'Mean'}: difference from {self._baseline}"
             chart.add_intervals(Panel(title, differences, is_share=self._can_win))
         return chart.figure
 

@@ -17,7 +17,8 @@ _PANEL_WIDTH = 240
 _PANEL_GAP = 44
 _CELL = 40
 _MARK = 8
-_TICKS = 4  # steps along an axis, about
+_TICKS = 5  # steps along an axis, at most
+_ROOM = 0.04  # beyond the outermost value, as a share of an axis
 _MUTED, _GRID, _STRIPE, _ACCENT = "#667085", "#d9dde5", "#f4f6f9", "#2166ac"
 # Orange to blue stays readable with colour blindness.
 _SCORE_COLOURS = np.array([(214, 104, 36), (247, 247, 247), (33, 102, 172)])
@@ -48,15 +49,17 @@ class Chart:
     def add_intervals(self, panel: Panel) -> None:
         left = self._claim(_PANEL_WIDTH, panel.title)
         known = [bound for each in panel.estimates if each for bound in each if not math.isnan(bound)]
-        ticks = _ticks(min([0, *known]), max([0, *known]))
+        low, high = min([0, *known]), max([0, *known])
+        room = _ROOM * (high - low) or 1.0
+        low, high = low - room * (low < 0), high + room
 
         def place(value: float) -> float:
-            return left + _PANEL_WIDTH * (value - ticks[0]) / (ticks[-1] - ticks[0])
+            return left + _PANEL_WIDTH * (value - low) / (high - low)
 
         boxes = self.figure.boxes
         stripes = range(0, len(panel.estimates), 2)
         boxes += (Box(left, _TOP + _ROW * row, _PANEL_WIDTH, _ROW, _STRIPE) for row in stripes)
-        for tick in ticks:
+        for tick in _ticks(low, high):
             boxes.append(Box(place(tick) - 0.5, _TOP, 1, self._bottom - _TOP, _GRID if tick else _MUTED))
             text = f"{tick * 100:g}%" if panel.is_share else _short(tick)
             self.figure.labels.append(Label(place(tick), self._bottom + _ROW / 2, text, "middle", _MUTED))
@@ -102,12 +105,11 @@ def _middle(row: int) -> float:
 
 
 def _ticks(low: float, high: float) -> list[float]:
-    """Round values that span `low` to `high`."""
-    high = high if high > low else low + 1
+    """Round values from `low` to `high`."""
     least = (high - low) / _TICKS
     power = 10.0 ** math.floor(math.log10(least))
     step = next(power * factor for factor in (1, 2, 2.5, 5, 10) if power * factor >= least * (1 - 1e-9))
-    return [step * index for index in range(math.floor(low / step), math.ceil(high / step - 1e-9) + 1)]
+    return [step * index for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 
 def _short(value: float) -> str:

@@ -2,22 +2,23 @@
 
 import contextlib
 import uuid
-from collections.abc import Callable, Iterable
-from concurrent.futures import Future
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError, Future
 from typing import Any
 
 import distributed
 import joblib
-from distributed.comm.addressing import get_address_host
+from distributed.comm.addressing import get_address_host, get_address_host_port
 from joblib._dask import DaskDistributedBackend
 
 from danmaku_agents.evaluation.crew import Crew
 from danmaku_agents.evaluation.jobs import Job, Listener, News
-from danmaku_env.core.errors import DanmakuError
+from danmaku_env.core.errors import DanmakuError, check_integer
 from danmaku_env.version import __version__
 
 _CONNECT_SECONDS = 3
 _WORKER_SECONDS = 10
+_LAST_PORT = 65_535
 
 _crews: dict[str, Crew] = {}  # on a Dask worker, by run
 
@@ -44,11 +45,7 @@ class Cluster:
     def __init__(self, address: str) -> None:
         self._address = address
         self._run = uuid.uuid4().hex
-        try:
-            self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
-            problem = error if isinstance(error, ValueError) else f"no answer within {_CONNECT_SECONDS} s"
-            raise DanmakuError(f"cannot reach a Dask scheduler at {address}: {problem}") from error
+        self._client = _connect(address)
         try:
             self._check_workers()
         except BaseException:
@@ -64,21 +61,30 @@ class Cluster:
             self._client.submit(work, workers=[worker], allow_other_workers=True, pure=False)
             for worker in by_host.values()
         ]
-        for future in futures:
-            self._report(future.exception() or future.result(), listener)
+        with self._connected():
+            for future in futures:
+                self._report(future.exception() or future.result(), listener)
 
     def play(self, jobs: Iterable[Job], listener: Listener) -> None:
         parallel = joblib.Parallel(
             n_jobs=-1, backend=_Backend(client=self._client), batch_size=1, return_as="generator_unordered"
         )
-        for result in parallel(joblib.delayed(_do)(_Work(self._run, [job])) for job in jobs):
-            self._report(result, listener)
+        with self._connected():
+            for result in parallel(joblib.delayed(_do)(_Work(self._run, [job])) for job in jobs):
+                self._report(result, listener)
 
     def close(self) -> None:
         if self._client.status == "running":
             with contextlib.suppress(OSError):
                 self._client.run(_dismiss, self._run, on_error="ignore")
         self._client.close()
+
+    @contextlib.contextmanager
+    def _connected(self) -> Iterator[None]:
+        try:
+            yield
+        except CancelledError as error:
+            raise DanmakuError(f"lost the Dask scheduler at {self._address}") from error
 
     def _check_workers(self) -> None:
         try:
@@ -99,6 +105,20 @@ class Cluster:
             raise DanmakuError(f"the cluster at {self._address} gave up a job: {problem}") from result
         for news in result:
             listener(news)
+
+
+def _connect(address: str) -> distributed.Client:
+    try:
+        # A Client that is given a malformed address takes seconds to go, and leaves a traceback.
+        _, port = get_address_host_port(address)
+        check_integer("the port", port, 1, _LAST_PORT)
+    except ValueError as error:
+        raise DanmakuError(f"{address!r} is not a scheduler's address, such as tcp://HOST:8786") from error
+    try:
+        return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except OSError as error:
+        problem = f"no answer within {_CONNECT_SECONDS} s"
+        raise DanmakuError(f"cannot reach a Dask scheduler at {address}: {problem}") from error
 
 
 class _Work:

@@ -62,7 +62,7 @@ class Figure:
         lines = [
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
             f'viewBox="0 0 {width} {height}" font-family="DejaVu Sans, Verdana, sans-serif" '
-            f'font-size="{FONT_SIZE}">',
+            f'font-size="{FONT_SIZE}" stroke="none">',
             f'<rect width="{width}" height="{height}" fill="#ffffff"/>',
         ]
         lines += (

@@ -14,6 +14,7 @@ Statistic: TypeAlias = Callable[[Floats], Floats]  # reduces the last axis
 _UPPER = 0.975
 Z = float(ndtri(_UPPER))
 _RESAMPLES = 2000
+_FEW_SEEDS = 10  # below this, no quantile of the resamples lies far enough out
 _VALUES_AT_ONCE = 2_000_000
 
 
@@ -99,12 +100,16 @@ def _bootstrap(scores: Floats, statistic: Statistic, influence: Floats) -> Estim
     if seeds < 2:
         return Estimate(value, math.nan, math.nan)
     draws = _resample(scores, statistic)
+    reach = t_quantile(seeds) * math.sqrt(seeds / (seeds - 1))
+    if seeds < _FEW_SEEDS:
+        margin = reach * float(draws.std())
+        return Estimate(value, value - margin, value + margin)
     below = (np.count_nonzero(draws < value) + np.count_nonzero(draws <= value) + 1) / (2 * len(draws) + 2)
     bias = ndtri(below)
     spread = influence - influence.mean()
     acceleration = (spread**3).sum() / (6 * (spread**2).sum() ** 1.5) if spread.any() else 0.0
-    reach = bias + np.array([-1, 1]) * t_quantile(seeds) * math.sqrt(seeds / (seeds - 1))
-    levels = ndtr(bias + reach / np.maximum(1 - acceleration * reach, 1e-9))
+    ends = bias + np.array([-reach, reach])
+    levels = ndtr(bias + ends / np.maximum(1 - acceleration * ends, 1e-9))
     low, high = np.quantile(draws, levels)
     return Estimate(value, min(float(low), value), max(float(high), value))
 

@@ -112,7 +112,8 @@ def _covariance(points: Floats, strengths: Floats) -> Floats:
     weights = (points + points.T) * chances * chances.T
     # Adding a constant and taking it off the inverse removes the one direction that games cannot tell.
     shift = 1 / len(points)
-    return np.linalg.inv(np.diag(weights.sum(axis=1)) - weights + shift) - shift
+    inverse: Floats = np.linalg.inv(np.diag(weights.sum(axis=1)) - weights + shift)
+    return inverse - shift
 
 
 def _fit(points: Floats) -> Floats:

@@ -16,10 +16,10 @@ _WAY_OUT = "choose another file, or replace it with --overwrite"
 
 def starting_point(settings: Settings, out: Path | None, overwrite: bool) -> Results:
     """What `out` already holds of this run. Agents that failed there get another try."""
-    if out is None:
-        return Results(settings)
-    check_writable(out)
     fresh = Results(settings, {agent: fingerprint(agent) for agent in settings.players})
+    if out is None:
+        return fresh
+    check_writable(out)
     if overwrite or not out.exists() or out.stat().st_size == 0:
         return fresh
     try:

@@ -17,7 +17,7 @@ from danmaku_env.core.errors import DanmakuError, require_extra
 
 MAX_CARRIED_BYTES = 64 * 2**20
 MAX_FILES = 10_000
-_CODE_SUFFIXES = (".py", ".lua", ".safetensors", ".zip")
+_CODE_SUFFIXES = (".py", ".safetensors", ".zip")
 
 
 @dataclass(frozen=True)
@@ -57,9 +57,10 @@ def check_agent(agent: str, game: str) -> None:
 def fingerprint(agent: str) -> str:
     """A digest of an agent's code and weights. Logs that it writes beside them do not count."""
     root, files, _ = _locate(agent)
+    suffixes = (".lua",) if _is_script(agent) else _CODE_SUFFIXES
     digest = hashlib.sha256()
     for path in files:
-        if path.suffix.lower() in _CODE_SUFFIXES:
+        if path.suffix.lower() in suffixes:
             with path.open("rb") as file:
                 digest.update(os.fsencode(path.relative_to(root).as_posix()))
                 digest.update(hashlib.file_digest(file, "sha256").digest())

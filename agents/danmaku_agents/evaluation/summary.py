@@ -46,6 +46,10 @@ def summarise(results: Results, baseline: str | None = None) -> list[Summary]:
     return [each.summary(name, None if each is reference else reference) for name, each in scores.items()]
 
 
+def _not_below_zero(length: Estimate) -> Estimate:
+    return length._replace(low=0.0) if length.low < 0 else length
+
+
 class _Scores:
     """One entrant's rows, as runs by seeds."""
 
@@ -64,8 +68,8 @@ class _Scores:
             runs=self.frames.shape[0],
             episodes=self.frames.shape[1],
             wins=intervals.share(self.wins) if self._can_win else None,
-            frames=intervals.mean(self.frames),
-            frames_iqm=intervals.interquartile_mean(self.frames),
+            frames=_not_below_zero(intervals.mean(self.frames)),
+            frames_iqm=_not_below_zero(intervals.interquartile_mean(self.frames)),
             wins_difference=(
                 intervals.share_difference(self.wins, baseline.wins) if baseline and self._can_win else None
             ),

@@ -27,10 +27,12 @@ from danmaku_env.games import make_game
 from danmaku_env.recording import record_episode
 
 _REHEARSED_FRAMES = 3
-_CARTPOLE_LAPS = 5
-_CARTPOLE_STEPS = 300  # in a lap
+_CARTPOLE_LAPS = 20  # before each job
+_CARTPOLE_STEPS = 100  # in a lap; few, so that most laps run without a pause
 _LONGEST_REASON = 500  # characters
 _ORPHAN_SECONDS = 600  # beyond the job's timeout
+
+_cartpole_laps: list[float] = []  # every one so far, in seconds
 
 
 def serve() -> None:
@@ -128,15 +130,14 @@ def _time_cartpole_step() -> float:
     env = gymnasium.make("CartPole-v1")
     env.reset(seed=0)
     actions = np.random.default_rng(0).integers(2, size=_CARTPOLE_STEPS).tolist()
-    laps = []
     for _ in range(_CARTPOLE_LAPS):
         began = time.perf_counter()
         for action in actions:
             _, _, terminated, truncated, _ = env.step(action)
             if terminated or truncated:
                 env.reset()
-        laps.append(time.perf_counter() - began)
-    return statistics.median(laps) / _CARTPOLE_STEPS
+        _cartpole_laps.append(time.perf_counter() - began)
+    return statistics.median(_cartpole_laps) / _CARTPOLE_STEPS
 
 
 def _blame(agent: str, error: Exception) -> Failed:

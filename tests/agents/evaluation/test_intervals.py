@@ -19,6 +19,11 @@ def test_the_mean_of_skewed_scores_is_covered_about_95_times_in_100():
     )
 
 
+@pytest.mark.parametrize("episodes", [2, 5])
+def test_a_handful_of_episodes_is_covered_too(episodes):
+    assert 0.92 < coverage(lambda draw: intervals.mean(draw.normal(0, 1, (1, episodes))), 0) < 0.98
+
+
 def test_the_interquartile_mean_is_covered_about_95_times_in_100():
     truth = stats.expon.expect(lb=stats.expon.ppf(0.25), ub=stats.expon.ppf(0.75), conditional=True)
     assert (

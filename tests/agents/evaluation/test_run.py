@@ -130,3 +130,10 @@ def test_an_unreachable_scheduler_gets_one_line_and_no_file(tmp_path, monkeypatc
         with pytest.raises(DanmakuError, match=f"cannot reach a Dask scheduler at {address}"):
             bench(["idle"], "pursuit", workers=Workers(cluster=address), out=tmp_path / "r.json")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("address", ["foo://127.0.0.1:1", "127.0.0.1:x", "127.0.0.1:99999"])
+def test_a_malformed_address_gets_one_line(address):
+    pytest.importorskip("distributed")
+    with pytest.raises(DanmakuError, match="not a scheduler's address"):
+        bench(["idle"], "pursuit", workers=Workers(cluster=address))
