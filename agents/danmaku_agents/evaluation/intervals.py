@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Callable
+from statistics import NormalDist
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from scipy.special import ndtr, ndtri, stdtrit
+import scipy  # loads scipy.special on first use, which worker processes are spared
 
 from danmaku_env.core.arrays import Floats
 
 Statistic: TypeAlias = Callable[[Floats], Floats]  # reduces the last axis
 
 _UPPER = 0.975
-Z = float(ndtri(_UPPER))
+Z = NormalDist().inv_cdf(_UPPER)
 _RESAMPLES = 2000
 _FEW_SEEDS = 10  # below this, no quantile of the resamples lies far enough out
 _VALUES_AT_ONCE = 2_000_000
@@ -27,7 +28,7 @@ class Estimate(NamedTuple):
 
 
 def t_quantile(samples: int) -> float:
-    return float(stdtrit(samples - 1, _UPPER))
+    return float(scipy.special.stdtrit(samples - 1, _UPPER))
 
 
 def mean(scores: Floats) -> Estimate:
@@ -105,11 +106,11 @@ def _bootstrap(scores: Floats, statistic: Statistic, influence: Floats) -> Estim
         margin = reach * float(draws.std())
         return Estimate(value, value - margin, value + margin)
     below = (np.count_nonzero(draws < value) + np.count_nonzero(draws <= value) + 1) / (2 * len(draws) + 2)
-    bias = ndtri(below)
+    bias = scipy.special.ndtri(below)
     spread = influence - influence.mean()
     acceleration = (spread**3).sum() / (6 * (spread**2).sum() ** 1.5) if spread.any() else 0.0
     ends = bias + np.array([-reach, reach])
-    levels = ndtr(bias + ends / np.maximum(1 - acceleration * ends, 1e-9))
+    levels = scipy.special.ndtr(bias + ends / np.maximum(1 - acceleration * ends, 1e-9))
     low, high = np.quantile(draws, levels)
     return Estimate(value, min(float(low), value), max(float(high), value))
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from danmaku_agents.evaluation.intervals import Estimate, Z, jackknife_margins, t_quantile, widened
 from danmaku_agents.evaluation.results import Results
@@ -102,7 +101,7 @@ def _with_prior(points: Floats) -> Floats:
 
 
 def _chances(strengths: Floats) -> Floats:
-    chances: Floats = expit(strengths[:, None] - strengths)
+    chances: Floats = 1 / (1 + np.exp(strengths - strengths[:, None]))
     return chances
 
 
@@ -112,8 +111,8 @@ def _covariance(points: Floats, strengths: Floats) -> Floats:
     weights = (points + points.T) * chances * chances.T
     # Adding a constant and taking it off the inverse removes the one direction that games cannot tell.
     shift = 1 / len(points)
-    inverse: Floats = np.linalg.inv(np.diag(weights.sum(axis=1)) - weights + shift)
-    return inverse - shift
+    covariance: Floats = np.linalg.inv(np.diag(weights.sum(axis=1)) - weights + shift) - shift
+    return covariance
 
 
 def _fit(points: Floats) -> Floats:
