@@ -1,0 +1,1 @@
+"""The speed benchmark and the soak behind `danmaku speed`."""

@@ -1,0 +1,47 @@
+"""Running the speed benchmark, and its table."""
+
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.progress import Progress
+
+from danmaku_agents.evaluation.tables import Table
+from danmaku_agents.speed.peers import installed_peers
+from danmaku_agents.speed.suites import SUITES
+from danmaku_agents.speed.trial import Trial, run_in_turns
+from danmaku_env.core.errors import check_name
+from danmaku_env.shooter.game import MATCH_BYTES
+
+
+def measure(suites: Sequence[str], rounds: int) -> tuple[Table, list[str]]:
+    """The table, and the notes that go under it."""
+    for name in suites:
+        check_name("suite", name, SUITES)
+    peers, notes = installed_peers()
+    trials = [trial for name in suites for trial in SUITES[name]()]
+    with Progress(console=Console(stderr=True), transient=True, auto_refresh=False) as progress:
+        task = progress.add_task("Timing", total=(rounds + 1) * len(peers + trials))
+        run_in_turns(peers + trials, rounds, lambda: progress.update(task, advance=1, refresh=True))
+    headings = [("", ""), ("", "envs"), ("", "threads"), ("frame", "skip"), ("live", "bullets"), ("steps a", "second")]
+    headings += [("times", peer.name) for peer in peers] + [("times one", "thread")]
+    rows = [_row(trial, peers, trials) for trial in peers + trials]
+    title = f"Median of {rounds} rounds, in each of which every row ran once"
+    return Table(title, headings, rows), [f"A shooter match takes {MATCH_BYTES:,} bytes.", *notes]
+
+
+def _row(trial: Trial, peers: list[Trial], trials: list[Trial]) -> list[str]:
+    bullets = trial.laps[0].bullets
+    shape = (trial.name, trial.envs, trial.frame_skip, 1)
+    alone = [each for each in trials if (each.name, each.envs, each.frame_skip, each.threads) == shape]
+    return [
+        trial.name,
+        *map(str, (trial.envs, trial.threads, trial.frame_skip)),
+        "" if bullets is None else f"{bullets:.0f}",
+        f"{trial.rate:,.0f}",
+        *(_ratio(trial.ratio_to(peer)) for peer in peers),
+        _ratio(trial.ratio_to(alone[0])) if alone and trial.threads > 1 else "",
+    ]
+
+
+def _ratio(ratio: float) -> str:
+    return f"{ratio:.3g}" if ratio < 100 else f"{ratio:.0f}"

@@ -1,0 +1,163 @@
+"""Our own trials, in the groups that `danmaku speed --only` names."""
+
+import functools
+import importlib.util
+from collections.abc import Callable, Iterator
+from time import perf_counter
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from danmaku_agents.registry import controller
+from danmaku_agents.speed.mid_game import FRAMES, STATES, mid_game
+from danmaku_agents.speed.trial import Lap, Trial, seconds_for
+from danmaku_env.core.game import Game
+from danmaku_env.core.keys import BUILT_IN
+from danmaku_env.core.lineup import Lineup
+from danmaku_env.games import ENV_IDS, make_game
+
+_SINGLE_STATES = 32  # that a single env plays in turn
+_BATCH_SIZES = (1, 4, 16, 64, 256, 1024, 2560)
+_LUA_FRAMES = 3000
+_WINDOW_FRAMES = 30  # drawings of the busiest frame of a round
+_JOBS_EPISODES = 256
+
+
+def _from_mid_game(game: Game, step: Callable[[Any], object], shape: Callable[[Any], Any]) -> Callable[[], Lap]:
+    """Time `step` on the mid-game keys, which `shape` turns into its actions."""
+    starts = range(0, max(_SINGLE_STATES, game.num_matches), game.num_matches)
+
+    def run() -> Lap:
+        seconds, steps, bullet_frames, frames = 0.0, 0, 0, 0
+        for first in starts:
+            snapshot, keys = mid_game(game.name).pick(game, first)
+            game.restore(snapshot)
+            actions = shape(keys)
+            seeds, bullets_before, frames_before = game.seeds, game.statistics()["bullet_frames"], game.frames
+            seconds += seconds_for(step, actions)
+            steps += len(actions) * game.num_matches
+            same = game.seeds == seeds
+            bullet_frames += (game.statistics()["bullet_frames"] - bullets_before)[same].sum()
+            frames += (game.frames - frames_before)[same].sum()
+        return Lap(steps / seconds, bullet_frames / frames)
+
+    return run
+
+
+def _bare(name: str) -> Trial:
+    game = make_game(name, STATES)
+
+    def with_cpu(keys: Any) -> Any:
+        return np.stack([keys, np.full_like(keys, BUILT_IN)][: len(game.seats)], axis=-1)
+
+    return Trial(f"{name}, bare simulation", _from_mid_game(game, game.advance, with_cpu), STATES)
+
+
+def _vector(name: str, obs_type: str = "features", envs: int = STATES, threads: int = 1, frame_skip: int = 1) -> Trial:
+    env: Any = gymnasium.make_vec(ENV_IDS[name], envs, obs_type=obs_type, num_threads=threads, frame_skip=frame_skip)
+    env.reset(seed=0)
+    run = _from_mid_game(env.game, env.step, lambda keys: keys[::frame_skip])
+    return Trial(f"{name}, {obs_type}", run, envs, threads, frame_skip)
+
+
+def _single(name: str) -> Trial:
+    env: Any = gymnasium.make(ENV_IDS[name])
+    env.reset(seed=0)
+    return Trial(f"{name}, gym.make", _from_mid_game(env.unwrapped.game, env.step, lambda keys: keys[:, 0].tolist()))
+
+
+def _pursuit() -> Trial:
+    env = gymnasium.make_vec(ENV_IDS["pursuit"], STATES)
+    env.reset(seed=0)
+    actions = np.random.default_rng(0).integers(256, size=(FRAMES, STATES))
+    return Trial("pursuit, features", lambda: Lap(actions.size / seconds_for(env.step, actions)), STATES)
+
+
+def _envs() -> Iterator[Trial]:
+    for name in ("survival", "versus"):
+        yield from (_bare(name), _vector(name), _single(name))
+    yield _pursuit()
+
+
+def _observations() -> Iterator[Trial]:
+    return (_vector("survival", obs_type) for obs_type in ("entities", "grid", "pixels"))
+
+
+def _batches() -> Iterator[Trial]:
+    return (_vector("survival", envs=envs) for envs in _BATCH_SIZES)
+
+
+def _threads() -> Iterator[Trial]:
+    for envs in (256, 1024, 2560):
+        yield from (_vector("survival", envs=envs, threads=threads, frame_skip=4) for threads in (1, 2))
+
+
+def _training() -> Iterator[Trial]:
+    if importlib.util.find_spec("stable_baselines3"):
+        from danmaku_agents.training import steps_per_second
+        from danmaku_agents.training.settings import resolve
+
+        settings = resolve({"env": "survival"})
+        shape = (settings.param["n_envs"], settings.param["threads"], settings.set["frame_skip"])
+        yield Trial("survival, PPO training", lambda: Lap(steps_per_second("survival", updates=2)), *shape)
+
+
+def _lua() -> Iterator[Trial]:
+    if importlib.util.find_spec("lupa"):
+        from danmaku_agents.lua import EXAMPLE
+
+        yield Trial("versus, the Lua example", functools.partial(_play_script, str(EXAMPLE)))
+
+
+def _play_script(path: str) -> Lap:
+    game = make_game("versus")
+    lineup = Lineup(game, [controller(path, "versus")()])
+    lineup.reset(np.arange(1), np.arange(1))
+    began = perf_counter()
+    while game.playing[0]:
+        game.advance(lineup.keys())
+    frames = int(game.frames[0])
+    return Lap(frames / (perf_counter() - began), game.statistics()["bullet_frames"][0] / frames)
+
+
+def _window() -> Iterator[Trial]:
+    from danmaku_env.display.scenes import draw_frame
+
+    game = make_game("versus", difficulty="lunatic")
+    lineup = Lineup(game, [controller("attacker", "versus")()])
+    lineup.reset(np.arange(1), np.arange(1))
+    busiest = (0, 0, game.snapshot())
+    while game.playing[0]:
+        game.advance(lineup.keys())
+        own, other = (int(game.view(seat).bullets.count[0]) for seat in range(2))
+        if own + other > busiest[0]:
+            busiest = (own + other, own, game.snapshot())
+    game.restore(busiest[2])
+    frames = [game] * _WINDOW_FRAMES
+    yield Trial("versus, drawing lunatic", lambda: Lap(len(frames) / seconds_for(draw_frame, frames), busiest[1]))
+
+
+def _jobs() -> Iterator[Trial]:
+    from danmaku_agents.evaluation import Workers, bench
+
+    def run(jobs: int) -> Lap:
+        began = perf_counter()
+        results = bench(["wide-dodger", "attacker"], episodes=_JOBS_EPISODES, workers=Workers(jobs))
+        return Lap(sum(row.frames for row in results.episodes) / (perf_counter() - began))
+
+    for jobs in (1, 2):
+        yield Trial("danmaku bench, by --jobs", functools.partial(run, jobs), envs=64, threads=jobs)
+
+
+SUITES: dict[str, Callable[[], Iterator[Trial]]] = {
+    "envs": _envs,
+    "observations": _observations,
+    "batches": _batches,
+    "threads": _threads,
+    "training": _training,
+    "lua": _lua,
+    "window": _window,
+    "jobs": _jobs,
+}
+DEFAULT_SUITES = [name for name in SUITES if name != "jobs"]  # that one takes minutes
