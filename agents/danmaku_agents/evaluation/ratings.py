@@ -138,7 +138,8 @@ def _seed_margins(by_seed: Floats, strengths: Floats) -> Floats:
         return margins
     surplus = (by_seed - (by_seed + by_seed.swapaxes(0, 1)) * _chances(strengths)[..., None]).sum(axis=1)
     clustered = t_quantile(seeds) * np.sqrt(seeds * (covariance @ surplus).var(axis=1, ddof=1))
-    return np.maximum(margins, clustered)
+    wider: Floats = np.maximum(margins, clustered)
+    return wider
 
 
 def _run_margins(tallies: Ints, owners: Ints) -> Floats:
