@@ -21,6 +21,7 @@ from danmaku_agents.evaluation.pulse import Pulse
 from danmaku_agents.evaluation.sources import Source
 from danmaku_agents.registry import controller
 from danmaku_env.core.arrays import Ints, KeyWords
+from danmaku_env.core.controller import View
 from danmaku_env.core.errors import ControllerError, DanmakuError
 from danmaku_env.core.lineup import Lineup
 from danmaku_env.games import make_game
@@ -113,6 +114,8 @@ def _play(job: Job, scratch: Path, pulse: Pulse) -> Iterator[Played]:
     lineup = Lineup(game, players)
     if job.rehearsal:
         lineup.reset(np.arange(game.num_matches), np.array(job.seeds))
+        if not all(source.built_in for source in job.players):
+            _compile_view(game.view())
         for _ in range(_REHEARSED_FRAMES):
             if game.playing.any():
                 game.advance(lineup.keys())
@@ -124,6 +127,13 @@ def _play(job: Job, scratch: Path, pulse: Pulse) -> Iterator[Played]:
     cartpole_seconds = _time_cartpole_step()
     for episode in finished_episodes(lineup, job.seeds):
         yield Played(pairing, episode, cartpole_seconds)
+
+
+def _compile_view(view: View) -> None:
+    """Read it here first, so that compiling it does not count against an agent's timeout."""
+    view.observe()
+    for table in ("player", "bullets"):  # the shooter's other tables use the same compiled code
+        getattr(view, table, None)
 
 
 def _time_cartpole_step() -> float:
