@@ -25,8 +25,8 @@ _PATTERN = (
 )
 _TIME = (
     ("Space", "pause"),
-    (",  .", "one frame back and forward"),
-    ("-  =", "slower and faster"),
+    ("comma,  period", "one frame back and forward"),
+    ("minus,  equals", "slower and faster"),
     ("R or Backspace, held", "rewind"),
     ("Home, End, Page Up, Down", "start, end, ten seconds back and forward"),
     ("click the timeline", "go to that frame"),

@@ -90,7 +90,7 @@ class PatternShow(Show):
     def _begin(self, stage: PatternStage) -> None:
         self._stage, self.game, self.frame = stage, stage.game, 0
         self._words = bytearray()
-        self._stages = Checkpoints(copy.deepcopy(stage))
+        self._stages: Checkpoints[PatternStage] = Checkpoints(copy.deepcopy(stage))
 
     def _advance(self) -> None:
         self._stage.advance(self._words[self.frame])

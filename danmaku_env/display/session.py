@@ -155,7 +155,7 @@ class Session(Show):
 
     def _reasonings(self) -> dict[int, Reasoning]:
         self._catch_up_agents()
-        agents = enumerate(self._lineup.controllers)
+        agents: enumerate[object] = enumerate(self._lineup.controllers)
         return {seat: self._explain(agent, seat) for seat, agent in agents if isinstance(agent, Explainer)}
 
     def _explain(self, agent: Explainer, seat: int) -> Reasoning:

@@ -69,7 +69,7 @@ class ShooterScene(Scene):
 
     def _draw_arena(self, painter: Painter, fields: list[Any], moment: Moment) -> None:
         zoomed = self.camera.through(painter)
-        with painter.clipped(self.camera.arena.grown(1)):
+        with painter.clipped(self.camera.arena.grown(1 / painter.scale)):
             for seat, box in enumerate(self._fields):
                 with zoomed.clipped(box):
                     draw_sky(zoomed.at(self._origin(seat)), seat, int(moment.view.frames[moment.match]))
@@ -98,7 +98,7 @@ class ShooterScene(Scene):
 
     def _flight(self, parcel: Thing, seat: int, progress: float) -> Point:
         end_x, end_y = self._origin(seat)[0] + parcel.x, ARENA_TOP + parcel.y
-        start_x, start_y = self._origin(0)[0], ARENA_TOP - _ARC
+        start_x, start_y = self._origin(0)[0], float(ARENA_TOP - _ARC)
         if len(self._fields) == 2:
             start_x, start_y = self._origin(1 - seat)[0] + parcel.vx, ARENA_TOP + parcel.vy
         eased = math.sin(progress * math.pi / 2)

@@ -30,7 +30,7 @@ class Transport:
 
     def single_step(self, direction: int) -> None:
         self.paused = True
-        if direction > 0 and self._show.frame == self._show.length:
+        if direction > 0 and (self._show.people or self._show.frame == self._show.length):
             self._step()
         else:
             self.seek(self._show.frame + direction)

@@ -16,7 +16,7 @@ from danmaku_env.display.show import Show
 _GIF_RATE = 20  # pictures a second at most; a GIF counts time in hundredths
 _H264 = "-c:v libx264 -preset veryfast -crf 20 -pix_fmt yuv420p -movflags +faststart"
 _LOSSLESS = "-c:v libx264rgb -preset ultrafast -qp 0"
-_PALETTE = "-vf select='not(mod(n,4))',palettegen=max_colors=128 -update 1"
+_PALETTE = "-vf select='not(mod(n,4))',palettegen=max_colors=64 -update 1"
 _GIF = "-lavfi paletteuse=dither=none:diff_mode=rectangle"
 
 

@@ -26,6 +26,7 @@ _SKIP = 10.0  # seconds
 _ZOOM_STEP = 1.25
 _DRAG = 5  # px that a press must move to be a drag, not a click
 _KEY_REPEAT = (250, 80)  # ms before the first repeat, and between the others
+_PATIENCE = "one moment: an agent compiles on its first use"  # seen only while that holds the window up
 _REWIND_KEYS = {pygame.K_r, pygame.K_BACKSPACE}
 _REPEATING_KEYS = {pygame.K_COMMA, pygame.K_PERIOD, pygame.K_PAGEUP, pygame.K_PAGEDOWN}
 
@@ -48,7 +49,7 @@ class Viewer:
         width, height = self.scene.size()
         self.painter = Painter(open_window((width, height + chrome.BAR_HEIGHT)))
         pygame.key.set_repeat(*_KEY_REPEAT)
-        self._draw()
+        self._draw(_PATIENCE)
 
     def run(self) -> None:
         clock = pygame.time.Clock()
@@ -90,7 +91,7 @@ class Viewer:
             pygame.K_PAGEDOWN: partial(transport.skip, _SKIP),
             pygame.K_0: self.scene.camera.reset,
             pygame.K_b: partial(self._switch, "hit boxes"),
-            pygame.K_e: partial(self._switch, "reasoning"),
+            pygame.K_e: self._switch_reasoning,
         }
         commands |= dict.fromkeys((pygame.K_h, pygame.K_F1), partial(self._switch, "help"))
         commands |= dict.fromkeys((pygame.K_MINUS, pygame.K_KP_MINUS), partial(transport.change_speed, -1))
@@ -146,6 +147,10 @@ class Viewer:
     def _switch(self, overlay: str) -> None:
         self._switched_on ^= {overlay}
 
+    def _switch_reasoning(self) -> None:
+        self._switch("reasoning")
+        self._draw(_PATIENCE)
+
     def _hand_over(self, session: Session, seat: int) -> None:
         if session.hand_over(seat) and seat in session.people:
             self._people[session.people[seat]].forget()
@@ -173,7 +178,7 @@ class Viewer:
             self.transport.seek(round(self.show.length * pixel[0] / width))
         return on_bar
 
-    def _draw(self) -> None:
+    def _draw(self, notice: str = "") -> None:
         window, show = current_window(), self.show
         assert window is not None
         width, height = window.get_size()
@@ -181,7 +186,8 @@ class Viewer:
         picture = pygame.Rect(0, 0, width, height - round(chrome.BAR_HEIGHT * scale))
         moment = dataclasses.replace(show.moment(), hit_boxes="hit boxes" in self._switched_on)
         self.painter = self.scene.draw(window, moment, picture)
-        chrome.draw_status(Painter(window, scale, 0, picture.bottom), width / scale, self._status())
+        status = self._status()._replace(hint=notice) if notice else self._status()
+        chrome.draw_status(Painter(window, scale, 0, picture.bottom), width / scale, status)
         if isinstance(show, PatternShow) and show.problem:
             chrome.draw_problem(self.painter, self.scene.box, show.problem)
         if "help" in self._switched_on:

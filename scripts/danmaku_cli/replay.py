@@ -68,7 +68,7 @@ def _verified_result(file: Path, recording: "Recording") -> str:
     from danmaku_env.recording import ReplayMismatchError, verify
 
     try:
-        return showing.result_line(verify(recording), recording.players[-1][1][0])
+        return showing.result_line(verify(recording), recording)
     except ReplayMismatchError as error:
         print(f"danmaku: {file}: {error}", file=sys.stderr)
         raise typer.Exit(_DIFFERS) from error

@@ -15,12 +15,13 @@ from danmaku_env import DanmakuError, Game, Outcome
 if TYPE_CHECKING:
     from danmaku_env.display.session import Session
     from danmaku_env.display.show import Show
+    from danmaku_env.recording import Recording
 
 Record = Annotated[Path | None, typer.Option(metavar="FILE", help="Save a recording, such as game.dmk.")]
 Video = Annotated[Path | None, typer.Option(metavar="FILE", help="Write an .mp4 or a .gif.")]
 
 _INTERRUPTED = 130
-_PREVIEW_SECONDS = 15
+_PREVIEW_SECONDS = 10
 
 
 def check_outputs(record: Path | None, video: Path | None) -> None:
@@ -39,12 +40,13 @@ def check_outputs(record: Path | None, video: Path | None) -> None:
             raise DanmakuError(f"{path}: cannot write in {folder}")
 
 
-def result_line(game: Game, player: str) -> str:
+def result_line(game: Game, recording: "Recording") -> str:
     outcome, frames = Outcome(game.outcomes()[0]), int(game.frames[0])
     length = f"{frames:,} frames ({frames / game.frames_per_second:.1f} s)"
     if game.name == "pursuit":
         length = f"{game.statistics()['steps'][0]:,} steps"
     ending = "stopped" if outcome == Outcome.PLAYING else outcome.label
+    player = " and ".join(dict.fromkeys(names[0] for _, names in recording.players))
     name = "".join(letter if letter.isprintable() else "?" for letter in player[:200])
     hits = game.statistics()["hits"][0]
     return f"{name} in {game.name}, seed {game.seeds[0]}: {ending} after {length}, hits taken {hits}"
@@ -63,7 +65,7 @@ def saving(session: "Session", record: Path | None) -> Iterator[None]:
             session.recording().save(record)
             print(f"Saved the recording as {record}")
     session.seek(session.length)
-    print(result_line(session.game, session.moment().players[0]))
+    print(result_line(session.game, session.recording()))
     if interrupted:
         raise typer.Exit(_INTERRUPTED)
 

@@ -1,0 +1,92 @@
+import sys
+
+import imageio_ffmpeg
+import pytest
+from PIL import Image, ImageSequence
+
+from danmaku_cli import showing
+from danmaku_cli.main import run
+from danmaku_env.recording import Recording, verify
+
+SHORT = ["watch", "idle", "--set", "max_frames=30"]
+
+
+class Interrupted:
+    def reset(self, matches, seeds):
+        pass
+
+    def keys(self, view):
+        if view.frames[0] == 25:
+            raise KeyboardInterrupt
+        return [0x40]
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def gif_seconds(path):
+    with Image.open(path) as gif:
+        return sum(picture.info["duration"] for picture in ImageSequence.Iterator(gif)) / 1000
+
+
+def test_headless_prints_the_result_and_writes_what_is_asked(tmp_path, capsys):
+    assert run([*SHORT, "--headless", "--record", "new/a.dmk", "--video", "a:b.mp4"]) == 0
+    assert (
+        "idle in survival, seed 0: timeout after 30 frames (0.5 s), hits taken 0" in capsys.readouterr().out
+    )
+    assert verify(Recording.load("new/a.dmk")).frames[0] == 30
+    reader = imageio_ffmpeg.read_frames(str(tmp_path / "a:b.mp4"))
+    assert next(reader)["fps"] == 60
+    assert sum(1 for _ in reader) == 31
+
+
+def test_with_no_display_the_ending_is_saved_as_a_gif(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(showing, "_PREVIEW_SECONDS", 0.25)
+    (tmp_path / "survival-seed0.gif").write_text("mine")
+    assert run(SHORT) == 0
+    assert f"Saved frames 15 to 30 as {tmp_path / 'survival-seed0-2.gif'}" in capsys.readouterr().out
+    assert gif_seconds("survival-seed0-2.gif") == pytest.approx(0.3)
+    assert (tmp_path / "survival-seed0.gif").read_text() == "mine"
+
+
+def test_with_no_display_and_no_video_extra_the_result_still_comes(capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "imageio_ffmpeg", None)
+    assert run(SHORT) == 0
+    out, err = capsys.readouterr()
+    assert "timeout after 30 frames" in out
+    assert err.count("\n") == 1 and "video extra" in err
+    assert run([*SHORT, "--video", "a.gif"]) == 2
+
+
+def test_ctrl_c_still_saves_the_recording():
+    assert run(["watch", f"{__name__}:Interrupted", "--headless", "--record", "a.dmk"]) == 130
+    assert verify(Recording.load("a.dmk")).frames[0] == 25
+
+
+def test_a_pattern_can_be_tried_without_a_window(capsys):
+    from danmaku_env.shooter.patterns import load_patterns
+
+    name = load_patterns("train")[0].name
+    assert run(["watch", "--pattern", name, "--level", "3", "--headless"]) == 0
+    assert capsys.readouterr().out.startswith(f"{name} at level 3: at most ")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "give an AGENT"),
+        (["dodgre"], "did you mean 'dodger'"),
+        (["idle", "--opponent", "idle"], "add --env versus"),
+        (["idle", "--video", "a.avi"], ".mp4 or .gif"),
+        (["idle", "--video", "kept.dmk/a.gif"], "cannot write in"),
+        (["idle", "--pattern", "ring"], "--pattern goes only with"),
+    ],
+)
+def test_bad_input_is_one_line_and_loses_nothing(arguments, message, tmp_path, capsys):
+    (tmp_path / "kept.dmk").write_text("mine")
+    assert run(["watch", *arguments, "--record", "kept.dmk"]) == 2
+    error = capsys.readouterr().err
+    assert message in error and error.count("\n") == 1
+    assert (tmp_path / "kept.dmk").read_text() == "mine"

@@ -1,0 +1,85 @@
+import dataclasses
+
+import numpy as np
+import pytest
+
+from danmaku_env import Reasoning
+from danmaku_env.display.moment import Moment
+from danmaku_env.display.painter import new_surface, pixels_of
+from danmaku_env.display.scenes import draw_frame, scene_for
+from danmaku_env.display.session import Session
+from danmaku_env.shooter.kinds import CHARACTER_NAMES
+from tests.env.recording.helpers import short_lineup
+
+
+def drawn(moment, size=(480, 270), zoom=1.0):
+    scene, surface = scene_for(moment), new_surface(size)
+    scene.camera.zoom_at(scene.camera.arena.centre, zoom)
+    scene.draw(surface, moment)
+    return pixels_of(surface)
+
+
+def first_moment(game, **keywords):
+    return Session(short_lineup(game, **keywords), 0).moment()
+
+
+@pytest.mark.parametrize("character", CHARACTER_NAMES)
+def test_every_stage_of_a_busy_match_can_be_drawn(character):
+    keywords = {"character": character, "opponent_character": character, "difficulty": "lunatic"}
+    lineup = short_lineup("versus", [], max_frames=3000, **keywords)
+    lineup.reset(np.arange(1), np.arange(1))
+    pictures = []
+    while lineup.game.playing[0]:
+        lineup.game.advance(lineup.keys())
+        if lineup.game.frames[0] % 150 == 0 or not lineup.game.playing[0]:
+            moment = dataclasses.replace(Moment.of(lineup.game, "ab"), hit_boxes=len(pictures) % 3 == 0)
+            pictures.append(drawn(moment, zoom=8 if len(pictures) % 5 == 0 else 1).tobytes())
+    assert len(set(pictures)) == len(pictures) > 5
+
+
+def test_a_bullet_is_drawn_where_it_is():
+    session = Session(short_lineup("survival", ["idle"], difficulty="lunatic", max_frames=2000), 0)
+    while session.game.view(0).bullets.count[0] < 30:
+        session.step({})
+    pixels, bullets = pixels_of(draw_frame(session.game, scale=2)), session.game.view(0).bullets
+    inside = (abs(bullets.x[0]) < 140) & (abs(bullets.y[0] - 224) < 220)
+    centres = pixels[
+        (2 * (44 + bullets.y[0, inside])).astype(int), (2 * (324 + bullets.x[0, inside])).astype(int)
+    ]
+    assert (centres.max(axis=1) > 200).mean() > 0.9
+
+
+@pytest.mark.parametrize("game", ["survival", "pursuit"])
+@pytest.mark.parametrize(
+    "reasoning",
+    [
+        Reasoning(note="thinking"),
+        Reasoning(risks={0: 0.0, 0x40: np.inf, 0x84: np.nan}),
+        Reasoning(probabilities={0: 0.9, 0x10: 0.1, 0x20: np.nan}),
+        Reasoning(cells=np.array([[1.0, np.nan], [-np.inf, 2.0]])),
+        Reasoning(path=np.array([[1.0, 1.0], [3.0, 300.0], [np.nan, 1e300]])),
+        Reasoning(forces={"seek": (1.0, 0.0), "avoid": (0.0, -50.0), "none": (0.0, 0.0)}),
+    ],
+)
+def test_each_kind_of_reasoning_shows(game, reasoning):
+    moment = first_moment(game)
+    assert not np.array_equal(drawn(dataclasses.replace(moment, reasonings={0: reasoning})), drawn(moment))
+
+
+@pytest.mark.parametrize("name", ["", "a\x00b\n\ud800🙂", "x" * 100_000])
+def test_any_name_stays_inside_its_panel(name):
+    moment = first_moment("survival")
+    plain, named = drawn(moment, (648, 540)), drawn(dataclasses.replace(moment, players=[name]), (648, 540))
+    assert np.array_equal(named[:, 168:], plain[:, 168:])
+    assert not np.array_equal(named, plain)
+
+
+@pytest.mark.parametrize("size", [(1, 1), (30, 900), (900, 30)])
+@pytest.mark.parametrize("game", ["versus", "pursuit"])
+def test_any_window_size_is_drawn(game, size):
+    assert drawn(first_moment(game), size).shape == (size[1], size[0], 3)
+
+
+def test_a_large_map_zooms_in_to_its_cells():
+    moment = first_moment("pursuit", map="\n".join(["e" + "." * 510 + "p", *["." * 511 + "#"] * 511]))
+    assert not np.array_equal(drawn(moment), drawn(moment, zoom=1000))

@@ -1,0 +1,180 @@
+"""The real window, driven by posted events."""
+
+import os
+
+import pygame
+import pytest
+
+from danmaku_env.core.keys import BOMB, RIGHT, SHOT, UP
+from danmaku_env.display.painter import pixels_of
+from danmaku_env.display.pattern_show import PatternShow
+from danmaku_env.display.session import Session
+from danmaku_env.display.viewer import Viewer
+from tests.env.recording.helpers import PATTERNS, short_lineup
+
+
+@pytest.fixture(autouse=True)
+def close_window():
+    yield
+    pygame.display.quit()
+
+
+def open_game(game, agents=("idle",), seats=(0,), **keywords):
+    session = Session(short_lineup(game, agents, **keywords), 0)
+    for seat in seats:
+        session.hand_over(seat)
+    return Viewer(session)
+
+
+def post(kind, **attributes):
+    pygame.event.post(pygame.event.Event(kind, **attributes))
+
+
+def tap(viewer, *keys, frames=0):
+    for key in keys:
+        post(pygame.KEYDOWN, key=key)
+        post(pygame.KEYUP, key=key)
+    wait(viewer, frames)
+
+
+def hold(viewer, key, frames):
+    post(pygame.KEYDOWN, key=key)
+    wait(viewer, frames)
+    post(pygame.KEYUP, key=key)
+
+
+def wait(viewer, frames):
+    """A frame a tick, so that the result does not depend on the machine's speed."""
+    for _ in range(frames):
+        viewer.tick(1 / viewer.show.game.frames_per_second)
+    viewer.tick(0)
+
+
+def player(viewer):
+    return viewer.show.game.view(0).player.rows[0]
+
+
+def picture():
+    return pixels_of(pygame.display.get_surface()).tobytes()
+
+
+def test_move_charge_hand_over_and_close():
+    viewer = open_game("versus", ["tapper"])
+    hold(viewer, pygame.K_LEFT, 10)
+    assert player(viewer).x == -10 * player(viewer).speed_fast
+    hold(viewer, pygame.K_z, 20)
+    assert player(viewer).charge > 0
+    tap(viewer, pygame.K_TAB, frames=4)
+    recording = viewer.show.recording()
+    assert recording.players[-1] == (30, ("tapper", "cpu"))
+    assert recording.keys[30:, 0].tolist() == [SHOT, 0, SHOT, 0]
+    post(pygame.QUIT)
+    viewer.run()
+    assert not pygame.display.get_init()
+
+
+def test_two_people_share_the_keyboard_and_a_brief_tap_counts():
+    viewer = open_game("versus", seats=(0, 1))
+    tap(viewer, pygame.K_UP, pygame.K_x, pygame.K_d, pygame.K_f, frames=2)
+    assert viewer.show.recording().keys.tolist() == [[UP | BOMB, RIGHT | SHOT], [0, 0]]
+
+
+def test_pause_step_speed_and_rewind():
+    viewer = open_game("survival", seats=())
+    wait(viewer, 10)
+    tap(viewer, pygame.K_SPACE, frames=3)
+    assert viewer.show.frame == 10
+    tap(viewer, pygame.K_PERIOD, pygame.K_PERIOD, pygame.K_COMMA)
+    assert viewer.show.frame == 11
+    hold(viewer, pygame.K_r, 2)
+    assert (viewer.show.frame, viewer.show.length) == (5, 12)
+    tap(viewer, pygame.K_SPACE, pygame.K_MINUS, frames=8)
+    assert viewer.show.frame == 9
+
+
+@pytest.mark.parametrize(("game", "agent"), [("survival", "dodger"), ("pursuit", "tactician")])
+def test_overlays_come_and_go(game, agent):
+    viewer = open_game(game, [agent], seats=())
+    tap(viewer, pygame.K_SPACE)
+    plain = picture()
+    for key in (pygame.K_b, pygame.K_e, pygame.K_h):
+        tap(viewer, key)
+        assert picture() != plain
+        tap(viewer, key)
+        assert picture() == plain
+
+
+def test_zoom_pan_and_back():
+    viewer = open_game("survival")
+    wait(viewer, 0)
+    plain = picture()
+    post(pygame.MOUSEWHEEL, y=30)
+    wait(viewer, 0)
+    zoomed = picture()
+    post(pygame.MOUSEMOTION, pos=(300, 300), rel=(-900, -3000), buttons=(1, 0, 0))
+    wait(viewer, 0)
+    assert len({plain, zoomed, picture()}) == 3
+    tap(viewer, pygame.K_0)
+    assert picture() == plain
+
+
+def test_an_untouched_window_closes_after_the_end_and_a_touched_one_stays():
+    for touched in (False, True):
+        viewer = open_game("survival", seats=(), max_frames=1)
+        tap(viewer, *[pygame.K_b] * touched, frames=1)
+        viewer.tick(6.0)
+        assert viewer.is_open == touched
+
+
+def click_cell(viewer, cell):
+    width, height = pygame.display.get_surface().get_size()
+    pixels = ((x, y) for x in range(0, width, 10) for y in range(0, height, 10))
+    pixel = next(pixel for pixel in pixels if viewer.scene.cell_at(viewer.painter, pixel) == cell)
+    post(pygame.MOUSEBUTTONDOWN, button=1, pos=pixel)
+    post(pygame.MOUSEBUTTONUP, button=1, pos=pixel)
+    wait(viewer, 6)
+
+
+def unit_cell(viewer, unit):
+    units = viewer.show.game.view(0).units[0]
+    return units.x[unit], units.y[unit]
+
+
+def test_pursuit_waits_for_a_click_on_a_lit_cell():
+    viewer = open_game("pursuit", map="e#....\n.....p\n", move_points=4)
+    click_cell(viewer, (4, 0))
+    assert viewer.show.frame == 0
+    click_cell(viewer, (2, 0))
+    assert (unit_cell(viewer, 0), viewer.show.frame) == ((2, 0), 4)
+
+
+@pytest.mark.parametrize("seat", [1, 2])
+def test_a_person_moves_the_prey_or_the_sweeper(seat):
+    viewer = open_game("pursuit", seats=(seat,), map="e.......\n...p...s\n")
+    wait(viewer, 5)
+    x, y = unit_cell(viewer, seat)
+    tap(viewer, pygame.K_UP, frames=5)
+    assert unit_cell(viewer, seat) == (x, y - 1)
+
+
+def test_a_pattern_follows_its_file_and_its_emitter_the_arrows(tmp_path):
+    path = tmp_path / "mine.toml"
+
+    def write(text, stamp):
+        path.write_text(text)
+        os.utime(path, (stamp, stamp))
+
+    write(PATTERNS.format(name="ring", count=5), 1)
+    viewer = Viewer(PatternShow(str(path), 1))
+    hold(viewer, pygame.K_RIGHT, 3)
+    assert viewer.show.moment().emitter.x == 9
+    assert viewer.show.moment().view.bullets.count[0] == 5
+    tap(viewer, pygame.K_COMMA)
+    assert viewer.show.moment().emitter.x == 6
+    write("[[pattern", 2)
+    tap(viewer, pygame.K_SPACE, frames=1)
+    assert "not valid TOML" in viewer.show.problem
+    assert viewer.show.moment().view.bullets.count[0] == 5
+    write(PATTERNS.format(name="ring", count=7), 3)
+    wait(viewer, 3)
+    assert (viewer.show.problem, viewer.show.moment().view.bullets.count[0]) == ("", 7)
