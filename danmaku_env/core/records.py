@@ -20,11 +20,30 @@ Row = TypeVar("Row")
 
 Single: TypeAlias = Annotated[float, "float32"]  # for observations; the state is all float64
 
+CACHE_LINE = 64  # bytes
+
 _SCALARS = {int: np.int64, float: np.float64, bool: np.bool_, Single: np.float32}
 
 
 class Record:
     """Describes a NumPy record. It is never instantiated: the values are `np.record`s."""
+
+
+class Aligned(Record):
+    """A record that starts on a cache line, as does each of its arrays, so that no vector straddles two."""
+
+
+class _FastRecord(np.record):
+    """Reads and writes fields several times as fast as np.record, which sets the pace of plain NumPy mode."""
+
+    __getattribute__ = np.void.__getattribute__
+    __setattr__ = np.void.__setitem__
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return np.void.__getitem__(self, name)
+        except ValueError:
+            raise AttributeError(name) from None
 
 
 class Rows(Protocol[Row]):
@@ -37,12 +56,23 @@ class Rows(Protocol[Row]):
 
 @functools.cache
 def dtype_of(record: type[Record]) -> np.dtype[Any]:
-    fields = []
+    layout: dict[str, Any] = {"names": [], "formats": [], "offsets": [], "aligned": True}
+    end, widest = 0, 1
     for name, hint in get_type_hints(record, include_extras=True).items():
         if hasattr(np.record, name):
             raise TypeError(f"{record.__name__}.{name} would be hidden by np.record.{name}")
-        fields.append((name, _field_dtype(hint)))
-    return np.dtype((np.record, np.dtype(fields, align=True)))
+        dtype = _field_dtype(hint)
+        on_a_line = _is_aligned(hint) or (issubclass(record, Aligned) and get_origin(hint) is Annotated)
+        alignment = CACHE_LINE if on_a_line else dtype.alignment
+        offset = end + -end % alignment
+        for key, value in (("names", name), ("formats", dtype), ("offsets", offset)):
+            layout[key].append(value)
+        end, widest = offset + dtype.itemsize, max(widest, alignment)
+    return np.dtype((_FastRecord, np.dtype({**layout, "itemsize": end + -end % widest})))  # type: ignore[call-overload, no-any-return]
+
+
+def _is_aligned(hint: Any) -> bool:
+    return isinstance(hint, type) and issubclass(hint, Aligned)
 
 
 def _field_dtype(hint: Any) -> np.dtype[Any]:
@@ -59,7 +89,13 @@ def _field_dtype(hint: Any) -> np.dtype[Any]:
 
 def new_records(record: type[Record], shape: int | tuple[int, ...]) -> Any:
     """A zeroed array of records, which serves both as `Rows[record]` and as an array."""
-    return np.zeros(shape, dtype_of(record))
+    dtype = dtype_of(record)
+    if not issubclass(record, Aligned):
+        return np.zeros(shape, dtype)
+    size = int(np.prod(shape)) * dtype.itemsize
+    memory = np.zeros(size + CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % CACHE_LINE
+    return memory[start : start + size].view(dtype).reshape(shape)
 
 
 def wipe(record: Any) -> None:

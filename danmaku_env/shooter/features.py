@@ -11,6 +11,7 @@ from danmaku_env.core.keys import BOMB, HEADING_X, HEADING_Y, SHOT
 from danmaku_env.core.records import Record, Rows, Single, dtype_of, wipe
 from danmaku_env.shooter.kinds import FULL_GAUGE, HALF_WIDTH, HEIGHT, MAX_LEVEL, EnemyKind
 from danmaku_env.shooter.lookahead import HORIZONS, MOMENTS, MOVES, Foresight, Scratch, measure_gaps
+from danmaku_env.shooter.pools import vector_slots
 from danmaku_env.shooter.rules.charge import BOMB_GAUGE
 from danmaku_env.shooter.rules.enemies import is_spirit
 from danmaku_env.shooter.rules.scoring import BOSS_SPELL_POINTS
@@ -175,7 +176,7 @@ def rank_nearest(field: Field, scratch: Scratch) -> None:
 @twin_of(rank_nearest)
 def _rank_nearest_loop(field: Field, scratch: Scratch) -> None:
     enemies, distances = field.enemies, scratch.distances
-    for i in range(enemies.count):
+    for i in range(vector_slots(enemies)):
         dx, dy = enemies.x[i] - field.player.x, enemies.y[i] - field.player.y
         distances[i] = dx * dx + dy * dy
     for place in range(min(NEAREST_ENEMIES, enemies.count)):

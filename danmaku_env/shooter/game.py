@@ -126,7 +126,8 @@ class ShooterGame(Game):
 
     def __setstate__(self, state: tuple[str, dict[str, Any]]) -> None:
         super().__setstate__(state)
-        self.matches = np.array(self.matches).view(dtype_of(Match))
+        stored, self.matches = self.matches, new_records(Match, self.num_matches)
+        self.matches.view(np.uint8)[:] = stored
         self.rules = np.array(self.rules).view(dtype_of(Rules))
 
 

@@ -59,10 +59,11 @@ def paint_pixels(matches: Rows[Match], rulebook: Rows[Rules], seat: int, images:
         _paint_fire(canvas, lens, field, 0.0, _BULLETS)
         shade = _SAFE_PLAYER if player.safe_frames > 0 else _FULL
         paint_box(canvas, lens, (player.x, player.y, _PLAYER_HALF, _PLAYER_HALF), shade)
+        status = _status(field, rulebook[0])
         length = PIXELS // (STATUS_BARS // 2)
         for bar in range(STATUS_BARS):
             row, start = PIXELS - 1 - bar % 2, bar // 2 * length
-            _paint_bar(canvas[row], start, length, _status(field, rulebook[0])[bar])
+            _paint_bar(canvas[row], start, length, status[bar])
 
 
 @entry_point

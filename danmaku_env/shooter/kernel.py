@@ -11,6 +11,7 @@ from danmaku_env.shooter.controls import key_word
 from danmaku_env.shooter.cpu import cpu_keys, wake
 from danmaku_env.shooter.features import write_features
 from danmaku_env.shooter.lookahead import Scratch
+from danmaku_env.shooter.prefetch import prefetch
 from danmaku_env.shooter.rewards import begin_step, write_report
 from danmaku_env.shooter.rules.match import step_match
 from danmaku_env.shooter.rules.rounds import start_match
@@ -47,6 +48,9 @@ def play(
     rules, scratch = rulebook[0], scratches[0]
     for index in range(len(matches)):
         match = matches[index]
+        if index + 1 < len(matches):
+            for seat in range(rules.seats):
+                prefetch(matches[index + 1].fields[seat])
         if new_step:
             begin_step(match, match.fields[0])
             begin_step(match, match.fields[1])

@@ -11,10 +11,11 @@ import numpy as np
 from danmaku_env.core.arrays import Bytes, Floats, Ints, Singles
 from danmaku_env.core.jit import compiled, twin_of
 from danmaku_env.core.keys import DIRECTIONS, HEADING_X, HEADING_Y, MOVE_KEYS, SLOW
-from danmaku_env.core.records import Record, new_records
+from danmaku_env.core.records import Aligned, new_records
 from danmaku_env.core.shapes import Shape, cos, sin
 from danmaku_env.shooter.kinds import PLAYER_MAX_X, PLAYER_MAX_Y, PLAYER_MIN_Y, Character
 from danmaku_env.shooter.passes import Squares
+from danmaku_env.shooter.pools import vector_slots
 from danmaku_env.shooter.state import BULLET_SLOTS, MAX_ENEMIES, Attack, Field
 from danmaku_env.shooter.tables import Rules
 
@@ -28,7 +29,7 @@ _GLANCE_LANES = 16
 f32 = np.float32
 
 
-class Foresight(Record):
+class Foresight(Aligned):
     """A lane for each moment and move, with positions relative to the player. This one serves `features`."""
 
     fast_x: Annotated[Singles, _FORESIGHT_LANES]  # the way gone by then, per unit of fast speed
@@ -41,7 +42,7 @@ class Foresight(Record):
     gap: Annotated[Singles, _FORESIGHT_LANES]
 
 
-class Glance(Record):
+class Glance(Aligned):
     """The same for the cpu: one frame of the nine fast moves."""
 
     fast_x: Annotated[Singles, _GLANCE_LANES]
@@ -54,7 +55,7 @@ class Glance(Record):
     gap: Annotated[Singles, _GLANCE_LANES]
 
 
-class Scratch(Record):
+class Scratch(Aligned):
     """Working memory for one thread."""
 
     foresight: Foresight
@@ -161,13 +162,16 @@ def narrow_to_squares(lanes: Any, scratch: Scratch, pool: Squares, sight: tuple[
 @twin_of(narrow_to_squares)
 def _narrow_to_squares_loop(lanes: Any, scratch: Scratch, pool: Squares, sight: tuple[float, ...]) -> None:
     x, y, side, frames, speed, widest = sight
-    for i in range(pool.count):
+    count, any_near = pool.count, False
+    for i in range(vector_slots(pool)):
         room = (pool.side[i] + side) * 0.5 + widest
-        scratch.is_near[i] = _may_come_near(
-            pool.x[i] - x, pool.y[i] - y, pool.vx[i], pool.vy[i], room, frames, speed
-        )
+        near = _may_come_near(pool.x[i] - x, pool.y[i] - y, pool.vx[i], pool.vy[i], room, frames, speed)
+        scratch.is_near[i] = near
+        any_near |= near
+    if not any_near:
+        return
     found = 0
-    for i in range(pool.count):  # without a branch, which would be mispredicted for every near one
+    for i in range(count):  # without a branch, which would be mispredicted for every near one
         scratch.near[found] = i
         found += scratch.is_near[i]
     for index in range(found):

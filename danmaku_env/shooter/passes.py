@@ -11,6 +11,7 @@ import numpy as np
 from danmaku_env.core.jit import twin_of
 from danmaku_env.core.shapes import circles_touch, rects_touch
 from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT, BulletKind, ShotKind
+from danmaku_env.shooter.pools import vector_slots
 from danmaku_env.shooter.state import Bullets, Enemies, Shots
 from danmaku_env.shooter.tables import Rules
 
@@ -35,7 +36,7 @@ def fly(pool: Squares, margin: float) -> int:
 @twin_of(fly)
 def _fly_loop(pool: Squares, margin: float) -> int:
     marked = 0
-    for i in range(pool.count):
+    for i in range(vector_slots(pool)):
         x = pool.x[i] + pool.vx[i]
         y = pool.y[i] + pool.vy[i]
         gone = (abs(x) > HALF_WIDTH + margin) | (abs(y - _MIDDLE_Y) > _MIDDLE_Y + margin)
@@ -79,7 +80,7 @@ def turn(enemies: Enemies, frame: int) -> None:
 
 @twin_of(turn)
 def _turn_loop(enemies: Enemies, frame: int) -> None:
-    for i in range(enemies.count):
+    for i in range(vector_slots(enemies)):
         bend = (enemies.turn_from_frame[i] < frame) & (frame <= enemies.turn_until_frame[i])
         sine, vx, vy = enemies.turn[i], enemies.vx[i], enemies.vy[i]
         cosine = 1.0 - sine * sine * 0.5
@@ -98,10 +99,10 @@ def count_touching(pool: Squares, x: float, y: float, side: float) -> int:
 
 @twin_of(count_touching)
 def _count_touching_loop(pool: Squares, x: float, y: float, side: float) -> int:
-    touching = 0
-    for i in range(pool.count):
+    touching, count = 0, pool.count
+    for i in range(vector_slots(pool)):
         sides = pool.side[i] + side
-        touching += rects_touch(pool.x[i] - x, pool.y[i] - y, sides, sides)
+        touching += rects_touch(pool.x[i] - x, pool.y[i] - y, sides, sides) & (i < count)
     return touching
 
 
@@ -133,9 +134,10 @@ def mark_inside(bullets: Bullets, disc: Disc, last_kind: int) -> int:
 @twin_of(mark_inside)
 def _mark_inside_loop(bullets: Bullets, disc: Disc, last_kind: int) -> int:
     x, y, radius = disc
-    marked = 0
-    for i in range(bullets.count):
+    marked, count = 0, bullets.count
+    for i in range(vector_slots(bullets)):
         gone = circles_touch(bullets.x[i] - x, bullets.y[i] - y, radius) & (bullets.kind[i] <= last_kind)
+        gone &= i < count
         bullets.gone[i] = gone
         marked += gone
     return marked
@@ -196,9 +198,9 @@ def mark_dead(enemies: Enemies) -> int:
 
 @twin_of(mark_dead)
 def _mark_dead_loop(enemies: Enemies) -> int:
-    marked = 0
-    for i in range(enemies.count):
-        dead = enemies.hit_points[i] <= 0
+    marked, count = 0, enemies.count
+    for i in range(vector_slots(enemies)):
+        dead = (enemies.hit_points[i] <= 0) & (i < count)
         enemies.gone[i] = dead
         marked += dead
     return marked

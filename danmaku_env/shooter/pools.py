@@ -11,6 +11,8 @@ from danmaku_env.core.jit import compiled, twin_of
 from danmaku_env.core.records import wipe
 from danmaku_env.shooter.state import Field
 
+_VECTOR = 8  # float64 lanes
+
 
 @compiled
 def new_id(field: Field) -> int:
@@ -25,6 +27,15 @@ def has_room(field: Field, count: int, capacity: int) -> bool:
         field.tally.dropped += 1
         return False
     return True
+
+
+@compiled
+def vector_slots(pool: Any) -> int:
+    """The live slots, rounded up to whole vectors. The extra slots hold zeros, which a loop must leave be.
+
+    A loop over these has no scalar tail, and the cap lets the compiler see that columns cannot overlap.
+    """
+    return int(min((pool.count + _VECTOR - 1) // _VECTOR, len(pool.x) // _VECTOR) * _VECTOR)
 
 
 @compiled
@@ -55,12 +66,28 @@ def _sweep_loop(pool: Any) -> None:
     index = 0
     count = pool.count
     while index < count:
-        if pool.gone[index]:
+        if index + _VECTOR <= count and not _eight_marks(pool, index):
+            index += _VECTOR
+        elif pool.gone[index]:
             count -= 1
             _move_slot(pool, count, index)
         else:
             index += 1
     pool.count = count
+
+
+def _eight_marks_code(typing_context: Any, pool: Any, index: Any) -> Any:
+    """`gone[index : index + 8]` as one integer."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        marks = cgutils.get_record_member(builder, arguments[0], pool.offset("gone"), cgutils.int8_t)
+        word = context.get_value_type(types.int64).as_pointer()
+        return builder.load(builder.bitcast(builder.gep(marks, [arguments[1]]), word), align=1)
+
+    return types.int64(pool, types.int64), generate
+
+
+_eight_marks = intrinsic(_eight_marks_code)
 
 
 def _move_slot_code(typing_context: Any, pool: Any, source: Any, target: Any) -> Any:

@@ -7,7 +7,7 @@ start of the round, as `Field.frame` does; those named `_frames` are durations.
 from typing import Annotated
 
 from danmaku_env.core.arrays import Bytes, Floats, Ints
-from danmaku_env.core.records import Record, Rows
+from danmaku_env.core.records import Aligned, Record, Rows
 from danmaku_env.core.shapes import Body
 from danmaku_env.core.streams import Stream
 from danmaku_env.shooter.kinds import ItemKind, ParcelKind
@@ -17,10 +17,10 @@ MAX_PATTERN_BULLETS = 360
 MAX_LASERS = 48
 MAX_ENEMIES = 128
 MAX_SHOTS = 32
-BULLET_SLOTS = 544  # both caps, rounded up to whole blocks of 16
+BULLET_SLOTS = 536  # both caps, rounded up to whole vectors of 8
 
 
-class Bullets(Record):
+class Bullets(Aligned):
     count: int
     steered_until_frame: int  # the latest of `steer_until_frame`
     x: Annotated[Floats, BULLET_SLOTS]
@@ -36,7 +36,7 @@ class Bullets(Record):
     gone: Annotated[Bytes, BULLET_SLOTS]  # 1 if marked for the next sweep; numba cannot nest a bool array
 
 
-class Enemies(Record):
+class Enemies(Aligned):
     count: int
     x: Annotated[Floats, MAX_ENEMIES]
     y: Annotated[Floats, MAX_ENEMIES]
@@ -54,7 +54,7 @@ class Enemies(Record):
     gone: Annotated[Bytes, MAX_ENEMIES]
 
 
-class Shots(Record):
+class Shots(Aligned):
     count: int
     x: Annotated[Floats, MAX_SHOTS]
     y: Annotated[Floats, MAX_SHOTS]
@@ -264,7 +264,7 @@ class Mind(Record):
     charge_level: int  # the next charge attack that it means to fire
 
 
-class Field(Record):
+class Field(Aligned):
     frame: int
     character: int
     outcome: int  # an Outcome, for this side
@@ -306,7 +306,7 @@ class Director(Record):
     boss_frame: float
 
 
-class Match(Record):
+class Match(Aligned):
     playing: bool
     seed: int
     frame: int  # over all rounds
