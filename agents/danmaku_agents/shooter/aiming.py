@@ -11,7 +11,7 @@ from danmaku_env.shooter.view_rows import ObjectRow, PlayerRow
 NONE = -1  # in place of a slot
 HOME = (0.0, START_Y)
 
-_SHOT_SPEED = 12.0  # px a frame
+_SHOT_SPEED = 16.0  # px a frame, under the default rules
 _LEAST_RANGE = 24.0  # px; an enemy lower than this above the player cannot be shot
 _BLAST_REACH = 64.0  # px
 _FAR = 48.0  # px sideways that halve a target's worth

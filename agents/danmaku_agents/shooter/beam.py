@@ -18,7 +18,7 @@ from danmaku_env.core.records import Record, Rows
 from danmaku_env.shooter.kinds import PLAYER_MAX_X, PLAYER_MAX_Y
 from danmaku_env.shooter.view_rows import PlayerRow
 
-LEG_FRAMES = np.array([2, 4, 4, 4, 8, 8, 8])
+LEG_FRAMES = np.array([2, 4, 4, 8, 8, 12, 12])
 LEG_ENDS = np.cumsum(LEG_FRAMES)
 LEGS = len(LEG_FRAMES)
 HORIZON = int(LEG_ENDS[-1])
@@ -88,6 +88,8 @@ class Beam(Record):
     frame: Annotated[Floats, _POINTS]
     dx: Annotated[Floats, _POINTS]
     dy: Annotated[Floats, _POINTS]
+    x: Annotated[Floats, _POINTS]
+    y: Annotated[Floats, _POINTS]
     gaps: Annotated[Floats, _POINTS]
     # By move.
     least_gap: Annotated[Floats, MOVES]
@@ -177,13 +179,14 @@ def _prepare_leg(beam: Beam, forecast: Forecast, leg: int) -> None:
     for slot in range(forecast.count):
         beam.hazard_x[slot], beam.hazard_y[slot] = centre_at(forecast, slot, end - half)
         speed = abs(forecast.vx[slot]) + abs(forecast.vy[slot])
-        harmless = max(forecast.harmless_for[slot], float(beam.safe_frames - 1)) >= end
+        harmless = max(forecast.harmless_for[slot], float(beam.safe_frames)) >= end
         beam.reach[slot] = -math.inf if harmless else stride + speed * half + _COMFORT
 
 
 @compiled
 def _measure_gaps(beam: Beam, forecast: Forecast, line: _Line) -> None:
     for point in range(_POINTS):
+        beam.x[point], beam.y[point] = clamp_x(line.x + beam.dx[point]), clamp_y(line.y + beam.dy[point])
         beam.gaps[point] = _COMFORT
     for slot in range(forecast.count):
         dx, dy = line.x - beam.hazard_x[slot], line.y - beam.hazard_y[slot]
@@ -192,8 +195,8 @@ def _measure_gaps(beam: Beam, forecast: Forecast, line: _Line) -> None:
         if beam.slack[slot] < 0.0:
             for point in range(_POINTS):
                 x, y = centre_at(forecast, slot, beam.frame[point])
-                dx, dy = clamp_x(line.x + beam.dx[point]) - x, clamp_y(line.y + beam.dy[point]) - y
-                beam.gaps[point] = min(beam.gaps[point], gap_from_centre(forecast, slot, dx, dy))
+                gap = gap_from_centre(forecast, slot, beam.x[point] - x, beam.y[point] - y)
+                beam.gaps[point] = min(beam.gaps[point], gap)
 
 
 @compiled

@@ -6,6 +6,7 @@ from danmaku_agents.per_match import cleared
 from danmaku_agents.shooter.aiming import HOME, NONE, firing_spot, nearest
 from danmaku_agents.shooter.blocks import Combined
 from danmaku_agents.shooter.gunners import Tapper
+from danmaku_agents.shooter.memory import memory_for
 from danmaku_agents.shooter.motion import clamp_x, clamp_y
 from danmaku_agents.shooter.scene import Scene, Sight, scene_of, sight_of
 from danmaku_env.core.arrays import Bools, Ints, KeyWords
@@ -37,7 +38,7 @@ class _Chase:
 
     def keys(self, view: ShooterView) -> KeyWords:
         keys = np.zeros(len(view.playing), dtype=np.uint8)
-        _chase(scene_of(view, 0.0, 0.0), view.playing, self._streams, keys)
+        _chase(scene_of(view, 0.0, 0.0), view.playing, memory_for(view, self._streams), keys)
         return keys
 
     def explain(self, view: ShooterView, match: int) -> Reasoning:

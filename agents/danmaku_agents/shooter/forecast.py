@@ -94,7 +94,7 @@ def bend_courses(forecast: Forecast, hazards: Rows[ObjectRow], tracks: Tracks, f
 
 @compiled
 def centre_at(forecast: Forecast, slot: int, frame: float) -> tuple[float, float]:
-    gained = frame * (frame + 1.0) * 0.5
+    gained = frame * (frame - 1.0) * 0.5  # a velocity on screen is exactly the next step
     return (
         forecast.x[slot] + forecast.vx[slot] * frame + forecast.ax[slot] * gained,
         forecast.y[slot] + forecast.vy[slot] * frame + forecast.ay[slot] * gained,

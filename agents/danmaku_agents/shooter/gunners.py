@@ -3,6 +3,7 @@
 import numpy as np
 
 from danmaku_agents.per_match import cleared
+from danmaku_agents.shooter.memory import memory_for
 from danmaku_env.core.arrays import Bools, Ints, KeyWords
 from danmaku_env.core.controller import Reasoning
 from danmaku_env.core.jit import entry_point
@@ -25,8 +26,9 @@ class Tapper:
         self._pressed = cleared(self._pressed, matches)
 
     def keys(self, view: ShooterView) -> KeyWords:
-        self._pressed ^= view.playing
-        return (self._pressed & view.playing) * np.uint8(SHOT)
+        pressed: Bools = memory_for(view, self._pressed)
+        pressed ^= view.playing
+        return (pressed & view.playing) * np.uint8(SHOT)
 
     def explain(self, view: ShooterView, match: int) -> Reasoning:
         return Reasoning(note="tapping")
@@ -36,8 +38,8 @@ class Charger(Tapper):
     """Holds shot while a C2 can be charged. Otherwise it taps, and the tapping advances only then."""
 
     def keys(self, view: ShooterView) -> KeyWords:
-        keys = np.zeros(len(self._pressed), dtype=np.uint8)
-        _hold_or_tap(view.player.rows, view.playing, self._pressed, keys)
+        keys = np.zeros(len(view.playing), dtype=np.uint8)
+        _hold_or_tap(view.player.rows, view.playing, memory_for(view, self._pressed), keys)
         return keys
 
     def explain(self, view: ShooterView, match: int) -> Reasoning:
@@ -46,7 +48,7 @@ class Charger(Tapper):
 
 @entry_point
 def _hold_or_tap(players: Rows[PlayerRow], playing: Bools, pressed: Bools, keys: KeyWords) -> None:
-    for match in range(min(len(keys), len(players))):
+    for match in range(len(keys)):
         if not playing[match]:
             continue
         if players[match].gauge > C2_CHARGE and players[match].charge < C2_CHARGE:

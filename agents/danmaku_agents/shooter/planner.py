@@ -9,13 +9,14 @@ from danmaku_agents.shooter.aiming import NONE, best_firing_spot, nearest
 from danmaku_agents.shooter.beam import HORIZON, LEG_ENDS, NO_HIT, Beam, Route, search
 from danmaku_agents.shooter.forecast import Forecast, Tracks, bend_courses, foresee
 from danmaku_agents.shooter.gunners import C2_CHARGE
+from danmaku_agents.shooter.memory import memory_for
 from danmaku_agents.shooter.scene import Scene, Sight, scene_of, sight_of
-from danmaku_env.core.arrays import Bools, Ints, KeyWords
+from danmaku_env.core.arrays import Array, Bools, Ints, KeyWords
 from danmaku_env.core.controller import Reasoning
 from danmaku_env.core.jit import compiled, entry_point
 from danmaku_env.core.keys import BOMB, MOVE_KEYS, SHOT, SLOW
 from danmaku_env.core.records import Record, Rows, new_records
-from danmaku_env.shooter.kinds import EnemyKind
+from danmaku_env.shooter.kinds import FULL_GAUGE, EnemyKind
 from danmaku_env.shooter.view import ShooterView
 from danmaku_env.shooter.view_rows import ObjectRow, PlayerRow
 
@@ -24,10 +25,8 @@ _ALARM = 10  # frames; with a hit this near on the best line, it searches every 
 _LAST_MOMENT = int(LEG_ENDS[0])
 _MARGIN = 160.0  # px around the player from which hazards are read
 _ITEM_LINE = 240.0  # y; it leaves higher items to fall, since bullets appear up there
-_SPIRIT_RANGE = 96.0  # px
-_SURVIVAL_GAUGE = 300.0
-_VERSUS_GAUGE = 200.0
-_HOLD = 0
+_SPIRIT_RANGE = 96.0  # px from the zone's centre
+_SURVIVAL_GAUGE = 300.0  # a C2 fired from here leaves enough for a bomb
 
 
 class _Plan(Record):
@@ -35,7 +34,8 @@ class _Plan(Record):
     expires: int
     route: Route
     spirit_near: bool
-    held: int
+    gauge: float  # at which it starts to charge
+    charge: float  # at which it lets go
     tracks: Tracks
 
 
@@ -52,12 +52,13 @@ class Planner:
         self._plans = cleared(self._plans, matches)
 
     def keys(self, view: ShooterView) -> KeyWords:
-        plans, frames = self._plans, view.frames
+        plans, frames = memory_for(view, self._plans), view.frames
         due = view.playing & ((frames >= plans["expires"]) | (frames < plans["made"]))
         if due.any():
             _replan(scene_of(view, HORIZON, _MARGIN), frames, due, new_records(_Scratch, 1), plans)
+            _choose_attacks(view, due, plans)
         keys = np.zeros(len(plans), dtype=np.uint8)
-        _press(view.player.rows, frames, view.playing, view.game == "versus", plans, keys)
+        _press(view.player.rows, frames, view.playing, plans, keys)
         return keys
 
     def explain(self, view: ShooterView, match: int) -> Reasoning:
@@ -71,6 +72,15 @@ class Planner:
             risks={key: cost for key, cost in costs if cost < math.inf},
             path=np.stack([route.x, route.y], axis=1),
         )
+
+
+def _choose_attacks(view: ShooterView, due: Bools, plans: Array) -> None:
+    if view.game == "versus":
+        # A boss and cards together crowd a field far more than either does alone.
+        has_boss = (view.opponent.enemies.kind[due] == EnemyKind.BOSS.value).any(axis=1)
+        plans["gauge"][due] = plans["charge"][due] = np.where(has_boss, C2_CHARGE, FULL_GAUGE)
+    else:
+        plans["gauge"], plans["charge"] = _SURVIVAL_GAUGE, C2_CHARGE
 
 
 @entry_point
@@ -101,7 +111,7 @@ def _goal(player: PlayerRow, sight: Sight) -> tuple[float, float]:
 @compiled
 def _spirit_near(player: PlayerRow, enemies: Rows[ObjectRow]) -> bool:
     for slot in range(len(enemies)):
-        dx, dy = enemies[slot].x - player.x, enemies[slot].y - player.y
+        dx, dy = enemies[slot].x - player.zone_x, enemies[slot].y - player.zone_y
         if enemies[slot].kind == EnemyKind.SPIRIT and dx * dx + dy * dy <= _SPIRIT_RANGE * _SPIRIT_RANGE:
             return True
     return False
@@ -109,12 +119,12 @@ def _spirit_near(player: PlayerRow, enemies: Rows[ObjectRow]) -> bool:
 
 @entry_point
 def _press(
-    players: Rows[PlayerRow], frames: Ints, playing: Bools, versus: bool, plans: Rows[_Plan], keys: KeyWords
+    players: Rows[PlayerRow], frames: Ints, playing: Bools, plans: Rows[_Plan], keys: KeyWords
 ) -> None:
     for match in range(len(plans)):
         if playing[match]:
             plan = plans[match]
-            keys[match] = _move(plan, frames[match] - plan.made) | _fire(plan, players[match], versus)
+            keys[match] = _move(plan, frames[match] - plan.made) | _fire(plan, players[match])
 
 
 @compiled
@@ -127,14 +137,13 @@ def _move(plan: _Plan, elapsed: int) -> int:
 
 
 @compiled
-def _fire(plan: _Plan, player: PlayerRow, versus: bool) -> int:
+def _fire(plan: _Plan, player: PlayerRow) -> int:
+    """When no line survives, a charge that is ready saves the player for less gauge than a bomb does."""
     doomed = plan.route.hit_frame <= _LAST_MOMENT
     if player.charge >= C2_CHARGE:
-        plan.held += 1
-        return SHOT if plan.held < _HOLD and not doomed and not versus else 0
-    plan.held = 0
+        return SHOT if player.charge < min(plan.charge, player.gauge) and not doomed else 0
     if doomed and player.gauge >= C2_CHARGE and not player.keys & BOMB:
         return BOMB
-    if player.gauge >= (_VERSUS_GAUGE if versus else _SURVIVAL_GAUGE):
+    if player.gauge >= plan.gauge:
         return SHOT
     return 0 if player.keys & SHOT else SHOT

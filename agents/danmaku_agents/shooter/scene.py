@@ -22,7 +22,7 @@ class Scene(NamedTuple):
 
 
 class Sight(NamedTuple):
-    """The live rows of one match. The player is not among them, as numba cannot return a record in a tuple."""
+    """The live rows of one match. The player is left out: numba cannot return a record in a tuple."""
 
     hazards: Rows[ObjectRow]
     enemies: Rows[ObjectRow]

@@ -9,6 +9,7 @@ from danmaku_agents.shooter.aiming import NONE, best_firing_spot, nearest
 from danmaku_agents.shooter.blocks import Combined
 from danmaku_agents.shooter.forecast import Forecast, centre_at, foresee, gap_from_centre
 from danmaku_agents.shooter.gunners import Charger
+from danmaku_agents.shooter.memory import memory_for
 from danmaku_agents.shooter.motion import clamp_x, clamp_y, nearest_move
 from danmaku_agents.shooter.scene import Scene, scene_of, sight_of
 from danmaku_env.core.arrays import Bools, Floats, Ints, KeyWords
@@ -49,8 +50,8 @@ class _Helm:
         self._bodies = cleared(self._bodies, matches)
 
     def keys(self, view: ShooterView) -> KeyWords:
-        keys = np.zeros(len(self._bodies), dtype=np.uint8)
-        _steer(view.player.rows, view.playing, self._forces(view), self._bodies, keys)
+        keys = np.zeros(len(view.playing), dtype=np.uint8)
+        _steer(view.player.rows, view.playing, self._forces(view), memory_for(view, self._bodies), keys)
         return keys
 
     def explain(self, view: ShooterView, match: int) -> Reasoning:
@@ -61,9 +62,9 @@ class _Helm:
 
     def _forces(self, view: ShooterView) -> Floats:
         """Matches by goals by (x, y)."""
-        forces = np.zeros((len(self._bodies), len(_GOALS), 2))
+        forces = np.zeros((len(view.playing), len(_GOALS), 2))
         scene = scene_of(view, _LOOK_AHEAD, _MARGIN)
-        _weigh_goals(scene, view.playing, self._bodies, new_records(Forecast, 1), forces)
+        _weigh_goals(scene, view.playing, memory_for(view, self._bodies), new_records(Forecast, 1), forces)
         return forces
 
 

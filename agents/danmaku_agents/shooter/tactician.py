@@ -8,8 +8,16 @@ import numpy as np
 from danmaku_agents.per_match import cleared
 from danmaku_agents.shooter.aiming import best_firing_spot
 from danmaku_agents.shooter.blocks import Combined
-from danmaku_agents.shooter.forecast import Forecast, Tracks, bend_courses, foresee
+from danmaku_agents.shooter.forecast import (
+    Forecast,
+    Tracks,
+    bend_courses,
+    centre_at,
+    foresee,
+    gap_from_centre,
+)
 from danmaku_agents.shooter.gunners import Charger
+from danmaku_agents.shooter.memory import memory_for
 from danmaku_agents.shooter.motion import nearest_move
 from danmaku_agents.shooter.scene import Scene, scene_of, sight_of
 from danmaku_agents.shooter.timed_grid import SIDE, STEP_FRAMES, STEPS, Grid, block, centre_on
@@ -22,12 +30,13 @@ from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT
 from danmaku_env.shooter.view import ShooterView
 from danmaku_env.shooter.view_rows import PlayerRow
 
-_BERTHS = (6.0, 3.0, 1.0)  # px kept from hazards; each is tried until one leaves a way through
+_BERTHS = (6.0, 3.0, 1.0)  # px kept from hazards
 _MAX_ROOM = 3  # cells; more room than this is no better
 _ROOM_WORTH = 12.0  # px of distance from the firing spot that a cell of room makes up for
 _HEIGHT_WORTH = 0.75  # against a px sideways
-_REPLAN = 4  # frames, unless no way is safe to the end
-_MARGIN = 128.0  # px around the player from which hazards are read
+_REPLAN = 6  # frames, unless a hit is near
+_ALARM = 5  # steps; with no way safe for longer, it searches every frame
+_MARGIN = 176.0  # px around the player from which hazards are read
 _DRAWN_CELL = 4.0  # px
 
 
@@ -64,11 +73,12 @@ class _Navigator:
         self._plans = cleared(self._plans, matches)
 
     def keys(self, view: ShooterView) -> KeyWords:
-        plans, frames = self._plans, view.frames
+        plans, frames = memory_for(view, self._plans), view.frames
         due = view.playing & ((frames >= plans["expires"]) | (frames < plans["made"]))
         if due.any():
-            layers = np.empty((2, STEPS + 1, SIDE), dtype=np.int64)
-            scratch = _Scratch(new_records(Forecast, 1), *layers, np.empty((STEPS + 1, 2), dtype=np.int64))
+            blocked, reached = np.empty((2, STEPS + 1, SIDE), dtype=np.int64)
+            path = np.empty((STEPS + 1, 2), dtype=np.int64)
+            scratch = _Scratch(new_records(Forecast, 1), blocked, reached, path)
             _replan(scene_of(view, STEPS * STEP_FRAMES, _MARGIN), frames, due, scratch, plans)
         keys = np.zeros(len(plans), dtype=np.uint8)
         _follow(view.player.rows, frames, view.playing, plans, keys)
@@ -94,20 +104,43 @@ def _replan(scene: Scene, frames: Ints, due: Bools, scratch: _Scratch, plans: Ro
             bend_courses(scratch.forecasts[0], hazards, plan.tracks, frames[match])
             centre_on(plan.grid, player)
             plan.goal_x, plan.goal_y = best_firing_spot(player, enemies)
-            _flood(plan, scratch)
-            _choose_way(plan, scratch)
+            _find_way(plan, scratch)
             plan.made = frames[match]
             # On a common beat, the matches of a batch share the cost of reading the view.
-            plan.expires = plan.made + (_REPLAN - plan.made % _REPLAN if plan.steps == STEPS else 1)
+            plan.expires = plan.made + (_REPLAN - plan.made % _REPLAN if plan.steps > _ALARM else 1)
 
 
 @compiled
-def _flood(plan: _Plan, scratch: _Scratch) -> None:
+def _find_way(plan: _Plan, scratch: _Scratch) -> None:
+    """Try each berth until one leaves a way to the last step."""
     for berth in _BERTHS:
-        block(plan.grid, scratch.forecasts[0], berth, scratch.blocked)
-        plan.steps = fill_in_time(scratch.blocked, SIDE, (STEPS, STEPS), scratch.reached)
+        _flood(plan, scratch, berth)
         if plan.steps == STEPS:
-            return
+            break
+    _choose_way(plan, scratch)
+    if _cuts_a_corner(plan, scratch.forecasts[0]):
+        _flood(plan, scratch, plan.grid.cell * 0.5)
+        _choose_way(plan, scratch)
+
+
+@compiled
+def _flood(plan: _Plan, scratch: _Scratch, berth: float) -> None:
+    block(plan.grid, scratch.forecasts[0], berth, scratch.blocked)
+    plan.steps = fill_in_time(scratch.blocked, SIDE, (STEPS, STEPS), scratch.reached)
+
+
+@compiled
+def _cuts_a_corner(plan: _Plan, forecast: Forecast) -> bool:
+    """Under a berth of less than half a cell, a diagonal step between free cells may still clip a hazard."""
+    for step in range(min(_REPLAN // STEP_FRAMES, plan.steps)):
+        frame = (step + 0.5) * STEP_FRAMES
+        x, y = (plan.x[step] + plan.x[step + 1]) * 0.5, (plan.y[step] + plan.y[step + 1]) * 0.5
+        for slot in range(forecast.count):
+            centre_x, centre_y = centre_at(forecast, slot, frame)
+            harmful = frame > max(forecast.harmless_for[slot], plan.grid.safe_frames)
+            if harmful and gap_from_centre(forecast, slot, x - centre_x, y - centre_y) <= 0.0:
+                return True
+    return False
 
 
 @compiled

@@ -14,7 +14,7 @@ from danmaku_env.shooter.kinds import PLAYER_MAX_X, PLAYER_MAX_Y, PLAYER_MIN_Y
 from danmaku_env.shooter.view_rows import PlayerRow
 
 STEP_FRAMES = 2
-STEPS = 16
+STEPS = 28
 SIDE = 2 * STEPS + 1  # cells; the player's is STEPS, STEPS
 _LAST = SIDE - 1
 
@@ -39,7 +39,7 @@ def block(grid: Grid, forecast: Forecast, berth: float, blocked: Ints) -> None:
     blocked.fill(0)
     _block_outside(grid, blocked)
     for slot in range(forecast.count):
-        harmless = max(int(forecast.harmless_for[slot]), grid.safe_frames - 1)
+        harmless = max(int(forecast.harmless_for[slot]), grid.safe_frames)
         for step in range(max(harmless // STEP_FRAMES, 1), STEPS + 1):
             if forecast.axis_y[slot] == 0.0:
                 _block_upright(grid, forecast, slot, step, berth, blocked[step])

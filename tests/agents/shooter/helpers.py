@@ -1,7 +1,10 @@
 """Screens built by hand, and the play loop."""
 
+import zlib
+
 import numpy as np
 
+from danmaku_agents import controller
 from danmaku_env.core.keys import HEADING_X, HEADING_Y, SLOW
 from danmaku_env.core.lineup import Lineup
 from danmaku_env.core.records import new_records
@@ -13,6 +16,7 @@ from danmaku_env.shooter.view_rows import ObjectRow, PlayerRow
 PLAYER = {
     "x": 0.0,
     "y": 384.0,
+    "zone_y": 384.0,
     "speed_fast": 4.0,
     "speed_slow": 2.0,
     "speed_factor": 1.0,
@@ -128,3 +132,14 @@ def advance(lineup, frames):
 
 def play(agent, seeds, frames, **keywords):
     return advance(started_lineup(agent, seeds, **keywords), frames)
+
+
+def digest_of_keys(names):
+    """What these agents weigh and press in a few frames among bullets of every shape."""
+    bullets = [*wall_with_gap(-24, y=340.0), circle(30, 400, 9.0, vx=-2.0), laser(-150, 0, 1.3)]
+    seen = []
+    for name in names:
+        agent = controller(name)()
+        seen.append(np.hstack(fly(agent, 6, bullets, [rect(40, 300, 16.0)])).tolist())
+        seen.append(agent.explain(Screen(bullets[-2:]), 0).risks)
+    return str(zlib.crc32(repr(seen).encode()))

@@ -55,7 +55,7 @@ def test_a_search_finds_the_gap_that_a_straight_look_misses(agent):
 
 @pytest.mark.parametrize("agent", SEARCHING)
 def test_a_search_allows_for_acceleration(agent):
-    assert fly(agent(), 50, [rect(0, 300, 100.0, vy=-1.0, ay=0.24)])[0] == 0
+    assert fly(agent(), 50, [rect(0, 260, 100.0, vy=-1.0, ay=0.24)])[0] == 0
 
 
 @pytest.mark.parametrize("agent", SEARCHING)
@@ -131,6 +131,18 @@ def test_planner_bombs_only_when_no_line_survives():
 
 def test_planner_releases_a_charge_rather_than_bomb():
     assert first_key(Planner(), Screen(ENGULFED, gauge=300, charge=200, keys=SHOT)) & (SHOT | BOMB) == 0
+
+
+@pytest.mark.parametrize(("kind", "holds"), [(EnemyKind.FAIRY, True), (EnemyKind.BOSS, False)])
+def test_planner_charges_on_for_a_boss_unless_the_opponent_has_one(kind, holds):
+    screen = Screen(gauge=400, charge=200, keys=SHOT)
+    screen.game, screen.opponent = "versus", Screen(enemies=[rect(0, 100, kind=kind)])
+    assert bool(first_key(Planner(), screen) & SHOT) == holds
+
+
+def test_planner_keeps_a_bomb_in_hand_in_survival():
+    assert not first_key(Planner(), Screen(gauge=299, keys=SHOT)) & SHOT
+    assert first_key(Planner(), Screen(gauge=300, keys=SHOT)) & SHOT
 
 
 def test_planner_prefers_a_chain_to_a_lone_fairy():
