@@ -42,6 +42,7 @@ _ITEMS = {
 _RINGS = {RingKind.HIT: RED, RingKind.C2: CYAN, RingKind.C3: GREEN, RingKind.C4: GOLD}
 # Round pattern bullets take their tint from their heading, which shows the lines of a pattern.
 _TINTS = [mix((112, 112, 255), (255, 84, 214), step / 8) for step in range(9)]
+_GRAIN_SIDE, _BALL_SIDE = 7.5, 16  # px: the largest pattern bullets with each look
 _SMALLEST_FAIRY = 12  # hit points
 _WING_BEAT = 8  # frames
 _LARGEST_BLAST = 110  # px of radius at which a blast would have faded away
@@ -92,11 +93,11 @@ def bullet_sprite(kind: int, side: float, heading: float = 0.0) -> Surface:
         return art.ball(ICE)
     if kind == BulletKind.HEAVY:
         return art.diamond(ORANGE)
-    if side <= 6:
+    if side <= _GRAIN_SIDE:
         return art.grain(PINK)
-    if side <= 10:
+    if side <= _BALL_SIDE:
         return art.ball(_TINTS[round((1 + math.sin(heading)) / 2 * (len(_TINTS) - 1))])
-    return art.ball(RED) if side <= 15 else art.bubble(PINK)
+    return art.bubble(RED)
 
 
 def draw_bullets(painter: Painter, bullets: Any, match: int) -> None:
