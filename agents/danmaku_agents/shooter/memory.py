@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from danmaku_env.core.arrays import Array
+from danmaku_env.core.arrays import Array, Bools
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.shooter.view import ShooterView
 
@@ -13,3 +13,9 @@ def memory_for(view: ShooterView, state: Array) -> Any:
     if len(state) < matches:
         raise DanmakuError("reset() must name every match before keys() is asked")
     return state[:matches]
+
+
+def stale(view: ShooterView, plans: Array) -> Bools:
+    """The matches in play whose frame is outside their plan's span, from `made` up to `expires`."""
+    outside: Bools = (view.frames < plans["made"]) | (view.frames >= plans["expires"])
+    return view.playing & outside

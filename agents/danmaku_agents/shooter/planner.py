@@ -9,7 +9,7 @@ from danmaku_agents.shooter.aiming import NONE, best_firing_spot, nearest
 from danmaku_agents.shooter.beam import HORIZON, LEG_ENDS, NO_HIT, Beam, Route, search
 from danmaku_agents.shooter.forecast import Forecast, Tracks, bend_courses, foresee
 from danmaku_agents.shooter.gunners import C2_CHARGE
-from danmaku_agents.shooter.memory import memory_for
+from danmaku_agents.shooter.memory import memory_for, stale
 from danmaku_agents.shooter.scene import Scene, Sight, scene_of, sight_of
 from danmaku_env.core.arrays import Array, Bools, Ints, KeyWords
 from danmaku_env.core.controller import Reasoning
@@ -53,7 +53,7 @@ class Planner:
 
     def keys(self, view: ShooterView) -> KeyWords:
         plans, frames = memory_for(view, self._plans), view.frames
-        due = view.playing & ((frames >= plans["expires"]) | (frames < plans["made"]))
+        due = stale(view, plans)
         if due.any():
             _replan(scene_of(view, HORIZON, _MARGIN), frames, due, new_records(_Scratch, 1), plans)
             _choose_attacks(view, due, plans)

@@ -17,7 +17,7 @@ from danmaku_agents.shooter.forecast import (
     gap_from_centre,
 )
 from danmaku_agents.shooter.gunners import Charger
-from danmaku_agents.shooter.memory import memory_for
+from danmaku_agents.shooter.memory import memory_for, stale
 from danmaku_agents.shooter.motion import nearest_move
 from danmaku_agents.shooter.scene import Scene, scene_of, sight_of
 from danmaku_agents.shooter.timed_grid import SIDE, STEP_FRAMES, STEPS, Grid, block, centre_on
@@ -74,7 +74,7 @@ class _Navigator:
 
     def keys(self, view: ShooterView) -> KeyWords:
         plans, frames = memory_for(view, self._plans), view.frames
-        due = view.playing & ((frames >= plans["expires"]) | (frames < plans["made"]))
+        due = stale(view, plans)
         if due.any():
             blocked, reached = np.empty((2, STEPS + 1, SIDE), dtype=np.int64)
             path = np.empty((STEPS + 1, 2), dtype=np.int64)
