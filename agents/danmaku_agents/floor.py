@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from danmaku_agents.per_match import cleared
+from danmaku_agents.per_match import reseeded
 from danmaku_env.core.arrays import Ints, KeyWords
 from danmaku_env.core.controller import View
 from danmaku_env.core.jit import entry_point
 from danmaku_env.core.keys import KEY_WORDS
 from danmaku_env.core.records import Rows, new_records
-from danmaku_env.core.streams import Stream, below, seed_stream
+from danmaku_env.core.streams import Stream, below
 
 _PURPOSE = 100  # keeps these draws apart from the game's
 
@@ -26,9 +26,7 @@ class Random:
         self._streams = new_records(Stream, 0)
 
     def reset(self, matches: Ints, seeds: Ints) -> None:
-        self._streams = cleared(self._streams, matches)
-        for match, seed in zip(matches.tolist(), seeds.tolist(), strict=True):
-            seed_stream(self._streams[match], seed, _PURPOSE)
+        self._streams = reseeded(self._streams, matches, seeds, _PURPOSE)
 
     def keys(self, view: View) -> KeyWords:
         keys = np.empty(len(self._streams), dtype=np.uint8)

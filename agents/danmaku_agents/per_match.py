@@ -1,8 +1,11 @@
 """State that a Controller keeps for each match of its batch."""
 
+from typing import Any
+
 import numpy as np
 
 from danmaku_env.core.arrays import Array, Ints
+from danmaku_env.core.streams import seed_stream
 
 
 def cleared(state: Array, matches: Ints) -> Array:
@@ -14,3 +17,11 @@ def cleared(state: Array, matches: Ints) -> Array:
         state = grown
     state[matches] = 0
     return state
+
+
+def reseeded(streams: Any, matches: Ints, seeds: Ints, purpose: int) -> Any:
+    """An array of Streams, grown to hold these matches, with theirs started from their seeds."""
+    streams = cleared(streams, matches)
+    for match, seed in zip(matches.tolist(), seeds.tolist(), strict=True):
+        seed_stream(streams[match], seed, purpose)
+    return streams

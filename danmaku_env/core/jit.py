@@ -41,20 +41,21 @@ class entry_point(Generic[Arguments, Result]):
 
     def __init__(self, function: Callable[Arguments, Result]) -> None:
         self._function = function
+        # Taken now, so that it describes the code that is loaded even if a file is edited before first use.
+        self._digest = source_digest(function.__module__)
         self.call: Callable[Arguments, Result] = function if numba.config.DISABLE_JIT else self._first_call
 
     def __call__(self, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
         return self.call(*arguments, **keywords)
 
     def _first_call(self, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
-        self.call = _dispatcher(self._function)
+        self.call = _dispatcher(self._function, self._digest + ("b" if numba.config.BOUNDSCHECK else ""))
         return self.call(*arguments, **keywords)
 
 
-def _dispatcher(function: Callable[..., Any]) -> Any:
+def _dispatcher(function: Callable[..., Any], digest: str) -> Any:
     # Numba names cache files after the function and notices edits to its own file only,
     # so the name carries a digest of everything that the file imports.
-    digest = source_digest(function.__module__) + ("b" if numba.config.BOUNDSCHECK else "")
     function.__qualname__ = f"{function.__name__}__{digest}"
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
     cached = False
@@ -62,7 +63,7 @@ def _dispatcher(function: Callable[..., Any]) -> Any:
         dispatcher.enable_caching()
         stem = f"{Path(function.__code__.co_filename).stem}.{function.__name__}__"
         for file in Path(dispatcher.stats.cache_path).glob(f"{stem}*.nb?"):
-            if file.name.startswith(stem + digest):
+            if file.name.startswith(f"{stem}{digest}-"):
                 cached = True
             else:
                 file.unlink(missing_ok=True)

@@ -1,6 +1,8 @@
 """The passes over whole columns. Each is vectorised NumPy, with a loop twin that compiled code runs instead.
 
 Twins are the only logic that exists twice, and a property test holds each pair equal to the bit.
+No marks are set when a pass begins. A twin counts first and writes marks in a second loop if there are any,
+because a loop that mixes bytes with floats is vectorised only behind costly checks for overlap.
 """
 
 import math
@@ -8,7 +10,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from danmaku_env.core.jit import twin_of
+from danmaku_env.core.jit import compiled, twin_of
 from danmaku_env.core.shapes import circles_touch, rects_touch
 from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT, BulletKind, ShotKind
 from danmaku_env.shooter.pools import vector_slots
@@ -22,14 +24,18 @@ LEAST_SPEED = 0.3  # no bullet slows to a stop, so each leaves the field in the 
 _MIDDLE_Y = HEIGHT / 2
 
 
+@compiled
+def _is_outside(x: Any, y: Any, margin: float) -> Any:
+    return (abs(x) > HALF_WIDTH + margin) | (abs(y - _MIDDLE_Y) > _MIDDLE_Y + margin)
+
+
 def fly(pool: Squares, margin: float) -> int:
     """Move everything, and mark what is now more than `margin` outside the field. Gives the number marked."""
     live = slice(pool.count)
     x, y = pool.x[live], pool.y[live]
     x += pool.vx[live]
     y += pool.vy[live]
-    gone = (np.abs(x) > HALF_WIDTH + margin) | (np.abs(y - _MIDDLE_Y) > _MIDDLE_Y + margin)
-    pool.gone[live] = gone
+    pool.gone[live] = gone = _is_outside(x, y, margin)
     return int(np.count_nonzero(gone))
 
 
@@ -37,11 +43,12 @@ def fly(pool: Squares, margin: float) -> int:
 def _fly_loop(pool: Squares, margin: float) -> int:
     marked = 0
     for i in range(vector_slots(pool)):
-        x = pool.x[i] + pool.vx[i]
-        y = pool.y[i] + pool.vy[i]
-        gone = (abs(x) > HALF_WIDTH + margin) | (abs(y - _MIDDLE_Y) > _MIDDLE_Y + margin)
-        pool.x[i], pool.y[i], pool.gone[i] = x, y, gone
-        marked += gone
+        x, y = pool.x[i] + pool.vx[i], pool.y[i] + pool.vy[i]
+        pool.x[i], pool.y[i] = x, y
+        marked += _is_outside(x, y, margin)
+    if marked:
+        for i in range(vector_slots(pool)):
+            pool.gone[i] = _is_outside(pool.x[i], pool.y[i], margin)
     return marked
 
 
@@ -136,10 +143,12 @@ def _mark_inside_loop(bullets: Bullets, disc: Disc, last_kind: int) -> int:
     x, y, radius = disc
     marked, count = 0, bullets.count
     for i in range(vector_slots(bullets)):
-        gone = circles_touch(bullets.x[i] - x, bullets.y[i] - y, radius) & (bullets.kind[i] <= last_kind)
-        gone &= i < count
-        bullets.gone[i] = gone
-        marked += gone
+        inside = circles_touch(bullets.x[i] - x, bullets.y[i] - y, radius)
+        marked += inside & (bullets.kind[i] <= last_kind) & (i < count)
+    if marked:
+        for i in range(vector_slots(bullets)):
+            inside = circles_touch(bullets.x[i] - x, bullets.y[i] - y, radius)
+            bullets.gone[i] = inside & (bullets.kind[i] <= last_kind) & (i < count)
     return marked
 
 
@@ -200,7 +209,8 @@ def mark_dead(enemies: Enemies) -> int:
 def _mark_dead_loop(enemies: Enemies) -> int:
     marked, count = 0, enemies.count
     for i in range(vector_slots(enemies)):
-        dead = (enemies.hit_points[i] <= 0) & (i < count)
-        enemies.gone[i] = dead
-        marked += dead
+        marked += (enemies.hit_points[i] <= 0) & (i < count)
+    if marked:
+        for i in range(count):
+            enemies.gone[i] = enemies.hit_points[i] <= 0
     return marked

@@ -39,7 +39,7 @@ _BUSIEST_LINES = (
     *_column_lines("shots", Shots, _MOTION, 8),
     *_column_lines("enemies", Enemies, (*_MOTION, "turn", "turn_from_frame", "turn_until_frame"), 16),
     *_column_lines("enemies", Enemies, ("hit_points", "kind"), 16)[2:],
-    *_column_lines("bullets", Bullets, _MOTION, 16),
+    *_column_lines("bullets", Bullets, _MOTION, 64),
 )
 
 

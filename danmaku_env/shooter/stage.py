@@ -60,6 +60,7 @@ class PatternStage:
         field = self.game.matches[0].fields[0]
         self._idle_frames = 0 if field.casts.count else self._idle_frames + 1
         if self._idle_frames > _PAUSE_FRAMES:
+            self._idle_frames = 0
             cast_pattern(
                 field, self.game.rules[0], self.names.index(self.name), self.level, (self.x, self.y), False
             )

@@ -119,6 +119,7 @@ class _Batch:
         game = self._game
         self._busy[ended] = False
         seeds, frames, outcomes, statistics = game.seeds, game.frames, game.outcomes(), game.statistics()
+        frames = statistics.get("steps", frames)  # Pursuit's frames include those of the other seats
         return [
             Episode(
                 seed=int(seeds[match]),

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from danmaku_agents.per_match import cleared
+from danmaku_agents.per_match import reseeded
 from danmaku_agents.pursuit.situation import Situation, foreseen, quarry_of, situation_of
 from danmaku_env.core.arrays import Ints, KeyWords
 from danmaku_env.core.controller import Reasoning
 from danmaku_env.core.jit import entry_point
 from danmaku_env.core.keys import SHOT
 from danmaku_env.core.records import Rows, new_records
-from danmaku_env.core.streams import Stream, below, seed_stream
+from danmaku_env.core.streams import Stream, below
 from danmaku_env.navigation.steps import greedy_step
 from danmaku_env.pursuit.kinds import NOBODY
 from danmaku_env.pursuit.units import nearest_of
@@ -27,9 +27,7 @@ class Chaser:
         self._streams = new_records(Stream, 0)
 
     def reset(self, matches: Ints, seeds: Ints) -> None:
-        self._streams = cleared(self._streams, matches)
-        for match, seed in zip(matches.tolist(), seeds.tolist(), strict=True):
-            seed_stream(self._streams[match], seed, _PURPOSE)
+        self._streams = reseeded(self._streams, matches, seeds, _PURPOSE)
 
     def keys(self, view: PursuitView) -> KeyWords:
         keys = np.zeros(len(self._streams), dtype=np.uint8)

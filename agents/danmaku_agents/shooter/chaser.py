@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from danmaku_agents.per_match import cleared
+from danmaku_agents.per_match import reseeded
 from danmaku_agents.shooter.aiming import HOME, NONE, firing_spot, nearest
 from danmaku_agents.shooter.blocks import Combined
 from danmaku_agents.shooter.gunners import Tapper
@@ -13,7 +13,7 @@ from danmaku_env.core.arrays import Bools, Ints, KeyWords
 from danmaku_env.core.controller import Reasoning
 from danmaku_env.core.jit import compiled, entry_point
 from danmaku_env.core.records import Rows, new_records
-from danmaku_env.core.streams import Stream, below, seed_stream
+from danmaku_env.core.streams import Stream, below
 from danmaku_env.navigation.steps import greedy_step
 from danmaku_env.shooter.view import ShooterView
 from danmaku_env.shooter.view_rows import PlayerRow
@@ -32,9 +32,7 @@ class _Chase:
         self._streams = new_records(Stream, 0)
 
     def reset(self, matches: Ints, seeds: Ints) -> None:
-        self._streams = cleared(self._streams, matches)
-        for match, seed in zip(matches.tolist(), seeds.tolist(), strict=True):
-            seed_stream(self._streams[match], seed, _PURPOSE)
+        self._streams = reseeded(self._streams, matches, seeds, _PURPOSE)
 
     def keys(self, view: ShooterView) -> KeyWords:
         keys = np.zeros(len(view.playing), dtype=np.uint8)

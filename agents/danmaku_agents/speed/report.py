@@ -22,7 +22,14 @@ def measure(suites: Sequence[str], rounds: int) -> tuple[Table, list[str]]:
     with Progress(console=Console(stderr=True), transient=True, auto_refresh=False) as progress:
         task = progress.add_task("Timing", total=(rounds + 1) * len(peers + trials))
         run_in_turns(peers + trials, rounds, lambda: progress.update(task, advance=1, refresh=True))
-    headings = [("", ""), ("", "envs"), ("", "threads"), ("frame", "skip"), ("live", "bullets"), ("steps a", "second")]
+    headings = [
+        ("", ""),
+        ("", "envs"),
+        ("", "threads"),
+        ("frame", "skip"),
+        ("live", "bullets"),
+        ("steps a", "second"),
+    ]
     headings += [("times", peer.name) for peer in peers] + [("times one", "thread")]
     rows = [_row(trial, peers, trials) for trial in peers + trials]
     title = f"Median of {rounds} rounds, in each of which every row ran once"

@@ -38,14 +38,21 @@ def soak(frames: int) -> Iterator[Stint]:
 
 def _stint(setting: tuple[str, str, str], steps: int, seed: int) -> Stint:
     name, difficulty, character = setting
-    keywords = {"difficulty": difficulty, "character": character, "opponent_character": "random", "patterns": "all"}
+    keywords = {
+        "difficulty": difficulty,
+        "character": character,
+        "opponent_character": "random",
+        "patterns": "all",
+    }
     env: Any = gymnasium.make_vec(ENV_IDS[name], _ENVS, autoreset_mode="SameStep", **keywords)
     env.reset(seed=seed)
     agent, random = make("cpu", env), np.random.default_rng(seed)
     episodes = faults = 0
     for step in range(steps):
         keys = agent.predict()[0]
-        keys[::2] = random.integers(KEY_WORDS, size=_ENVS // 2) & (KEY_WORDS - 1 if step % 500 == 0 else ~BOMB)
+        keys[::2] = random.integers(KEY_WORDS, size=_ENVS // 2) & (
+            KEY_WORDS - 1 if step % 500 == 0 else ~BOMB
+        )
         observations, rewards, terminated, truncated, _ = env.step(keys)
         sound = np.abs(observations).max() <= 1 and np.isfinite(rewards).all()
         if step % _CHECK_EVERY == 0:

@@ -24,7 +24,9 @@ _WINDOW_FRAMES = 30  # drawings of the busiest frame of a round
 _JOBS_EPISODES = 256
 
 
-def _from_mid_game(game: Game, step: Callable[[Any], object], shape: Callable[[Any], Any]) -> Callable[[], Lap]:
+def _from_mid_game(
+    game: Game, step: Callable[[Any], object], shape: Callable[[Any], Any]
+) -> Callable[[], Lap]:
     """Time `step` on the mid-game keys, which `shape` turns into its actions."""
     starts = range(0, max(_SINGLE_STATES, game.num_matches), game.num_matches)
 
@@ -54,8 +56,12 @@ def _bare(name: str) -> Trial:
     return Trial(f"{name}, bare simulation", _from_mid_game(game, game.advance, with_cpu), STATES)
 
 
-def _vector(name: str, obs_type: str = "features", envs: int = STATES, threads: int = 1, frame_skip: int = 1) -> Trial:
-    env: Any = gymnasium.make_vec(ENV_IDS[name], envs, obs_type=obs_type, num_threads=threads, frame_skip=frame_skip)
+def _vector(
+    name: str, obs_type: str = "features", envs: int = STATES, threads: int = 1, frame_skip: int = 1
+) -> Trial:
+    env: Any = gymnasium.make_vec(
+        ENV_IDS[name], envs, obs_type=obs_type, num_threads=threads, frame_skip=frame_skip
+    )
     env.reset(seed=0)
     run = _from_mid_game(env.game, env.step, lambda keys: keys[::frame_skip])
     return Trial(f"{name}, {obs_type}", run, envs, threads, frame_skip)
@@ -64,7 +70,9 @@ def _vector(name: str, obs_type: str = "features", envs: int = STATES, threads: 
 def _single(name: str) -> Trial:
     env: Any = gymnasium.make(ENV_IDS[name])
     env.reset(seed=0)
-    return Trial(f"{name}, gym.make", _from_mid_game(env.unwrapped.game, env.step, lambda keys: keys[:, 0].tolist()))
+    return Trial(
+        f"{name}, gym.make", _from_mid_game(env.unwrapped.game, env.step, lambda keys: keys[:, 0].tolist())
+    )
 
 
 def _pursuit() -> Trial:
@@ -135,7 +143,9 @@ def _window() -> Iterator[Trial]:
             busiest = (own + other, own, game.snapshot())
     game.restore(busiest[2])
     frames = [game] * _WINDOW_FRAMES
-    yield Trial("versus, drawing lunatic", lambda: Lap(len(frames) / seconds_for(draw_frame, frames), busiest[1]))
+    yield Trial(
+        "versus, drawing lunatic", lambda: Lap(len(frames) / seconds_for(draw_frame, frames), busiest[1])
+    )
 
 
 def _jobs() -> Iterator[Trial]:

@@ -28,7 +28,9 @@ class Trial:
 
     def ratio_to(self, other: "Trial") -> float:
         """The median over rounds, so that a change in the machine's pace cancels out."""
-        return statistics.median(own.rate / their.rate for own, their in zip(self.laps, other.laps, strict=True))
+        return statistics.median(
+            own.rate / their.rate for own, their in zip(self.laps, other.laps, strict=True)
+        )
 
 
 def seconds_for(step: Callable[[Any], object], actions: Iterable[Any]) -> float:

@@ -1,0 +1,100 @@
+"""Versus as a PettingZoo ParallelEnv."""
+
+import copy
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import ParallelEnv
+
+from danmaku_env.core.errors import DanmakuError, check_name
+from danmaku_env.core.game import Outcome
+from danmaku_env.core.task import pick
+from danmaku_env.envs.base import TaskEnv
+from danmaku_env.shooter.task import ShooterTask
+
+ByAgent = dict[str, Any]
+
+
+class VersusParallelEnv(TaskEnv, ParallelEnv):  # type: ignore[misc]
+    task: ShooterTask
+    metadata: dict[str, Any] = {"name": "danmaku_versus_v0", "is_parallelizable": True}  # noqa: RUF012
+
+    def __init__(self, render_mode: str | None = None, **keywords: Any) -> None:
+        if "opponent" in keywords:
+            raise DanmakuError("parallel_env takes no opponent: both seats are its agents")
+        self._adopt(ShooterTask("versus", 1, keywords, learners=2), render_mode)
+        self.possible_agents = list(self.game.seats)
+        self.agents: list[str] = []
+        self.observation_spaces = {
+            agent: copy.deepcopy(self.task.observation_space) for agent in self.possible_agents
+        }
+        self.action_spaces = {agent: self.task.action_type.space() for agent in self.possible_agents}
+        self.max_cycles: int | None = None  # steps, after which the episode is truncated
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: ByAgent | None = None) -> tuple[ByAgent, ByAgent]:
+        self._restart(np.arange(1), [seed])
+        self.agents = list(self.possible_agents)
+        if self.render_mode == "human":
+            self.render()
+        return self._observe(), self._infos()
+
+    def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
+        self._require_reset("step")
+        agents = self.agents
+        if not agents:
+            return {}, {}, {}, {}, {}
+        self.task.step(self._codes(actions))
+        outcome = self.task.reports["outcome"][0]
+        terminated = outcome not in (Outcome.PLAYING, Outcome.TIMEOUT)
+        truncated = bool(outcome == Outcome.TIMEOUT) or self._out_of_cycles()
+        if terminated or truncated:
+            self.agents = []
+        if self.render_mode == "human":
+            self.render()
+        rewards = {agent: self.task.reports_of(seat)["reward"].item() for seat, agent in enumerate(agents)}
+        endings = dict.fromkeys(agents, terminated), dict.fromkeys(agents, truncated)
+        return self._observe(), rewards, *endings, self._infos()
+
+    def restore(self, snapshot: Any) -> Any:
+        observations = super().restore(snapshot)
+        self.agents = list(self.possible_agents) if self.game.playing[0] and not self._out_of_cycles() else []
+        return observations
+
+    def render(self) -> Any:
+        return self._render_match(0)
+
+    def close(self) -> None:
+        self._close_renderer()
+
+    def _codes(self, actions: Mapping[str, Any]) -> Any:
+        for agent in actions:
+            check_name("agent", agent, self.agents)
+        for agent in self.agents:
+            if agent not in actions:
+                raise DanmakuError(f"step() needs an action for {agent}")
+        return np.array([self.task.action_type.codes(actions[agent]) for agent in self.agents])
+
+    def _out_of_cycles(self) -> bool:
+        return (
+            self.max_cycles is not None and int(self.game.frames[0]) >= self.max_cycles * self.task.frame_skip
+        )
+
+    def _observe(self) -> ByAgent:
+        return {agent: pick(self.task.observe(seat), 0) for seat, agent in enumerate(self.possible_agents)}
+
+    def _infos(self) -> ByAgent:
+        infos = {}
+        for seat, agent in enumerate(self.possible_agents):
+            report = self.task.reports_of(seat)
+            infos[agent] = {name: report[name].item() for name in self.task.info_names}
+            if report["outcome"][0]:
+                infos[agent]["outcome"] = Outcome(report["outcome"][0]).label
+        return infos
