@@ -81,7 +81,8 @@ class Buttons(ActionType):
         return spaces.MultiBinary(8)
 
     def from_keys(self, keys: KeyWords) -> Array:
-        return np.sign(keys[..., None] & self._bits).astype(np.int8)
+        buttons: Array = np.sign(keys[..., None] & self._bits).astype(np.int8)
+        return buttons
 
     def _encode(self, actions: Ints) -> Ints:
         return actions @ self._bits

@@ -46,8 +46,8 @@ def _check_array(what: str, values: Any, shape: tuple[int, ...], low: int, high:
     if array.shape != shape:
         raise DanmakuError(f"{what} must have shape {shape}, not {array.shape}")
     if array.size and (array.dtype.kind not in "iu" or array.min() < low or array.max() > high):
-        raise DanmakuError(f"{what} must be whole numbers from {low} to {high}")
-    return array.astype(np.int64)
+        raise DanmakuError(f"{what} must be whole numbers from {low} to {high:,}")
+    return array.astype(np.int64, order="C")
 
 
 class Game(ABC):
@@ -129,8 +129,8 @@ class Game(ABC):
             _check_array("seeds", seeds, shape, 0, MAX_SEED),
         )
 
-    def _check_keys(self, keys: Ints) -> Ints:
-        return _check_array("keys", keys, (self.num_matches, len(self.seats)), BUILT_IN, KEY_WORDS - 1)
+    def _check_keys(self, keys: Ints, lowest: int = BUILT_IN) -> Ints:
+        return _check_array("keys", keys, (self.num_matches, len(self.seats)), lowest, KEY_WORDS - 1)
 
     def __getstate__(self) -> tuple[str, dict[str, Any]]:
         return __version__, vars(self)

@@ -50,7 +50,7 @@ class entry_point(Generic[Arguments, Result]):
 
     def _first_call(self, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
         self.call = _dispatcher(self._function, self._digest + ("b" if numba.config.BOUNDSCHECK else ""))
-        return self.call(*arguments, **keywords)
+        return self(*arguments, **keywords)
 
 
 def _dispatcher(function: Callable[..., Any], digest: str) -> Any:

@@ -33,7 +33,7 @@ class Aligned(Record):
     """A record that starts on a cache line, as does each of its arrays, so that no vector straddles two."""
 
 
-class _FastRecord(np.record):
+class _FastRecord(np.record):  # type: ignore[misc]
     """Reads and writes fields several times as fast as np.record, which sets the pace of plain NumPy mode."""
 
     __getattribute__ = np.void.__getattribute__
@@ -68,7 +68,7 @@ def dtype_of(record: type[Record]) -> np.dtype[Any]:
         for key, value in (("names", name), ("formats", dtype), ("offsets", offset)):
             layout[key].append(value)
         end, widest = offset + dtype.itemsize, max(widest, alignment)
-    return np.dtype((_FastRecord, np.dtype({**layout, "itemsize": end + -end % widest})))  # type: ignore[call-overload, no-any-return]
+    return np.dtype((_FastRecord, np.dtype({**layout, "itemsize": end + -end % widest})))  # type: ignore[call-overload]
 
 
 def _is_aligned(hint: Any) -> bool:
@@ -87,7 +87,7 @@ def _field_dtype(hint: Any) -> np.dtype[Any]:
     return np.dtype((dtype_of(element) if get_origin(array) is Rows else element, (length,)))
 
 
-def new_records(record: type[Record], shape: int | tuple[int, ...]) -> Any:
+def new_records(record: Any, shape: int | tuple[int, ...]) -> Any:
     """A zeroed array of records, which serves both as `Rows[record]` and as an array."""
     dtype = dtype_of(record)
     if not issubclass(record, Aligned):

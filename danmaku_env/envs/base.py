@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from gymnasium.error import ResetNeeded
 
-from danmaku_env.core.arrays import Ints
+from danmaku_env.core.arrays import Bools, Ints
 from danmaku_env.core.controller import Controller
 from danmaku_env.core.errors import check_integer, check_name
 from danmaku_env.core.game import Game, Snapshot
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 class EnvSnapshot:
     game: Snapshot
     controllers: list[Controller | None]
+    ended: Bools | bool = False  # the envs that a vector env is about to reset
 
 
 def check_seed(seed: object) -> int:

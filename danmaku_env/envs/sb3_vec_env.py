@@ -31,7 +31,7 @@ class DanmakuVecEnv(VecEnv):
         return self.vector_env.game
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
-        """Seed the next reset. The seeds are hashed, so that runs 0 and 1 share none, nor meet 0, 1, 2, ..."""
+        """Seed the next reset. Seeds are hashed, so that no two runs share one, nor meet evaluation's."""
         if seed is None:
             seeds = fresh_seeds(self.num_envs)
         else:
@@ -43,8 +43,8 @@ class DanmakuVecEnv(VecEnv):
         for options in self._options:
             for option in options:
                 check_name("reset option", option, ["reset_mask"])
-        observations: VecEnvObs
-        observations, info = self.vector_env.reset(seed=self._seeds)
+        result: tuple[VecEnvObs, dict[str, Any]] = self.vector_env.reset(seed=self._seeds)
+        observations, info = result
         self.reset_infos = self._split(info)
         self._reset_seeds()
         self._reset_options()

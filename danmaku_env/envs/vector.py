@@ -1,5 +1,6 @@
 """The native Gymnasium vector env, which steps the whole batch in one call."""
 
+import dataclasses
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,7 +12,7 @@ from danmaku_env.core.arrays import Array, Bools
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name
 from danmaku_env.core.game import Outcome
 from danmaku_env.core.task import pick
-from danmaku_env.envs.base import TaskEnv, check_seed
+from danmaku_env.envs.base import EnvSnapshot, TaskEnv, check_seed
 from danmaku_env.games import make_task
 
 _LABELS = np.array([None, *(outcome.label for outcome in list(Outcome)[1:])], dtype=object)
@@ -49,7 +50,7 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
         mask = self._reset_mask(options or {})
         matches = np.flatnonzero(mask)
         seeds = self._seed_list(seed)
-        self._restart(matches, [seeds[match] for match in matches])
+        self._restart(matches, [seeds[match] for match in matches.tolist()])
         self._ended &= ~mask
         if self.render_mode == "human":
             self.render()
@@ -74,9 +75,12 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
             self.render()
         return self.task.observe(), rewards, terminated, truncated, info
 
-    def restore(self, snapshot: Any) -> Any:
+    def snapshot(self) -> EnvSnapshot:
+        return dataclasses.replace(super().snapshot(), ended=self._ended.copy())
+
+    def restore(self, snapshot: EnvSnapshot) -> Any:
         observations = super().restore(snapshot)
-        self._ended = ~self.game.playing | self._past_step_limit()
+        self._ended = ~self.game.playing | snapshot.ended
         return observations
 
     def render(self) -> Any:

@@ -8,10 +8,7 @@ import numpy as np
 
 from danmaku_env.core.arrays import Array, Ints
 from danmaku_env.core.batch import run_in_slices
-from danmaku_env.core.errors import DanmakuError, check_integer
 from danmaku_env.core.game import Game, Outcome
-from danmaku_env.core.keys import KEY_WORDS
-from danmaku_env.core.streams import MAX_SEED
 from danmaku_env.pursuit.frame import WAIT, play_frames
 from danmaku_env.pursuit.kinds import HUNTER, PREY, SEATS
 from danmaku_env.pursuit.setup import Setup
@@ -40,15 +37,13 @@ class PursuitGame(Game):
         return self.setup.keywords()
 
     def reset(self, matches: Ints, seeds: Ints) -> None:
-        count = (np.size(matches),)
-        matches = _checked("matches", matches, count, range(self.num_matches))
-        seeds = _checked("seeds", seeds, count, range(MAX_SEED + 1))
+        matches, seeds = self._check_reset(matches, seeds)
         if self.batch.rules[0].carves_maze:  # views share the walls that they were made with
             self.batch = self.batch._replace(walls=self.batch.walls.copy())
         start_matches(self.batch, self._scratches[0], matches, seeds)
 
     def advance(self, keys: Ints) -> None:
-        self.play(_checked("keys", keys, (self.num_matches, len(SEATS)), range(WAIT, KEY_WORDS)))
+        self.play(self._check_keys(keys, lowest=WAIT))
 
     def play(self, keys: Ints) -> None:
         """`advance`, for keys that are known to be valid."""
@@ -59,7 +54,7 @@ class PursuitGame(Game):
         play_frames.call(self.batch, self._scratches[thread], keys, first, stop)
 
     def view(self, seat: int = 0) -> PursuitView:
-        return PursuitView(self.batch, self.setup.map_name, _check_seat(seat))
+        return PursuitView(self.batch, self.setup.map_name, self._check_seat(seat))
 
     @property
     def applied_keys(self) -> Ints:
@@ -75,14 +70,14 @@ class PursuitGame(Game):
 
     def outcomes(self, seat: int = 0) -> Ints:
         outcomes = np.array(self.batch.matches["outcome"])
-        return outcomes if _check_seat(seat) == HUNTER else _OTHERS_OUTCOME[outcomes]
+        return outcomes if self._check_seat(seat) == HUNTER else _OTHERS_OUTCOME[outcomes]
 
     def statistics(self, seat: int = 0) -> dict[str, Array]:
         """`hits` is the hit points that the seat's units lost. The rest are the same from every seat."""
         units, hunter = self.batch.units, self.batch.units[:, 0]
         lost = units["full_hit_points"] - units["hit_points"]
         return {
-            "hits": lost.sum(axis=1, where=units["seat"] == _check_seat(seat)),
+            "hits": lost.sum(axis=1, where=units["seat"] == self._check_seat(seat)),
             "catches": (~units["alive"] & (units["seat"] == PREY)).sum(axis=1),
             "swept": (~hunter["alive"] & (hunter["hit_points"] > 0)).astype(np.int64),
             "steps": np.array(self.batch.matches["steps"]),
@@ -108,17 +103,3 @@ class PursuitGame(Game):
     def __setstate__(self, state: tuple[str, dict[str, Any]]) -> None:
         super().__setstate__(state)
         self.batch = self.batch.retyped()
-
-
-def _check_seat(seat: int) -> int:
-    return check_integer("a Pursuit seat", seat, 0, len(SEATS) - 1)
-
-
-def _checked(what: str, values: Ints, shape: tuple[int, ...], valid: range) -> Ints:
-    """Compiled code checks no index, so nothing unchecked may reach it."""
-    array = np.asarray(values)
-    if array.shape != shape:
-        raise DanmakuError(f"{what} must have shape {shape}, not {array.shape}")
-    if array.size and (array.dtype.kind not in "iu" or array.min() < valid[0] or array.max() > valid[-1]):
-        raise DanmakuError(f"{what} must be whole numbers from {valid[0]} to {valid[-1]:,}")
-    return np.array(array, dtype=np.int64, order="C")

@@ -31,7 +31,7 @@ class Columns:
 
 
 class Objects(Columns):
-    """The columns of ObjectRow, as matches by slots. A match's first `count` slots are live, the rest zero."""
+    """The columns of ObjectRow, as matches by slots. The first `count` slots are live, the rest zero."""
 
     def __init__(self, rows: Array, count: Ints) -> None:
         super().__init__(rows)

@@ -38,7 +38,7 @@ def soak(frames: int) -> Iterator[Stint]:
 
 def _stint(setting: tuple[str, str, str], steps: int, seed: int) -> Stint:
     name, difficulty, character = setting
-    keywords = {
+    keywords: dict[str, Any] = {
         "difficulty": difficulty,
         "character": character,
         "opponent_character": "random",

@@ -132,7 +132,7 @@ def _play_script(path: str) -> Lap:
 def _window() -> Iterator[Trial]:
     from danmaku_env.display.scenes import draw_frame
 
-    game = make_game("versus", difficulty="lunatic")
+    game: Any = make_game("versus", difficulty="lunatic")
     lineup = Lineup(game, [controller("attacker", "versus")()])
     lineup.reset(np.arange(1), np.arange(1))
     busiest = (0, 0, game.snapshot())

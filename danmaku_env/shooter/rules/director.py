@@ -1,4 +1,4 @@
-"""Survival's director. It sends from the second field, as an opponent would, at a pressure that keeps rising."""
+"""Survival's director. It sends from the second field, as an opponent would, at a rising pressure."""
 
 from danmaku_env.core.jit import compiled
 from danmaku_env.core.streams import below, uniform
