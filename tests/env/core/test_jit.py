@@ -1,0 +1,43 @@
+import pytest
+
+from tests.processes import python
+
+ENTRY = """
+from danmaku_env.core.jit import entry_point
+from danmaku_toy.helper import value
+
+@entry_point
+def run():
+    return value()
+"""
+HELPER = "from danmaku_env.core.jit import compiled\n@compiled\ndef value():\n    return {}\n"
+
+
+@pytest.fixture
+def toy(tmp_path):
+    package = tmp_path / "danmaku_toy"
+    package.mkdir()
+    (package / "entry.py").write_text(ENTRY)
+    (package / "helper.py").write_text(HELPER.format(1))
+    return package
+
+
+def run(toy, **variables):
+    code = "from danmaku_toy.entry import run; print(run())"
+    result = python("-B", "-c", code, cwd=toy.parent, **{"NUMBA_CACHE_DIR": ""} | variables)
+    return int(result.stdout), "compiling" in result.stderr
+
+
+def test_the_cache_serves_until_a_helper_in_another_file_is_edited(toy):
+    assert [run(toy), run(toy)] == [(1, True), (1, False)]
+    (toy / "helper.py").write_text(HELPER.format(22))
+    assert run(toy) == (22, True)
+    assert len(list(toy.rglob("*.nbi"))) == 1
+
+
+def test_it_runs_with_nowhere_to_write(toy):
+    # A file where a folder should be stops every user, root included.
+    blocker = toy / "__pycache__"
+    blocker.touch()
+    assert run(toy, HOME=str(blocker), XDG_CACHE_HOME=str(blocker)) == (1, True)
+    assert not list(toy.parent.rglob("*.nbi"))

@@ -1,0 +1,73 @@
+"""Golden trajectories. Run as a module, this writes those of ids that have none yet, and no others."""
+
+import hashlib
+import json
+from pathlib import Path
+
+import gymnasium
+import numpy as np
+
+from danmaku_env import ENV_IDS
+from danmaku_env.shooter.kinds import DIFFICULTIES
+
+FOLDER = Path(__file__).parents[2] / "stored" / "golden"
+ENVS, CHUNK = 8, 100
+_VARIED = {"character": "random", "opponent_character": "random", "patterns": "all", "frame_skip": 4}
+_SHOOTER = [
+    {},
+    *({"difficulty": each, "rules": {"life": 150}, **_VARIED} for each in DIFFICULTIES),
+    *({"obs_type": each, **_VARIED, "frame_skip": 40} for each in ("entities", "grid", "pixels")),
+    {
+        "action_type": "factored",
+        "repeat_action_probability": 0.25,
+        "reward": {"kill": 1, "gauge": 1},
+        **_VARIED,
+    },
+]
+CASES = {
+    "survival": _SHOOTER,
+    "versus": [*_SHOOTER, {"rounds_to_win": 2, **_VARIED}],
+    "pursuit": [{"map": name} for name in ("open", "wall", "dead-end", "tag", "skirmish", "maze")],
+}
+
+
+def path_of(env_id):
+    return FOLDER / f"{env_id.removeprefix('Danmaku/')}.json"
+
+
+def actions(step, space):
+    """Made with a hash, since NumPy's random streams may change. Most last long enough to charge."""
+    raw = [hashlib.sha256(f"{env} {step // (1 + 4 * env)}".encode()).digest()[:3] for env in range(ENVS)]
+    values = np.array([list(each) for each in raw])
+    return (
+        values % space.nvec
+        if hasattr(space, "nvec")
+        else values[:, 0] & np.where(values[:, 1] < 32, 255, 253)
+    )
+
+
+def trajectory(env_id, keywords, chunks):
+    """A digest of all observations, rewards and endings after each chunk of steps."""
+    env = gymnasium.make_vec(env_id, ENVS, **keywords)
+    env.reset(seed=0)
+    digest, digests = hashlib.sha256(), []
+    for step in range(chunks * CHUNK):
+        observations, *rest, _ = env.step(actions(step, env.single_action_space))
+        for array in [*(observations.values() if isinstance(observations, dict) else [observations]), *rest]:
+            digest.update((array + 0).astype(array.dtype.newbyteorder("<")).tobytes())
+        if step % CHUNK == CHUNK - 1:
+            digests.append(digest.hexdigest()[:10])
+    return digests
+
+
+if __name__ == "__main__":
+    for game, env_id in ENV_IDS.items():
+        if not path_of(env_id).exists():
+            cases = [
+                {
+                    "keywords": keywords,
+                    "digests": trajectory(env_id, keywords, 2 if "obs_type" in keywords else 15),
+                }
+                for keywords in CASES[game]
+            ]
+            path_of(env_id).write_text("[\n" + ",\n".join(map(json.dumps, cases)) + "\n]\n")

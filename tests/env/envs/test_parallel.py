@@ -1,0 +1,49 @@
+import warnings
+
+import gymnasium
+import pytest
+from pettingzoo.test import parallel_api_test, parallel_seed_test
+
+from danmaku_agents import controller
+from danmaku_env import DanmakuError, parallel_env
+from tests.env.shooter.helpers import wandering_keys
+
+
+@pytest.mark.parametrize(
+    "keywords", [{}, {"obs_type": "entities", "action_type": "factored", "frame_skip": 20}]
+)
+def test_pettingzoos_own_tests_pass(keywords):
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        parallel_api_test(parallel_env(**keywords), num_cycles=300)
+        parallel_seed_test(lambda: parallel_env(**keywords))
+
+
+def test_it_is_the_versus_env_and_zero_sum():
+    env, single = parallel_env(), gymnasium.make("Danmaku/Versus-v0", opponent=controller("idle"))
+    env.reset(seed=4), single.reset(seed=4)
+    keys = iter(wandering_keys(0, 36_000))
+    while env.agents:
+        observations, rewards, terminated, _, infos = env.step(
+            {"player_0": (word := next(keys)), "player_1": 0}
+        )
+        observation, reward, *_ = single.step(word)
+        assert (observations["player_0"] == observation).all()
+        assert rewards == {"player_0": reward, "player_1": -reward}
+    assert all(terminated.values())
+    assert {info["outcome"] for info in infos.values()} == {"win", "loss"}
+
+
+def test_max_cycles_truncates():
+    env = parallel_env(frame_skip=2)
+    env.max_cycles = 2
+    env.reset(options={"unknown": 1})
+    assert [env.step(dict.fromkeys(env.agents, 0))[3]["player_1"] for _ in range(2)] == [False, True]
+    assert env.agents == []
+
+
+def test_a_missing_action_is_named():
+    env = parallel_env()
+    env.reset()
+    with pytest.raises(DanmakuError, match="action for player_1"):
+        env.step({"player_0": 0})

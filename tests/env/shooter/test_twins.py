@@ -1,0 +1,131 @@
+"""Each vectorised pass and its compiled loop twin leave the same bits, on the states of random play."""
+
+import copy
+
+import numba
+import numpy as np
+import pytest
+
+from danmaku_env import make_game
+from danmaku_env.core.records import wipe
+from danmaku_env.shooter import features, lookahead, passes, pools, raster
+from tests.env.shooter.helpers import wandering_keys
+
+f32 = np.float32
+LENS = (-100.0, 150.0, 0.25, 0.2)
+
+
+@pytest.fixture(scope="module")
+def games():
+    keywords = {
+        "difficulty": "lunatic",
+        "patterns": "all",
+        "opponent_character": "random",
+        "rules": {"life": 99},
+    }
+    game = make_game("versus", character="random", **keywords)
+    found = []
+    for seed in range(8):
+        game.reset([0], [seed])
+        for frame, keys in enumerate(wandering_keys(seed, 2000, (1, 2))):
+            if frame % 250 == 0:
+                found.append(copy.deepcopy(game))
+            game.advance(keys)
+    return found
+
+
+def marked(pool, random):
+    pool.gone[: pool.count] = random.random(pool.count) < random.choice([0.02, 0.5, 1.0])
+    return pool
+
+
+def wounded(enemies, random):
+    enemies.hit_points[: enemies.count] -= random.integers(20, size=enemies.count)
+    return enemies
+
+
+def disc(random):
+    return random.uniform(-144, 144), random.uniform(0, 448), random.uniform(0, 200)
+
+
+def lanes(scratch, random):
+    lookahead.place_lanes(scratch.foresight, disc(random)[:2], (4.5, 2.25), 12.0)
+    return scratch.foresight
+
+
+def gaps(scratch, random):
+    scratch.foresight.gap = random.uniform(-4, 12, len(scratch.foresight.gap))
+    return scratch.foresight
+
+
+def course(random):
+    return (*random.uniform(-60, 60, 2).astype(f32), *random.uniform(-5, 5, 3).astype(f32))
+
+
+def body(field, random):
+    attack = field.lasers.rows[0]
+    attack.shape_kind = random.integers(3)
+    attack.x, attack.y, attack.width = disc(random)
+    attack.vx, attack.vy, attack.angle = random.uniform(-4, 4, 3)
+    attack.height, attack.radius = random.uniform(4, 40, 2)
+    return attack
+
+
+def canvas():
+    return np.zeros((40, 48), dtype=np.uint8)
+
+
+# Each makes its function's arguments from a field, the rules, scratch memory and a random generator.
+CASES = {
+    wipe: lambda f, r, s, g: (f.player,),
+    pools.sweep: lambda f, r, s, g: (marked(f.bullets, g),),
+    passes.fly: lambda f, r, s, g: (f.bullets, g.uniform(0, 16)),
+    passes.steer: lambda f, r, s, g: (f.bullets, r, f.frame),
+    passes.turn: lambda f, r, s, g: (f.enemies, f.frame),
+    passes.count_touching: lambda f, r, s, g: (f.bullets, *disc(g)),
+    passes.count_pattern_bullets: lambda f, r, s, g: (f.bullets,),
+    passes.mark_inside: lambda f, r, s, g: (f.bullets, disc(g), g.integers(3)),
+    passes.damage_inside: lambda f, r, s, g: (f.enemies, disc(g), 7, r.blast_shares),
+    passes.land_shots: lambda f, r, s, g: (setattr(r, "shot_box_margin", 150.0) or f.shots, f.enemies, r),
+    passes.mark_dead: lambda f, r, s, g: (wounded(f.enemies, g),),
+    lookahead.place_lanes: lambda f, r, s, g: (s.foresight, disc(g)[:2], (4.5, 2.25), 12.0),
+    lookahead.narrow_to_squares: lambda f, r, s, g: (
+        lanes(s, g),
+        s,
+        f.bullets,
+        (*disc(g)[:2], 3.0, 16.0, 4.5, 12.0),
+    ),
+    lookahead.narrow_to_circle: lambda f, r, s, g: (lanes(s, g), course(g), f32(21)),
+    lookahead.narrow_to_box: lambda f, r, s, g: (
+        lanes(s, g),
+        course(g),
+        (f32(0.6), f32(0.8)),
+        (f32(40), f32(5)),
+    ),
+    features.write_clearance: lambda f, r, s, g: (np.zeros(68, f32), gaps(s, g)),
+    features.rank_nearest: lambda f, r, s, g: (f, s),
+    raster.paint_squares: lambda f, r, s, g: (canvas(), LENS, f.bullets, 4.0, 200),
+    raster.paint_body: lambda f, r, s, g: (canvas(), LENS, body(f, g), 4.0, 200),
+}
+
+
+def effects(function, make_arguments, game, seed):
+    game, scratch = copy.deepcopy(game), lookahead.new_scratch()[0]
+    field = game.matches[0].fields[0]
+    arguments = make_arguments(field, game.rules[0], scratch, np.random.default_rng(seed))
+    result = function(*arguments)
+    arrays = [each.tobytes() for each in arguments if isinstance(each, np.ndarray)]
+    nearest = scratch.near[: min(4, field.enemies.count)].tolist() if len(arguments) == 2 else None
+    return result, game.snapshot().state, scratch.foresight.tobytes(), nearest, arrays
+
+
+@pytest.mark.parametrize("vectorised", CASES, ids=lambda function: function.__name__)
+def test_twins_agree(vectorised, games):
+    loop = numba.njit(lambda *arguments: vectorised(*arguments))
+    seen = set()
+    for seed, game in enumerate(games):
+        expected = effects(vectorised, CASES[vectorised], game, seed)
+        assert effects(loop, CASES[vectorised], game, seed) == expected
+        if expected != effects(lambda *arguments: None, CASES[vectorised], game, seed):
+            seen.add(repr(expected[0]))
+    assert seen - {"0"}, "no state gave this pass anything to do"
