@@ -1,5 +1,6 @@
 """A batch of Survival or Versus matches."""
 
+import functools
 import zlib
 from typing import Any
 
@@ -55,8 +56,7 @@ class ShooterGame(Game):
     def advance(self, keys: Ints) -> None:
         codes = np.full((self.num_matches, 2), BUILT_IN)
         codes[:, : len(self.seats)] = self._check_keys(keys)
-        nobody = (self.num_matches, 0)
-        self.play(codes, 1, True, new_records(Report, nobody), new_records(Features, nobody))
+        self.play(codes, 1, True, *_unwatched(self.num_matches))
 
     def play(self, codes: Ints, frames: int, new_step: bool, reports: Any, features: Any) -> None:
         """`kernel.play` on the whole batch. Nothing is checked."""
@@ -129,6 +129,12 @@ class ShooterGame(Game):
         stored, self.matches = self.matches, new_records(Match, self.num_matches)
         self.matches.view(np.uint8)[:] = stored
         self.rules = np.array(self.rules).view(dtype_of(Rules))
+
+
+@functools.lru_cache(maxsize=8)
+def _unwatched(num_matches: int) -> tuple[Any, Any]:
+    """Reports and features for no seat."""
+    return new_records(Report, (num_matches, 0)), new_records(Features, (num_matches, 0))
 
 
 def _add_rows(checksum: int, rows: Array, names: tuple[str, ...]) -> int:

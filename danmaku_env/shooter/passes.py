@@ -12,7 +12,7 @@ import numpy as np
 
 from danmaku_env.core.jit import compiled, twin_of
 from danmaku_env.core.shapes import circles_touch, rects_touch
-from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT, BulletKind, ShotKind
+from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT, ShotKind
 from danmaku_env.shooter.pools import vector_slots
 from danmaku_env.shooter.state import Bullets, Enemies, Shots
 from danmaku_env.shooter.tables import Rules
@@ -113,15 +113,15 @@ def _count_touching_loop(pool: Squares, x: float, y: float, side: float) -> int:
     return touching
 
 
-def count_pattern_bullets(bullets: Bullets) -> int:
-    return int(np.count_nonzero(bullets.kind[: bullets.count] == BulletKind.PATTERN.value))
+def count_kind(pool: Squares, kind: int) -> int:
+    return int(np.count_nonzero(pool.kind[: pool.count] == kind))
 
 
-@twin_of(count_pattern_bullets)
-def _count_pattern_bullets_loop(bullets: Bullets) -> int:
-    found = 0
-    for i in range(bullets.count):
-        found += bullets.kind[i] == BulletKind.PATTERN.value
+@twin_of(count_kind)
+def _count_kind_loop(pool: Squares, kind: int) -> int:
+    found, count = 0, pool.count
+    for i in range(vector_slots(pool)):
+        found += (pool.kind[i] == kind) & (i < count)
     return found
 
 

@@ -6,7 +6,7 @@ from danmaku_env.core.jit import compiled
 from danmaku_env.core.shapes import angle_of, cos, sin
 from danmaku_env.core.streams import uniform
 from danmaku_env.shooter.kinds import BulletKind, ParcelKind
-from danmaku_env.shooter.passes import LEAST_SPEED, count_pattern_bullets, fly, steer
+from danmaku_env.shooter.passes import LEAST_SPEED, count_kind, fly, steer
 from danmaku_env.shooter.pools import has_room, new_id, sweep
 from danmaku_env.shooter.state import MAX_PATTERN_BULLETS, MAX_PELLETS, Field, Parcel
 from danmaku_env.shooter.tables import Rules
@@ -23,7 +23,7 @@ def spawn_bullet(
     """Gives the new bullet's slot, or NO_ROOM."""
     bullets = field.bullets
     if bullets.count >= MAX_PELLETS:  # below the lower cap, neither class can be full
-        patterned = count_pattern_bullets(bullets)
+        patterned = count_kind(bullets, BulletKind.PATTERN.value)
         if kind == BulletKind.PATTERN.value:
             count, cap = patterned, MAX_PATTERN_BULLETS
         else:

@@ -4,6 +4,7 @@ from danmaku_env.core.jit import compiled
 from danmaku_env.core.shapes import circles_touch
 from danmaku_env.core.streams import uniform
 from danmaku_env.shooter.kinds import BulletKind, EnemyKind
+from danmaku_env.shooter.passes import count_kind
 from danmaku_env.shooter.pools import has_room
 from danmaku_env.shooter.rules.bullets import NO_ROOM, heading_to_player, spawn_bullet
 from danmaku_env.shooter.rules.enemies import remove_marked_enemies, spawn_enemy
@@ -36,9 +37,9 @@ def hold_zone(field: Field, rules: Rules, held: bool) -> None:
 @compiled
 def stir_spirits(field: Field, rules: Rules) -> None:
     """Activate the spirits in the zone, and burst those that have been active for long enough."""
-    if field.spirits == 0:
-        return
     enemies = field.enemies
+    if field.player.zone_radius == 0.0 and count_kind(enemies, EnemyKind.ACTIVE_SPIRIT.value) == 0:
+        return
     kinds = enemies.kind
     any_burst = False
     for i in range(enemies.count):

@@ -83,7 +83,7 @@ CASES = {
     passes.steer: lambda f, r, s, g: (f.bullets, r, f.frame),
     passes.turn: lambda f, r, s, g: (f.enemies, f.frame),
     passes.count_touching: lambda f, r, s, g: (f.bullets, *disc(g)),
-    passes.count_pattern_bullets: lambda f, r, s, g: (f.bullets,),
+    passes.count_kind: lambda f, r, s, g: (f.bullets, g.integers(3)),
     passes.mark_inside: lambda f, r, s, g: (f.bullets, disc(g), g.integers(3)),
     passes.damage_inside: lambda f, r, s, g: (f.enemies, disc(g), 7, r.blast_shares),
     passes.land_shots: lambda f, r, s, g: (setattr(r, "shot_box_margin", 150.0) or f.shots, f.enemies, r),
