@@ -10,17 +10,24 @@ import torch
 from gymnasium import spaces
 from torch import Tensor, nn
 
+from danmaku_agents.policies.choices import FIRE_KEYS
 from danmaku_agents.policies.encoders import encoder_for
 from danmaku_agents.policies.file import Design, PolicyFile
+from danmaku_agents.policies.numpy_network import REFLEX_GAIN
 from danmaku_agents.policies.player import rows_of
 from danmaku_env.core.arrays import Array, Floats, Observation
-from danmaku_env.core.keys import MOVE_KEYS
+from danmaku_env.core.keys import BOMB, MOVE_KEYS
 
 _EVEN_BATCH = 16
 # Just over no charge, and just under C1, C2, C3 and C4, as shares of the full charge.
 _CHARGE_EDGES = (0.001, 0.249, 0.499, 0.749, 0.999)
 # The first log-odds of pressing shot: when it is up, when it is down with no charge yet, and past each edge.
-_FIRST_HABIT = (0.0, 0.0, 4.0, 4.0, 1.0, 1.0, 1.0)
+_FIRST_HABITS = (
+    (2.0, -2.0, -2.0, -2.0, -2.0, -2.0, -2.0),  # while the gauge is short of C2
+    (2.0, 0.0, 4.0, 4.0, -1.0, -1.0, -1.0),
+)
+_FIRST_BOMB = -4.0
+_HABIT_FEATURES = ("player.can_bomb", "player.shot_held", "player.charge")
 
 
 def _linear(inputs: int, outputs: int, gain: float = math.sqrt(2)) -> nn.Linear:
@@ -60,7 +67,8 @@ class MoveScorer(nn.Module):
 class ChargeHabit(nn.Module):
     """Learnt scores for the fire keys at each stage of a charge.
 
-    They begin by favouring holding on, because chance alone never holds a key for the 60 frames of a C2.
+    They begin by favouring taps, and holding on once a C2 is under way: chance alone never holds a key
+    for 60 frames.
     """
 
     columns: Tensor
@@ -70,16 +78,41 @@ class ChargeHabit(nn.Module):
         from danmaku_env.shooter.features import FEATURE_NAMES
 
         super().__init__()
-        self.register_buffer(
-            "columns",
-            torch.tensor([FEATURE_NAMES.index(name) for name in ("player.shot_held", "player.charge")]),
-        )
+        self.register_buffer("columns", torch.tensor([FEATURE_NAMES.index(name) for name in _HABIT_FEATURES]))
         self.register_buffer("edges", torch.tensor(_CHARGE_EDGES))
-        self.scores = nn.Parameter(torch.tensor([[0.0, shot, -4.0] for shot in _FIRST_HABIT]))
+        first = [[[0.0, shot, _FIRST_BOMB] for shot in habit] for habit in _FIRST_HABITS]
+        self.scores = nn.Parameter(torch.tensor(first))
 
     def forward(self, features: Tensor) -> Tensor:
-        held, charge = features[:, self.columns].T
-        return self.scores.index_select(0, (held > 0) * (1 + (charge[:, None] > self.edges).sum(dim=1)))
+        has_gauge, held, charge = features[:, self.columns].T
+        stages = (held > 0) * (1 + torch.bucketize(charge.contiguous(), self.edges))
+        return self.scores.flatten(0, 1).index_select(0, (has_gauge > 0) * self.scores.shape[1] + stages)
+
+
+class Reflex(nn.Module):
+    """Learnt scores that follow directly from a foreseen hit: for that move, and for the fire keys when
+    no move escapes. Such moments are rare, so the deeper layers alone stay too unsure about them.
+    """
+
+    safe_column: Tensor
+
+    def __init__(self, horizons: int) -> None:
+        from danmaku_env.shooter.features import FEATURE_NAMES
+
+        super().__init__()
+        self.register_buffer("safe_column", torch.tensor([FEATURE_NAMES.index("player.safe")]))
+        self.moves = nn.Parameter(torch.zeros(horizons))
+        fire = torch.zeros(horizons, len(FIRE_KEYS))
+        fire[0, FIRE_KEYS.index(BOMB)] = (
+            -_FIRST_BOMB / REFLEX_GAIN
+        )  # so that bombs get tried when they matter
+        self.fire = nn.Parameter(fire)
+
+    def forward(self, features: Tensor, by_move: Tensor) -> Tensor:
+        hits = (by_move >= 1) * (1 - features[:, self.safe_column].T)
+        trapped = hits.cumsum(dim=0).amin(dim=1).clamp(max=1)
+        moves = (self.moves[None] @ hits.flatten(1)).view(hits.shape[1:])
+        return REFLEX_GAIN * torch.cat([moves.T, trapped.T @ self.fire], dim=1)
 
 
 class Network(nn.Module):
@@ -88,6 +121,7 @@ class Network(nn.Module):
         self.encoder = encoder_for(space)
         self.scorer = MoveScorer(design.hidden[-1], design.scorer_width) if design.scorer_width else None
         self.habit = ChargeHabit() if design.scorer_width else None
+        self.reflex = Reflex(self.scorer.columns.shape[1]) if self.scorer else None
         widths = [self.encoder.width + (self.scorer.columns.shape[1] if self.scorer else 0), *design.hidden]
         self.body = nn.ModuleList(itertools.starmap(_linear, itertools.pairwise(widths)))
         self.head = _linear(widths[-1], sum(map(len, design.choices)), gain=0.01)
@@ -103,7 +137,8 @@ class Network(nn.Module):
         for layer in self.body:
             context = layer(context).relu_()
         scores = self.head(context)
-        if self.scorer is not None and self.habit is not None:
+        if self.scorer and self.habit and self.reflex:
+            scores = scores + self.reflex(features, by_move)
             scores = scores + torch.cat([self.scorer(by_move, context), self.habit(features)], dim=1)
         return scores, self.value(context)
 

@@ -4,9 +4,10 @@ from typing import Any
 
 Table = dict[str, Any]
 
+# A hit also clears the field and refills the gauge. At -1, a learner in a tight spot takes one gladly.
 _KEYWORDS: dict[str, Table] = {
-    "survival": {"frame_skip": 2, "reward": {"alive": 0.0, "hit": -1.0, "kill": 0.005}},
-    "versus": {"frame_skip": 2, "reward": {"win": 1.0, "hit": -1.0, "opponent_hit": 0.3, "kill": 0.005}},
+    "survival": {"frame_skip": 2, "reward": {"alive": 0.005, "hit": -2.0, "kill": 0.003}},
+    "versus": {"frame_skip": 2, "reward": {"win": 1.0, "hit": -2.0, "opponent_hit": 0.3, "kill": 0.003}},
     "pursuit": {},
 }
 
@@ -16,25 +17,25 @@ _COMMON: Table = {
     "hidden": [128, 64],
     "scorer_width": 0,
     "learning_rate": 2e-3,
-    "gamma": 0.98,
+    "gamma": 0.93,
     "max_grad_norm": 0.5,
     "validations": 8,
     "validation_episodes": 32,
     "baselines": [],
 }
-_ON_POLICY: Table = {"gae_lambda": 0.85, "ent_coef": 0.003, "vf_coef": 0.5, "imitation_share": 0.1}
+_ON_POLICY: Table = {"gae_lambda": 0.85, "ent_coef": 0.01, "vf_coef": 0.5, "imitation_share": 0.1}
 _GAMES: dict[str, Table] = {
     "survival": {"baselines": ["dodger", "attacker", "wide-dodger"]},
     "versus": {"baselines": ["dodger", "attacker"]},
     "pursuit": {
         "baselines": ["chaser", "tactician", "influence"],
         "validation_episodes": 500,
-        "ent_coef": 0.01,
+        "gamma": 0.98,
         "gae_lambda": 0.9,
     },
 }
 _ALGORITHMS: dict[str, Table] = {
-    "ppo": {**_ON_POLICY, "n_steps": 32, "batch_size": 1024, "n_epochs": 2, "clip_range": 0.2},
+    "ppo": {**_ON_POLICY, "n_steps": 64, "batch_size": 2048, "n_epochs": 3, "clip_range": 0.2},
     "a2c": {**_ON_POLICY, "n_steps": 8},
     "dqn": {
         "n_envs": 64,
@@ -51,10 +52,17 @@ _ALGORITHMS: dict[str, Table] = {
         "exploration_final_eps": 0.02,
     },
 }
-_HEAVY: Table = {"n_envs": 64, "threads": 0, "batch_size": 256, "learning_rate": 7e-4, "validations": 4}
+_HEAVY: Table = {
+    "n_envs": 32,
+    "n_epochs": 2,
+    "threads": 0,
+    "batch_size": 256,
+    "learning_rate": 7e-4,
+    "validations": 4,
+}
 _OBSERVATIONS: dict[str, Table] = {"features": {}, "entities": _HEAVY, "grid": _HEAVY, "pixels": _HEAVY}
-_SCORER_WIDTH = 16
-_PENALTIES = {"survival": {"caution": 0.0, "thrift": 0.0}, "versus": {"caution": 0.0, "thrift": 0.0}}
+_SCORER_WIDTH = 32
+_PENALTIES = {"survival": {"caution": 0.2, "thrift": 0.07}, "versus": {"caution": 0.2, "thrift": 0.04}}
 
 ALGORITHMS = tuple(_ALGORITHMS)
 DEFAULT_MINUTES = {"survival": 10.0, "versus": 10.0, "pursuit": 3.0}

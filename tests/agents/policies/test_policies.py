@@ -18,10 +18,11 @@ from danmaku_agents.evaluation import play_episodes
 from danmaku_agents.policies import policy_maker
 from danmaku_agents.policies.file import SIZE_LIMIT, read_policy
 from danmaku_agents.policies.loading import chooser_of, player_of
-from danmaku_agents.policies.numpy_network import NumpyNetwork
+from danmaku_agents.policies.numpy_network import NumpyNetwork, add_product
 from danmaku_env import DanmakuError, Lineup, make_game
 from danmaku_env.core.keys import BOMB, MOVE_KEYS, SHOT
 from danmaku_env.sb3 import make_vec_env
+from danmaku_env.shooter.features import FEATURE_NAMES
 from tests.agents.training.helpers import small_learner
 
 STORED_RUN = Path(__file__).parents[2] / "stored" / "run"
@@ -38,7 +39,10 @@ def scrambled_learner(*arguments, **request):
 
 def random_observations(learner, count=300):
     learner.env.observation_space.seed(0)
-    return np.stack([learner.env.observation_space.sample() for _ in range(count)])
+    observations = np.stack([learner.env.observation_space.sample() for _ in range(count)])
+    observations[::2] = np.minimum(np.abs(observations[::2]) * 8, 1)  # with hits ahead, and often no way out
+    observations[::4, FEATURE_NAMES.index("player.safe")] = 0
+    return observations
 
 
 def lineup_of(player, game="survival", matches=1):
@@ -72,6 +76,14 @@ def test_scores_have_the_same_bits_at_any_batch_size():
     for size in (1, 7):
         parts = [network(observations[start : start + size]) for start in range(0, len(observations), size)]
         assert np.array_equal(np.concatenate(parts), network(observations))
+
+
+def test_the_compiled_product_gives_the_bits_of_numpys(monkeypatch):
+    learner = scrambled_learner(param={"hidden": [128, 64]})
+    network, observations = NumpyNetwork(learner.policy()), random_observations(learner)
+    compiled = network(observations)
+    monkeypatch.setattr("danmaku_agents.policies.numpy_network._add_product", add_product)
+    assert np.array_equal(network(observations), compiled)
 
 
 def test_a_policy_keeps_its_own_frame_skip():

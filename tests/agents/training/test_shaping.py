@@ -1,0 +1,26 @@
+import numpy as np
+import pytest
+
+from danmaku_agents.training.shaping import levels_spent, peril
+from danmaku_env.shooter.features import CLEARANCE, FEATURE_NAMES
+
+
+def blank(count):
+    return np.zeros((count, len(FEATURE_NAMES)), dtype=np.float32)
+
+
+def test_peril_is_that_of_the_best_move_and_none_while_safe():
+    features = blank(3)
+    by_move = np.zeros((3, 17, 4))
+    by_move[:, :, 3] = 1
+    by_move[1, 5] = [0.1, 0.5, 0.0, 0.0]
+    features[:, CLEARANCE] = by_move.reshape(3, -1)
+    features[2, FEATURE_NAMES.index("player.safe")] = 1
+    assert peril(features).tolist() == [1, 0.25, 0]
+
+
+def test_only_spending_counts_as_spent():
+    before, after = blank(3), blank(3)
+    gauge = FEATURE_NAMES.index("player.gauge")
+    before[:, gauge], after[:, gauge] = [0.75, 0.25, 1.0], [0.25, 0.5, 0.25]
+    assert levels_spent(before, after, ended=np.array([False, False, True])) == pytest.approx([2, 0, 0])
