@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from danmaku_agents.per_match import reseeded
+from danmaku_agents.per_match import memory_for, reseeded
 from danmaku_env.core.arrays import Ints, KeyWords
 from danmaku_env.core.controller import View
 from danmaku_env.core.jit import entry_point
@@ -29,8 +29,8 @@ class Random:
         self._streams = reseeded(self._streams, matches, seeds, _PURPOSE)
 
     def keys(self, view: View) -> KeyWords:
-        keys = np.empty(len(self._streams), dtype=np.uint8)
-        _draw_keys(self._streams, keys)
+        keys = np.empty(len(view.playing), dtype=np.uint8)
+        _draw_keys(memory_for(view, self._streams), keys)
         return keys
 
 

@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 
 from danmaku_env.core.arrays import Array, Ints
+from danmaku_env.core.controller import View
+from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.streams import seed_stream
 
 
@@ -25,3 +27,11 @@ def reseeded(streams: Any, matches: Ints, seeds: Ints, purpose: int) -> Any:
     for match, seed in zip(matches.tolist(), seeds.tolist(), strict=True):
         seed_stream(streams[match], seed, purpose)
     return streams
+
+
+def memory_for(view: View, state: Array) -> Any:
+    """One entry of `state` for each match of the view, since compiled code checks no index."""
+    matches = len(view.playing)
+    if len(state) < matches:
+        raise DanmakuError("reset() must name every match before keys() is asked")
+    return state[:matches]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from danmaku_agents.per_match import reseeded
+from danmaku_agents.per_match import memory_for, reseeded
 from danmaku_agents.pursuit.situation import Situation, foreseen, quarry_of, situation_of
 from danmaku_env.core.arrays import Ints, KeyWords
 from danmaku_env.core.controller import Reasoning
@@ -30,8 +30,8 @@ class Chaser:
         self._streams = reseeded(self._streams, matches, seeds, _PURPOSE)
 
     def keys(self, view: PursuitView) -> KeyWords:
-        keys = np.zeros(len(self._streams), dtype=np.uint8)
-        _chase(situation_of(view), self._draws_axis, self._streams, keys)
+        keys = np.zeros(len(view.playing), dtype=np.uint8)
+        _chase(situation_of(view), self._draws_axis, memory_for(view, self._streams), keys)
         return keys
 
     def explain(self, view: PursuitView, match: int) -> Reasoning:

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from danmaku_agents.per_match import reseeded
+from danmaku_agents.per_match import memory_for, reseeded
 from danmaku_agents.shooter.aiming import HOME, NONE, firing_spot, nearest
 from danmaku_agents.shooter.blocks import Combined
 from danmaku_agents.shooter.gunners import Tapper
-from danmaku_agents.shooter.memory import memory_for
 from danmaku_agents.shooter.motion import clamp_x, clamp_y
 from danmaku_agents.shooter.scene import Scene, Sight, scene_of, sight_of
 from danmaku_env.core.arrays import Bools, Ints, KeyWords

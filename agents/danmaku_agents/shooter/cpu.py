@@ -1,6 +1,6 @@
 """The built-in opponent, as an agent."""
 
-from danmaku_agents.per_match import cleared
+from danmaku_agents.per_match import cleared, memory_for
 from danmaku_env.core.arrays import Ints, KeyWords
 from danmaku_env.core.records import new_records
 from danmaku_env.shooter.cpu_controller import decide, wake_minds
@@ -17,4 +17,4 @@ class Cpu:
         wake_minds(self._minds, matches, seeds)
 
     def keys(self, view: ShooterView) -> KeyWords:
-        return decide(self._minds, view)
+        return decide(memory_for(view, self._minds), view)

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from danmaku_agents.per_match import cleared
-from danmaku_agents.shooter.memory import memory_for
+from danmaku_agents.per_match import cleared, memory_for
 from danmaku_env.core.arrays import Bools, Ints, KeyWords
 from danmaku_env.core.controller import Reasoning
 from danmaku_env.core.jit import entry_point

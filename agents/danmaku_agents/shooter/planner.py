@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from danmaku_agents.per_match import cleared
+from danmaku_agents.per_match import cleared, memory_for
 from danmaku_agents.shooter.aiming import NONE, best_firing_spot, nearest
 from danmaku_agents.shooter.beam import HORIZON, LEG_ENDS, NO_HIT, Beam, Route, search
 from danmaku_agents.shooter.forecast import Forecast, Tracks, bend_courses, foresee
 from danmaku_agents.shooter.gunners import C2_CHARGE
-from danmaku_agents.shooter.memory import memory_for, stale
+from danmaku_agents.shooter.replanning import stale
 from danmaku_agents.shooter.scene import Scene, Sight, scene_of, sight_of
 from danmaku_env.core.arrays import Array, Bools, Ints, KeyWords
 from danmaku_env.core.controller import Reasoning

@@ -4,12 +4,11 @@ import math
 
 import numpy as np
 
-from danmaku_agents.per_match import cleared
+from danmaku_agents.per_match import cleared, memory_for
 from danmaku_agents.shooter.aiming import NONE, best_firing_spot, nearest
 from danmaku_agents.shooter.blocks import Combined
 from danmaku_agents.shooter.forecast import Forecast, centre_at, foresee, gap_from_centre
 from danmaku_agents.shooter.gunners import Charger
-from danmaku_agents.shooter.memory import memory_for
 from danmaku_agents.shooter.motion import clamp_x, clamp_y, nearest_move
 from danmaku_agents.shooter.scene import Scene, scene_of, sight_of
 from danmaku_env.core.arrays import Bools, Floats, Ints, KeyWords

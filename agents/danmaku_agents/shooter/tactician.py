@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from danmaku_agents.per_match import cleared
+from danmaku_agents.per_match import cleared, memory_for
 from danmaku_agents.shooter.aiming import best_firing_spot
 from danmaku_agents.shooter.blocks import Combined
 from danmaku_agents.shooter.forecast import (
@@ -17,8 +17,8 @@ from danmaku_agents.shooter.forecast import (
     gap_from_centre,
 )
 from danmaku_agents.shooter.gunners import Charger
-from danmaku_agents.shooter.memory import memory_for, stale
 from danmaku_agents.shooter.motion import nearest_move
+from danmaku_agents.shooter.replanning import stale
 from danmaku_agents.shooter.scene import Scene, scene_of, sight_of
 from danmaku_agents.shooter.timed_grid import SIDE, STEP_FRAMES, STEPS, Grid, block, centre_on
 from danmaku_env.core.arrays import Bools, Floats, Ints, KeyWords

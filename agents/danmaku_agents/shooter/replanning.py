@@ -1,0 +1,10 @@
+"""When the searching agents plan again."""
+
+from danmaku_env.core.arrays import Array, Bools
+from danmaku_env.shooter.view import ShooterView
+
+
+def stale(view: ShooterView, plans: Array) -> Bools:
+    """The matches in play whose frame is outside their plan's span, from `made` up to `expires`."""
+    outside: Bools = (view.frames < plans["made"]) | (view.frames >= plans["expires"])
+    return view.playing & outside
