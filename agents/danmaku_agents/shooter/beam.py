@@ -13,7 +13,7 @@ from danmaku_agents.shooter.forecast import CAPACITY, Forecast, centre_at, gap_f
 from danmaku_agents.shooter.motion import clamp_x, clamp_y, velocity_of
 from danmaku_env.core.arrays import Floats, Ints
 from danmaku_env.core.jit import compiled
-from danmaku_env.core.keys import MOVE_KEYS
+from danmaku_env.core.keys import MOVE_KEYS, RIGHT
 from danmaku_env.core.records import Record, Rows
 from danmaku_env.shooter.kinds import PLAYER_MAX_X, PLAYER_MAX_Y
 from danmaku_env.shooter.view_rows import PlayerRow
@@ -24,6 +24,7 @@ LEGS = len(LEG_FRAMES)
 HORIZON = int(LEG_ENDS[-1])
 MOVES = len(MOVE_KEYS)
 
+_FAST_RIGHT = MOVE_KEYS.tolist().index(RIGHT)
 _COLUMNS = 5
 _ROWS = 5
 _WIDTH = _COLUMNS * _ROWS
@@ -105,9 +106,8 @@ class Route(Record):
     x: Annotated[Floats, LEGS + 1]  # where it starts, and where each leg ends
     y: Annotated[Floats, LEGS + 1]
     hit_frame: int
-    costs: Annotated[
-        Floats, MOVES
-    ]  # of the cheapest line that starts with each move; infinite if none was kept
+    # Of the cheapest line that starts with each move; infinite if none was kept.
+    costs: Annotated[Floats, MOVES]
 
 
 @compiled
@@ -145,7 +145,7 @@ def _begin(beam: Beam, player: PlayerRow, goal: tuple[float, float]) -> None:
 @compiled
 def _stride(beam: Beam, leg: int) -> float:
     """Px that the player can cover in this leg."""
-    return float(beam.vx[1] * LEG_FRAMES[leg])
+    return float(beam.vx[_FAST_RIGHT] * LEG_FRAMES[leg])
 
 
 @compiled

@@ -9,7 +9,7 @@ from danmaku_agents.shooter.aiming import NONE, best_firing_spot, nearest
 from danmaku_agents.shooter.beam import HORIZON, LEG_ENDS, NO_HIT, Beam, Route, search
 from danmaku_agents.shooter.forecast import Forecast, Tracks, bend_courses, foresee
 from danmaku_agents.shooter.gunners import C2_CHARGE
-from danmaku_agents.shooter.replanning import stale
+from danmaku_agents.shooter.replanning import next_beat, stale
 from danmaku_agents.shooter.scene import Scene, Sight, scene_of, sight_of
 from danmaku_env.core.arrays import Array, Bools, Ints, KeyWords
 from danmaku_env.core.controller import Reasoning
@@ -95,8 +95,7 @@ def _replan(scene: Scene, frames: Ints, due: Bools, scratch: Rows[_Scratch], pla
             search(beam, forecast, player, _goal(player, sight), plan.route)
             plan.spirit_near = _spirit_near(player, enemies)
             plan.made = frames[match]
-            # On a common beat, the matches of a batch share the cost of reading the view.
-            plan.expires = plan.made + (_REPLAN - plan.made % _REPLAN if plan.route.hit_frame > _ALARM else 1)
+            plan.expires = next_beat(plan.made, _REPLAN if plan.route.hit_frame > _ALARM else 1)
 
 
 @compiled

@@ -18,7 +18,7 @@ from danmaku_agents.shooter.forecast import (
 )
 from danmaku_agents.shooter.gunners import Charger
 from danmaku_agents.shooter.motion import nearest_move
-from danmaku_agents.shooter.replanning import stale
+from danmaku_agents.shooter.replanning import next_beat, stale
 from danmaku_agents.shooter.scene import Scene, scene_of, sight_of
 from danmaku_agents.shooter.timed_grid import SIDE, STEP_FRAMES, STEPS, Grid, block, centre_on
 from danmaku_env.core.arrays import Bools, Floats, Ints, KeyWords
@@ -106,8 +106,7 @@ def _replan(scene: Scene, frames: Ints, due: Bools, scratch: _Scratch, plans: Ro
             plan.goal_x, plan.goal_y = best_firing_spot(player, enemies)
             _find_way(plan, scratch)
             plan.made = frames[match]
-            # On a common beat, the matches of a batch share the cost of reading the view.
-            plan.expires = plan.made + (_REPLAN - plan.made % _REPLAN if plan.steps > _ALARM else 1)
+            plan.expires = next_beat(plan.made, _REPLAN if plan.steps > _ALARM else 1)
 
 
 @compiled
