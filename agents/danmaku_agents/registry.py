@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from danmaku_agents.catalogue import BASELINES, SHIPPED_POLICIES
+from danmaku_agents.reasoning import reasoning_of
 from danmaku_env.core.arrays import Ints, KeyWords
-from danmaku_env.core.controller import Controller, ControllerMaker, Explainer, Reasoning
+from danmaku_env.core.controller import Controller, ControllerMaker, Reasoning
 from danmaku_env.core.errors import DanmakuError, check_name
 from danmaku_env.games import ENV_IDS
 
@@ -35,7 +36,7 @@ class Agent:
         return self.inner.keys(view)
 
     def explain(self, view: Any, match: int) -> Reasoning:
-        return self.inner.explain(view, match) if isinstance(self.inner, Explainer) else Reasoning()
+        return reasoning_of(self.inner, view, match)
 
 
 class _EitherGame:
@@ -52,7 +53,7 @@ class _EitherGame:
         return self._for(view).keys(view)
 
     def explain(self, view: Any, match: int) -> Reasoning:
-        return Agent("", self._for(view)).explain(view, match)
+        return reasoning_of(self._for(view), view, match)
 
     def _for(self, view: Any) -> Controller:
         return self._pursuit if view.game == "pursuit" else self._shooter

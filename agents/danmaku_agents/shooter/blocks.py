@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from danmaku_agents.reasoning import reasoning_of
 from danmaku_env.core.arrays import Ints, KeyWords
-from danmaku_env.core.controller import Controller, Explainer, Reasoning
+from danmaku_env.core.controller import Controller, Reasoning
 from danmaku_env.core.errors import DanmakuError, check_integer
 from danmaku_env.core.keys import KEY_WORDS
 from danmaku_env.core.lineup import ask
@@ -26,7 +27,7 @@ class Combined:
         return _key_words(self.mover, view) | _key_words(self.gunner, view)
 
     def explain(self, view: Any, match: int) -> Reasoning:
-        return _reasoning(self.mover, view, match)
+        return reasoning_of(self.mover, view, match)
 
 
 class Masked:
@@ -43,7 +44,7 @@ class Masked:
         return _key_words(self.inner, view) & self._kept
 
     def explain(self, view: Any, match: int) -> Reasoning:
-        return _reasoning(self.inner, view, match)
+        return reasoning_of(self.inner, view, match)
 
 
 def _check_controller(what: str, candidate: object) -> Controller:
@@ -54,7 +55,3 @@ def _check_controller(what: str, candidate: object) -> Controller:
 
 def _key_words(part: Controller, view: Any) -> KeyWords:
     return ask(part, view, len(view.playing)).astype(np.uint8, copy=False)
-
-
-def _reasoning(part: Controller, view: Any, match: int) -> Reasoning:
-    return part.explain(view, match) if isinstance(part, Explainer) else Reasoning()
