@@ -1,13 +1,14 @@
 """`danmaku demo`."""
 
-import importlib.util
 import itertools
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from danmaku_agents.training import require_train_extra
 from danmaku_cli import bench, train, watch
+from danmaku_env.core.errors import MissingExtraError
 
 _BASELINES = ["idle", "random", "dodger", "attacker", "wide-dodger", "tactician"]
 
@@ -17,7 +18,7 @@ def command(
     episodes: Annotated[int, typer.Option(min=1, metavar="N", help="For each agent in the benchmark.")] = 32,
 ) -> int:
     """Train a policy, benchmark it beside the baselines, and watch it play."""
-    if importlib.util.find_spec("stable_baselines3"):
+    if _can_train():
         run = _free_folder()
         print(f"1/3  danmaku train --out {run} --minutes {minutes:g}", flush=True)
         train.command(run, minutes=minutes)
@@ -30,6 +31,14 @@ def command(
     print(f"\n3/3  danmaku watch {policy}", flush=True)
     watch.command(policy)
     return status
+
+
+def _can_train() -> bool:
+    try:
+        require_train_extra()
+    except MissingExtraError:
+        return False
+    return True
 
 
 def _free_folder() -> Path:

@@ -1,4 +1,6 @@
-import importlib.util
+import sys
+
+import pytest
 
 from danmaku_cli import demo
 from danmaku_cli.main import run
@@ -15,11 +17,10 @@ def test_the_demo_trains_benchmarks_and_saves_a_gif(tmp_path, monkeypatch, capsy
     assert gif.name in output
 
 
-def test_without_the_train_extra_it_uses_the_shipped_policy(monkeypatch, capsys):
-    find_spec, calls = importlib.util.find_spec, []
-    monkeypatch.setattr(
-        importlib.util, "find_spec", lambda name: name != "stable_baselines3" and find_spec(name)
-    )
+@pytest.mark.parametrize("missing", ["stable_baselines3", "tensorboard"])
+def test_without_the_train_extra_it_uses_the_shipped_policy(missing, monkeypatch, capsys):
+    calls = []
+    monkeypatch.setitem(sys.modules, missing, None)
     monkeypatch.setattr(demo.bench, "command", lambda agents, episodes: calls.append(agents[-1]))
     monkeypatch.setattr(demo.watch, "command", calls.append)
     assert run(["demo"]) == 0
