@@ -9,6 +9,8 @@ from danmaku_env import ENV_IDS, DanmakuError, make_game
 from danmaku_env.core.errors import check_name
 from danmaku_env.core.streams import FIRST_DERIVED_SEED
 
+INTERRUPTED = 130  # the exit status after Ctrl-C
+
 Env = Annotated[str, typer.Option("--env", metavar="GAME", help="survival, versus or pursuit.")]
 Seed = Annotated[int, typer.Option(min=0, max=FIRST_DERIVED_SEED - 1, metavar="N", help="The first seed.")]
 Difficulty = Annotated[str | None, typer.Option(metavar="NAME", help="easy, normal, hard or lunatic.")]
@@ -30,20 +32,25 @@ def env_keywords(
     named = {"difficulty": difficulty, "map": map_name}
     keywords: dict[str, Any] = {key: value for key, value in named.items() if value is not None}
     for assignment in assignments or ():
-        key, equals, text = (part.strip() for part in assignment.partition("="))
-        if not equals:
-            raise DanmakuError(f"--set takes KEY=VALUE, not {assignment!r}")
+        key, value = parse_assignment("--set", assignment)
         group, dot, name = key.partition(".")
         if group == "opponent":
             raise DanmakuError("name the opponent with --opponent AGENT")
         if dot and not isinstance(keywords.setdefault(group, {}), dict):
             raise DanmakuError(f"--set {key}: {group} is already set as a whole")
-        (keywords[group] if dot else keywords)[name or group] = parse_value(text)
+        (keywords[group] if dot else keywords)[name or group] = value
     make_game(game, **keywords)
     return keywords
 
 
-def parse_value(text: str) -> Any:
+def parse_assignment(flag: str, assignment: str) -> tuple[str, Any]:
+    key, equals, text = (part.strip() for part in assignment.partition("="))
+    if not equals:
+        raise DanmakuError(f"{flag} takes KEY=VALUE, not {assignment!r}")
+    return key, _parse_value(text)
+
+
+def _parse_value(text: str) -> Any:
     """A number, a bool or a table where TOML reads one; otherwise the text itself."""
     try:
         value = tomllib.loads(f"value = {text}")["value"]

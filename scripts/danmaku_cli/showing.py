@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from danmaku_cli import options
 from danmaku_env import DanmakuError, Game, Outcome
 
 if TYPE_CHECKING:
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 Record = Annotated[Path | None, typer.Option(metavar="FILE", help="Save a recording, such as game.dmk.")]
 Video = Annotated[Path | None, typer.Option(metavar="FILE", help="Write an .mp4 or a .gif.")]
 
-_INTERRUPTED = 130
 _PREVIEW_SECONDS = 10
 
 
@@ -67,7 +67,7 @@ def saving(session: "Session", record: Path | None) -> Iterator[None]:
     session.seek(session.length)
     print(result_line(session.game, session.recording()))
     if interrupted:
-        raise typer.Exit(_INTERRUPTED)
+        raise typer.Exit(options.INTERRUPTED)
 
 
 def save_video(show: "Show", path: Path, first: int, last: int, scale: float = 1.0) -> None:

@@ -1,3 +1,5 @@
+"""`danmaku train`."""
+
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -5,8 +7,6 @@ import typer
 
 from danmaku_cli import options
 from danmaku_env import DanmakuError
-
-_INTERRUPTED = 130
 
 
 def command(
@@ -51,9 +51,10 @@ def command(
 
     if resume and overwrite:
         raise DanmakuError("give --resume or --overwrite, not both")
+    parameters = dict(options.parse_assignment("--param", each) for each in param or ())
     flags: dict[str, Any] = {"env": env, "algorithm": algorithm, "minutes": minutes, "steps": steps}
     flags |= {"seed": seed, "device": device, "opponent": opponent, "imitate": imitate}
-    flags |= {"self_play": self_play or None, "param": _parameters(param or [])}
+    flags |= {"self_play": self_play or None, "param": parameters}
     request = overlaid(
         read_config(config) if config else {},
         {key: value for key, value in flags.items() if value is not None},
@@ -69,14 +70,4 @@ def command(
     from danmaku_agents.training.console import train
 
     if not train(settings, folder, resume):
-        raise typer.Exit(_INTERRUPTED)
-
-
-def _parameters(assignments: list[str]) -> dict[str, Any]:
-    parameters = {}
-    for assignment in assignments:
-        key, equals, text = (part.strip() for part in assignment.partition("="))
-        if not equals:
-            raise DanmakuError(f"--param takes KEY=VALUE, not {assignment!r}")
-        parameters[key] = options.parse_value(text)
-    return parameters
+        raise typer.Exit(options.INTERRUPTED)
