@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from danmaku_agents.outputs import check_writable
 from danmaku_cli import options
 from danmaku_env import DanmakuError, Game, Outcome
 
@@ -33,11 +34,7 @@ def check_outputs(record: Path | None, video: Path | None) -> None:
     if record is not None and video is not None and record.resolve() == video.resolve():
         raise DanmakuError("--record and --video name the same file")
     for path in filter(None, (record, video)):
-        folder = next(parent for parent in (*path.absolute().parents, Path("/")) if parent.exists())
-        if path.is_dir():
-            raise DanmakuError(f"{path}: is a folder; give a file's name")
-        if not folder.is_dir() or not os.access(folder, os.W_OK):
-            raise DanmakuError(f"{path}: cannot write in {folder}")
+        check_writable(path)
 
 
 def result_line(game: Game, recording: "Recording") -> str:

@@ -12,11 +12,11 @@ from danmaku_agents.evaluation.crew import Crew
 from danmaku_agents.evaluation.jobs import Failed, Job, News
 from danmaku_agents.evaluation.play import keys_digest
 from danmaku_agents.evaluation.results import Results, Row
-from danmaku_agents.evaluation.resuming import check_writable
 from danmaku_agents.evaluation.run import Workers
 from danmaku_agents.evaluation.settings import log
 from danmaku_agents.evaluation.sources import Source
 from danmaku_agents.evaluation.tables import printable
+from danmaku_agents.outputs import check_writable
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.recording import SUFFIX, Recording
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from danmaku_agents.evaluation.figure import Figure
 from danmaku_agents.evaluation.intervals import Estimate
 from danmaku_agents.evaluation.results import Results
-from danmaku_agents.evaluation.resuming import check_writable
 from danmaku_agents.evaluation.tables import Table, csv_text, markdown_text, printable
+from danmaku_agents.outputs import check_writable
 from danmaku_env.core.errors import DanmakuError, require_extra
 from danmaku_env.core.files import replacing
 

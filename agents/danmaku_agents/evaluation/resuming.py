@@ -1,6 +1,5 @@
 """Going on from a result file, and keeping other runs from overwriting it."""
 
-import os
 import reprlib
 from dataclasses import asdict
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 from danmaku_agents.evaluation.results import Results, load_results
 from danmaku_agents.evaluation.settings import Settings, log
 from danmaku_agents.evaluation.sources import fingerprint
+from danmaku_agents.outputs import check_writable
 from danmaku_env.core.errors import DanmakuError
 
 _WAY_OUT = "choose another file, or replace it with --overwrite"
@@ -37,15 +37,6 @@ def starting_point(settings: Settings, out: Path | None, overwrite: bool) -> Res
     kept, total = len(fresh.episodes), len(settings.pairings) * settings.episodes
     log.warning("%s already holds %s of the %s episodes.", out, f"{kept:,}", f"{total:,}")
     return fresh
-
-
-def check_writable(path: Path) -> None:
-    """Refuse now what would fail only after all the playing."""
-    if path.is_dir():
-        raise DanmakuError(f"{path}: is a folder, not a file")
-    folder = next(parent for parent in path.absolute().parents if parent.exists())
-    if not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise DanmakuError(f"{path}: cannot write in {folder}")
 
 
 def _flat(settings: Settings) -> dict[str, Any]:
