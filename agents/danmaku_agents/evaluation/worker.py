@@ -12,7 +12,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import gymnasium
 import numpy as np
 
 from danmaku_agents.evaluation.jobs import Failed, Job, News, Played
@@ -20,6 +19,7 @@ from danmaku_agents.evaluation.play import BATCH_SIZE, finished_episodes
 from danmaku_agents.evaluation.pulse import Pulse
 from danmaku_agents.evaluation.sources import Source
 from danmaku_agents.registry import controller
+from danmaku_agents.speed.peers import cartpole
 from danmaku_env.core.arrays import Ints, KeyWords
 from danmaku_env.core.controller import View
 from danmaku_env.core.errors import ControllerError, DanmakuError
@@ -33,7 +33,7 @@ _CARTPOLE_STEPS = 100  # in a lap; few, so that most laps run without a pause
 _LONGEST_REASON = 500  # characters
 _ORPHAN_SECONDS = 600  # beyond the job's timeout
 
-_cartpole_laps: list[float] = []  # every one so far, in seconds
+_cartpole_rates: list[float] = []  # of every lap so far, in steps a second
 
 
 def serve() -> None:
@@ -137,17 +137,9 @@ def _compile_view(view: View) -> None:
 
 
 def _time_cartpole_step() -> float:
-    env = gymnasium.make("CartPole-v1")
-    env.reset(seed=0)
-    actions = np.random.default_rng(0).integers(2, size=_CARTPOLE_STEPS).tolist()
-    for _ in range(_CARTPOLE_LAPS):
-        began = time.perf_counter()
-        for action in actions:
-            _, _, terminated, truncated, _ = env.step(action)
-            if terminated or truncated:
-                env.reset()
-        _cartpole_laps.append(time.perf_counter() - began)
-    return statistics.median(_cartpole_laps) / _CARTPOLE_STEPS
+    trial = cartpole(_CARTPOLE_STEPS)
+    _cartpole_rates.extend(trial.run().rate for _ in range(_CARTPOLE_LAPS))
+    return 1 / statistics.median(_cartpole_rates)
 
 
 def _blame(agent: str, error: Exception) -> Failed:
