@@ -7,9 +7,8 @@ import pygame
 from danmaku_env.core.arrays import Bytes
 from danmaku_env.core.lineup import Lineup
 from danmaku_env.display.moment import Moment
-from danmaku_env.display.painter import new_surface, pixels_of
-from danmaku_env.display.scene import Scene
-from danmaku_env.display.scenes import scene_for
+from danmaku_env.display.painter import pixels_of
+from danmaku_env.display.scenes import draw_moment, scene_for
 from danmaku_env.display.window import current_window, open_window
 from danmaku_env.recording.recorder import player_names
 
@@ -30,13 +29,10 @@ class EnvRenderer:
         if self._dismissed:
             return None
         moment = Moment.of(lineup.game, player_names(lineup, "learner"), match)
-        scene = scene_for(moment)
         if self._to_window:
-            self._show(scene, moment)
+            self._show(moment)
             return None
-        surface = new_surface(scene.size())
-        scene.draw(surface, moment)
-        return pixels_of(surface)
+        return pixels_of(draw_moment(moment))
 
     def close(self) -> None:
         if self in _sharing:
@@ -44,7 +40,8 @@ class EnvRenderer:
             if not _sharing:
                 pygame.display.quit()
 
-    def _show(self, scene: Scene, moment: Moment) -> None:
+    def _show(self, moment: Moment) -> None:
+        scene = scene_for(moment)
         _sharing[self] = None
         if current_window() is None:
             open_window(scene.size())

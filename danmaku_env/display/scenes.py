@@ -17,10 +17,14 @@ def scene_for(moment: Moment) -> Scene:
     return PursuitScene(*view.shape) if view.game == "pursuit" else ShooterScene(len(moment.players))
 
 
-def draw_frame(game: Game, match: int = 0, scale: float = 1.5) -> Surface:
-    """One whole picture, off screen. At the default scale it is the window on a 1080p desktop."""
-    moment = Moment.of(game, player_names(Lineup(game)), match)
+def draw_moment(moment: Moment, scale: float = 1.0) -> Surface:
+    """One whole picture, off screen."""
     scene = scene_for(moment)
     surface = new_surface(scene.size(scale))
     scene.draw(surface, moment)
     return surface
+
+
+def draw_frame(game: Game, scale: float = 1.5) -> Surface:
+    """The first match. At the default scale it is the window on a 1080p desktop."""
+    return draw_moment(Moment.of(game, player_names(Lineup(game))), scale)

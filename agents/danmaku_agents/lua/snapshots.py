@@ -17,16 +17,13 @@ def save_snapshot(view: ShooterView, match: int, script_name: str, seed: int) ->
     if not folder:
         return
     from danmaku_env.display.moment import Moment
-    from danmaku_env.display.painter import new_surface
-    from danmaku_env.display.scenes import scene_for
+    from danmaku_env.display.scenes import draw_moment
 
     players = [script_name, "opponent"] if view.seat == 0 else ["opponent", script_name]
     moment = Moment(view, match, seed, Outcome.PLAYING, players, [BUILT_IN, BUILT_IN], hit_boxes=True)
-    scene = scene_for(moment)
-    surface = new_surface(scene.size())
-    scene.draw(surface, moment)
+
     import pygame  # after the display package, which silences its greeting
 
     name = f"{Path(script_name).stem}-seed{seed}-frame{view.frames[match]}.png"
     with replacing(Path(folder, name)) as draft:
-        pygame.image.save(surface, draft)
+        pygame.image.save(draw_moment(moment), draft)
