@@ -93,7 +93,8 @@ def _draw_forces(painter: Painter, forces: Mapping[str, tuple[float, float]]) ->
         if x or y:
             # A square root, so that a goal with a fiftieth of the weight still shows.
             length = _LONGEST_ARROW * max(0.25, math.sqrt(math.hypot(x, y) / strongest))
-            _draw_arrow(painter, str(name), math.atan2(y, x), length, _FORCE_COLOURS[index % 5])
+            colour = _FORCE_COLOURS[index % len(_FORCE_COLOURS)]
+            _draw_arrow(painter, str(name), math.atan2(y, x), length, colour)
 
 
 def _draw_arrow(painter: Painter, label: str, angle: float, length: float, colour: Colour) -> None:

@@ -9,7 +9,7 @@ from danmaku_env.core.keys import HEADING_X, SLOW
 from danmaku_env.display import art, reasoning
 from danmaku_env.display import shooter_objects as objects
 from danmaku_env.display.moment import Moment
-from danmaku_env.display.painter import CENTRE, Box, Painter, Style, bar_corners
+from danmaku_env.display.painter import CENTRE, Box, Painter, Style
 from danmaku_env.display.palette import CHARACTERS, CYAN, DIM, GOLD, GREEN, NIGHT, RED, WHITE, Colour, mix
 from danmaku_env.display.shooter_objects import things
 from danmaku_env.shooter.kinds import GAUGE_PER_LEVEL, HALF_WIDTH, HEIGHT, EnemyKind
@@ -113,5 +113,4 @@ def _draw_hit_boxes(painter: Painter, field: Any, match: int) -> None:
     player = field.player.rows[match]
     painter.arc(WHITE, (player.x, player.y), player.hit_radius)
     for side, colour in ((player.hit_side, WHITE), (player.pickup_side, DIM)):
-        left, right = (player.x - side / 2, player.y), (player.x + side / 2, player.y)
-        painter.lines(colour, bar_corners(left, right, side), closed=True)
+        objects.draw_outline(painter, (player.x, player.y), side, side, colour)

@@ -205,5 +205,9 @@ def draw_hit_box(painter: Painter, thing: Thing, colour: Colour) -> None:
     elif thing.shape_kind == Shape.LASER:
         painter.lines(colour, bar_corners(thing.place, thing.laser_end, thing.height), closed=True)
     else:
-        left, right = (thing.x - thing.width / 2, thing.y), (thing.x + thing.width / 2, thing.y)
-        painter.lines(colour, bar_corners(left, right, thing.height), closed=True)
+        draw_outline(painter, thing.place, thing.width, thing.height, colour)
+
+
+def draw_outline(painter: Painter, centre: Point, width: float, height: float, colour: Colour) -> None:
+    x, y = centre
+    painter.lines(colour, bar_corners((x - width / 2, y), (x + width / 2, y), height), closed=True)
