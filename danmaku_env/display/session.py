@@ -12,7 +12,7 @@ from danmaku_env.core.lineup import Lineup
 from danmaku_env.display.checkpoints import Checkpoints
 from danmaku_env.display.moment import Moment
 from danmaku_env.display.show import Show
-from danmaku_env.recording.format import MAX_FRAMES, Recording, players_at
+from danmaku_env.recording.format import MAX_FRAMES, Recording
 from danmaku_env.recording.recorder import Recorder, player_names
 
 PEOPLE = ("human", "human 2")
@@ -96,7 +96,7 @@ class Session(Show):
 
     def _names(self) -> tuple[str, ...]:
         if self._following and not self.people:
-            return players_at(self._following.players, self.frame)
+            return self._following.players_at(self.frame)
         agents = enumerate(player_names(self._lineup))
         return tuple(PEOPLE[self.people[seat]] if seat in self.people else name for seat, name in agents)
 
@@ -116,7 +116,7 @@ class Session(Show):
         if self.frame < self._recorder.frames or self._following is None:
             self._advance(self._recorder.keys_at(self.frame)[None])
         else:
-            players = players_at(self._following.players, self.frame)
+            players = self._following.players_at(self.frame)
             self._advance(self._following.keys[self.frame][None])
             self._recorder.capture(players)
 

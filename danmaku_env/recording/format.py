@@ -5,7 +5,6 @@ import io
 import json
 import os
 import zlib
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -44,6 +43,9 @@ class Recording:
     @property
     def frames(self) -> int:
         return len(self.keys)
+
+    def players_at(self, frame: int) -> tuple[str, ...]:
+        return next(names for since, names in reversed(self.players) if since <= frame)
 
     def start(self) -> Game:
         """A batch of one at the recording's first frame. Pass it the rows of `keys` to replay."""
@@ -85,10 +87,6 @@ class Recording:
         except DanmakuError as error:
             raise DanmakuError(f"{path}: {error}") from error
         return recording
-
-
-def players_at(players: Sequence[Seating], frame: int) -> tuple[str, ...]:
-    return next(names for since, names in reversed(players) if since <= frame)
 
 
 def _unpack(content: bytes) -> dict[str, Any]:

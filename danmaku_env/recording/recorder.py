@@ -12,7 +12,7 @@ from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.game import Outcome
 from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.lineup import Lineup
-from danmaku_env.recording.format import MAX_FRAMES, Recording, Seating, players_at
+from danmaku_env.recording.format import MAX_FRAMES, Recording, Seating
 
 _CHECKSUM, _OUTCOME = -2, -1  # the last columns of a row
 _RESULTS = 2
@@ -72,9 +72,6 @@ class Recorder:
         """The key words that were played when `frame` frames had passed."""
         start = (frame + 1) * self._width
         return np.array(self._rows[start : start + self._width - _RESULTS], dtype=np.int64)
-
-    def players_at(self, frame: int) -> tuple[str, ...]:
-        return players_at(self._players, frame)
 
     def recording(self) -> Recording:
         """All that has been captured so far, with a checksum for each second of play."""

@@ -17,7 +17,7 @@ _CHARACTER_WIDTH = 0.62 * FONT_SIZE  # of DejaVu Sans, on the generous side
 _BASELINE_DROP = 0.35 * FONT_SIZE  # from the middle of a line
 _POINTS_PER_INCH = 72
 _PNG_DPI = 144
-_ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
+_ALIGNMENTS = {"start": "left", "middle": "center"}
 
 
 def text_width(text: str) -> float:
@@ -38,7 +38,7 @@ class Label:
     x: float
     y: float  # the middle of the line
     text: str
-    anchor: Literal["start", "middle", "end"] = "start"
+    anchor: Literal["start", "middle"] = "start"
     colour: str = INK
     weight: Literal["normal", "bold"] = "normal"
 
