@@ -11,9 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from danmaku_agents.catalogue import BASELINES, SHIPPED_POLICIES
-from danmaku_agents.reasoning import reasoning_of
 from danmaku_env.core.arrays import Ints, KeyWords
-from danmaku_env.core.controller import Controller, ControllerMaker, Reasoning
+from danmaku_env.core.controller import Controller, ControllerMaker, Reasoning, reasoning_of
 from danmaku_env.core.errors import DanmakuError, check_name
 from danmaku_env.games import ENV_IDS
 

@@ -1,10 +1,12 @@
 """Controllers: whatever presses keys, be it a keyboard, a baseline, a policy, a script or a recording."""
 
+import reprlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 from danmaku_env.core.arrays import Bools, Floats, Ints, KeyWords, Observation
+from danmaku_env.core.errors import DanmakuError
 
 
 class View(Protocol):
@@ -19,7 +21,7 @@ class View(Protocol):
 
     @property
     def frames(self) -> Ints:
-        """Frames played in each match so far (steps in Pursuit)."""
+        """Frames played in each match so far. In Pursuit, each move that a Controller makes is one."""
 
     @property
     def playing(self) -> Bools:
@@ -63,3 +65,21 @@ class Explainer(Protocol):
 def name_of(controller: object) -> str:
     """A Controller's `name` attribute if it has one, else its class's name."""
     return str(getattr(controller, "name", type(controller).__name__))
+
+
+def reasoning_of(controller: Controller, view: Any, match: int) -> Reasoning:
+    """Empty for a Controller that does not explain itself."""
+    return controller.explain(view, match) if isinstance(controller, Explainer) else Reasoning()
+
+
+def controller_from(keyword: str, maker: object) -> Controller | None:
+    """What an env keyword such as `opponent` asks for. None is the game's own player."""
+    if maker is None or (isinstance(maker, str) and maker == "cpu"):
+        return None
+    made = maker() if callable(maker) else None
+    if not isinstance(made, Controller):
+        raise DanmakuError(
+            f'{keyword} must be "cpu" or a callable that makes a Controller, '
+            f"such as danmaku_agents.controller(AGENT), not {reprlib.repr(maker)}"
+        )
+    return made

@@ -36,6 +36,15 @@ def read_toml(path: str | os.PathLike[str], limit: int) -> dict[str, Any]:
         raise DanmakuError(f"{path}: not valid TOML: {error}") from error
 
 
+def check_writable(path: Path) -> None:
+    """Refuse now what would fail only once all the work is done."""
+    if path.is_dir():
+        raise DanmakuError(f"{path}: is a folder, not a file")
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise DanmakuError(f"{path}: cannot write in {folder}")
+
+
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yield a path to write to, with the same suffix. It takes the place of `path` if the block succeeds."""

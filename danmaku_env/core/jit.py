@@ -49,19 +49,20 @@ class entry_point(Generic[Arguments, Result]):
         return self.call(*arguments, **keywords)
 
     def _first_call(self, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
-        self.call = _dispatcher(self._function, self._digest + ("b" if numba.config.BOUNDSCHECK else ""))
+        self.call = _dispatcher(self._function, self._digest)
         return self(*arguments, **keywords)
 
 
 def _dispatcher(function: Callable[..., Any], digest: str) -> Any:
     # Numba names cache files after the function and notices edits to its own file only,
     # so the name carries a digest of everything that the file imports.
-    function.__qualname__ = f"{function.__name__}__{digest}"
+    name = f"{function.__name__}_checked" if numba.config.BOUNDSCHECK else function.__name__
+    function.__qualname__ = f"{name}__{digest}"
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
     cached = False
     with contextlib.suppress(RuntimeError, OSError):  # nowhere to write: compile in every process
         dispatcher.enable_caching()
-        stem = f"{Path(function.__code__.co_filename).stem}.{function.__name__}__"
+        stem = f"{Path(function.__code__.co_filename).stem}.{name}__"
         for file in Path(dispatcher.stats.cache_path).glob(f"{stem}*.nb?"):
             if file.name.startswith(f"{stem}{digest}-"):
                 cached = True

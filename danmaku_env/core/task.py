@@ -13,6 +13,7 @@ from danmaku_env.core.errors import DanmakuError, check_name, check_number
 from danmaku_env.core.game import Game
 from danmaku_env.core.lineup import Lineup
 
+MAX_FRAME_SKIP = 3600
 _MAX_WEIGHT = 1e6
 
 

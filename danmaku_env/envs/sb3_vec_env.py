@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium.vector import AutoresetMode
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvObs, VecEnvStepReturn
 
-from danmaku_env.core.errors import check_name
+from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.game import Game
 from danmaku_env.core.streams import derive_seeds, fresh_seeds
 from danmaku_env.envs.base import check_seed
@@ -40,14 +40,13 @@ class DanmakuVecEnv(VecEnv):
         return list(self._seeds)
 
     def reset(self) -> VecEnvObs:
-        for options in self._options:
-            for option in options:
-                check_name("reset option", option, ["reset_mask"])
+        if any(self._options):
+            self._reset_options()
+            raise DanmakuError("reset() takes no options")
         result: tuple[VecEnvObs, dict[str, Any]] = self.vector_env.reset(seed=self._seeds)
         observations, info = result
         self.reset_infos = self._split(info)
         self._reset_seeds()
-        self._reset_options()
         return observations
 
     def step_async(self, actions: np.ndarray) -> None:

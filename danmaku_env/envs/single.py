@@ -6,7 +6,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from danmaku_env.core.errors import check_name
+from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.game import Outcome
 from danmaku_env.core.keys import KEY_WORDS
 from danmaku_env.core.task import pick
@@ -31,8 +31,8 @@ class DanmakuEnv(TaskEnv, gymnasium.Env[Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        for option in options or ():
-            check_name("reset option", option, ["reset_mask"])
+        if options:
+            raise DanmakuError(f"reset() takes no options, but got {', '.join(map(str, options))}")
         seed = None if seed is None else check_seed(seed)
         self._restart(np.arange(1), [seed])
         super().reset(seed=seed)

@@ -1,6 +1,5 @@
 """Pursuit as the learner in the hunter's seat meets it."""
 
-import reprlib
 from typing import Any
 
 import numpy as np
@@ -8,8 +7,8 @@ import numpy as np
 from danmaku_env.core.actions import ACTION_TYPES
 from danmaku_env.core.arrays import Array, Ints, Observation
 from danmaku_env.core.batch import MAX_THREADS
-from danmaku_env.core.controller import Controller
-from danmaku_env.core.errors import DanmakuError, check_integer, check_name
+from danmaku_env.core.controller import controller_from
+from danmaku_env.core.errors import check_integer, check_name
 from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.lineup import Lineup
 from danmaku_env.core.records import dtype_of, new_records
@@ -40,7 +39,7 @@ class PursuitTask(Task):
         self.observation_space = observation_space()
         self._weights = np.array(list(reward_weights(REWARD_WEIGHTS, keywords.get("reward")).values()))
         self.game = PursuitGame(make_setup(keywords), num_matches, threads)
-        others = [_make_controller(name, keywords.get(name)) for name in ("opponent", "sweeper")]
+        others = [controller_from(name, keywords.get(name)) for name in ("opponent", "sweeper")]
         self.lineup = Lineup(self.game, [None, *others])
         self._everyone = np.arange(self.game.num_matches)
         self._keys = np.full((self.game.num_matches, len(SEATS)), BUILT_IN)
@@ -96,15 +95,3 @@ class PursuitTask(Task):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _reports=state["_reports"].view(dtype_of(Report)))
-
-
-def _make_controller(keyword: str, maker: object) -> Controller | None:
-    if maker is None or (isinstance(maker, str) and maker == "cpu"):
-        return None
-    made = maker() if callable(maker) else None
-    if not isinstance(made, Controller):
-        raise DanmakuError(
-            f"{keyword} must be a callable that makes a Controller, such as "
-            f"danmaku_agents.controller(AGENT, 'pursuit'), not {reprlib.repr(maker)}"
-        )
-    return made

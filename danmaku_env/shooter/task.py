@@ -8,12 +8,12 @@ import numpy as np
 from danmaku_env.core.actions import ACTION_TYPES
 from danmaku_env.core.arrays import Array, Ints, Observation
 from danmaku_env.core.batch import MAX_THREADS
-from danmaku_env.core.controller import Controller
+from danmaku_env.core.controller import controller_from
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name, check_number
 from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.lineup import Lineup
 from danmaku_env.core.records import dtype_of, new_records
-from danmaku_env.core.task import Task, reward_weights
+from danmaku_env.core.task import MAX_FRAME_SKIP, Task, reward_weights
 from danmaku_env.shooter import kernel
 from danmaku_env.shooter.features import FEATURE_NAMES, Features
 from danmaku_env.shooter.game import ShooterGame
@@ -30,7 +30,6 @@ _LEARNER_KEYWORDS = (
     "num_threads",
 )
 _VERSUS_KEYWORDS = ("opponent", "rounds_to_win")
-_MAX_FRAME_SKIP = 3600
 
 
 class ShooterTask(Task):
@@ -44,7 +43,7 @@ class ShooterTask(Task):
         ]
         self.obs_type = keywords.get("obs_type", "features")
         self.observation_space = observer_for(self.obs_type).space()
-        self.frame_skip = check_integer("frame_skip", keywords.get("frame_skip", 1), 1, _MAX_FRAME_SKIP)
+        self.frame_skip = check_integer("frame_skip", keywords.get("frame_skip", 1), 1, MAX_FRAME_SKIP)
         repeat = check_number(
             "repeat_action_probability", keywords.get("repeat_action_probability", 0.0), 0, 1
         )
@@ -57,7 +56,7 @@ class ShooterTask(Task):
         rules.repeat_probability, rules.sticky_seats = repeat, learners if repeat else 0
         for term, weight in weights.items():
             rules.weights[term] = weight
-        opponent = _make_opponent(keywords.get("opponent", "cpu"))
+        opponent = controller_from("opponent", keywords.get("opponent"))
         self.lineup = Lineup(self.game, [None, opponent][: len(self.game.seats)])
 
         count = self.game.num_matches
@@ -163,15 +162,3 @@ def _check_keywords(name: str, keywords: Mapping[str, Any]) -> None:
         if keyword in _VERSUS_KEYWORDS and name != "versus":
             raise DanmakuError(f"the keyword {keyword!r} is for versus, not {name}")
         check_name(f"{name} keyword", keyword, [*WORLD_KEYWORDS, *_LEARNER_KEYWORDS, *_VERSUS_KEYWORDS])
-
-
-def _make_opponent(opponent: Any) -> Controller | None:
-    if isinstance(opponent, str) and opponent == "cpu":
-        return None
-    made = opponent() if callable(opponent) else None
-    if not isinstance(made, Controller):
-        raise DanmakuError(
-            'opponent must be "cpu" or a callable that makes a Controller, '
-            f"such as danmaku_agents.controller(AGENT), not {opponent!r}"
-        )
-    return made

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from danmaku_agents.outputs import check_writable
 from danmaku_cli import options
 from danmaku_env import DanmakuError, Game, Outcome
+from danmaku_env.core.files import check_writable
 
 if TYPE_CHECKING:
     from danmaku_env.display.session import Session

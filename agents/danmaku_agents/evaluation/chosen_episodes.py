@@ -16,8 +16,8 @@ from danmaku_agents.evaluation.run import Workers
 from danmaku_agents.evaluation.settings import log
 from danmaku_agents.evaluation.sources import Source
 from danmaku_agents.evaluation.tables import printable
-from danmaku_agents.outputs import check_writable
 from danmaku_env.core.errors import DanmakuError
+from danmaku_env.core.files import check_writable
 from danmaku_env.recording import SUFFIX, Recording
 
 DEFAULT_CHOICES = ("worst", "best")

@@ -11,9 +11,8 @@ from danmaku_agents.evaluation.figure import Figure
 from danmaku_agents.evaluation.intervals import Estimate
 from danmaku_agents.evaluation.results import Results
 from danmaku_agents.evaluation.tables import Table, csv_text, markdown_text, printable
-from danmaku_agents.outputs import check_writable
 from danmaku_env.core.errors import DanmakuError, require_extra
-from danmaku_env.core.files import replacing
+from danmaku_env.core.files import check_writable, replacing
 
 PICTURE_SUFFIXES = (".svg", ".png", ".pdf")
 _SUFFIXES = (".csv", ".md", *PICTURE_SUFFIXES)

@@ -8,8 +8,8 @@ from typing import Any
 from danmaku_agents.evaluation.results import Results, load_results
 from danmaku_agents.evaluation.settings import Settings, log
 from danmaku_agents.evaluation.sources import fingerprint
-from danmaku_agents.outputs import check_writable
 from danmaku_env.core.errors import DanmakuError
+from danmaku_env.core.files import check_writable
 
 _WAY_OUT = "choose another file, or replace it with --overwrite"
 

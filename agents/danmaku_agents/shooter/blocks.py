@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from danmaku_agents.reasoning import reasoning_of
 from danmaku_env.core.arrays import Ints, KeyWords
-from danmaku_env.core.controller import Controller, Reasoning
+from danmaku_env.core.controller import Controller, Reasoning, reasoning_of
 from danmaku_env.core.errors import DanmakuError, check_integer
 from danmaku_env.core.keys import KEY_WORDS
 from danmaku_env.core.lineup import ask

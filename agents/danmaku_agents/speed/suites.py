@@ -19,7 +19,6 @@ from danmaku_env.games import ENV_IDS, make_game
 
 _SINGLE_STATES = 32  # that a single env plays in turn
 _BATCH_SIZES = (1, 4, 16, 64, 256, 1024, 2560)
-_LUA_FRAMES = 3000
 _WINDOW_FRAMES = 30  # drawings of the busiest frame of a round
 _JOBS_EPISODES = 256
 
