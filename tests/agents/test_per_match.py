@@ -3,6 +3,7 @@ import pytest
 
 from danmaku_agents import controller
 from danmaku_agents.evaluation import play_episodes
+from danmaku_agents.policies.player import PolicyPlayer
 from danmaku_env import DanmakuError, make_game
 
 AGENTS = [("cpu", "versus"), ("random", "survival"), ("random", "pursuit"), ("chaser", "pursuit")]
@@ -24,3 +25,9 @@ def test_an_agent_can_go_on_to_a_smaller_batch(name, game):
     play_episodes(game, lambda: used, range(3), keywords=keywords)
     fresh = play_episodes(game, controller(name, game), [7], keywords=keywords)
     assert play_episodes(game, lambda: used, [7], keywords=keywords) == fresh
+
+
+def test_a_policy_that_was_not_reset_says_so():
+    player = PolicyPlayer(chooser=None, obs_type="features", frame_skip=1)
+    with pytest.raises(DanmakuError, match="reset"):
+        player.keys(make_game("pursuit", 2).view())

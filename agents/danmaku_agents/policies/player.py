@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from danmaku_agents.per_match import cleared
+from danmaku_agents.per_match import cleared, memory_for
 from danmaku_agents.policies.choices import Choices, best_codes, code_probabilities
 from danmaku_env.core.arrays import Floats, Ints, KeyWords, Observation
 from danmaku_env.core.controller import Reasoning
@@ -60,17 +60,18 @@ class PolicyPlayer:
         self._decisions = cleared(self._decisions, matches)
 
     def keys(self, view: Any) -> KeyWords:
+        codes, in_force = memory_for(view, self._codes), memory_for(view, self._decisions)
         decisions = view.frames // self._frame_skip + 1
         # Without a skip every call is a decision: Pursuit's other seats are asked several times in a step.
-        due = np.flatnonzero(((decisions != self._decisions) | (self._frame_skip == 1)) & view.playing)
+        due = np.flatnonzero(((decisions != in_force) | (self._frame_skip == 1)) & view.playing)
         if len(due):
-            self._codes[due] = self._chooser.codes(rows_of(view.observe(self._obs_type), due), due)
-            self._decisions[due] = decisions[due]
-        if self._codes.max() < KEY_WORDS:  # no match is in a fire mode of `factored`
-            return self._codes.astype(np.uint8)
+            codes[due] = self._chooser.codes(rows_of(view.observe(self._obs_type), due), due)
+            in_force[due] = decisions[due]
+        if codes.max() < KEY_WORDS:  # no match is in a fire mode of `factored`
+            return np.array(codes, dtype=np.uint8)
         from danmaku_env.shooter.controls import key_words
 
-        return np.asarray(key_words(self._codes, view.player), dtype=np.uint8)
+        return np.asarray(key_words(codes, view.player), dtype=np.uint8)
 
     def explain(self, view: Any, match: int) -> Reasoning:
         observation = rows_of(view.observe(self._obs_type), np.array([match]))

@@ -19,16 +19,15 @@ from danmaku_agents.policies.torch_network import in_even_batches
 from danmaku_env.core.actions import ACTION_TYPES, ActionType
 from danmaku_env.core.arrays import Array, Ints, Observation
 from danmaku_env.core.errors import DanmakuError, check_integer
+from danmaku_env.core.task import MAX_FRAME_SKIP
 from danmaku_env.games import make_task
-
-_OBS_TYPES = ("features", "entities", "grid", "pixels")
-_MAX_FRAME_SKIP = 3600
+from danmaku_env.shooter.observations import OBSERVERS
 
 
 def zip_player(name: str, content: bytes, game: str) -> PolicyPlayer:
     """The spaces tell the observation and action types. The frame skip is the model's `frame_skip`, or 1."""
     model = _load(name, content)
-    frame_skip = check_integer(f"{name}: frame_skip", getattr(model, "frame_skip", 1), 1, _MAX_FRAME_SKIP)
+    frame_skip = check_integer(f"{name}: frame_skip", getattr(model, "frame_skip", 1), 1, MAX_FRAME_SKIP)
     action_types = [kind for kind in ACTION_TYPES.values() if kind.space() == model.action_space]
     if not action_types:
         raise DanmakuError(f"{name}: {game} has no action type with the space {model.action_space}")
@@ -51,7 +50,7 @@ def _load(name: str, content: bytes) -> BaseAlgorithm:
 
 
 def _obs_type(name: str, space: spaces.Space[Any], game: str) -> str:
-    for obs_type in _OBS_TYPES[: 1 if game == "pursuit" else None]:
+    for obs_type in ["features"] if game == "pursuit" else OBSERVERS:
         keywords = {} if game == "pursuit" else {"obs_type": obs_type}
         if _shapes(make_task(game, 1, keywords).observation_space) == _shapes(space):
             return obs_type
