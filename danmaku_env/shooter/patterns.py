@@ -100,6 +100,8 @@ def _parse(document: Mapping[str, Any], source: str) -> tuple[Pattern, ...]:
     try:
         if check_integer("format", document.get("format", FORMAT), 1, 10**6) > FORMAT:
             raise DanmakuError(f"format {document['format']} needs a newer danmaku-env")
+        if "emitter" in document:
+            raise DanmakuError("write [[pattern.emitter]], under a [[pattern]], in place of [[emitter]]")
         for key in document:
             check_name("key", key, ["format", "pattern"])
         tables = _tables(document, "pattern", "pattern", MAX_PATTERNS)

@@ -60,6 +60,7 @@ def test_files_as_people_save_them_read_the_same(tmp_path, resave):
         ((HEAD + 'kind = "ring"\n') * 2, "two patterns have the name 'mine'"),
         ('[pattern]\nname = "mine"', "double brackets"),
         ("", r"at least one \[\[pattern\]\]"),
+        ('[[pattern]]\n[[emitter]]\nkind = "ring"', r"write \[\[pattern.emitter\]\]"),
         ("format = 2", "needs a newer"),
         pytest.param("[[pattern]]\n" * 65, "more than 64", id="too many"),
         pytest.param("#" * (MAX_FILE_BYTES + 1), "larger than the limit", id="too large"),
