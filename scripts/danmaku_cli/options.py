@@ -29,6 +29,10 @@ def env_keywords(
 ) -> dict[str, Any]:
     """The env keywords that the options give, checked against the game."""
     check_name("--env", game, ENV_IDS)
+    if map_name is not None and game != "pursuit":
+        raise DanmakuError(f"{game} has no maps; add --env pursuit")
+    if difficulty is not None and game == "pursuit":
+        raise DanmakuError("pursuit has no difficulty; choose a --map")
     named = {"difficulty": difficulty, "map": map_name}
     keywords: dict[str, Any] = {key: value for key, value in named.items() if value is not None}
     for assignment in assignments or ():
@@ -36,6 +40,8 @@ def env_keywords(
         group, dot, name = key.partition(".")
         if group == "opponent":
             raise DanmakuError("name the opponent with --opponent AGENT")
+        if named.get(key) not in (None, value):
+            raise DanmakuError(f"--{key} {named[key]} and --set {key}={value} disagree; give one of them")
         if dot and not isinstance(keywords.setdefault(group, {}), dict):
             raise DanmakuError(f"--set {key}: {group} is already set as a whole")
         (keywords[group] if dot else keywords)[name or group] = value

@@ -34,6 +34,10 @@ def test_list_names_what_is_built_in(capsys):
         (["bench", "idle", "--set", "difficulty"], "KEY=VALUE"),
         (["watch", "idle", "--set", "rules.lives=3"], "did you mean 'life'"),
         (["watch", "idle", "--set", "patterns=missing.toml"], "missing.toml: No such file"),
+        (["watch", "idle", "--difficulty", "hard", "--set", "difficulty=easy"], "disagree"),
+        (["bench", "--env", "pursuit", "--map", "open", "--set", "map=maze"], "disagree"),
+        (["bench", "idle", "--map", "open"], "add --env pursuit"),
+        (["bench", "--env", "pursuit", "--difficulty", "hard"], "choose a --map"),
         (["speed", "--only", "env"], "did you mean 'envs'"),
     ],
 )
