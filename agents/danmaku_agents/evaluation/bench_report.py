@@ -1,17 +1,19 @@
 """A benchmark as tables and a chart."""
 
+import textwrap
 from collections.abc import Callable
 from typing import TypeAlias
 
 from danmaku_agents.evaluation.charts import Chart, Panel
 from danmaku_agents.evaluation.figure import Figure
 from danmaku_agents.evaluation.intervals import Estimate
-from danmaku_agents.evaluation.report import Report, labelled, spread_out, with_interval
+from danmaku_agents.evaluation.report import Report, labelled, rare_share, spread_out, with_interval
 from danmaku_agents.evaluation.results import Results
 from danmaku_agents.evaluation.summary import Summary, summarise
 from danmaku_agents.evaluation.tables import Table
 
 _Columns: TypeAlias = dict[tuple[str, str], Callable[[Summary], str]]
+_NOTE_WIDTH = 90  # characters
 
 
 class BenchReport(Report):
@@ -79,10 +81,15 @@ class BenchReport(Report):
             records.append(record)
         return records
 
+    def _timeout_notes(self) -> list[str]:
+        shares = [f"{each.name} {rare_share(each.timeouts)}" for each in self._summaries if each.timeouts]
+        note = f"Timed out, so the limit counts as their length: {', '.join(shares)}."
+        return textwrap.wrap(note, _NOTE_WIDTH, break_on_hyphens=False) if shares else []
+
     def _figure(self) -> Figure:
         summaries = self._summaries
         names = [labelled(each.name, each.runs) for each in summaries]
-        chart = Chart(self._conditions(), names, self._figure_notes())
+        chart = Chart(self._conditions(), names, [*self._timeout_notes(), *self._figure_notes()])
         if self._can_win:
             chart.add_intervals(Panel("Wins", [each.wins for each in summaries], is_share=True))
         chart.add_intervals(Panel(f"Mean {self._unit}", [each.frames for each in summaries]))

@@ -3,7 +3,7 @@
 from danmaku_agents.evaluation.charts import Chart, Panel
 from danmaku_agents.evaluation.figure import Figure
 from danmaku_agents.evaluation.ratings import Standing, rate
-from danmaku_agents.evaluation.report import Report, labelled, spread_out, with_interval
+from danmaku_agents.evaluation.report import Report, labelled, rare_share, spread_out, with_interval
 from danmaku_agents.evaluation.results import Results
 from danmaku_agents.evaluation.tables import Table
 
@@ -12,6 +12,9 @@ class LeagueReport(Report):
     def __init__(self, results: Results) -> None:
         super().__init__(results)
         self._standings = rate(results)
+        runs = {run for each in results.entrants.values() for run in each}
+        self._rated = [row for row in results.episodes if {row.agent, row.opponent} <= runs]
+        self._timeouts = [row for row in self._rated if row.outcome == "timeout"]
         self._names = [
             f"{place}. {labelled(each.name, each.runs)}" for place, each in enumerate(self._standings, 1)
         ]
@@ -33,6 +36,16 @@ class LeagueReport(Report):
         )
         return [ratings, matrix]
 
+    def _notes(self) -> list[str]:
+        return [*self._timeout_notes(), *super()._notes()]
+
+    def _timeout_notes(self) -> list[str]:
+        timeouts, episodes = len(self._timeouts), len(self._rated)
+        if not timeouts:
+            return []
+        share = rare_share(timeouts / episodes)
+        return [f"{timeouts:,} of {episodes:,} episodes ({share}) timed out, and count as draws."]
+
     def _matrix_cells(self, standing: Standing) -> list[str]:
         return ["-".join(map(str, standing.against.get(other.name, ()))) for other in self._standings]
 
@@ -41,6 +54,10 @@ class LeagueReport(Report):
         for standing in self._standings:
             record: dict[str, object] = {"agent": standing.name, "runs": standing.runs}
             record |= spread_out("rating", standing.rating) | standing.total._asdict()
+            runs = self._settings.entrants[standing.name]
+            record["draws_by_timeout"] = sum(
+                row.agent in runs or row.opponent in runs for row in self._timeouts
+            )
             for other in self._standings:
                 tally = standing.against.get(other.name)
                 for index, outcome in enumerate(standing.total._fields):
@@ -49,7 +66,7 @@ class LeagueReport(Report):
         return records
 
     def _figure(self) -> Figure:
-        notes = ["A draw scores half a win.", *self._figure_notes()]
+        notes = ["A draw scores half a win.", *self._timeout_notes(), *self._figure_notes()]
         chart = Chart(self._conditions(), self._names, notes)
         chart.add_matrix(self._standings)
         chart.add_intervals(

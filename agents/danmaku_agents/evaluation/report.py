@@ -7,6 +7,7 @@ import sys
 from abc import ABC, abstractmethod
 from pathlib import Path
 
+from danmaku_agents.evaluation.conditions import describe
 from danmaku_agents.evaluation.figure import Figure
 from danmaku_agents.evaluation.intervals import Estimate
 from danmaku_agents.evaluation.results import Results
@@ -37,8 +38,8 @@ class Report(ABC):
 
     def __str__(self) -> str:
         width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _UNLIMITED_WIDTH
-        failures = "\n".join(map(printable, self._failure_lines()))
-        return "\n\n".join(filter(None, [*(table.text(width) for table in self._shown_tables()), failures]))
+        notes = "\n".join(map(printable, self._notes()))
+        return "\n\n".join(filter(None, [*(table.text(width) for table in self._shown_tables()), notes]))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """The suffix chooses the form: .csv, .md or .svg, and with matplotlib also .png or .pdf."""
@@ -67,15 +68,20 @@ class Report(ABC):
     def _markdown(self) -> str:
         parts = [
             *(table.markdown() for table in self._shown_tables()),
-            *map(markdown_text, self._failure_lines()),
+            *map(markdown_text, self._notes()),
         ]
         return "\n\n".join(parts) + "\n"
 
     def _csv(self) -> str:
         records = self._records()
         columns = dict.fromkeys(["agent", *(column for record in records for column in record), "failure"])
-        failed = [{"agent": agent, "failure": reason} for agent, reason in self._results.failures.items()]
-        return csv_text([*records, *failed], list(columns))
+        records += ({"agent": agent, "failure": reason} for agent, reason in self._results.failures.items())
+        conditions = {"conditions": self._conditions()}
+        return csv_text([{**row, **conditions} for row in records], [*columns, *conditions])
+
+    def _notes(self) -> list[str]:
+        """The lines under the tables."""
+        return self._failure_lines()
 
     def _failure_lines(self) -> list[str]:
         entrants = self._settings.entrants
@@ -93,22 +99,16 @@ class Report(ABC):
         return ["Bars are 95% intervals.", *failed]
 
     def _conditions(self) -> str:
-        settings = self._settings
-        parts = [settings.env.capitalize()]
-        for keyword, prefix in (("difficulty", ""), ("map", "map ")):
-            value = settings.keywords.get(keyword)
-            if isinstance(value, str):
-                parts.append(prefix + value)
-        if settings.kind == "bench" and (settings.opponent or settings.env == "versus"):
-            parts.append(f"against {settings.opponent or 'cpu'}")
-        seeds = settings.seeds
-        return ", ".join(
-            [*parts, f"seeds {seeds[0]} to {seeds[-1]}" if len(seeds) > 1 else f"seed {seeds[0]}"]
-        )
+        return describe(self._settings)
 
 
 def labelled(name: str, runs: int) -> str:
     return name if runs == 1 else f"{name} ({runs} runs)"
+
+
+def rare_share(share: float) -> str:
+    """A percentage that does not round to 0."""
+    return "under 1%" if share < 0.01 else f"{share:.0%}"
 
 
 def with_interval(estimate: Estimate | None, style: str) -> str:

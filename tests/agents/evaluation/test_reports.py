@@ -1,9 +1,12 @@
 import csv
+import dataclasses
+import re
 from xml.etree import ElementTree
 
 import pytest
 
 from danmaku_agents.evaluation import BenchReport, LeagueReport, summarise
+from danmaku_agents.evaluation.settings import complete_keywords
 from danmaku_agents.evaluation.tables import Table
 from danmaku_env import DanmakuError
 from tests.agents.evaluation.helpers import simulated
@@ -79,3 +82,36 @@ def test_a_wide_table_goes_on_in_another_block():
         "agent        x\n-----  -------\na      1234567",
         "agent        y\n-----  -------\na      7654321",
     ]
+
+
+@pytest.mark.parametrize(
+    ("env", "keywords", "conditions"),
+    [
+        ("survival", {}, "Survival, normal, seeds"),
+        (
+            "survival",
+            {"patterns": "test", "character": "mist", "rules": {"life": 3}, "max_frames": 99},
+            "Survival, normal, character=mist, max_frames=99, patterns=test, rules.life=3, seeds",
+        ),
+        ("pursuit", {"map": "skirmish", "hit_points": 3}, "Pursuit, map skirmish, hit_points=3, seeds"),
+        ("pursuit", {"map": ["p..", "..e"]}, "Pursuit, map custom-[0-9a-f]{6}, seeds"),
+    ],
+)
+def test_every_form_names_the_keywords_that_are_not_defaults(env, keywords, conditions, tmp_path):
+    results = simulated("bench", "a", 2, lambda *_: (5, "loss"), env=env)
+    results.settings = dataclasses.replace(results.settings, keywords=complete_keywords(env, keywords))
+    report = BenchReport(results)
+    for text in (str(report), *(saved(report, tmp_path / f"r.{suffix}") for suffix in ("csv", "md", "svg"))):
+        assert re.search(conditions, text.replace("\\", "")) and "imed out," not in text
+
+
+def test_time_outs_are_named(tmp_path):
+    def play(agent, _, seed):
+        return 5, "timeout" if (agent, seed) == ("a", 0) else "draw"
+
+    league = LeagueReport(simulated("league", "ab", 2, play))
+    for text in (str(league), saved(league, tmp_path / "r.md"), saved(league, tmp_path / "r.svg")):
+        assert "1 of 4 episodes (25%) timed out" in text
+    rows = csv.DictReader(saved(league, tmp_path / "r.csv").splitlines())
+    assert [row["draws_by_timeout"] for row in rows] == ["1", "1"]
+    assert "length: a 50%." in saved(BenchReport(simulated("bench", "ab", 2, play)), tmp_path / "r.svg")

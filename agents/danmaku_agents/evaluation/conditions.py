@@ -1,0 +1,37 @@
+"""What a report says of the game that was played."""
+
+import hashlib
+import json
+from typing import Any
+
+from danmaku_agents.evaluation.settings import Settings, complete_keywords
+
+_ALWAYS_NAMED = {"difficulty": "", "map": "map "}  # each with what goes before its value
+_OWN_CONTENT = ("map", "patterns")  # a user's own is held whole
+_DIGEST_LENGTH = 6  # hex digits
+
+
+def describe(settings: Settings) -> str:
+    """The game, every keyword that is not at its default, the opponent and the seeds."""
+    keywords, seeds = settings.keywords, settings.seeds
+    named = {keyword: keywords[keyword] for keyword in _ALWAYS_NAMED if keyword in keywords}
+    defaults = complete_keywords(settings.env, named)  # Pursuit's follow from its map
+    parts = [settings.env.capitalize()]
+    parts += (_ALWAYS_NAMED[keyword] + _text(keyword, value) for keyword, value in named.items())
+    for keyword, value in keywords.items():
+        if keyword == "rules":
+            parts += (f"rules.{name}={figure:.12g}" for name, figure in value.items())
+        elif value != defaults.get(keyword):
+            parts.append(f"{keyword}={_text(keyword, value)}")
+    if settings.kind == "bench" and (settings.opponent or settings.env == "versus"):
+        parts.append(f"against {settings.opponent or 'cpu'}")
+    return ", ".join([*parts, f"seeds {seeds[0]} to {seeds[-1]}" if len(seeds) > 1 else f"seed {seeds[0]}"])
+
+
+def _text(keyword: str, value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    text = json.dumps(value, separators=(",", ":"))
+    if keyword in _OWN_CONTENT:
+        return f"custom-{hashlib.sha256(text.encode()).hexdigest()[:_DIGEST_LENGTH]}"
+    return text
