@@ -1,11 +1,10 @@
 """Agents bound to an env, so that they can stand wherever a stable-baselines3 model does."""
 
-import os
 from typing import Any
 
 import numpy as np
 
-from danmaku_agents.registry import controller
+from danmaku_agents.registry import AnyAgent, is_made, maker_of
 from danmaku_env.core.arrays import Array
 from danmaku_env.core.controller import Controller
 from danmaku_env.core.errors import DanmakuError
@@ -52,19 +51,19 @@ class BoundAgent:
         return (actions if batched else actions[0]), None
 
 
-def make(agent: str | os.PathLike[str] | Controller, env: Any) -> BoundAgent:
-    """Bind an AGENT, or a Controller, to a single, vector or stable-baselines3 env."""
-    inner = env.unwrapped
+def make(agent: AnyAgent, env: Any) -> BoundAgent:
+    """Bind an AGENT, a Controller or its class to a single, vector or stable-baselines3 env."""
+    inner = getattr(env, "unwrapped", env)
+    if hasattr(inner, "possible_agents"):
+        raise DanmakuError(
+            "an agent cannot be bound to a PettingZoo env; use Versus-v0 with opponent=controller(AGENT)"
+        )
     inner = getattr(inner, "vector_env", inner)
-    envs = [each.unwrapped for each in getattr(inner, "envs", [inner])]
+    envs = [getattr(each, "unwrapped", each) for each in getattr(inner, "envs", [inner])]
     if not all(isinstance(each, TaskEnv) for each in envs):
         raise DanmakuError(f"an agent needs a danmaku env in this process, not {type(inner).__name__}")
-    if isinstance(agent, str | os.PathLike):
-        maker = controller(agent, envs[0].game.name)
-        players = [maker() for _ in envs]
-    elif len(envs) == 1:
-        players = [agent]
-    else:
+    if is_made(agent) and len(envs) > 1:
         raise DanmakuError("one Controller cannot play several separate envs; use a native vector env")
-    seats = [_Seat(each, player) for each, player in zip(envs, players, strict=True)]
+    maker = maker_of(agent, envs[0].game.name)
+    seats = [_Seat(each, maker()) for each in envs]
     return BoundAgent(seats, batched=not isinstance(inner, DanmakuEnv))

@@ -1,5 +1,6 @@
 """What is on screen in the shooter, from one seat, as named batch-first arrays."""
 
+import difflib
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -21,8 +22,13 @@ class Columns:
         self.rows: Any = rows
 
     def __getattr__(self, name: str) -> Array:
-        if name == "rows" or name not in self.rows.dtype.names:
+        if name == "rows" or name.startswith("_"):  # copy, pickle and numpy ask for these
             raise AttributeError(f"a view has no column {name!r}")
+        names = self.rows.dtype.names
+        if name not in names:
+            nearest = difflib.get_close_matches(name.lower(), names, n=1)
+            hint = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(names)}"
+            raise AttributeError(f"a view has no column {name!r}; {hint}")
         column: Array = self.rows[name]
         return column
 

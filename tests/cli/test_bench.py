@@ -74,6 +74,8 @@ def test_a_script_that_fails_is_reported_beside_the_others(capsys):
         (["idle", "--csv", "r.json"], "must end in .csv"),
         (["idle", "--chart", "r.json/chart.svg"], "cannot write"),
         (["idle", "--record", "tapes", "--record-episodes", "6"], "a seed from 0 to 5"),
+        (["idle", "--record", "r.json"], "takes a folder"),
+        (["my_agent.py:Sentry"], "here my_agent:Sentry"),
         (["idle", "--cluster", "127.0.0.1:1"], "not both"),
         (["idle", "--episodes", "1000000"], "100,000"),
     ],

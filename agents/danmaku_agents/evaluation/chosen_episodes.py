@@ -12,7 +12,7 @@ from danmaku_agents.evaluation.crew import Crew
 from danmaku_agents.evaluation.jobs import Failed, Job, News
 from danmaku_agents.evaluation.play import keys_digest
 from danmaku_agents.evaluation.results import Results, Row
-from danmaku_agents.evaluation.run import Workers
+from danmaku_agents.evaluation.run import Workers, as_workers
 from danmaku_agents.evaluation.settings import log
 from danmaku_agents.evaluation.sources import Source
 from danmaku_agents.evaluation.tables import printable
@@ -27,6 +27,10 @@ _LONGEST_STEM = 80
 
 
 def check_choices(folder: Path, choices: Iterable[str | int], seeds: range) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise DanmakuError(
+            f"{folder} is a file; a benchmark's --record takes a folder, for several recordings"
+        )
     check_writable(folder / f"episode{SUFFIX}")
     for choice in choices:
         if choice not in _WORDS and not (isinstance(choice, int) and choice in seeds):
@@ -38,7 +42,7 @@ def record(
     results: Results,
     folder: str | os.PathLike[str],
     choices: Iterable[str | int] = DEFAULT_CHOICES,
-    workers: Workers | None = None,
+    workers: Workers | int | None = None,
 ) -> list[Path]:
     """Record these episodes of each agent, on this machine. A choice is a seed, `worst`, `best` or `all`."""
     settings, wanted = results.settings, list(choices)
@@ -46,7 +50,7 @@ def record(
         raise DanmakuError("only a benchmark's episodes can be recorded")
     results.check_complete()
     check_choices(Path(folder), wanted, settings.seeds)
-    timeout = (workers or Workers()).timeout
+    timeout = as_workers(workers).timeout
     saved = []
     with contextlib.closing(Crew()) as crew:
         for agent, stem in _stems(settings.agents).items():

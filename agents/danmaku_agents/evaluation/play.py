@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from danmaku_agents.registry import AnyAgent, maker_of
 from danmaku_env.core.arrays import Ints
-from danmaku_env.core.controller import ControllerMaker
-from danmaku_env.core.errors import check_integer
+from danmaku_env.core.errors import DanmakuError, check_integer
 from danmaku_env.core.game import Outcome
 from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.lineup import Lineup, ask
@@ -38,10 +38,10 @@ class Episode:
 
 def play_episodes(
     game: str,
-    agent: ControllerMaker,
+    agent: AnyAgent,
     seeds: Iterable[int],
     *,
-    opponent: ControllerMaker | None = None,
+    opponent: AnyAgent | None = None,
     keywords: Mapping[str, Any] | None = None,
     batch_size: int = BATCH_SIZE,
 ) -> list[Episode]:
@@ -49,12 +49,15 @@ def play_episodes(
 
     `keywords` are those of the game's env. Without an `opponent`, the game's own player takes that seat.
     """
+    if not np.iterable(seeds):
+        raise DanmakuError(f"seeds must be a list or a range, such as range(10), not {seeds!r}")
     chosen = [check_integer("a seed", seed, 0, MAX_SEED) for seed in seeds]
     check_integer("batch_size", batch_size, 1, _MAX_BATCH_SIZE)
     if not chosen:
         return []
     matches = make_game(game, min(batch_size, len(chosen)), **(keywords or {}))
-    lineup = Lineup(matches, [agent()] if opponent is None else [agent(), opponent()])
+    players = [agent] if opponent is None else [agent, opponent]
+    lineup = Lineup(matches, [maker_of(each, game)() for each in players])
     by_seed = {episode.seed: episode for episode in finished_episodes(lineup, chosen)}
     return [by_seed[seed] for seed in chosen]
 

@@ -19,7 +19,14 @@ from danmaku_agents.evaluation.crew import Crew
 from danmaku_agents.evaluation.jobs import Failed, Job, Listener, News, share_out
 from danmaku_agents.evaluation.results import Results
 from danmaku_agents.evaluation.resuming import starting_point
-from danmaku_agents.evaluation.settings import AgentName, Settings, complete_keywords, log, name_entrants
+from danmaku_agents.evaluation.settings import (
+    AgentName,
+    Settings,
+    agent_name,
+    complete_keywords,
+    log,
+    name_entrants,
+)
 from danmaku_agents.evaluation.sources import Source, check_agent, pack
 from danmaku_env.core.errors import DanmakuError, check_integer, check_number, require_extra
 
@@ -49,6 +56,11 @@ class Workers:
                 raise DanmakuError("give jobs or a cluster, not both: a cluster uses all of its workers")
 
 
+def as_workers(workers: Workers | int | None) -> Workers:
+    """A number stands for so many jobs."""
+    return workers if isinstance(workers, Workers) else Workers(jobs=workers)
+
+
 class _Pool(Protocol):
     size: int
 
@@ -66,7 +78,7 @@ def bench(
     opponent: AgentName | None = None,
     keywords: Mapping[str, Any] | None = None,
     groups: Mapping[str, Iterable[AgentName]] | None = None,
-    workers: Workers | None = None,
+    workers: Workers | int | None = None,
     out: str | os.PathLike[str] | None = None,
     overwrite: bool = False,
     progress: bool = False,
@@ -77,9 +89,9 @@ def bench(
     """
     complete = complete_keywords(env, keywords)
     entrants = name_entrants(agents, groups) or name_entrants(built_in_agents(env), None)
-    rival = None if opponent is None else os.fspath(opponent)
+    rival = None if opponent is None else agent_name(opponent)
     settings = Settings("bench", env, complete, entrants, rival, seed, episodes)
-    return _Run(settings, workers or Workers(), out, overwrite).finish(progress)
+    return _Run(settings, as_workers(workers), out, overwrite).finish(progress)
 
 
 def league(
@@ -89,7 +101,7 @@ def league(
     seed: int = 0,
     keywords: Mapping[str, Any] | None = None,
     groups: Mapping[str, Iterable[AgentName]] | None = None,
-    workers: Workers | None = None,
+    workers: Workers | int | None = None,
     out: str | os.PathLike[str] | None = None,
     overwrite: bool = False,
     progress: bool = False,
@@ -98,7 +110,7 @@ def league(
     complete = complete_keywords("versus", keywords)
     entrants = name_entrants(agents, groups) or name_entrants(built_in_agents("versus"), None)
     settings = Settings("league", "versus", complete, entrants, None, seed, episodes)
-    return _Run(settings, workers or Workers(), out, overwrite).finish(progress)
+    return _Run(settings, as_workers(workers), out, overwrite).finish(progress)
 
 
 class _Run:
@@ -119,8 +131,15 @@ class _Run:
         if self._results.missing():
             with contextlib.closing(self._hire()) as pool, _progress_bar(self._results, progress) as show:
                 self._rehearse(pool)
-                self._play(pool, show)
+                if self._would_only_erase():
+                    log.warning("Nothing could be played, so %s stays as it was.", self._out)
+                else:
+                    self._play(pool, show)
         return self._results
+
+    def _would_only_erase(self) -> bool:
+        has_episodes = self._results.rows or self._results.missing()
+        return not has_episodes and self._out is not None and self._out.exists()
 
     def _hire(self) -> _Pool:
         if self._workers.cluster is not None:

@@ -3,23 +3,24 @@
 import json
 import logging
 import os
+import reprlib
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from danmaku_agents.learner_keywords import note_learner_keywords
 from danmaku_env.core.errors import DanmakuError, check_integer
 from danmaku_env.core.streams import FIRST_DERIVED_SEED
 from danmaku_env.games import make_game
 from danmaku_env.version import __version__
 
-AgentName: TypeAlias = str | os.PathLike[str]
+AgentName: TypeAlias = str | os.PathLike[str] | type
 Pairing: TypeAlias = tuple[str, str | None]  # the first seat, and the second unless the game plays it
 
 MAX_AGENTS = 200
 MAX_EPISODES = 100_000  # for one pairing
 MAX_ROWS = 500_000
-_LEARNER_KEYWORDS = ("action_type", "frame_skip", "obs_type", "repeat_action_probability", "reward")
 
 log = logging.getLogger("danmaku_agents.evaluation")
 
@@ -85,9 +86,20 @@ def name_entrants(
 
 
 def _names(agents: Iterable[AgentName]) -> list[str]:
-    if isinstance(agents, str | os.PathLike):
-        return [os.fspath(agents)]
-    return [os.fspath(agent) for agent in agents]
+    several = isinstance(agents, Iterable) and not isinstance(agents, str)
+    return [agent_name(agent) for agent in (agents if several else [agents])]
+
+
+def agent_name(agent: object) -> str:
+    """The AGENT by which a worker process can load it."""
+    if isinstance(agent, str | os.PathLike):
+        return str(os.fspath(agent))
+    if isinstance(agent, type) and agent.__module__ != "__main__" and "<" not in agent.__qualname__:
+        return f"{agent.__module__}:{agent.__qualname__}"
+    raise DanmakuError(
+        f"worker processes cannot load {getattr(agent, '__name__', reprlib.repr(agent))}: give a name, "
+        "a path or a class from an imported module, or play it in this process with play_episodes()"
+    )
 
 
 def complete_keywords(env: str, keywords: Mapping[str, Any] | None) -> dict[str, Any]:
@@ -96,10 +108,5 @@ def complete_keywords(env: str, keywords: Mapping[str, Any] | None) -> dict[str,
     if "opponent" in given:
         raise DanmakuError("the opponent is an argument of its own, not a keyword")
     complete: dict[str, Any] = json.loads(json.dumps(make_game(env, **given).settings()))
-    unused = [keyword for keyword in _LEARNER_KEYWORDS if keyword in given]
-    if unused:
-        log.warning(
-            "No effect here: %s. Agents send a key word every frame, and a policy keeps its own settings.",
-            ", ".join(unused),
-        )
+    note_learner_keywords(given)
     return complete

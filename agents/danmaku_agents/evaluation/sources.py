@@ -13,6 +13,7 @@ from pathlib import Path
 from danmaku_agents.catalogue import BASELINES, SHIPPED_POLICIES
 from danmaku_agents.policies.loading import BEST_POLICY, LATEST_POLICY
 from danmaku_agents.registry import controller
+from danmaku_agents.user_code import refuse_python_file
 from danmaku_env.core.errors import DanmakuError, require_extra
 
 MAX_CARRIED_BYTES = 64 * 2**20
@@ -50,7 +51,9 @@ def check_agent(agent: str, game: str) -> None:
     """Refuse what is no agent for this game. Users' code is left for a worker process to run."""
     if _is_script(agent) and Path(agent).is_file() and game != "pursuit":
         require_extra("lupa", "lua")
-    elif not _is_class(agent):
+    elif _is_class(agent):
+        refuse_python_file(agent)
+    else:
         controller(agent, game)
 
 

@@ -7,7 +7,6 @@ import statistics
 import sys
 import threading
 import time
-import traceback
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -144,12 +143,11 @@ def _time_cartpole_step() -> float:
 
 def _blame(agent: str, error: Exception) -> Failed:
     cause = error.__cause__
-    reason = " ".join(str(error).removeprefix(f"{agent} failed: ").split())[:_LONGEST_REASON]
+    reason = " ".join(str(error).removeprefix(f"{agent} failed: ").split())
+    if len(reason) > _LONGEST_REASON:  # its end says where the error is
+        reason = f"{reason[: _LONGEST_REASON // 2]} ... {reason[-_LONGEST_REASON // 2 :]}"
     if cause is not None and not isinstance(error, ControllerError) and _is_misnamed(agent, cause):
         return Failed(agent, reason, misnamed=True)
-    if cause is not None and not isinstance(cause, DanmakuError | SyntaxError):
-        place = traceback.extract_tb(cause.__traceback__)[-1]
-        reason += f" ({Path(place.filename).name}, line {place.lineno})"
     return Failed(agent, reason)
 
 

@@ -137,3 +137,22 @@ def test_a_malformed_address_gets_one_line(address):
     pytest.importorskip("distributed")
     with pytest.raises(DanmakuError, match="not a scheduler's address"):
         bench(["idle"], "pursuit", workers=Workers(cluster=address))
+
+
+def test_overwrite_keeps_the_file_if_no_agent_can_play(stall_flag):
+    Path("r.json").write_text("kept")
+    results = bench(["sample:BadKeys"], "pursuit", episodes=2, workers=1, out="r.json", overwrite=True)
+    assert list(results.failures) == ["sample:BadKeys"] and Path("r.json").read_text() == "kept"
+
+
+def test_a_class_plays_if_a_worker_can_import_it(stall_flag):
+    steady = type(controller("sample:Steady")().inner)
+    results = bench([steady], "pursuit", episodes=2, keywords=OPEN, workers=1)
+    assert rows(results) == rows_from_this_process(["sample:Steady"], range(2))
+
+    class Local(steady):
+        pass
+
+    for agent in (Local, steady(), controller("idle")):
+        with pytest.raises(DanmakuError, match="play_episodes"):
+            bench([agent], "pursuit")
