@@ -196,3 +196,31 @@ def test_a_missing_extra_is_one_line(tmp_path, monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "stable_baselines3", None)
     assert train(tmp_path / "run") == 2
     assert "train extra" in capsys.readouterr().err and not (tmp_path / "run").exists()
+
+
+class Broken:
+    def reset(self, matches, seeds):
+        pass
+
+    def keys(self, view):
+        raise KeyError("lost")
+
+
+@pytest.mark.parametrize("flag", ["--imitate={}", "--opponent={}", '--param=baselines=["{}"]'])
+def test_overwrite_keeps_the_old_run_if_an_agent_cannot_play(flag, tmp_path, capsys):
+    shutil.copytree(STORED_RUN, tmp_path / "run")
+    before = contents(tmp_path)
+    assert train(tmp_path / "run", "--overwrite", flag.format(f"{__name__}:Broken"), env="versus") == 2
+    assert "KeyError: 'lost' (test_train.py, line " in capsys.readouterr().err
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize(("parameter", "hint"), [("n_env=3", "'n_envs'"), ("net_arch=[64,64]", "'hidden'")])
+def test_an_unknown_parameter_is_named_before_its_value_is_judged(parameter, hint, tmp_path, capsys):
+    assert train(tmp_path, "--param", parameter) == 2
+    assert f"did you mean {hint}" in capsys.readouterr().err
+
+
+def test_the_baselines_win_shares_have_a_percent_sign(tmp_path, capsys):
+    assert train(tmp_path, "--map", "open", "--param", 'baselines=["chaser"]', env="pursuit") == 0
+    assert "Baselines on the same seeds: chaser 100%." in capsys.readouterr().out

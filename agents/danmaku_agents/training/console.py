@@ -48,7 +48,8 @@ def _train_with_bar(run: Run) -> None:
     shown = len(progress.validations)
     bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
     with bar, _stop_requests() as stop:
-        task = bar.add_task("scoring the baselines", total=1.0, completed=run.spent)
+        task = bar.add_task("scoring the baselines", total=1.0)
+        bar.update(task, completed=run.spent)
 
         def go_on() -> bool:
             nonlocal shown
@@ -97,7 +98,8 @@ def _summary(run: Run) -> str:
         f"{_score(run, progress.best['score'])}, at {progress.best['steps']:,} steps.",
     ]
     if progress.baselines:
-        scores = ", ".join(f"{name} {score:,.0f}" for name, score in progress.baselines.items())
+        unit = "%" if run.validation.measure.startswith("%") else ""
+        scores = ", ".join(f"{name} {score:,.0f}{unit}" for name, score in progress.baselines.items())
         lines.append(f"Baselines on the same seeds: {scores}.")
     return "\n".join([*lines, f"Policy: {folder.best}", f"Learning curve: {folder.curve}"])
 

@@ -35,6 +35,8 @@ class Run:
         self.folder = folder
         self.validation = Validation(settings)
         self._baselines = {name: controller(name, settings.env) for name in settings.param["baselines"]}
+        for agent in (controller(settings.imitate or "idle", settings.env), *self._baselines.values()):
+            self.validation.rehearse(agent)
         self._pool = None
         if settings.self_play:
             self._pool = PastSelves(settings.obs_type, settings.set.get("frame_skip", 1), settings.seed)

@@ -40,6 +40,7 @@ _WHOLE_NUMBERS = {
 _WEIGHTS = {"vf_coef": (0.0, 100.0), "max_grad_norm": (1e-6, 1e6)}  # the other numbers are from 0 to 1
 _PARAMETERS = {name for algorithm in ALGORITHMS for name in preset_parameters("survival", algorithm, {})}
 _COMMON_KEYWORDS = ("difficulty", "map", "obs_type", "action_type", "frame_skip", "reward")
+_SB3_LAYER_NAMES = ("net_arch", "policy_kwargs")
 _FREE_ON_RESUME = ("minutes", "steps", "device")
 
 
@@ -100,7 +101,10 @@ def resolve(request: Table) -> Settings:
     make_game(game, **keywords)
     parameters = preset_parameters(game, algorithm, keywords)
     for name, value in asked.param.items():
-        parameters[check_name(f"{algorithm} parameter", name, parameters)] = _checked_parameter(name, value)
+        if name in _SB3_LAYER_NAMES:
+            raise DanmakuError(f"unknown {algorithm} parameter {name!r}; did you mean 'hidden'?")
+        check_name(f"{algorithm} parameter", name, parameters)
+        parameters[name] = _checked_parameter(name, value)
     settings = dataclasses.replace(asked, minutes=_minutes(asked), set=keywords, param=parameters)
     _check_combination(settings)
     return settings
