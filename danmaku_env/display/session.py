@@ -7,7 +7,7 @@ import numpy as np
 
 from danmaku_env.core.arrays import Ints
 from danmaku_env.core.controller import Controller, Explainer, Reasoning, name_of
-from danmaku_env.core.errors import ControllerError
+from danmaku_env.core.errors import ControllerError, DanmakuError
 from danmaku_env.core.lineup import Lineup
 from danmaku_env.display.checkpoints import Checkpoints
 from danmaku_env.display.moment import Moment
@@ -30,6 +30,7 @@ class Session(Show):
         self.game = lineup.game
         self.frame = 0
         self.people = {}
+        self.has_played = False  # a frame of its own, as opposed to a recording's
         self._lineup = lineup
         self._recorder = Recorder(lineup)
         self._following: Recording | None = None  # played in place of the agents, until a hand-over
@@ -111,6 +112,7 @@ class Session(Show):
             keys[0, seat] = words[seat]
         self._advance(keys)
         self._recorder.capture(self._names())
+        self.has_played = True
 
     def _repeat_frame(self) -> None:
         if self.frame < self._recorder.frames or self._following is None:
@@ -165,5 +167,5 @@ class Session(Show):
                 thoughts, note=": ".join(filter(None, [name_of(agent), thoughts.note]))
             )
         except Exception as error:
-            cause = f"{type(error).__name__}: {error}"
+            cause = str(error) if isinstance(error, DanmakuError) else f"{type(error).__name__}: {error}"
             raise ControllerError(f"{name_of(agent)} failed to explain: {cause}") from error

@@ -6,6 +6,7 @@ import json
 import os
 import zlib
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -87,6 +88,14 @@ class Recording:
         except DanmakuError as error:
             raise DanmakuError(f"{path}: {error}") from error
         return recording
+
+
+def is_recording(path: Path) -> bool:
+    """Whether the file says that it is one, whichever version wrote it."""
+    try:
+        return path.is_file() and bool(_unpack(read_bytes(path, MAX_BYTES)))
+    except DanmakuError:
+        return False
 
 
 def _unpack(content: bytes) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from danmaku_cli import options, seating, showing
-from danmaku_env import DanmakuError, Game, Lineup, make_game
+from danmaku_env import DanmakuError, Game, Lineup
 from danmaku_env.core.errors import check_name
 
 _SECOND_PERSON = "human"
@@ -35,7 +35,7 @@ def command(
     keywords = options.env_keywords(env, difficulty, map_name, assignments)
     seating.check_opponent(env, opponent)
     showing.check_outputs(record, video)
-    game = make_game(env, **keywords)
+    game = seating.make_match(env, keywords)
     own = _seat_index(game, seat)
     other = 1 if own == 0 else 0
     names = seating.stand_ins(env)

@@ -1,6 +1,8 @@
 """Which agent sits where, in the commands that open a window."""
 
-from danmaku_env import Controller, DanmakuError
+from typing import Any
+
+from danmaku_env import Controller, DanmakuError, Game, make_game
 
 # Who takes a seat from a person when no agent is named. None is the game's own player.
 _STAND_INS = {"survival": ("planner",), "versus": ("planner", None), "pursuit": ("tactician", None, None)}
@@ -13,6 +15,14 @@ def stand_ins(game: str) -> list[str | None]:
 def check_opponent(game: str, opponent: str | None) -> None:
     if opponent is not None and game == "survival":
         raise DanmakuError("survival has no opponent; add --env versus")
+
+
+def make_match(game: str, keywords: dict[str, Any]) -> Game:
+    """A batch of one that plays as a benchmark's episodes do."""
+    from danmaku_agents.learner_keywords import LEARNER_KEYWORDS, note_learner_keywords
+
+    note_learner_keywords(keywords)
+    return make_game(game, **{key: value for key, value in keywords.items() if key not in LEARNER_KEYWORDS})
 
 
 def make_agents(game: str, names: list[str | None]) -> list[Controller | None]:

@@ -19,14 +19,28 @@ if TYPE_CHECKING:
     from danmaku_env.display.show import Show
     from danmaku_env.recording import Recording
 
-Record = Annotated[Path | None, typer.Option(metavar="FILE", help="Save a recording, such as game.dmk.")]
-Video = Annotated[Path | None, typer.Option(metavar="FILE", help="Write an .mp4 or a .gif.")]
-
 _PREVIEW_SECONDS = 10
+
+
+def _file_path(text: str) -> Path:
+    """A Path forgets a final slash, so this looks at the text."""
+    if text.endswith(("/", os.sep)):
+        raise typer.BadParameter(f"{text} names a folder; add a file's name")
+    return Path(text)
+
+
+Record = Annotated[
+    Path | None, typer.Option(metavar="FILE", parser=_file_path, help="Save a recording, such as game.dmk.")
+]
+Video = Annotated[
+    Path | None, typer.Option(metavar="FILE", parser=_file_path, help="Write an .mp4 or a .gif.")
+]
 
 
 def check_outputs(record: Path | None, video: Path | None) -> None:
     """Find out before playing what would stop a file from being written afterwards."""
+    from danmaku_env.recording.format import is_recording
+
     if video is not None:
         from danmaku_env.display.video import check_video_path
 
@@ -35,6 +49,8 @@ def check_outputs(record: Path | None, video: Path | None) -> None:
         raise DanmakuError("--record and --video name the same file")
     for path in filter(None, (record, video)):
         check_writable(path)
+    if record is not None and record.exists() and not is_recording(record):
+        raise DanmakuError(f"{record} exists and is not a recording; give --record another name")
 
 
 def result_line(game: Game, recording: "Recording") -> str:
@@ -59,12 +75,19 @@ def saving(session: "Session", record: Path | None) -> Iterator[None]:
         interrupted = True
     finally:
         if record is not None:
-            session.recording().save(record)
-            print(f"Saved the recording as {record}")
+            _save_recording(session, record)
     session.seek(session.length)
     print(result_line(session.game, session.recording()))
     if interrupted:
         raise typer.Exit(options.INTERRUPTED)
+
+
+def _save_recording(session: "Session", path: Path) -> None:
+    if path.exists() and not session.has_played:
+        print(f"No frame was played, so {path} stays as it was")
+    else:
+        session.recording().save(path)
+        print(f"Saved the recording as {path}")
 
 
 def save_video(show: "Show", path: Path, first: int, last: int, scale: float = 1.0) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from danmaku_cli import options, seating, showing
-from danmaku_env import DanmakuError, Lineup, make_game
+from danmaku_env import DanmakuError, Lineup
 from danmaku_env.shooter.kinds import FRAMES_PER_SECOND, MAX_LEVEL
 
 _DEFAULT_LEVEL = 8
@@ -43,7 +43,7 @@ def command(
     keywords = options.env_keywords(env, difficulty, map_name, assignments)
     seating.check_opponent(env, opponent)
     agents = seating.make_agents(env, [agent] if opponent is None else [agent, opponent])
-    _watch(Lineup(make_game(env, **keywords), agents), seed, record, video, headless)
+    _watch(Lineup(seating.make_match(env, keywords), agents), seed, record, video, headless)
 
 
 def _watch(lineup: Lineup, seed: int, record: Path | None, video: Path | None, headless: bool) -> None:

@@ -1,3 +1,4 @@
+import gzip
 import sys
 
 import imageio_ffmpeg
@@ -7,6 +8,7 @@ from PIL import Image, ImageSequence
 from danmaku_cli import showing
 from danmaku_cli.main import run
 from danmaku_env.recording import Recording, verify
+from tests.env.recording.helpers import short_recording
 
 SHORT = ["watch", "idle", "--set", "max_frames=30"]
 
@@ -19,6 +21,11 @@ class Interrupted:
         if view.frames[0] == 25:
             raise KeyboardInterrupt
         return [0x40]
+
+
+class Misreads(Interrupted):
+    def keys(self, view):
+        return view.player.lives
 
 
 @pytest.fixture(autouse=True)
@@ -85,8 +92,39 @@ def test_a_pattern_can_be_tried_without_a_window(capsys):
     ],
 )
 def test_bad_input_is_one_line_and_loses_nothing(arguments, message, tmp_path, capsys):
-    (tmp_path / "kept.dmk").write_text("mine")
+    short_recording("survival").save("kept.dmk")
+    kept = (tmp_path / "kept.dmk").read_bytes()
     assert run(["watch", *arguments, "--record", "kept.dmk"]) == 2
     error = capsys.readouterr().err
     assert message in error and error.count("\n") == 1
-    assert (tmp_path / "kept.dmk").read_text() == "mine"
+    assert (tmp_path / "kept.dmk").read_bytes() == kept
+
+
+@pytest.mark.parametrize("command", [SHORT, ["play"], ["replay", "a.dmk"]])
+@pytest.mark.parametrize("content", [b"print(1)", gzip.compress(b"{}")], ids=["text", "gzip"])
+def test_record_replaces_no_other_file_and_takes_no_folder(command, content, tmp_path, capsys):
+    (tmp_path / "mine.py").write_bytes(content)
+    assert run([*command, "--record", "mine.py"]) == run([*command, "--record", "tapes/"]) == 2
+    first, second = capsys.readouterr().err.splitlines()
+    assert "is not a recording" in first and "tapes/ names a folder" in second
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [content]
+
+
+def test_a_recording_is_replaced_only_once_a_frame_is_played():
+    short_recording("survival").save("a.dmk")
+    assert run(["watch", f"{__name__}:Misreads", "--headless", "--record", "a.dmk"]) == 2
+    assert Recording.load("a.dmk").frames == 400
+    assert run([*SHORT, "--headless", "--record", "a.dmk"]) == 0
+    assert Recording.load("a.dmk").frames == 30
+
+
+def test_an_agents_error_is_located_in_its_own_file(capsys):
+    assert run(["watch", f"{__name__}:Misreads", "--headless"]) == 2
+    line = Misreads.keys.__code__.co_firstlineno + 1
+    assert capsys.readouterr().err.endswith(f"'lives'; did you mean 'life'? (test_watch.py, line {line})\n")
+
+
+@pytest.mark.parametrize("command", [[*SHORT, "--headless"], ["play", "--agent", "idle"]])
+def test_a_learners_keyword_gets_a_note(command, caplog):
+    run([*command, "--set", "frame_skip=4"])
+    assert "No effect here: frame_skip" in caplog.text
