@@ -26,7 +26,8 @@ def plain_loop(name, agent, opponent, keywords, seed):
         game.advance(keys)
     digest = hashlib.sha256(bytes(sent)).hexdigest()[:16]
     statistics = {key: totals[0] for key, totals in game.statistics().items()}
-    return seed, game.frames[0], Outcome(game.outcomes()[0]).label, digest, statistics
+    length = statistics["steps"] if name == "pursuit" else game.frames[0]
+    return seed, length, Outcome(game.outcomes()[0]).label, digest, statistics
 
 
 @pytest.mark.parametrize(("game", "agent", "opponent", "keywords"), CASES)
