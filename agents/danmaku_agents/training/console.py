@@ -48,7 +48,7 @@ def _train_with_bar(run: Run) -> None:
     shown = len(progress.validations)
     bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
     with bar, _stop_requests() as stop:
-        task = bar.add_task("scoring the baselines", total=1.0, completed=run.spent)
+        task = bar.add_task("scoring the baselines", total=1.0)
 
         def go_on() -> bool:
             nonlocal shown

@@ -69,7 +69,7 @@ class ChoiceDistribution(Distribution):
     """Independent categorical choices. It does without torch.distributions, whose checks cost much time."""
 
     def __init__(self, action_map: ActionMap, scores: Tensor) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self._map = action_map
         self.proba_distribution(scores)
 
