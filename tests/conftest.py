@@ -1,7 +1,17 @@
 import os
 
+import pytest
+
 os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
 os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
 # Tests run side by side; a thread pool in each would only fight over the cores.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _compile_notice_given():
+    """It is printed once a process, and would land in the output of whichever test compiles first."""
+    from danmaku_env.core.jit import _announce_compiling
+
+    _announce_compiling()

@@ -5,7 +5,8 @@ import re
 from danmaku_cli.main import run
 
 
-def test_rows_are_mid_game_and_beside_cartpole(capsys):
+def test_rows_are_mid_game_and_beside_cartpole(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "160")  # one block of columns
     assert run(["speed", "--only", "envs", "--rounds", "1"]) == 0
     rows = {
         cells[0]: cells[1:]

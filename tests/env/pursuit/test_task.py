@@ -116,7 +116,7 @@ def test_a_controller_that_raises_leaves_the_match_as_it_was():
         ({"reward": {"cach": 1}}, "did you mean 'catch'"),
         ({"action_type": "factored"}, "unknown action_type"),
         ({"obs_type": "pixels"}, "unknown obs_type"),
-        ({"opponent": "chaser"}, "opponent must be a callable"),
+        ({"opponent": "chaser"}, 'opponent must be "cpu" or a callable'),
     ],
 )
 def test_a_bad_keyword_is_named(keywords, message):
