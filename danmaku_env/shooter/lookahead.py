@@ -11,6 +11,7 @@ import numpy as np
 from danmaku_env.core.arrays import Bytes, Floats, Ints, Singles
 from danmaku_env.core.jit import compiled, twin_of
 from danmaku_env.core.keys import DIRECTIONS, HEADING_X, HEADING_Y, MOVE_KEYS, SLOW
+from danmaku_env.core.minimum import minimum
 from danmaku_env.core.records import Aligned, new_records
 from danmaku_env.core.shapes import Shape, cos, sin
 from danmaku_env.shooter.kinds import PLAYER_MAX_X, PLAYER_MAX_Y, PLAYER_MIN_Y, Character
@@ -27,6 +28,7 @@ _FORESIGHT_LANES = 208  # moments by moves, rounded up to whole vectors
 _GLANCE_LANES = 16
 
 f32 = np.float32
+_NO_LIMIT = f32(1e9)
 
 
 class Foresight(Aligned):
@@ -180,7 +182,7 @@ def _narrow_to_squares_loop(lanes: Any, scratch: Scratch, pool: Squares, sight: 
         half = f32((pool.side[i] + side) * 0.5)
         for k in range(len(lanes.gap)):
             across, down = dx + vx * lanes.frame[k] - lanes.x[k], dy + vy * lanes.frame[k] - lanes.y[k]
-            lanes.gap[k] = _least(lanes.gap[k], _most(abs(across), abs(down)) - half)
+            lanes.gap[k] = minimum(lanes.gap[k], _most(abs(across), abs(down)) - half)
 
 
 @compiled
@@ -211,8 +213,8 @@ def _narrow_to_circle_loop(lanes: Any, course: tuple[Any, ...], radius: Any) -> 
     dx, dy, vx, vy, armed = course
     for k in range(len(lanes.gap)):
         across, down = dx + vx * lanes.frame[k] - lanes.x[k], dy + vy * lanes.frame[k] - lanes.y[k]
-        gap = _least(lanes.gap[k], f32(math.sqrt(across * across + down * down)) - radius)
-        lanes.gap[k] = gap if lanes.frame[k] >= armed else lanes.gap[k]
+        gap = f32(math.sqrt(across * across + down * down)) - radius
+        lanes.gap[k] = minimum(lanes.gap[k], gap if lanes.frame[k] >= armed else _NO_LIMIT)
 
 
 def narrow_to_box(
@@ -233,5 +235,5 @@ def _narrow_to_box_loop(
     for k in range(len(lanes.gap)):
         x, y = dx + vx * lanes.frame[k] - lanes.x[k], dy + vy * lanes.frame[k] - lanes.y[k]
         along, across = x * axis[0] + y * axis[1], y * axis[0] - x * axis[1]
-        gap = _least(lanes.gap[k], _most(abs(along) - halves[0], abs(across) - halves[1]))
-        lanes.gap[k] = gap if lanes.frame[k] >= armed else lanes.gap[k]
+        gap = _most(abs(along) - halves[0], abs(across) - halves[1])
+        lanes.gap[k] = minimum(lanes.gap[k], gap if lanes.frame[k] >= armed else _NO_LIMIT)
