@@ -1,6 +1,6 @@
 """Agents for danmaku-env: hand-coded baselines, Lua scripts, trained policies, training and evaluation."""
 
-from danmaku_agents.bound import BoundAgent, make
+from danmaku_agents.bound_agent import BoundAgent, make
 from danmaku_agents.registry import controller
 
 __all__ = ["BoundAgent", "controller", "make"]

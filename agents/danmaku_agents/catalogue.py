@@ -15,8 +15,8 @@ def _entry(summary: str, shooter: str = "", pursuit: str = "") -> Entry:
 
 
 BASELINES = {
-    "idle": _entry("presses nothing", "floor:Idle", "floor:Idle"),
-    "random": _entry("presses a random key word", "floor:Random", "floor:Random"),
+    "idle": _entry("presses nothing", "trivial:Idle", "trivial:Idle"),
+    "random": _entry("presses a random key word", "trivial:Random", "trivial:Random"),
     "tapper": _entry("taps shot", "shooter.gunners:Tapper"),
     "charger": _entry("fires C2 whenever it can", "shooter.gunners:Charger"),
     "dodger": _entry("takes the least risky of 5 moves over 5 frames", "shooter.dodger:Dodger"),

@@ -6,10 +6,10 @@ import pygame
 
 from danmaku_env.core.arrays import Bytes
 from danmaku_env.core.lineup import Lineup
-from danmaku_env.display.moment import Moment
-from danmaku_env.display.painter import pixels_of
-from danmaku_env.display.scenes import draw_moment, scene_for
-from danmaku_env.display.window import current_window, open_window
+from danmaku_env.display.drawing.moment import Moment
+from danmaku_env.display.drawing.painter import pixels_of
+from danmaku_env.display.scenes.choice import draw_moment, scene_for
+from danmaku_env.display.window.surface import current_window, open_window
 from danmaku_env.recording.recorder import player_names
 
 # A process has one window, so the envs that show themselves stand side by side in it.

@@ -15,7 +15,7 @@ def check_self_contained(settings: dict[str, Any]) -> None:
 
 
 def _is_pattern_set(value: str) -> bool:
-    from danmaku_env.shooter.patterns import BUILT_IN_SETS
+    from danmaku_env.shooter.patterns.toml_format import BUILT_IN_SETS
 
     return value in BUILT_IN_SETS
 

@@ -13,15 +13,15 @@ from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.lineup import seat_seeds
 from danmaku_env.core.records import dtype_of, new_records
 from danmaku_env.shooter import kernel
-from danmaku_env.shooter.features import Features
-from danmaku_env.shooter.gather import Group, gather_objects, gather_players
+from danmaku_env.shooter.keywords import World
 from danmaku_env.shooter.kinds import FRAMES_PER_SECOND, ItemKind, ParcelKind
-from danmaku_env.shooter.observations import thread_memory
+from danmaku_env.shooter.observe.features import Features
+from danmaku_env.shooter.observe.screen import Group, gather_objects, gather_players
+from danmaku_env.shooter.observe.types import thread_memory
 from danmaku_env.shooter.rewards import Report
-from danmaku_env.shooter.state import Match
-from danmaku_env.shooter.tables import Rules
+from danmaku_env.shooter.state.records import Match
+from danmaku_env.shooter.state.rulebook import Rules
 from danmaku_env.shooter.view import ShooterView
-from danmaku_env.shooter.world import World
 
 MATCH_BYTES = dtype_of(Match).itemsize
 
@@ -43,7 +43,7 @@ class ShooterGame(Game):
         self.num_matches = check_batch_size(num_matches, MATCH_BYTES)
         self.rules = world.build_rules()
         self.matches = new_records(Match, self.num_matches)
-        self.moment = 0  # changes whenever the matches do, which tells a view that it is out of date
+        self.moment = 0
 
     def settings(self) -> dict[str, Any]:
         return self.world.as_keywords()

@@ -8,15 +8,15 @@ from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.records import Rows
 from danmaku_env.core.streams import uniform
 from danmaku_env.shooter.controls import key_word
-from danmaku_env.shooter.cpu import cpu_keys, wake
-from danmaku_env.shooter.features import write_features
-from danmaku_env.shooter.lookahead import Scratch
-from danmaku_env.shooter.prefetch import prefetch
+from danmaku_env.shooter.observe.clearance import Scratch
+from danmaku_env.shooter.observe.features import write_features
+from danmaku_env.shooter.opponents.cpu import cpu_keys, wake
 from danmaku_env.shooter.rewards import begin_step, write_report
 from danmaku_env.shooter.rules.match import step_match
 from danmaku_env.shooter.rules.rounds import start_match
-from danmaku_env.shooter.state import Match
-from danmaku_env.shooter.tables import Rules
+from danmaku_env.shooter.state.prefetch import prefetch
+from danmaku_env.shooter.state.records import Match
+from danmaku_env.shooter.state.rulebook import Rules
 
 
 @entry_point

@@ -2,8 +2,8 @@
 
 from danmaku_env.core.jit import compiled
 from danmaku_env.core.records import Record
-from danmaku_env.shooter.state import Field, Match
-from danmaku_env.shooter.tables import Rules
+from danmaku_env.shooter.state.records import Field, Match
+from danmaku_env.shooter.state.rulebook import Rules
 
 DEFAULT_WEIGHTS = {
     "survival": {"alive": 0.005, "hit": -1.0, "kill": 0.0, "gauge": 0.0},

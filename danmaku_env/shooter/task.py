@@ -15,11 +15,11 @@ from danmaku_env.core.lineup import Lineup
 from danmaku_env.core.records import dtype_of, new_records
 from danmaku_env.core.task import MAX_FRAME_SKIP, Task, reward_weights
 from danmaku_env.shooter import kernel
-from danmaku_env.shooter.features import FEATURE_NAMES, Features
 from danmaku_env.shooter.game import ShooterGame
-from danmaku_env.shooter.observations import observer_for, thread_memory
+from danmaku_env.shooter.keywords import WORLD_KEYWORDS, World
+from danmaku_env.shooter.observe.features import FEATURE_NAMES, Features
+from danmaku_env.shooter.observe.types import observer_for, thread_memory
 from danmaku_env.shooter.rewards import DEFAULT_WEIGHTS, Report
-from danmaku_env.shooter.world import WORLD_KEYWORDS, World
 
 _LEARNER_KEYWORDS = (
     "action_type",

@@ -2,17 +2,25 @@
 
 import difflib
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from danmaku_env.core.arrays import Array, Bools, Ints, Observation
 from danmaku_env.core.errors import DanmakuError
-from danmaku_env.shooter.gather import EVERYWHERE, Group, gather_objects, gather_players
-from danmaku_env.shooter.observations import observer_for
+from danmaku_env.shooter.keywords import World
+from danmaku_env.shooter.observe.screen import EVERYWHERE, Group, gather_objects, gather_players
+from danmaku_env.shooter.observe.types import observer_for
 
-if TYPE_CHECKING:
-    from danmaku_env.shooter.game import ShooterGame
+
+class Batch(Protocol):
+    """What a view reads."""
+
+    name: str
+    world: World
+    matches: Any
+    rules: Any
+    moment: int  # changes whenever the matches do, which tells a view that it is out of date
 
 
 class Columns:
@@ -51,7 +59,7 @@ class Objects(Columns):
 class FieldView:
     """One field. A table is copied out of the game when it is first read, so writing to it is harmless."""
 
-    def __init__(self, game: "ShooterGame", seat: int) -> None:
+    def __init__(self, game: Batch, seat: int) -> None:
         self.seat = seat
         self._game = game
         self._moment = game.moment

@@ -10,7 +10,7 @@ import typer
 from danmaku_env import DanmakuError
 
 if TYPE_CHECKING:
-    from danmaku_agents.evaluation.report import Report
+    from danmaku_agents.evaluation.reports.report import Report
 
 SOME_AGENT_FAILED = 1  # the exit status
 
@@ -78,7 +78,7 @@ class Outputs:
     chart: Path | None
 
     def __post_init__(self) -> None:
-        from danmaku_agents.evaluation.report import PICTURE_SUFFIXES, check_output
+        from danmaku_agents.evaluation.reports.report import PICTURE_SUFFIXES, check_output
 
         suffixes = ((".json",), (".csv",), (".md",), PICTURE_SUFFIXES)
         for path, allowed in zip((self.out, self.csv, self.markdown, self.chart), suffixes, strict=True):

@@ -10,7 +10,7 @@ def command() -> None:
     """Show what is built in."""
     from danmaku_env.pursuit.setup import MAPS
     from danmaku_env.shooter.kinds import CHARACTER_NAMES, DIFFICULTIES
-    from danmaku_env.shooter.patterns import load_patterns
+    from danmaku_env.shooter.patterns.toml_format import load_patterns
 
     agents = {name: f"{entry.summary} ({', '.join(entry.classes)})" for name, entry in BASELINES.items()}
     agents |= {name: f"a trained policy ({game})" for name, game in SHIPPED_POLICIES.items()}

@@ -30,7 +30,7 @@ def command(
     video: showing.Video = None,
 ) -> None:
     """Play with the arrows, Z, X and Shift. Tab hands over to an agent, and H lists the keys."""
-    from danmaku_env.display.session import Session
+    from danmaku_env.display.playback.session import Session
 
     keywords = options.env_keywords(env, difficulty, map_name, assignments)
     seating.check_opponent(env, opponent)

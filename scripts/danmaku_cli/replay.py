@@ -32,7 +32,7 @@ def command(
     record: showing.Record = None,
 ) -> None:
     """Show a recording, and take over from any frame with Tab. --verify and --video open no window."""
-    from danmaku_env.display.session import Session
+    from danmaku_env.display.playback.session import Session
     from danmaku_env.recording import Recording
 
     if video is None and (end is not None or scale != 1):

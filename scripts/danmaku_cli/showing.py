@@ -15,8 +15,8 @@ from danmaku_env import DanmakuError, Game, Outcome
 from danmaku_env.core.files import check_writable
 
 if TYPE_CHECKING:
-    from danmaku_env.display.session import Session
-    from danmaku_env.display.show import Show
+    from danmaku_env.display.playback.session import Session
+    from danmaku_env.display.playback.show import Show
     from danmaku_env.recording import Recording
 
 _PREVIEW_SECONDS = 10
@@ -42,7 +42,7 @@ def check_outputs(record: Path | None, video: Path | None) -> None:
     from danmaku_env.recording.format import is_recording
 
     if video is not None:
-        from danmaku_env.display.video import check_video_path
+        from danmaku_env.display.playback.video import check_video_path
 
         check_video_path(video)
     if record is not None and video is not None and record.resolve() == video.resolve():
@@ -94,7 +94,7 @@ def save_video(show: "Show", path: Path, first: int, last: int, scale: float = 1
     from rich.console import Console
     from rich.progress import Progress
 
-    from danmaku_env.display.video import filmed_frames, write_video
+    from danmaku_env.display.playback.video import filmed_frames, write_video
 
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_interactive) as progress:
@@ -120,13 +120,13 @@ def save_preview(show: "Show", stem: str, start: int = 0) -> None:
 
 
 def has_display() -> bool:
-    from danmaku_env.display import window
+    from danmaku_env.display.window import surface
 
-    return window.has_display()
+    return surface.has_display()
 
 
 def open_viewer(show: "Show", paused: bool = False) -> None:
-    from danmaku_env.display.viewer import Viewer
+    from danmaku_env.display.window.viewer import Viewer
 
     viewer = Viewer(show)
     viewer.transport.paused = paused

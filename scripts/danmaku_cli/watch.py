@@ -47,7 +47,7 @@ def command(
 
 
 def _watch(lineup: Lineup, seed: int, record: Path | None, video: Path | None, headless: bool) -> None:
-    from danmaku_env.display.session import Session
+    from danmaku_env.display.playback.session import Session
 
     session = Session(lineup, seed)
     windowed = not headless and showing.has_display()
@@ -63,7 +63,7 @@ def _watch(lineup: Lineup, seed: int, record: Path | None, video: Path | None, h
 
 
 def _watch_pattern(source: str, level: int, video: Path | None, headless: bool) -> None:
-    from danmaku_env.display.pattern_show import PatternShow
+    from danmaku_env.display.playback.pattern_show import PatternShow
 
     show = PatternShow(source, level)
     windowed = not headless and showing.has_display()

@@ -5,7 +5,7 @@ import pytest
 
 from danmaku_agents import controller, make
 from danmaku_agents.evaluation import play_episodes
-from danmaku_agents.floor import Random
+from danmaku_agents.trivial import Random
 from danmaku_env import ENV_IDS, DanmakuError, parallel_env
 
 

@@ -73,7 +73,7 @@ def test_ctrl_c_still_saves_the_recording():
 
 
 def test_a_pattern_can_be_tried_without_a_window(capsys):
-    from danmaku_env.shooter.patterns import load_patterns
+    from danmaku_env.shooter.patterns.toml_format import load_patterns
 
     name = load_patterns("train")[0].name
     assert run(["watch", "--pattern", name, "--level", "3", "--headless"]) == 0

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
-from danmaku_agents.evaluation.crew import Crew
-from danmaku_agents.evaluation.jobs import Failed, Job, News
 from danmaku_agents.evaluation.play import keys_digest
+from danmaku_agents.evaluation.reports.tables import printable
 from danmaku_agents.evaluation.results import Results, Row
 from danmaku_agents.evaluation.run import Workers, as_workers
 from danmaku_agents.evaluation.settings import log
-from danmaku_agents.evaluation.sources import Source
-from danmaku_agents.evaluation.tables import printable
+from danmaku_agents.evaluation.workers.agent_files import Source
+from danmaku_agents.evaluation.workers.jobs import Failed, Job, News
+from danmaku_agents.evaluation.workers.pool import Crew
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.files import check_writable
 from danmaku_env.recording import SUFFIX, Recording

@@ -5,8 +5,8 @@ import os
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
-from danmaku_agents.evaluation.jobs import Played
 from danmaku_agents.evaluation.settings import Pairing, Settings
+from danmaku_agents.evaluation.workers.jobs import Played
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.files import read_text, replacing
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from danmaku_agents.evaluation.results import Results, load_results
 from danmaku_agents.evaluation.settings import Settings, log
-from danmaku_agents.evaluation.sources import fingerprint
+from danmaku_agents.evaluation.workers.agent_files import fingerprint
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.files import check_writable
 

@@ -15,8 +15,6 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
 from danmaku_agents.catalogue import built_in_agents
-from danmaku_agents.evaluation.crew import Crew
-from danmaku_agents.evaluation.jobs import Failed, Job, Listener, News, share_out
 from danmaku_agents.evaluation.results import Results
 from danmaku_agents.evaluation.resuming import starting_point
 from danmaku_agents.evaluation.settings import (
@@ -27,7 +25,9 @@ from danmaku_agents.evaluation.settings import (
     log,
     name_entrants,
 )
-from danmaku_agents.evaluation.sources import Source, check_agent, pack
+from danmaku_agents.evaluation.workers.agent_files import Source, check_agent, pack
+from danmaku_agents.evaluation.workers.jobs import Failed, Job, Listener, News, share_out
+from danmaku_agents.evaluation.workers.pool import Crew
 from danmaku_env.core.errors import DanmakuError, check_integer, check_number, require_extra
 
 _MAX_JOBS = 1024
@@ -144,7 +144,7 @@ class _Run:
     def _hire(self) -> _Pool:
         if self._workers.cluster is not None:
             require_extra("distributed", "cluster")
-            from danmaku_agents.evaluation.cluster import Cluster
+            from danmaku_agents.evaluation.workers.cluster import Cluster
 
             return Cluster(self._workers.cluster)
         wanted = self._workers.jobs or min(joblib.cpu_count(), _MAX_DEFAULT_JOBS)

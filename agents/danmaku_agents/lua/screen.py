@@ -12,8 +12,8 @@ from danmaku_env.core.arrays import Floats, Ints
 from danmaku_env.core.jit import compiled, entry_point
 from danmaku_env.core.records import Rows
 from danmaku_env.shooter.kinds import DIFFICULTIES
+from danmaku_env.shooter.observe.screen_rows import ObjectRow, PlayerRow
 from danmaku_env.shooter.view import ShooterView
-from danmaku_env.shooter.view_rows import ObjectRow, PlayerRow
 
 _PLAYER_SIZE = 18
 _OBJECT_SIZE = 12

@@ -16,8 +16,8 @@ def save_snapshot(view: ShooterView, match: int, script_name: str, seed: int) ->
     folder = os.environ.get(FOLDER_VARIABLE)
     if not folder:
         return
-    from danmaku_env.display.moment import Moment
-    from danmaku_env.display.scenes import draw_moment
+    from danmaku_env.display.drawing.moment import Moment
+    from danmaku_env.display.scenes.choice import draw_moment
 
     players = [script_name, "opponent"] if view.seat == 0 else ["opponent", script_name]
     moment = Moment(view, match, seed, Outcome.PLAYING, players, [BUILT_IN, BUILT_IN], hit_boxes=True)

@@ -21,7 +21,7 @@ from danmaku_env.core.arrays import Array, Ints, Observation
 from danmaku_env.core.errors import DanmakuError, check_integer
 from danmaku_env.core.task import MAX_FRAME_SKIP
 from danmaku_env.games import make_task
-from danmaku_env.shooter.observations import OBSERVERS
+from danmaku_env.shooter.observe.types import OBSERVERS
 
 
 def zip_player(name: str, content: bytes, game: str) -> PolicyPlayer:

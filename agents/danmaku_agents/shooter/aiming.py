@@ -6,7 +6,7 @@ from danmaku_agents.shooter.motion import clamp_x
 from danmaku_env.core.jit import compiled
 from danmaku_env.core.records import Rows
 from danmaku_env.shooter.kinds import HALF_WIDTH, START_Y, EnemyKind
-from danmaku_env.shooter.view_rows import ObjectRow, PlayerRow
+from danmaku_env.shooter.observe.screen_rows import ObjectRow, PlayerRow
 
 NONE = -1  # in place of a slot
 HOME = (0.0, START_Y)

@@ -16,7 +16,7 @@ from danmaku_env.core.jit import compiled
 from danmaku_env.core.keys import MOVE_KEYS, RIGHT
 from danmaku_env.core.records import Record, Rows
 from danmaku_env.shooter.kinds import PLAYER_MAX_X, PLAYER_MAX_Y
-from danmaku_env.shooter.view_rows import PlayerRow
+from danmaku_env.shooter.observe.screen_rows import PlayerRow
 
 LEG_FRAMES = np.array([2, 4, 4, 8, 8, 12, 12])
 LEG_ENDS = np.cumsum(LEG_FRAMES)

@@ -14,8 +14,8 @@ from danmaku_env.core.jit import compiled, entry_point
 from danmaku_env.core.records import Rows, new_records
 from danmaku_env.core.streams import Stream, below
 from danmaku_env.navigation.steps import greedy_step
+from danmaku_env.shooter.observe.screen_rows import PlayerRow
 from danmaku_env.shooter.view import ShooterView
-from danmaku_env.shooter.view_rows import PlayerRow
 
 _CELL = 8.0  # px; wider than any step, so that no step jumps over the goal's cell
 _PURPOSE = 110  # keeps these draws apart from the game's

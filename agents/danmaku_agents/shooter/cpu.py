@@ -3,8 +3,8 @@
 from danmaku_agents.per_match import cleared, memory_for
 from danmaku_env.core.arrays import Ints, KeyWords
 from danmaku_env.core.records import new_records
-from danmaku_env.shooter.cpu_controller import decide, wake_minds
-from danmaku_env.shooter.state import Mind
+from danmaku_env.shooter.opponents.cpu_controller import decide, wake_minds
+from danmaku_env.shooter.state.records import Mind
 from danmaku_env.shooter.view import ShooterView
 
 

@@ -13,8 +13,8 @@ from danmaku_env.core.jit import compiled, entry_point
 from danmaku_env.core.keys import MOVE_KEYS
 from danmaku_env.core.records import Rows
 from danmaku_env.core.shapes import body_touches
+from danmaku_env.shooter.observe.screen_rows import ObjectRow, PlayerRow
 from danmaku_env.shooter.view import ShooterView
-from danmaku_env.shooter.view_rows import ObjectRow, PlayerRow
 
 MOVE_SETS = (5, 9, 17)
 MAX_HORIZON = 40  # frames; up to here a sum of risks is exact, so the order of the hazards cannot matter

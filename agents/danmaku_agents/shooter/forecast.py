@@ -11,7 +11,7 @@ from danmaku_env.core.arrays import Floats
 from danmaku_env.core.jit import compiled
 from danmaku_env.core.records import Record, Rows
 from danmaku_env.core.shapes import Shape, cos, sin
-from danmaku_env.shooter.view_rows import ObjectRow, PlayerRow
+from danmaku_env.shooter.observe.screen_rows import ObjectRow, PlayerRow
 
 CAPACITY = 1024  # hazards; more than a field holds
 _TRACKS = 512  # objects are remembered by id modulo this; a clash only loses one estimate

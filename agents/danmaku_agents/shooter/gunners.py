@@ -9,8 +9,8 @@ from danmaku_env.core.jit import entry_point
 from danmaku_env.core.keys import SHOT
 from danmaku_env.core.records import Rows
 from danmaku_env.shooter.kinds import GAUGE_PER_LEVEL
+from danmaku_env.shooter.observe.screen_rows import PlayerRow
 from danmaku_env.shooter.view import ShooterView
-from danmaku_env.shooter.view_rows import PlayerRow
 
 C2_CHARGE = 2 * GAUGE_PER_LEVEL
 

@@ -17,8 +17,8 @@ from danmaku_env.core.jit import compiled, entry_point
 from danmaku_env.core.keys import BOMB, MOVE_KEYS, SHOT, SLOW
 from danmaku_env.core.records import Record, Rows, new_records
 from danmaku_env.shooter.kinds import FULL_GAUGE, EnemyKind
+from danmaku_env.shooter.observe.screen_rows import ObjectRow, PlayerRow
 from danmaku_env.shooter.view import ShooterView
-from danmaku_env.shooter.view_rows import ObjectRow, PlayerRow
 
 _REPLAN = 4  # frames, unless a hit is near
 _ALARM = 10  # frames; with a hit this near on the best line, it searches every frame

@@ -15,8 +15,8 @@ from danmaku_env.core.arrays import Bools, Floats, Ints, KeyWords
 from danmaku_env.core.controller import Reasoning
 from danmaku_env.core.jit import compiled, entry_point
 from danmaku_env.core.records import Record, Rows, new_records
+from danmaku_env.shooter.observe.screen_rows import ObjectRow, PlayerRow
 from danmaku_env.shooter.view import ShooterView
-from danmaku_env.shooter.view_rows import ObjectRow, PlayerRow
 
 _SEEK = 5.0
 _AVOID = 50.0

@@ -27,8 +27,8 @@ from danmaku_env.core.jit import compiled, entry_point
 from danmaku_env.core.records import Record, Rows, new_records
 from danmaku_env.navigation.timed import fill_in_time, trace_in_time
 from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT
+from danmaku_env.shooter.observe.screen_rows import PlayerRow
 from danmaku_env.shooter.view import ShooterView
-from danmaku_env.shooter.view_rows import PlayerRow
 
 _BERTHS = (6.0, 3.0, 1.0)  # px kept from hazards
 _MAX_ROOM = 3  # cells; more room than this is no better

@@ -11,7 +11,7 @@ from danmaku_env.core.jit import compiled
 from danmaku_env.core.records import Record
 from danmaku_env.navigation.timed import block_cells
 from danmaku_env.shooter.kinds import PLAYER_MAX_X, PLAYER_MAX_Y, PLAYER_MIN_Y
-from danmaku_env.shooter.view_rows import PlayerRow
+from danmaku_env.shooter.observe.screen_rows import PlayerRow
 
 STEP_FRAMES = 2
 STEPS = 28

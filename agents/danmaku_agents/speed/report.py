@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.progress import Progress
 
-from danmaku_agents.evaluation.tables import Table
+from danmaku_agents.evaluation.reports.tables import Table
 from danmaku_agents.speed.peers import installed_peers
 from danmaku_agents.speed.suites import SUITES
 from danmaku_agents.speed.trial import Trial, run_in_turns

@@ -9,7 +9,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from danmaku_agents.bound import make
+from danmaku_agents.bound_agent import make
 from danmaku_env.core.keys import BOMB, KEY_WORDS
 from danmaku_env.games import ENV_IDS
 from danmaku_env.shooter.kinds import CHARACTER_NAMES, DIFFICULTIES

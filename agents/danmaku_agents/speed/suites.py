@@ -129,7 +129,7 @@ def _play_script(path: str) -> Lap:
 
 
 def _window() -> Iterator[Trial]:
-    from danmaku_env.display.scenes import draw_frame
+    from danmaku_env.display.scenes.choice import draw_frame
 
     game: Any = make_game("versus", difficulty="lunatic")
     lineup = Lineup(game, [controller("attacker", "versus")()])

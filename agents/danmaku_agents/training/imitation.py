@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from stable_baselines3.common.utils import obs_as_tensor
 
-from danmaku_agents.bound import make
+from danmaku_agents.bound_agent import make
 from danmaku_agents.training.learner import Learner
 
 _BATCH_SIZE = 256

@@ -4,8 +4,8 @@ import numpy as np
 
 from danmaku_env.core.arrays import Bools, Singles
 from danmaku_env.core.keys import MOVE_KEYS
-from danmaku_env.shooter.features import CLEARANCE, FEATURE_NAMES
 from danmaku_env.shooter.kinds import FULL_GAUGE, GAUGE_PER_LEVEL
+from danmaku_env.shooter.observe.features import CLEARANCE, FEATURE_NAMES
 
 _GAUGE, _SAFE = map(FEATURE_NAMES.index, ("player.gauge", "player.safe"))
 

@@ -2,12 +2,12 @@
 
 from danmaku_env.core.jit import compiled
 from danmaku_env.shooter.kinds import BulletKind
-from danmaku_env.shooter.passes import damage_inside, mark_inside
-from danmaku_env.shooter.pools import has_room, remove_row, sweep
 from danmaku_env.shooter.rules.scoring import score_cancel
 from danmaku_env.shooter.rules.sending import return_pellet
-from danmaku_env.shooter.state import Blast, Field
-from danmaku_env.shooter.tables import Rules
+from danmaku_env.shooter.state.columns import damage_inside, mark_inside
+from danmaku_env.shooter.state.pools import has_room, remove_row, sweep
+from danmaku_env.shooter.state.records import Blast, Field
+from danmaku_env.shooter.state.rulebook import Rules
 
 # By the size of the fairy.
 _FINAL_RADII = (72.0, 82.0, 92.0, 101.0)

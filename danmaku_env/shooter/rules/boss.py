@@ -6,8 +6,8 @@ from danmaku_env.shooter.kinds import EnemyKind
 from danmaku_env.shooter.rules.casts import cast_pattern
 from danmaku_env.shooter.rules.guests import SETTLE_FRAMES, admit_guest, remove_guest, steer_guest
 from danmaku_env.shooter.rules.sending import CASTER_MAX_X, CASTER_MIN_Y, LANDING_DEPTH
-from danmaku_env.shooter.state import Field, Parcel
-from danmaku_env.shooter.tables import Rules
+from danmaku_env.shooter.state.records import Field, Parcel
+from danmaku_env.shooter.state.rulebook import Rules
 
 
 @compiled

@@ -6,10 +6,10 @@ from danmaku_env.core.jit import compiled
 from danmaku_env.core.shapes import angle_of, cos, sin
 from danmaku_env.core.streams import uniform
 from danmaku_env.shooter.kinds import BulletKind, ParcelKind
-from danmaku_env.shooter.passes import LEAST_SPEED, count_kind, fly, steer
-from danmaku_env.shooter.pools import has_room, new_id, sweep
-from danmaku_env.shooter.state import MAX_PATTERN_BULLETS, MAX_PELLETS, Field, Parcel
-from danmaku_env.shooter.tables import Rules
+from danmaku_env.shooter.state.columns import LEAST_SPEED, count_kind, fly, steer
+from danmaku_env.shooter.state.pools import has_room, new_id, sweep
+from danmaku_env.shooter.state.records import MAX_PATTERN_BULLETS, MAX_PELLETS, Field, Parcel
+from danmaku_env.shooter.state.rulebook import Rules
 
 DOWNWARD = math.pi / 2
 NO_ROOM = -1

@@ -6,11 +6,11 @@ from danmaku_env.core.jit import compiled
 from danmaku_env.core.shapes import cos, sin
 from danmaku_env.core.streams import below, uniform
 from danmaku_env.shooter.kinds import MAX_LEVEL, BulletKind
-from danmaku_env.shooter.pools import has_room, remove_row
 from danmaku_env.shooter.rules.bullets import DOWNWARD, NO_ROOM, heading_to_player, spawn_bullet
 from danmaku_env.shooter.rules.lasers import spawn_laser
-from danmaku_env.shooter.state import Cast, Field
-from danmaku_env.shooter.tables import Emitter, EmitterKind, Origin, Rules, Scaled
+from danmaku_env.shooter.state.pools import has_room, remove_row
+from danmaku_env.shooter.state.records import Cast, Field
+from danmaku_env.shooter.state.rulebook import Emitter, EmitterKind, Origin, Rules, Scaled
 
 _GAP_DRIFT = 64.0  # px that a wall's gap may move between volleys, so that the next one can be reached
 _RAIN_SPEED_SPREAD = 0.25

@@ -5,8 +5,8 @@ from danmaku_env.shooter.kinds import GAUGE_PER_LEVEL, RingKind
 from danmaku_env.shooter.rules.rings import open_ring
 from danmaku_env.shooter.rules.sending import send_boss, send_card
 from danmaku_env.shooter.rules.shots import fire_strong_shot
-from danmaku_env.shooter.state import Field
-from danmaku_env.shooter.tables import Rules
+from danmaku_env.shooter.state.records import Field
+from danmaku_env.shooter.state.rulebook import Rules
 
 BOMB_GAUGE = 2 * GAUGE_PER_LEVEL
 

@@ -2,8 +2,8 @@
 
 from danmaku_env.core.jit import compiled
 from danmaku_env.shooter.kinds import MAX_LEVEL
-from danmaku_env.shooter.state import Field
-from danmaku_env.shooter.tables import Rules
+from danmaku_env.shooter.state.records import Field
+from danmaku_env.shooter.state.rulebook import Rules
 
 
 @compiled

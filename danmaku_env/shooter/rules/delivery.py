@@ -1,16 +1,16 @@
 """Landing the attacks whose transit is over."""
 
 from danmaku_env.core.jit import compiled
-from danmaku_env.shooter.figures import NEVER
 from danmaku_env.shooter.kinds import MAX_LEVEL, ParcelKind
-from danmaku_env.shooter.pools import remove_row
 from danmaku_env.shooter.rules.boss import admit_boss
 from danmaku_env.shooter.rules.bullets import land_pellet
 from danmaku_env.shooter.rules.casts import cast_pattern
 from danmaku_env.shooter.rules.ex_attacks import land_ex_attack
 from danmaku_env.shooter.rules.spirits import land_spirit
-from danmaku_env.shooter.state import Field, Parcel
-from danmaku_env.shooter.tables import Rules
+from danmaku_env.shooter.state.figures import NEVER
+from danmaku_env.shooter.state.pools import remove_row
+from danmaku_env.shooter.state.records import Field, Parcel
+from danmaku_env.shooter.state.rulebook import Rules
 
 
 @compiled

@@ -3,10 +3,10 @@
 from danmaku_env.core.jit import compiled
 from danmaku_env.core.streams import below, uniform
 from danmaku_env.shooter.kinds import MAX_LEVEL, ParcelKind
-from danmaku_env.shooter.pools import remove_row
 from danmaku_env.shooter.rules.sending import send
-from danmaku_env.shooter.state import Field, Match
-from danmaku_env.shooter.tables import Rules
+from danmaku_env.shooter.state.pools import remove_row
+from danmaku_env.shooter.state.records import Field, Match
+from danmaku_env.shooter.state.rulebook import Rules
 
 _SOURCE = (0.0, 0.0)
 _JITTER = 0.3  # share by which a wait may be longer or shorter

@@ -2,11 +2,11 @@
 
 from danmaku_env.core.jit import compiled
 from danmaku_env.shooter.kinds import EnemyKind
-from danmaku_env.shooter.passes import fly, turn
-from danmaku_env.shooter.pools import has_room, new_id, sweep
 from danmaku_env.shooter.rules.bullets import NO_ROOM
-from danmaku_env.shooter.state import MAX_ENEMIES, Enemies, Field
-from danmaku_env.shooter.tables import Rules
+from danmaku_env.shooter.state.columns import fly, turn
+from danmaku_env.shooter.state.pools import has_room, new_id, sweep
+from danmaku_env.shooter.state.records import MAX_ENEMIES, Enemies, Field
+from danmaku_env.shooter.state.rulebook import Rules
 
 _MARGIN = 32.0  # px outside the field at which an enemy is gone
 

@@ -6,9 +6,9 @@ from danmaku_env.core.jit import compiled
 from danmaku_env.core.shapes import Shape, circles_touch, cos, sin
 from danmaku_env.core.streams import uniform
 from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT, PLAYER_MAX_X, Character
-from danmaku_env.shooter.pools import has_room, new_id, remove_row
 from danmaku_env.shooter.rules.bullets import heading_to_player
-from danmaku_env.shooter.state import Attack, Field, Parcel
+from danmaku_env.shooter.state.pools import has_room, new_id, remove_row
+from danmaku_env.shooter.state.records import Attack, Field, Parcel
 
 ORB_RADIUS, ORB_TOSS, ORB_DRIFT, ORB_GRAVITY, ORB_TOP_SPEED = 18.0, 2.0, 1.5, 0.04, 3.0
 LASER_THICKNESS, LASER_SCATTER, LASER_WARNING_FRAMES, LASER_FRAMES = 12.0, 64.0, 60, 40

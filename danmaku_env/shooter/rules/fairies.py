@@ -8,8 +8,8 @@ from danmaku_env.core.streams import below
 from danmaku_env.shooter.kinds import EnemyKind
 from danmaku_env.shooter.rules.bullets import NO_ROOM
 from danmaku_env.shooter.rules.enemies import spawn_enemy
-from danmaku_env.shooter.state import Field
-from danmaku_env.shooter.tables import Rules
+from danmaku_env.shooter.state.records import Field
+from danmaku_env.shooter.state.rulebook import Rules
 
 FAIRY_SIZES = 4
 _FOLLOWER_SIZES = 2  # only a chain's leader may have one of the larger sizes

@@ -4,8 +4,8 @@ from danmaku_env.core.jit import compiled
 from danmaku_env.core.records import wipe
 from danmaku_env.shooter.rules.bullets import NO_ROOM
 from danmaku_env.shooter.rules.enemies import remove_marked_enemies, slot_of, spawn_enemy
-from danmaku_env.shooter.state import Field, Guest
-from danmaku_env.shooter.tables import Rules
+from danmaku_env.shooter.state.records import Field, Guest
+from danmaku_env.shooter.state.rulebook import Rules
 
 SETTLE_FRAMES = 60  # from setting off for a spot to attacking from it
 _ENTRY_Y = -24.0

@@ -7,11 +7,11 @@ from danmaku_env.core.jit import compiled
 from danmaku_env.core.shapes import body_touches, cos, sin
 from danmaku_env.core.streams import uniform
 from danmaku_env.shooter.kinds import FULL_GAUGE, RingKind
-from danmaku_env.shooter.passes import count_touching
 from danmaku_env.shooter.rules.ex_attacks import can_hit
 from danmaku_env.shooter.rules.rings import open_ring
-from danmaku_env.shooter.state import Field, Player
-from danmaku_env.shooter.tables import Rules
+from danmaku_env.shooter.state.columns import count_touching
+from danmaku_env.shooter.state.records import Field, Player
+from danmaku_env.shooter.state.rulebook import Rules
 
 
 @compiled

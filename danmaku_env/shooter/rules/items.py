@@ -4,11 +4,11 @@ from danmaku_env.core.jit import compiled
 from danmaku_env.core.shapes import rects_touch
 from danmaku_env.core.streams import below
 from danmaku_env.shooter.kinds import FULL_GAUGE, HEIGHT, ItemKind, ParcelKind
-from danmaku_env.shooter.pools import has_room, new_id, remove_row
 from danmaku_env.shooter.rules.scoring import earn_gauge, earn_spell_points
 from danmaku_env.shooter.rules.sending import send, spend_points
-from danmaku_env.shooter.state import Field
-from danmaku_env.shooter.tables import Rules
+from danmaku_env.shooter.state.pools import has_room, new_id, remove_row
+from danmaku_env.shooter.state.records import Field
+from danmaku_env.shooter.state.rulebook import Rules
 
 ITEM_SIDE = 16.0
 _KINDS = len(ItemKind)

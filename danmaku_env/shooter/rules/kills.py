@@ -2,15 +2,15 @@
 
 from danmaku_env.core.jit import compiled
 from danmaku_env.shooter.kinds import EnemyKind, ParcelKind
-from danmaku_env.shooter.passes import mark_dead
 from danmaku_env.shooter.rules.blasts import light_blast
 from danmaku_env.shooter.rules.enemies import is_spirit, remove_marked_enemies
 from danmaku_env.shooter.rules.fairies import FAIRY_SIZES
 from danmaku_env.shooter.rules.items import drop_item
 from danmaku_env.shooter.rules.scoring import score_kill
 from danmaku_env.shooter.rules.sending import send
-from danmaku_env.shooter.state import Field
-from danmaku_env.shooter.tables import Rules
+from danmaku_env.shooter.state.columns import mark_dead
+from danmaku_env.shooter.state.records import Field
+from danmaku_env.shooter.state.rulebook import Rules
 
 _SPIRIT_BLAST = 1  # as large as that of the second size of fairy
 _GUEST_BLAST = FAIRY_SIZES - 1

@@ -2,9 +2,9 @@
 
 from danmaku_env.core.jit import compiled
 from danmaku_env.core.shapes import Shape
-from danmaku_env.shooter.pools import has_room, new_id, remove_row
-from danmaku_env.shooter.state import MAX_LASERS, Field
-from danmaku_env.shooter.tables import Emitter
+from danmaku_env.shooter.state.pools import has_room, new_id, remove_row
+from danmaku_env.shooter.state.records import MAX_LASERS, Field
+from danmaku_env.shooter.state.rulebook import Emitter
 
 
 @compiled

@@ -24,8 +24,8 @@ from danmaku_env.shooter.rules.scoring import age_combo
 from danmaku_env.shooter.rules.shots import advance_shots, fire_burst
 from danmaku_env.shooter.rules.spirits import hold_zone, stir_spirits
 from danmaku_env.shooter.rules.visitor import run_visitor
-from danmaku_env.shooter.state import Field, Match
-from danmaku_env.shooter.tables import Rules
+from danmaku_env.shooter.state.records import Field, Match
+from danmaku_env.shooter.state.rulebook import Rules
 
 
 @compiled

@@ -3,8 +3,8 @@
 from danmaku_env.core.jit import compiled
 from danmaku_env.core.keys import HEADING_X, HEADING_Y, SLOW
 from danmaku_env.shooter.kinds import PLAYER_MAX_X, PLAYER_MAX_Y, PLAYER_MIN_Y
-from danmaku_env.shooter.state import Field
-from danmaku_env.shooter.tables import Rules
+from danmaku_env.shooter.state.records import Field
+from danmaku_env.shooter.state.rulebook import Rules
 
 
 @compiled

@@ -4,10 +4,10 @@ from danmaku_env.core.jit import compiled
 from danmaku_env.core.records import wipe
 from danmaku_env.core.shapes import circles_touch
 from danmaku_env.shooter.kinds import BulletKind
-from danmaku_env.shooter.passes import damage_inside, mark_inside
-from danmaku_env.shooter.pools import remove_row, sweep
-from danmaku_env.shooter.state import Field
-from danmaku_env.shooter.tables import Rules
+from danmaku_env.shooter.state.columns import damage_inside, mark_inside
+from danmaku_env.shooter.state.pools import remove_row, sweep
+from danmaku_env.shooter.state.records import Field
+from danmaku_env.shooter.state.rulebook import Rules
 
 
 @compiled

@@ -6,8 +6,8 @@ from danmaku_env.core.records import wipe
 from danmaku_env.core.streams import below, seed_stream
 from danmaku_env.shooter.kinds import START_Y, Character
 from danmaku_env.shooter.rules.director import start_director
-from danmaku_env.shooter.state import Field, Match
-from danmaku_env.shooter.tables import RANDOM_CHARACTER, Rules
+from danmaku_env.shooter.state.records import Field, Match
+from danmaku_env.shooter.state.rulebook import RANDOM_CHARACTER, Rules
 
 # The purposes of the random streams. The second seat adds 1 to those that are its own.
 _FAIRIES, _LUCK, _STICKY = 0, 2, 4

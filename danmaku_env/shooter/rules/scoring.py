@@ -3,8 +3,8 @@
 from danmaku_env.core.jit import compiled
 from danmaku_env.shooter.kinds import FULL_GAUGE
 from danmaku_env.shooter.rules.sending import send_boss, spend_points
-from danmaku_env.shooter.state import Field
-from danmaku_env.shooter.tables import Rules
+from danmaku_env.shooter.state.records import Field
+from danmaku_env.shooter.state.rulebook import Rules
 
 MAX_SPELL_POINTS = 999_990
 BOSS_SPELL_POINTS = (100_000, 300_000, 500_000)

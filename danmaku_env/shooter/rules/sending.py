@@ -3,9 +3,9 @@
 from danmaku_env.core.jit import compiled
 from danmaku_env.core.streams import below, uniform
 from danmaku_env.shooter.kinds import PLAYER_MAX_X, ParcelKind
-from danmaku_env.shooter.pools import has_room
-from danmaku_env.shooter.state import Field
-from danmaku_env.shooter.tables import Rules
+from danmaku_env.shooter.state.pools import has_room
+from danmaku_env.shooter.state.records import Field
+from danmaku_env.shooter.state.rulebook import Rules
 
 LANDING_DEPTH = 128.0  # px from the top in which attacks arrive
 CASTER_MAX_X = 80.0

@@ -5,10 +5,10 @@ import math
 from danmaku_env.core.jit import compiled
 from danmaku_env.core.shapes import cos, sin
 from danmaku_env.shooter.kinds import ShotKind
-from danmaku_env.shooter.passes import fly, land_shots
-from danmaku_env.shooter.pools import has_room, sweep
-from danmaku_env.shooter.state import MAX_SHOTS, Field
-from danmaku_env.shooter.tables import Rules
+from danmaku_env.shooter.state.columns import fly, land_shots
+from danmaku_env.shooter.state.pools import has_room, sweep
+from danmaku_env.shooter.state.records import MAX_SHOTS, Field
+from danmaku_env.shooter.state.rulebook import Rules
 
 _MARGIN = 8.0  # px outside the field at which a shot is gone
 

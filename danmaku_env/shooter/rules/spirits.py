@@ -4,12 +4,12 @@ from danmaku_env.core.jit import compiled
 from danmaku_env.core.shapes import circles_touch
 from danmaku_env.core.streams import uniform
 from danmaku_env.shooter.kinds import BulletKind, EnemyKind
-from danmaku_env.shooter.passes import count_kind
-from danmaku_env.shooter.pools import has_room
 from danmaku_env.shooter.rules.bullets import NO_ROOM, heading_to_player, spawn_bullet
 from danmaku_env.shooter.rules.enemies import remove_marked_enemies, spawn_enemy
-from danmaku_env.shooter.state import Field, Parcel
-from danmaku_env.shooter.tables import Rules
+from danmaku_env.shooter.state.columns import count_kind
+from danmaku_env.shooter.state.pools import has_room
+from danmaku_env.shooter.state.records import Field, Parcel
+from danmaku_env.shooter.state.rulebook import Rules
 
 _SIDEWAYS_SHARE = 0.3  # of its speed that a spirit may drift across the field
 _BURST_BULLETS = 3

@@ -6,8 +6,8 @@ from danmaku_env.core.jit import compiled
 from danmaku_env.shooter.kinds import BulletKind, EnemyKind
 from danmaku_env.shooter.rules.bullets import spawn_bullet
 from danmaku_env.shooter.rules.guests import admit_guest, steer_guest
-from danmaku_env.shooter.state import Field
-from danmaku_env.shooter.tables import Rules
+from danmaku_env.shooter.state.records import Field
+from danmaku_env.shooter.state.rulebook import Rules
 
 _SPOT = (0.0, 96.0)
 _ARMS = 8  # alternately pellets and larger bullets

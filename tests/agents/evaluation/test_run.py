@@ -123,7 +123,7 @@ def test_a_cluster_gives_the_same_rows_from_carried_files_though_a_worker_is_kil
 
 def test_an_unreachable_scheduler_gets_one_line_and_no_file(tmp_path, monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr("danmaku_agents.evaluation.cluster._CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("danmaku_agents.evaluation.workers.cluster._CONNECT_SECONDS", 0.2)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{closed.getsockname()[1]}"

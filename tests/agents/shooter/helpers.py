@@ -10,8 +10,8 @@ from danmaku_env.core.lineup import Lineup
 from danmaku_env.core.records import new_records
 from danmaku_env.core.shapes import Shape, body_touches
 from danmaku_env.games import make_game
+from danmaku_env.shooter.observe.screen_rows import ObjectRow, PlayerRow
 from danmaku_env.shooter.view import Columns, Objects
-from danmaku_env.shooter.view_rows import ObjectRow, PlayerRow
 
 PLAYER = {
     "x": 0.0,

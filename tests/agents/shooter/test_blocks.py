@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from danmaku_agents.floor import Idle
 from danmaku_agents.shooter import Combined, Dodger, Masked, Tapper
 from danmaku_agents.shooter.attacker import Attacker
+from danmaku_agents.trivial import Idle
 from danmaku_env.core.controller import Reasoning
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.keys import BOMB, RIGHT, SHOT

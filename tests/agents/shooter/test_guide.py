@@ -12,8 +12,8 @@ from danmaku_agents.shooter.sentry import Sentry
 from danmaku_cli.main import run
 from danmaku_env.core.keys import SHOT
 from danmaku_env.core.records import dtype_of
+from danmaku_env.shooter.observe.screen_rows import ObjectRow, PlayerRow
 from danmaku_env.shooter.view import ShooterView
-from danmaku_env.shooter.view_rows import ObjectRow, PlayerRow
 from tests.agents.shooter.helpers import play
 
 PAGE = (Path(__file__).parents[3] / "docs" / "agents.md").read_text(encoding="utf-8")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from danmaku_agents.training.shaping import levels_spent, peril
-from danmaku_env.shooter.features import CLEARANCE, FEATURE_NAMES
+from danmaku_env.shooter.observe.features import CLEARANCE, FEATURE_NAMES
 
 
 def blank(count):

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from danmaku_env import Reasoning
-from danmaku_env.display.moment import Moment
-from danmaku_env.display.painter import new_surface, pixels_of
-from danmaku_env.display.scenes import draw_frame, scene_for
-from danmaku_env.display.session import Session
+from danmaku_env.display.drawing.moment import Moment
+from danmaku_env.display.drawing.painter import new_surface, pixels_of
+from danmaku_env.display.playback.session import Session
+from danmaku_env.display.scenes.choice import draw_frame, scene_for
 from danmaku_env.shooter.kinds import CHARACTER_NAMES
 from tests.env.recording.helpers import short_lineup
 

@@ -6,10 +6,10 @@ import pygame
 import pytest
 
 from danmaku_env.core.keys import BOMB, RIGHT, SHOT, UP
-from danmaku_env.display.painter import pixels_of
-from danmaku_env.display.pattern_show import PatternShow
-from danmaku_env.display.session import Session
-from danmaku_env.display.viewer import Viewer
+from danmaku_env.display.drawing.painter import pixels_of
+from danmaku_env.display.playback.pattern_show import PatternShow
+from danmaku_env.display.playback.session import Session
+from danmaku_env.display.window.viewer import Viewer
 from tests.env.recording.helpers import PATTERNS, short_lineup
 
 

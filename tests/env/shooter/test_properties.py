@@ -9,9 +9,9 @@ import pytest
 from danmaku_agents import controller
 from danmaku_env import ENV_IDS, Outcome, make_game
 from danmaku_env.core.keys import BUILT_IN
-from danmaku_env.shooter.figures import FIGURES, Figures
 from danmaku_env.shooter.game import MATCH_BYTES
 from danmaku_env.shooter.kinds import BulletKind
+from danmaku_env.shooter.state.figures import FIGURES, Figures
 from tests.env.shooter.helpers import wandering_keys
 
 VARIED = {"difficulty": "lunatic", "patterns": "all", "character": "random", "opponent_character": "random"}

@@ -8,7 +8,8 @@ import pytest
 
 from danmaku_env import make_game
 from danmaku_env.core.records import wipe
-from danmaku_env.shooter import features, lookahead, passes, pools, raster
+from danmaku_env.shooter.observe import clearance, features, raster
+from danmaku_env.shooter.state import columns, pools
 from tests.env.shooter.helpers import wandering_keys
 
 f32 = np.float32
@@ -49,7 +50,7 @@ def disc(random):
 
 
 def lanes(scratch, random):
-    lookahead.place_lanes(scratch.foresight, disc(random)[:2], (4.5, 2.25), 12.0)
+    clearance.place_lanes(scratch.foresight, disc(random)[:2], (4.5, 2.25), 12.0)
     return scratch.foresight
 
 
@@ -79,24 +80,24 @@ def canvas():
 CASES = {
     wipe: lambda f, r, s, g: (f.player,),
     pools.sweep: lambda f, r, s, g: (marked(f.bullets, g),),
-    passes.fly: lambda f, r, s, g: (f.bullets, g.uniform(0, 16)),
-    passes.steer: lambda f, r, s, g: (f.bullets, r, f.frame),
-    passes.turn: lambda f, r, s, g: (f.enemies, f.frame),
-    passes.count_touching: lambda f, r, s, g: (f.bullets, *disc(g)),
-    passes.count_kind: lambda f, r, s, g: (f.bullets, g.integers(3)),
-    passes.mark_inside: lambda f, r, s, g: (f.bullets, disc(g), g.integers(3)),
-    passes.damage_inside: lambda f, r, s, g: (f.enemies, disc(g), 7, r.blast_shares),
-    passes.land_shots: lambda f, r, s, g: (setattr(r, "shot_box_margin", 150.0) or f.shots, f.enemies, r),
-    passes.mark_dead: lambda f, r, s, g: (wounded(f.enemies, g),),
-    lookahead.place_lanes: lambda f, r, s, g: (s.foresight, disc(g)[:2], (4.5, 2.25), 12.0),
-    lookahead.narrow_to_squares: lambda f, r, s, g: (
+    columns.fly: lambda f, r, s, g: (f.bullets, g.uniform(0, 16)),
+    columns.steer: lambda f, r, s, g: (f.bullets, r, f.frame),
+    columns.turn: lambda f, r, s, g: (f.enemies, f.frame),
+    columns.count_touching: lambda f, r, s, g: (f.bullets, *disc(g)),
+    columns.count_kind: lambda f, r, s, g: (f.bullets, g.integers(3)),
+    columns.mark_inside: lambda f, r, s, g: (f.bullets, disc(g), g.integers(3)),
+    columns.damage_inside: lambda f, r, s, g: (f.enemies, disc(g), 7, r.blast_shares),
+    columns.land_shots: lambda f, r, s, g: (setattr(r, "shot_box_margin", 150.0) or f.shots, f.enemies, r),
+    columns.mark_dead: lambda f, r, s, g: (wounded(f.enemies, g),),
+    clearance.place_lanes: lambda f, r, s, g: (s.foresight, disc(g)[:2], (4.5, 2.25), 12.0),
+    clearance.narrow_to_squares: lambda f, r, s, g: (
         lanes(s, g),
         s,
         f.bullets,
         (*disc(g)[:2], 3.0, 16.0, 4.5, 12.0),
     ),
-    lookahead.narrow_to_circle: lambda f, r, s, g: (lanes(s, g), course(g), f32(21)),
-    lookahead.narrow_to_box: lambda f, r, s, g: (
+    clearance.narrow_to_circle: lambda f, r, s, g: (lanes(s, g), course(g), f32(21)),
+    clearance.narrow_to_box: lambda f, r, s, g: (
         lanes(s, g),
         course(g),
         (f32(0.6), f32(0.8)),
@@ -110,7 +111,7 @@ CASES = {
 
 
 def effects(function, make_arguments, game, seed):
-    game, scratch = copy.deepcopy(game), lookahead.new_scratch()[0]
+    game, scratch = copy.deepcopy(game), clearance.new_scratch()[0]
     field = game.matches[0].fields[0]
     arguments = make_arguments(field, game.rules[0], scratch, np.random.default_rng(seed))
     result = function(*arguments)

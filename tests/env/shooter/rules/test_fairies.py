@@ -1,7 +1,7 @@
 import pytest
 
 from danmaku_env.core.keys import DOWN
-from danmaku_env.shooter.tables import FORMATIONS
+from danmaku_env.shooter.state.rulebook import FORMATIONS
 from tests.env.shooter.helpers import Scene, live
 
 

@@ -1,0 +1,80 @@
+"""A league as tables and a picture."""
+
+from danmaku_agents.evaluation.reports.charts import Chart, Panel
+from danmaku_agents.evaluation.reports.figure import Figure
+from danmaku_agents.evaluation.reports.report import Report, labelled, rare_share, spread_out, with_interval
+from danmaku_agents.evaluation.reports.tables import Table
+from danmaku_agents.evaluation.results import Results
+from danmaku_agents.evaluation.statistics.ratings import Standing, rate
+
+
+class LeagueReport(Report):
+    def __init__(self, results: Results) -> None:
+        super().__init__(results)
+        self._standings = rate(results)
+        runs = {run for each in results.entrants.values() for run in each}
+        self._rated = [row for row in results.episodes if {row.agent, row.opponent} <= runs]
+        self._timeouts = [row for row in self._rated if row.outcome == "timeout"]
+        self._names = [
+            f"{place}. {labelled(each.name, each.runs)}" for place, each in enumerate(self._standings, 1)
+        ]
+
+    def _conditions(self) -> str:
+        return f"{super()._conditions()}, from both seats"
+
+    def _tables(self) -> list[Table]:
+        ranked = list(zip(self._names, self._standings, strict=True))
+        ratings = Table(
+            f"{self._conditions()}, with 95% intervals",
+            [("", heading) for heading in ("agent", "rating", "wins", "draws", "losses", "score")],
+            [[name, *_rating_cells(standing)] for name, standing in ranked],
+        )
+        matrix = Table(
+            "Wins-draws-losses of each row against each column",
+            [("", "agent"), *(("", str(place + 1)) for place in range(len(ranked)))],
+            [[name, *self._matrix_cells(standing)] for name, standing in ranked],
+        )
+        return [ratings, matrix]
+
+    def _notes(self) -> list[str]:
+        return [*self._timeout_notes(), *super()._notes()]
+
+    def _timeout_notes(self) -> list[str]:
+        timeouts, episodes = len(self._timeouts), len(self._rated)
+        if not timeouts:
+            return []
+        share = rare_share(timeouts / episodes)
+        return [f"{timeouts:,} of {episodes:,} episodes ({share}) timed out, and count as draws."]
+
+    def _matrix_cells(self, standing: Standing) -> list[str]:
+        return ["-".join(map(str, standing.against.get(other.name, ()))) for other in self._standings]
+
+    def _records(self) -> list[dict[str, object]]:
+        records = []
+        for standing in self._standings:
+            record: dict[str, object] = {"agent": standing.name, "runs": standing.runs}
+            record |= spread_out("rating", standing.rating) | standing.total._asdict()
+            runs = self._settings.entrants[standing.name]
+            record["draws_by_timeout"] = sum(
+                row.agent in runs or row.opponent in runs for row in self._timeouts
+            )
+            for other in self._standings:
+                tally = standing.against.get(other.name)
+                for index, outcome in enumerate(standing.total._fields):
+                    record[f"{outcome} against {other.name}"] = tally and tally[index]
+            records.append(record)
+        return records
+
+    def _figure(self) -> Figure:
+        notes = ["A draw scores half a win.", *self._timeout_notes(), *self._figure_notes()]
+        chart = Chart(self._conditions(), self._names, notes)
+        chart.add_matrix(self._standings)
+        chart.add_intervals(
+            Panel("Bradley-Terry rating (Elo scale)", [each.rating for each in self._standings])
+        )
+        return chart.figure
+
+
+def _rating_cells(standing: Standing) -> list[str]:
+    total = standing.total
+    return [with_interval(standing.rating, "+z.0f"), *map(str, total), f"{total.score:.0%}"]

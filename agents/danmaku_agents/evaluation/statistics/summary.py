@@ -1,0 +1,96 @@
+"""A benchmark's figures for each agent or group."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from danmaku_agents.evaluation.results import Cost, Results, Row
+from danmaku_agents.evaluation.statistics import intervals
+from danmaku_agents.evaluation.statistics.intervals import Estimate
+from danmaku_env.core.arrays import Floats
+from danmaku_env.core.errors import DanmakuError, check_name
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Shares run from 0 to 1. None stands for a figure that this game or this report does not have."""
+
+    name: str
+    runs: int
+    episodes: int  # of each run
+    wins: Estimate | None
+    frames: Estimate
+    frames_iqm: Estimate
+    wins_difference: Estimate | None  # from the baseline, on the same seeds
+    frames_difference: Estimate | None
+    median_frames: float
+    hits: float  # taken in an episode
+    draws: float
+    timeouts: float
+    live_bullets: float | None  # over all frames
+    invulnerable: float | None  # the share of all frames
+    decision_microseconds: float
+    decision_cartpole_steps: float
+
+
+def summarise(results: Results, baseline: str | None = None) -> list[Summary]:
+    """A Summary for each agent or group that did not fail, with paired differences from `baseline`."""
+    if results.settings.kind != "bench":
+        raise DanmakuError("these are a league's results; rate() gives its standings")
+    results.check_complete()
+    if baseline is not None:
+        check_name("baseline", baseline, results.settings.entrants)
+    scores = {name: _Scores(results, runs) for name, runs in results.entrants.items()}
+    reference = None if baseline is None else scores.get(baseline)
+    return [each.summary(name, None if each is reference else reference) for name, each in scores.items()]
+
+
+def _not_below_zero(length: Estimate) -> Estimate:
+    return length._replace(low=0.0) if length.low < 0 else length
+
+
+class _Scores:
+    """One entrant's rows, as runs by seeds."""
+
+    def __init__(self, results: Results, runs: list[str]) -> None:
+        settings = results.settings
+        self._rows = [[results.rows[run, settings.opponent][seed] for seed in settings.seeds] for run in runs]
+        self._costs = [results.costs.get(run, Cost()) for run in runs]
+        self._can_win = settings.env != "survival"
+        self.frames = self._table(lambda row: row.frames)
+        self.wins = self._outcomes("win")
+
+    def summary(self, name: str, baseline: "_Scores | None") -> Summary:
+        decisions = max(1, sum(cost.decisions for cost in self._costs))
+        return Summary(
+            name=name,
+            runs=self.frames.shape[0],
+            episodes=self.frames.shape[1],
+            wins=intervals.share(self.wins) if self._can_win else None,
+            frames=_not_below_zero(intervals.mean(self.frames)),
+            frames_iqm=_not_below_zero(intervals.interquartile_mean(self.frames)),
+            wins_difference=(
+                intervals.share_difference(self.wins, baseline.wins) if baseline and self._can_win else None
+            ),
+            frames_difference=intervals.mean_difference(self.frames, baseline.frames) if baseline else None,
+            median_frames=float(np.median(self.frames)),
+            hits=float(self._table(lambda row: row.statistics["hits"]).mean()),
+            draws=float(self._outcomes("draw").mean()),
+            timeouts=float(self._outcomes("timeout").mean()),
+            live_bullets=self._per_frame("bullet_frames"),
+            invulnerable=self._per_frame("invulnerable_frames"),
+            decision_microseconds=1e6 * sum(cost.seconds for cost in self._costs) / decisions,
+            decision_cartpole_steps=sum(cost.cartpole_steps for cost in self._costs) / decisions,
+        )
+
+    def _table(self, score: Callable[[Row], float]) -> Floats:
+        return np.array([[score(row) for row in run] for run in self._rows], dtype=np.float64)
+
+    def _outcomes(self, outcome: str) -> Floats:
+        return self._table(lambda row: row.outcome == outcome)
+
+    def _per_frame(self, statistic: str) -> float | None:
+        if not all(statistic in row.statistics for run in self._rows for row in run):
+            return None
+        return float(self._table(lambda row: row.statistics[statistic]).sum() / max(self.frames.sum(), 1))

@@ -1,0 +1,1 @@
+"""Playing episodes in other processes, here or on a cluster."""

@@ -1,0 +1,34 @@
+"""Text in the font that pygame carries, so that it looks the same everywhere."""
+
+from functools import lru_cache
+
+import pygame
+
+from danmaku_env.display.drawing.palette import Colour
+
+_LONGEST = 200  # characters; no line in the picture has room for more
+_OVERSAMPLING = 3  # small text drawn directly has uneven gaps between its letters
+_DEFAULT_FONT_SCALE = 0.6875  # pygame shrinks its own font by this
+
+
+@lru_cache(maxsize=64)
+def _font(pixels: int) -> pygame.font.Font:
+    pygame.font.init()
+    # Other libraries call pygame.quit() when their envs close, and no font outlives that.
+    pygame.register_quit(_font.cache_clear)
+    return pygame.font.Font(None, max(2, round(pixels / _DEFAULT_FONT_SCALE)))
+
+
+@lru_cache(maxsize=512)
+def lettered(text: str, pixels: int, colour: Colour, room: int) -> pygame.Surface:
+    """One line, with its middle left out if it is wider than `room` pixels."""
+    font = _font(pixels * _OVERSAMPLING)
+    if len(text) > _LONGEST:
+        text = text[: _LONGEST // 2] + text[-_LONGEST // 2 :]
+    line = whole = "".join(letter if letter.isprintable() and letter <= "\uffff" else "?" for letter in text)
+    kept = len(whole) // 2
+    while kept and font.size(line)[0] > room * _OVERSAMPLING:
+        line = f"{whole[: kept - 1]}…{whole[-kept:]}"
+        kept -= 1
+    large = font.render(line or " ", True, colour)
+    return pygame.transform.smoothscale(large, [max(1, side // _OVERSAMPLING) for side in large.get_size()])

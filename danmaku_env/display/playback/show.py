@@ -1,0 +1,33 @@
+"""What the window and the video writer play: one game that can be stepped and wound either way."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+
+from danmaku_env.core.game import Game
+from danmaku_env.display.drawing.moment import Moment
+
+
+class Show(ABC):
+    game: Game  # a batch of one
+    frame: int  # calls of `advance` so far
+    people: dict[int, int]  # the seats that people hold, each with its person: 0 or 1
+    explaining = False  # whether a moment carries the agents' reasoning
+
+    @property
+    @abstractmethod
+    def length(self) -> int:
+        """The last frame that `seek` can reach."""
+
+    @property
+    @abstractmethod
+    def ended(self) -> bool: ...
+
+    @abstractmethod
+    def step(self, words: Mapping[int, int]) -> None:
+        """Play a frame, with a key word for each seat in `people`."""
+
+    @abstractmethod
+    def seek(self, frame: int) -> None: ...
+
+    @abstractmethod
+    def moment(self) -> Moment: ...

@@ -1,0 +1,1 @@
+"""What a player sees: the observation types, and the rows that views hand out."""

@@ -1,0 +1,226 @@
+"""The `features` observation: a flat float32 vector in -1..1. docs/environments.md has the table."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+import numpy as np
+
+from danmaku_env.core.arrays import Singles
+from danmaku_env.core.jit import compiled, twin_of
+from danmaku_env.core.keys import BOMB, HEADING_X, HEADING_Y, SHOT
+from danmaku_env.core.records import Record, Rows, Single, dtype_of, wipe
+from danmaku_env.shooter.kinds import FULL_GAUGE, HALF_WIDTH, HEIGHT, MAX_LEVEL, EnemyKind
+from danmaku_env.shooter.observe.clearance import HORIZONS, MOMENTS, MOVES, Foresight, Scratch, measure_gaps
+from danmaku_env.shooter.rules.charge import BOMB_GAUGE
+from danmaku_env.shooter.rules.enemies import is_spirit
+from danmaku_env.shooter.rules.scoring import BOSS_SPELL_POINTS
+from danmaku_env.shooter.state.pools import vector_slots
+from danmaku_env.shooter.state.records import MAX_PATTERN_BULLETS, Field, Match
+from danmaku_env.shooter.state.rulebook import Rules
+
+FADE = 12.0  # px of gap at which a hazard stops showing in the clearance
+NEAREST_ENEMIES = 4
+SPEED_SCALE = 8.0  # px a frame that read as 1
+_SAFE_FRAMES_SCALE, _RANK_SCALE, _COMBO_SCALE, _INCOMING_SCALE = 128.0, 22.0, 128.0, 64.0
+_HORIZON_COUNT = len(HORIZONS)
+_HORIZON_STARTS = tuple(MOMENTS.index(horizon[0]) for horizon in HORIZONS)
+_HORIZON_ENDS = (*_HORIZON_STARTS[1:], len(MOMENTS))
+_FAR = 1e12
+
+
+class OwnFeatures(Record):
+    x: Single
+    y: Single
+    heading_x: Single
+    heading_y: Single
+    life: Single
+    next_damage: Single
+    gauge: Single
+    charge: Single
+    can_bomb: Single
+    shot_held: Single
+    bomb_held: Single
+    hold: Single
+    safe: Single
+    safe_frames: Single
+    knocked_back: Single
+    ring: Single
+    zone: Single
+    speed_fast: Single
+    speed_slow: Single
+    charge_speed: Single
+    combo: Single
+    spell_points: Single
+    rank: Single
+    bullets: Single
+    incoming: Single
+
+
+class EnemyFeatures(Record):
+    present: Single
+    dx: Single
+    dy: Single
+    vx: Single
+    vy: Single
+    spirit: Single
+    large: Single
+
+
+class ItemFeatures(Record):
+    present: Single
+    dx: Single
+    dy: Single
+
+
+class OpponentFeatures(Record):
+    x: Single
+    y: Single
+    life: Single
+    gauge: Single
+    charge: Single
+    safe: Single
+    bullets: Single
+    boss: Single
+    card_level: Single
+
+
+class Features(Record):
+    player: OwnFeatures
+    clearance: Annotated[Singles, MOVES * _HORIZON_COUNT]
+    enemy: Annotated[Rows[EnemyFeatures], NEAREST_ENEMIES]
+    pickup: ItemFeatures
+    opponent: OpponentFeatures
+
+
+def _names(dtype: np.dtype[Any], prefix: str) -> Iterator[str]:
+    if dtype.subdtype:
+        for index in range(dtype.shape[0]):
+            yield from _names(dtype.base, f"{prefix}[{index}]")
+    elif dtype.names:
+        for name in dtype.names:
+            yield from _names(dtype[name], f"{prefix}.{name}" if prefix else name)
+    else:
+        yield prefix
+
+
+FEATURE_NAMES = tuple(_names(dtype_of(Features), ""))
+_FIRST_CLEARANCE = FEATURE_NAMES.index("clearance[0]")
+CLEARANCE = slice(_FIRST_CLEARANCE, _FIRST_CLEARANCE + MOVES * _HORIZON_COUNT)
+
+
+@compiled
+def _unit(value: float) -> float:
+    return min(max(value, -1.0), 1.0)
+
+
+@compiled
+def write_features(out: Features, match: Match, rules: Rules, seat: int, scratch: Scratch) -> None:
+    own, other = match.fields[seat], match.fields[1 - seat]
+    _write_player(out.player, own, rules)
+    out.player.incoming = _unit(other.sent.count / _INCOMING_SCALE)
+    measure_gaps(scratch.foresight, scratch, own, rules, float(MOMENTS[-1]), FADE)
+    write_clearance(out.clearance, scratch.foresight)
+    _write_enemies(out, own, scratch)
+    _write_item(out.pickup, own)
+    _write_opponent(out.opponent, other, rules)
+
+
+@compiled
+def _write_player(out: OwnFeatures, field: Field, rules: Rules) -> None:
+    player, traits = field.player, rules.characters[field.character]
+    out.x, out.y = player.x / HALF_WIDTH, player.y / (HEIGHT / 2) - 1.0
+    out.heading_x, out.heading_y = HEADING_X[player.keys], HEADING_Y[player.keys]
+    out.life, out.next_damage = player.life / rules.life, _unit(player.next_damage / rules.life)
+    out.gauge, out.charge = player.gauge / FULL_GAUGE, player.charge / FULL_GAUGE
+    out.can_bomb = player.gauge >= BOMB_GAUGE
+    out.shot_held, out.bomb_held = player.keys & SHOT != 0, player.keys & BOMB != 0
+    out.hold = _unit(player.held_frames / rules.charge_delay_frames)
+    out.safe, out.safe_frames = player.safe_frames > 0, _unit(player.safe_frames / _SAFE_FRAMES_SCALE)
+    out.knocked_back, out.ring = player.knockback_frames > 0, field.ring.frames_left > 0
+    out.zone = player.zone_radius / traits.zone_radius
+    out.speed_fast = traits.speed_fast * player.speed_factor / SPEED_SCALE
+    out.speed_slow = traits.speed_slow * player.speed_factor / SPEED_SCALE
+    out.charge_speed = traits.charge_speed / SPEED_SCALE
+    out.combo = _unit(player.combo / _COMBO_SCALE)
+    out.spell_points = _unit(player.spell_points / BOSS_SPELL_POINTS[-1])
+    out.rank, out.bullets = field.rank / _RANK_SCALE, _unit(field.bullets.count / MAX_PATTERN_BULLETS)
+
+
+def write_clearance(out: Singles, lanes: Foresight) -> None:
+    """By move, then horizon: 1 for a hit, else 0.5 for a graze, fading to 0 at a gap of FADE."""
+    by_moment = lanes.gap[: len(MOMENTS) * MOVES].reshape(len(MOMENTS), MOVES)
+    gaps = np.minimum.reduceat(by_moment, _HORIZON_STARTS).T.ravel()
+    out[:] = np.where(gaps <= 0, 1, (np.float32(FADE) - gaps) * np.float32(0.5 / FADE))
+
+
+@twin_of(write_clearance)
+def _write_clearance_loop(out: Singles, lanes: Foresight) -> None:
+    for horizon in range(_HORIZON_COUNT):
+        for move in range(MOVES):
+            gap = np.float32(FADE)
+            for moment in range(_HORIZON_STARTS[horizon], _HORIZON_ENDS[horizon]):
+                lane = lanes.gap[moment * MOVES + move]
+                gap = lane if lane < gap else gap
+            faded = (np.float32(FADE) - gap) * np.float32(0.5 / FADE)
+            out[move * _HORIZON_COUNT + horizon] = np.float32(1) if gap <= 0 else faded
+
+
+def rank_nearest(field: Field, scratch: Scratch) -> None:
+    """Put the slots of the nearest enemies at the front of `scratch.near`."""
+    enemies = field.enemies
+    dx, dy = enemies.x[: enemies.count] - field.player.x, enemies.y[: enemies.count] - field.player.y
+    nearest = np.argsort(dx * dx + dy * dy, kind="stable")[:NEAREST_ENEMIES]
+    scratch.near[: len(nearest)] = nearest
+
+
+@twin_of(rank_nearest)
+def _rank_nearest_loop(field: Field, scratch: Scratch) -> None:
+    enemies, distances = field.enemies, scratch.distances
+    for i in range(vector_slots(enemies)):
+        dx, dy = enemies.x[i] - field.player.x, enemies.y[i] - field.player.y
+        distances[i] = dx * dx + dy * dy
+    for place in range(min(NEAREST_ENEMIES, enemies.count)):
+        nearest, least = 0, _FAR
+        for i in range(enemies.count):
+            nearest, least = (i, distances[i]) if distances[i] < least else (nearest, least)
+        scratch.near[place], distances[nearest] = nearest, _FAR
+
+
+@compiled
+def _write_enemies(out: Features, field: Field, scratch: Scratch) -> None:
+    enemies, player = field.enemies, field.player
+    rank_nearest(field, scratch)
+    for place in range(NEAREST_ENEMIES):
+        row = out.enemy[place]
+        if place >= enemies.count:
+            wipe(row)
+            continue
+        i = scratch.near[place]
+        row.present = 1.0
+        row.dx = _unit((enemies.x[i] - player.x) / HALF_WIDTH)
+        row.dy = _unit((enemies.y[i] - player.y) / HEIGHT)
+        row.vx, row.vy = _unit(enemies.vx[i] / SPEED_SCALE), _unit(enemies.vy[i] / SPEED_SCALE)
+        row.spirit, row.large = is_spirit(enemies.kind[i]), enemies.kind[i] >= EnemyKind.BOSS.value
+
+
+@compiled
+def _write_item(out: ItemFeatures, field: Field) -> None:
+    wipe(out)
+    least = _FAR
+    for i in range(field.items.count):
+        dx, dy = field.items.rows[i].x - field.player.x, field.items.rows[i].y - field.player.y
+        if dx * dx + dy * dy < least:
+            least = dx * dx + dy * dy
+            out.present, out.dx, out.dy = 1.0, _unit(dx / HALF_WIDTH), _unit(dy / HEIGHT)
+
+
+@compiled
+def _write_opponent(out: OpponentFeatures, field: Field, rules: Rules) -> None:
+    player = field.player
+    wipe(out)
+    out.card_level = player.card_level / MAX_LEVEL
+    if rules.seats == 2:
+        out.x, out.y = player.x / HALF_WIDTH, player.y / (HEIGHT / 2) - 1.0
+        out.life, out.safe = player.life / rules.life, player.safe_frames > 0
+        out.gauge, out.charge = player.gauge / FULL_GAUGE, player.charge / FULL_GAUGE
+        out.bullets, out.boss = _unit(field.bullets.count / MAX_PATTERN_BULLETS), field.boss.id != 0

@@ -1,0 +1,1 @@
+"""Bullet patterns: their file formats, and the ones that ship."""

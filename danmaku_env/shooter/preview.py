@@ -1,0 +1,70 @@
+"""One pattern alone on a field, for people who write patterns."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+
+from danmaku_env.core.errors import check_integer, check_name
+from danmaku_env.core.keys import HEADING_X, HEADING_Y, SLOW
+from danmaku_env.shooter.game import ShooterGame
+from danmaku_env.shooter.keywords import World
+from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT, MAX_LEVEL
+from danmaku_env.shooter.patterns.toml_format import load_patterns
+from danmaku_env.shooter.rules.casts import cast_pattern
+from danmaku_env.shooter.state.figures import NEVER
+
+_EMPTY_FIELD = {
+    "first_attack_frame": NEVER,
+    "first_fairy_frame": NEVER,
+    "first_visit_frame": NEVER,
+    "director_speed_frames": NEVER,
+}
+_PAUSE_FRAMES = 90  # between one showing and the next
+_FAST, _SLOW = 3.0, 1.0  # px a frame at which the arrows move the emitter
+
+
+class PatternStage:
+    """Shows a built-in pattern by name, or the patterns of a file. The player stands by, unharmed."""
+
+    def __init__(self, name_or_file: str | os.PathLike[str], level: int = 8) -> None:
+        source = os.fspath(name_or_file)
+        built_in = [pattern.name for pattern in load_patterns("all")]
+        is_file = source not in built_in and (
+            Path(source).name != source or "." in source or Path(source).exists()
+        )
+        keywords = {
+            "patterns": Path(source) if is_file else "all",
+            "rules": _EMPTY_FIELD,
+            "max_frames": NEVER - 1,
+        }
+        self.game = ShooterGame(World.from_keywords("survival", keywords), 1)
+        self.names = [pattern.name for pattern in self.game.world.patterns]
+        self.x, self.y = 0.0, 96.0
+        self.select(self.names[0] if is_file else source, level)
+
+    def select(self, name: str, level: int) -> None:
+        """Clear the field and start this pattern."""
+        self.name, self.level = (
+            check_name("pattern", name, self.names),
+            check_integer("level", level, 1, MAX_LEVEL),
+        )
+        self.game.reset(np.arange(1), np.arange(1))
+        self._idle_frames = _PAUSE_FRAMES
+
+    def advance(self, keys: int = 0) -> None:
+        """Play a frame, in which the key word's arrows move the emitter."""
+        speed = _SLOW if keys & SLOW else _FAST
+        self.x = float(np.clip(self.x + HEADING_X[keys] * speed, -HALF_WIDTH, HALF_WIDTH))
+        self.y = float(np.clip(self.y + HEADING_Y[keys] * speed, 0.0, HEIGHT))
+        field = self.game.matches[0].fields[0]
+        self._idle_frames = 0 if field.casts.count else self._idle_frames + 1
+        if self._idle_frames > _PAUSE_FRAMES:
+            self._idle_frames = 0
+            cast_pattern(
+                field, self.game.rules[0], self.names.index(self.name), self.level, (self.x, self.y), False
+            )
+        casts = field.casts.rows[: field.casts.count]
+        casts["x"], casts["y"] = self.x, self.y
+        field.player.safe_frames = 1
+        self.game.advance(np.zeros((1, 1), dtype=np.int64))

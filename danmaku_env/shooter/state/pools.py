@@ -1,0 +1,109 @@
+"""Adding to and removing from pools, which keep their live objects at the front and zeros behind them."""
+
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from danmaku_env.core.jit import compiled, twin_of
+from danmaku_env.core.records import wipe
+from danmaku_env.shooter.state.records import Field
+
+_VECTOR = 8  # float64 lanes
+
+
+@compiled
+def new_id(field: Field) -> int:
+    field.next_id += 2
+    return field.next_id
+
+
+@compiled
+def has_room(field: Field, count: int, capacity: int) -> bool:
+    """Compiled indexing is unchecked, so every spawn asks this first. A refusal is counted."""
+    if count >= capacity:
+        field.tally.dropped += 1
+        return False
+    return True
+
+
+@compiled
+def vector_slots(pool: Any) -> int:
+    """The live slots, rounded up to whole vectors. The extra slots hold zeros, which a loop must leave be.
+
+    A loop over these has no scalar tail, and the cap lets the compiler see that columns cannot overlap.
+    """
+    return int(min((pool.count + _VECTOR - 1) // _VECTOR, len(pool.x) // _VECTOR) * _VECTOR)
+
+
+@compiled
+def remove_row(pool: Any, index: int) -> None:
+    """Remove from a pool of records. The last row takes its place, so loops that remove run backwards."""
+    pool.count -= 1
+    pool.rows[index] = pool.rows[pool.count]
+    wipe(pool.rows[pool.count])
+
+
+def sweep(pool: Any) -> None:
+    """Remove what is marked `gone` from a pool of columns, filling the holes from the back."""
+    before = pool.count
+    gone = pool.gone[:before] != 0
+    after = before - np.count_nonzero(gone)
+    holes = np.flatnonzero(gone[:after])
+    movers = after + np.flatnonzero(~gone[after:])[::-1]
+    for name in pool.dtype.names:
+        column = pool[name]
+        if np.ndim(column):
+            column[holes] = column[movers]
+            column[after:before] = 0
+    pool.count = after
+
+
+@twin_of(sweep)
+def _sweep_loop(pool: Any) -> None:
+    index = 0
+    count = pool.count
+    while index < count:
+        if index + _VECTOR <= count and not _eight_marks(pool, index):
+            index += _VECTOR
+        elif pool.gone[index]:
+            count -= 1
+            _move_slot(pool, count, index)
+        else:
+            index += 1
+    pool.count = count
+
+
+def _eight_marks_code(typing_context: Any, pool: Any, index: Any) -> Any:
+    """`gone[index : index + 8]` as one integer."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        marks = cgutils.get_record_member(builder, arguments[0], pool.offset("gone"), cgutils.int8_t)
+        word = context.get_value_type(types.int64).as_pointer()
+        return builder.load(builder.bitcast(builder.gep(marks, [arguments[1]]), word), align=1)
+
+    return types.int64(pool, types.int64), generate
+
+
+_eight_marks = intrinsic(_eight_marks_code)
+
+
+def _move_slot_code(typing_context: Any, pool: Any, source: Any, target: Any) -> Any:
+    """For every column: `column[target] = column[source]; column[source] = 0`."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        record, source_index, target_index = arguments
+        for name, column in pool.members:
+            if isinstance(column, types.NestedArray):
+                element = context.get_data_type(column.dtype)
+                start = cgutils.get_record_member(builder, record, pool.offset(name), element)
+                source_slot = builder.gep(start, [source_index])
+                builder.store(builder.load(source_slot), builder.gep(start, [target_index]))
+                builder.store(element(0), source_slot)
+
+    return types.void(pool, types.int64, types.int64), generate
+
+
+_move_slot = intrinsic(_move_slot_code)
