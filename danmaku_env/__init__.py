@@ -8,7 +8,7 @@ from danmaku_env.core.controller import Controller, Reasoning, View
 from danmaku_env.core.errors import ControllerError, DanmakuError, require_extra
 from danmaku_env.core.game import Game, Outcome
 from danmaku_env.core.lineup import Lineup
-from danmaku_env.games import ENV_IDS, make_game
+from danmaku_env.games import ENV_IDS, VERSIONS, make_game
 from danmaku_env.version import __version__
 
 __all__ = [
@@ -26,12 +26,12 @@ __all__ = [
     "parallel_env",
 ]
 
-for _game, _env_id in ENV_IDS.items():
+for _version in VERSIONS.values():
     gymnasium.register(
-        _env_id,
+        _version.id,
         entry_point="danmaku_env.envs.single:DanmakuEnv",
         vector_entry_point="danmaku_env.envs.vector:DanmakuVectorEnv",
-        kwargs={"game": _game},
+        kwargs={"game": _version.game},
     )
 
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from danmaku_env.core.errors import check_name, require_extra
-from danmaku_env.games import ENV_IDS
+from danmaku_env.games import VERSIONS
 
 if TYPE_CHECKING:
     from stable_baselines3.common.vec_env import VecEnv
@@ -16,8 +16,7 @@ def make_vec_env(id: str, n_envs: int = 1, seed: int | None = None, **keywords: 
     monitor = require_extra("stable_baselines3.common.vec_env", "train").VecMonitor
     from danmaku_env.envs.sb3_vec_env import DanmakuVecEnv
 
-    games = {env_id: game for game, env_id in ENV_IDS.items()}
-    env = DanmakuVecEnv(games[check_name("env id", id, games)], n_envs, **keywords)
+    env = DanmakuVecEnv(VERSIONS[check_name("env id", id, VERSIONS)].game, n_envs, **keywords)
     env.seed(seed)
     monitored: VecEnv = monitor(env)
     return monitored

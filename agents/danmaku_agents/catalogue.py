@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from danmaku_env.games import GAMES
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -10,7 +12,7 @@ class Entry:
 
 
 def _entry(summary: str, shooter: str = "", pursuit: str = "") -> Entry:
-    places = {"survival": shooter, "versus": shooter, "pursuit": pursuit}
+    places = {name: shooter if game.is_shooter else pursuit for name, game in GAMES.items()}
     return Entry(summary, {game: f"danmaku_agents.{place}" for game, place in places.items() if place})
 
 
@@ -21,6 +23,7 @@ BASELINES = {
     "charger": _entry("fires C2 whenever it can", "shooter.gunners:Charger"),
     "dodger": _entry("takes the least risky of 5 moves over 5 frames", "shooter.dodger:Dodger"),
     "wide-dodger": _entry("the same with 17 moves and 12 frames", "shooter.dodger:WideDodger"),
+    "reflex": _entry("takes the move with the most clearance", "shooter.reflex:Reflex"),
     "attacker": _entry("dodger's moves with charger's fire", "shooter.attacker:Attacker"),
     "cpu": _entry("the built-in opponent", "shooter.cpu:Cpu"),
     "sentry": _entry("fires while an enemy is near", "shooter.sentry:Sentry"),

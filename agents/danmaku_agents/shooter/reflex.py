@@ -1,0 +1,43 @@
+"""The cheapest baseline that does well: it reads the clearances of `features` and takes the best move."""
+
+from typing import Any
+
+import numpy as np
+
+from danmaku_agents.shooter.gunners import Tapper
+from danmaku_env.core.arrays import Bools, Floats, KeyWords
+from danmaku_env.core.controller import Reasoning
+from danmaku_env.core.keys import BOMB, HEADING_X, HEADING_Y, MOVE_KEYS, SLOW
+from danmaku_env.shooter.features import CLEARANCE
+from danmaku_env.shooter.kinds import START_Y
+from danmaku_env.shooter.view import ShooterView
+
+HORIZON_WEIGHTS = (8.0, 4.0, 2.0, 1.0)
+PULL = 0.01  # for each px between the move's end and the starting place
+
+
+class Reflex(Tapper):
+    def keys(self, view: ShooterView) -> KeyWords:
+        risks, trapped = _weigh(view)
+        # A bomb goes off when its key goes down, so the key comes up between two tries.
+        bombs = trapped & (view.player.keys & BOMB == 0)
+        keys: KeyWords = super().keys(view) | MOVE_KEYS[risks.argmin(axis=1)] | bombs * np.uint8(BOMB)
+        return keys * view.playing
+
+    def explain(self, view: ShooterView, match: int) -> Reasoning:
+        risks = _weigh(view)[0][match]
+        return Reasoning("weighted clearance", dict(zip(MOVE_KEYS.tolist(), risks.tolist(), strict=True)))
+
+
+def _weigh(view: ShooterView) -> tuple[Floats, Bools]:
+    """Each move's risk, as matches by moves, and where every move is hit within the first horizon."""
+    features: Any = view.observe()
+    danger = features[:, CLEARANCE].reshape(len(features), len(MOVE_KEYS), -1).astype(np.float64)
+    player = view.player
+    speeds = np.where(MOVE_KEYS & SLOW, player.speed_slow[:, None], player.speed_fast[:, None])
+    dx = player.x[:, None] + HEADING_X[MOVE_KEYS] * speeds
+    dy = player.y[:, None] + HEADING_Y[MOVE_KEYS] * speeds - START_Y
+    risks = PULL * np.sqrt(dx * dx + dy * dy)
+    for horizon, weight in enumerate(HORIZON_WEIGHTS):
+        risks += weight * danger[:, :, horizon]
+    return risks, (danger[:, :, 0] == 1).all(axis=1)
