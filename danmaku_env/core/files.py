@@ -1,9 +1,10 @@
-"""Reading users' files within a size limit, and writing ours atomically."""
+"""Reading users' files within a size limit, and writing ours atomically, one process at a time."""
 
+import itertools
 import os
 import tomllib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -46,13 +47,64 @@ def check_writable(path: Path) -> None:
 
 
 @contextmanager
+def writing(path: str | os.PathLike[str], *temporary: Path) -> Iterator[None]:
+    """Name `path` in the OSError of a failed write that names no file, or only a `temporary` one."""
+    try:
+        yield
+    except Exception as error:
+        cause = _system_error(error)
+        if cause is None:
+            raise
+        is_anonymous = cause.filename is None or str(cause.filename) in map(str, temporary)
+        raise OSError(cause.errno, cause.strerror, str(path) if is_anonymous else cause.filename) from error
+
+
+def _system_error(error: BaseException | None) -> OSError | None:
+    """Libraries such as torch and zipfile raise errors of their own as they clean up after a failed write."""
+    if error is None or isinstance(error, DanmakuError):
+        return None
+    return error if isinstance(error, OSError) and error.errno else _system_error(error.__context__)
+
+
+@contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yield a path to write to, with the same suffix. It takes the place of `path` if the block succeeds."""
     target = Path(path)
     draft = target.parent / f".{target.stem}.{os.getpid()}.draft{target.suffix}"
-    target.parent.mkdir(parents=True, exist_ok=True)
+    with writing(path, draft, *target.parents):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield draft
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked(path: str | os.PathLike[str], *, is_folder: bool = False) -> Iterator[None]:
+    """Be the only writer of a file or a folder, which need not exist yet, or raise if another has it.
+
+    The system frees the lock when its process dies. Its hidden file lies beside a file, or within a folder.
+    """
+    import filelock  # slow to import, and no env needs it
+
+    target = Path(os.path.realpath(path))
+    lock_file = target / ".danmaku.lock" if is_folder else target.with_name(f".{target.name}.lock")
+    new_folders = list(itertools.takewhile(lambda folder: not folder.exists(), lock_file.parents))
+    lock = filelock.FileLock(lock_file, blocking=False)
+    with writing(path, lock_file, *lock_file.parents):
+        lock_file.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire()
+        except filelock.Timeout:
+            raise DanmakuError(f"{path} is in use by another run; wait for it, or write elsewhere") from None
     try:
-        yield draft
-        draft.replace(target)
+        yield
     finally:
-        draft.unlink(missing_ok=True)
+        # Removed while it is held, so that nobody can lock it in between. On Windows filelock removes it.
+        with suppress(OSError):
+            lock_file.unlink()
+        lock.release()
+        with suppress(OSError):
+            for folder in new_folders:
+                folder.rmdir()  # only if nothing was written there
