@@ -1,6 +1,7 @@
 """The policy file: safetensors, with what is needed to play as JSON in its metadata."""
 
 import dataclasses
+import hashlib
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,14 +16,17 @@ from danmaku_env.core.arrays import Array
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.files import replacing
 
-FORMAT = 1
+FORMAT = 2  # the newest; a file gets 1 if a reader of format 1 plays it rightly
 SIZE_LIMIT = 256 * 2**20
 _METADATA_KEY = "danmaku_policy"
 
 
 @dataclass(frozen=True)
 class Design:
-    """What a policy sees, how it acts, and the shape of its network."""
+    """What a policy sees, how it acts, and the shape of its network.
+
+    The fields with a default came after format 1, and the default is what a file without the field means.
+    """
 
     game: str
     obs_type: str
@@ -32,6 +36,10 @@ class Design:
     choices: Choices
     hidden: list[int]  # the widths of the body's layers
     scorer_width: int  # of the scorer that the 17 moves share; 0 for none
+    frame_stack: int = 1
+
+
+_DEFAULTS = {each.name: each.default for each in dataclasses.fields(Design)}
 
 
 @dataclass(frozen=True)
@@ -41,9 +49,19 @@ class PolicyFile:
     origin: dict[str, Any] = field(default_factory=dict)  # how it was trained; playing does not read it
 
     def write(self, path: Path) -> None:
-        header = {"format": FORMAT, **dataclasses.asdict(self.design), "origin": self.origin}
+        fields = dataclasses.asdict(self.design).items()
+        design = {name: value for name, value in fields if value != _DEFAULTS[name]}
+        first_format = all(_DEFAULTS[name] is dataclasses.MISSING for name in design)
+        header = {
+            "format": 1 if first_format else FORMAT,
+            **design,
+            "digest": _digest(design, self.tensors),
+            "origin": self.origin,
+        }
+        # safetensors writes an array's memory as it lies, whatever its strides are.
+        tensors = {name: np.asarray(tensor, order="C") for name, tensor in self.tensors.items()}
         with replacing(path) as draft:
-            draft.write_bytes(safetensors.numpy.save(self.tensors, {_METADATA_KEY: json.dumps(header)}))
+            draft.write_bytes(safetensors.numpy.save(tensors, {_METADATA_KEY: json.dumps(header)}))
 
 
 def read_policy(path: Path) -> PolicyFile:
@@ -51,17 +69,36 @@ def read_policy(path: Path) -> PolicyFile:
     try:
         with safetensors.safe_open(path, framework="numpy") as file:
             header = json.loads((file.metadata() or {})[_METADATA_KEY])
-            newer = header["format"] > FORMAT
-            tensors = {} if newer else {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-        if not newer:
-            design = Design(**{each.name: header[each.name] for each in dataclasses.fields(Design)})
+            _refuse_newer(path, header)
+            tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        stated = {name: header[name] for name in _DEFAULTS if name in header}
+        design = Design(**stated)
+    except DanmakuError:
+        raise
     except (safetensors.SafetensorError, KeyError, TypeError, ValueError, RecursionError) as error:
         raise DanmakuError(f"{path}: not a policy file that danmaku train wrote, or a damaged one") from error
-    if newer:
-        raise DanmakuError(f"{path}: policy format {header['format']} needs a newer danmaku-env")
+    if (header["format"] > 1 or "digest" in header) and header.get("digest") != _digest(stated, tensors):
+        raise DanmakuError(f"{path}: damaged; its weights and design do not match its digest")
     if not all(np.isfinite(tensor).all() for tensor in tensors.values()):
         raise DanmakuError(f"{path}: some of its weights are not finite numbers")
     return PolicyFile(design, tensors, header.get("origin", {}))
+
+
+def _refuse_newer(path: Path, header: dict[str, Any]) -> None:
+    """From format 2 on an unknown field is refused too, so Design can gain one without a new number."""
+    if header["format"] > FORMAT:
+        raise DanmakuError(f"{path}: policy format {header['format']} needs a newer danmaku-env")
+    unknown = sorted(header.keys() - {"format", "digest", "origin", *_DEFAULTS})
+    if header["format"] > 1 and unknown:
+        raise DanmakuError(f"{path}: its field {unknown[0]!r} needs a newer danmaku-env")
+
+
+def _digest(design: dict[str, Any], tensors: dict[str, Array]) -> str:
+    layout = {name: [tensor.dtype.name, tensor.shape] for name, tensor in tensors.items()}
+    digest = hashlib.sha256(json.dumps([design, layout], sort_keys=True).encode())
+    for name in sorted(tensors):
+        digest.update(tensors[name].tobytes())
+    return digest.hexdigest()
 
 
 def check_size(path: Path) -> None:

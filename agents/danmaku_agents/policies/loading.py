@@ -1,4 +1,4 @@
-"""From a run folder, a policy file or a stable-baselines3 .zip to a maker of Controllers."""
+"""From a run folder or a policy file to a maker of Controllers."""
 
 import functools
 import os
@@ -9,12 +9,12 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.vector.utils import create_empty_array
 
-from danmaku_agents.policies.file import PolicyFile, check_size, read_policy
+from danmaku_agents.policies.file import PolicyFile, read_policy
 from danmaku_agents.policies.numpy_network import NumpyNetwork
 from danmaku_agents.policies.player import NetworkChooser, PolicyPlayer
 from danmaku_env.core.controller import ControllerMaker
 from danmaku_env.core.errors import DanmakuError, require_extra
-from danmaku_env.games import make_task
+from danmaku_env.games import describe, make_task
 
 BEST_POLICY = "best.safetensors"
 LATEST_POLICY = "latest.safetensors"
@@ -23,21 +23,14 @@ LATEST_POLICY = "latest.safetensors"
 def policy_maker(path: str | os.PathLike[str], game: str) -> ControllerMaker:
     """A picklable maker that holds the weights, so it outlives the file and works on other machines."""
     file = _policy_of_run(Path(path)) if Path(path).is_dir() else Path(path)
-    if file.suffix.lower() == ".zip":
-        check_size(file)
-        require_extra("stable_baselines3", "train")
-        from danmaku_agents.policies.sb3_zip import zip_player
-
-        maker = functools.partial(zip_player, str(file), file.read_bytes(), game)
-        maker()
-        return maker
     policy = read_policy(file)
     _check_fit(file, policy, game)
     return functools.partial(player_of, policy)
 
 
 def player_of(policy: PolicyFile) -> PolicyPlayer:
-    return PolicyPlayer(chooser_of(policy), policy.design.obs_type, policy.design.frame_skip)
+    design = policy.design
+    return PolicyPlayer(chooser_of(policy), design.obs_type, design.frame_skip, design.frame_stack)
 
 
 def chooser_of(policy: PolicyFile) -> NetworkChooser:
@@ -54,8 +47,10 @@ def chooser_of(policy: PolicyFile) -> NetworkChooser:
 def _observation_space(policy: PolicyFile) -> spaces.Space[Any]:
     design = policy.design
     keywords: dict[str, Any] = {"action_type": design.action_type}
-    if design.game != "pursuit":
+    if describe(design.game).is_shooter:
         keywords |= {"obs_type": design.obs_type, "frame_skip": design.frame_skip}
+    if design.frame_stack != 1:
+        keywords["frame_stack"] = design.frame_stack
     return make_task(design.game, 1, keywords).observation_space
 
 
@@ -67,14 +62,14 @@ def _policy_of_run(folder: Path) -> Path:
 
 
 def _check_fit(path: Path, policy: PolicyFile, game: str) -> None:
-    """Survival and Versus share their observations, so a policy of either plays both."""
+    """The games of a family share their observations, so a policy of one plays them all."""
     trained_on = policy.design.game
-    if (trained_on == "pursuit") != (game == "pursuit"):
-        raise DanmakuError(f"{path} was trained on {trained_on} and cannot play {game}")
     try:
         space = _observation_space(policy)
     except DanmakuError as error:
         raise DanmakuError(f"{path}: {error}") from error
+    if describe(trained_on).family != describe(game).family:
+        raise DanmakuError(f"{path} was trained on {trained_on} and cannot play {game}")
     try:
         blank: Any = create_empty_array(space, 1, np.zeros)
         chooser_of(policy).codes(blank, np.arange(1))

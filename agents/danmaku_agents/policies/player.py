@@ -48,7 +48,8 @@ def rows_of(observations: Observation, matches: Ints) -> Observation:
 class PolicyPlayer:
     """Takes its likeliest action every `frame_skip` frames, and repeats it in between."""
 
-    def __init__(self, chooser: Chooser, obs_type: str, frame_skip: int) -> None:
+    def __init__(self, chooser: Chooser, obs_type: str, frame_skip: int, frame_stack: int = 1) -> None:
+        self._frame_stack = frame_stack
         self._chooser = chooser
         self._obs_type = obs_type
         self._frame_skip = frame_skip

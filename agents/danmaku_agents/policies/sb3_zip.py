@@ -1,9 +1,11 @@
 """Users' own stable-baselines3 models. Loading one runs the code that is pickled in it."""
 
+import functools
 import io
 import itertools
 import json
 import zipfile
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,14 +16,23 @@ from stable_baselines3.common.base_class import BaseAlgorithm
 from stable_baselines3.common.policies import ActorCriticPolicy
 from stable_baselines3.common.preprocessing import is_image_space
 
+from danmaku_agents.policies.file import check_size
 from danmaku_agents.policies.player import PolicyPlayer
 from danmaku_agents.policies.torch_network import in_even_batches
 from danmaku_env.core.actions import ACTION_TYPES, ActionType
 from danmaku_env.core.arrays import Array, Ints, Observation
+from danmaku_env.core.controller import ControllerMaker
 from danmaku_env.core.errors import DanmakuError, check_integer
 from danmaku_env.core.task import MAX_FRAME_SKIP
 from danmaku_env.games import make_task
 from danmaku_env.shooter.observe.types import OBSERVERS
+
+
+def zip_maker(path: Path, game: str) -> ControllerMaker:
+    check_size(path)
+    maker = functools.partial(zip_player, str(path), path.read_bytes(), game)
+    maker()
+    return maker
 
 
 def zip_player(name: str, content: bytes, game: str) -> PolicyPlayer:

@@ -9,8 +9,6 @@ import numpy as np
 import pytest
 import safetensors.numpy
 import torch
-from stable_baselines3 import A2C, DQN, PPO
-from stable_baselines3.common.vec_env import VecFrameStack
 
 from danmaku_agents import controller
 from danmaku_agents.catalogue import SHIPPED_POLICIES
@@ -21,7 +19,6 @@ from danmaku_agents.policies.loading import chooser_of, player_of
 from danmaku_agents.policies.numpy_network import NumpyNetwork, add_product
 from danmaku_env import DanmakuError, Lineup, make_game
 from danmaku_env.core.keys import BOMB, MOVE_KEYS, SHOT
-from danmaku_env.sb3 import make_vec_env
 from danmaku_env.shooter.observe.features import FEATURE_NAMES
 from tests.agents.training.helpers import small_learner
 
@@ -128,38 +125,6 @@ def test_a_shipped_policy_is_small_and_says_how_it_was_made(name):
     assert read_policy(path).origin["settings"]["env"] == SHIPPED_POLICIES[name]
 
 
-@pytest.mark.parametrize(
-    ("algorithm", "policy", "keywords"),
-    [
-        (PPO, "MlpPolicy", {"action_type": "buttons"}),
-        (A2C, "MultiInputPolicy", {"obs_type": "entities", "action_type": "factored"}),
-        (A2C, "CnnPolicy", {"obs_type": "pixels"}),
-        (DQN, "MlpPolicy", {}),
-    ],
-)
-def test_a_users_zip_plays_as_it_does_in_its_own_env(tmp_path, algorithm, policy, keywords):
-    env = make_vec_env("Danmaku/Survival-v0", 1, frame_skip=3, **keywords)
-    model = algorithm(policy, env, seed=0, **({"buffer_size": 8} if algorithm is DQN else {}))
-    model.frame_skip = 3
-    model.save(tmp_path / "mine.zip")
-    observations = env.reset()
-    lineup = Lineup(make_game("survival"), [policy_maker(tmp_path / "mine.zip", "survival")()])
-    lineup.reset(np.arange(1), env.game.seeds)
-    for _ in range(5):
-        observations, *_ = env.step(model.predict(observations, deterministic=True)[0])
-        for _ in range(3):
-            lineup.game.advance(lineup.keys())
-        assert lineup.game.applied_keys.tolist() == env.game.applied_keys.tolist()
-    chances = lineup.controllers[0].explain(lineup.game.view(), 0).probabilities
-    assert sum(chances.values()) == pytest.approx(1, abs=1e-4)
-
-
-def test_a_zip_trained_behind_a_wrapper_is_refused(tmp_path):
-    A2C("MlpPolicy", VecFrameStack(make_vec_env("Danmaku/Survival-v0"), 2)).save(tmp_path / "stacked.zip")
-    with pytest.raises(DanmakuError, match="behind wrappers"):
-        policy_maker(tmp_path / "stacked.zip", "survival")
-
-
 def test_the_stored_policy_plays():
     lineup = lineup_of(policy_maker(STORED_RUN, "pursuit")(), "pursuit")
     chances = lineup.controllers[0].explain(lineup.game.view(), 0).probabilities
@@ -167,7 +132,7 @@ def test_the_stored_policy_plays():
 
 
 def _newer(path):
-    path.write_bytes(safetensors.numpy.save({}, {"danmaku_policy": json.dumps({"format": 2})}))
+    path.write_bytes(safetensors.numpy.save({}, {"danmaku_policy": json.dumps({"format": 3})}))
 
 
 def _too_large(path):
@@ -190,7 +155,6 @@ def _with_head(values):
         ("large.safetensors", _too_large, "larger than the limit"),
         ("nan.safetensors", lambda path: _with_head([np.nan])(path), "not finite"),
         ("shape.safetensors", lambda path: _with_head([[1.0]])(path), "do not fit"),
-        ("empty.zip", Path.touch, "not a PPO, A2C or DQN model"),
         ("folder", Path.mkdir, "not a run folder"),
     ],
 )
