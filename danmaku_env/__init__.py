@@ -1,5 +1,6 @@
 """Bullet-hell environments for reinforcement learning. Importing this registers them with Gymnasium."""
 
+import warnings
 from typing import Any
 
 import gymnasium
@@ -31,13 +32,15 @@ for _version in VERSIONS.values():
         _version.id,
         entry_point="danmaku_env.envs.single:DanmakuEnv",
         vector_entry_point="danmaku_env.envs.vector:DanmakuVectorEnv",
-        kwargs={"game": _version.game},
+        kwargs=_version.keywords,
     )
+# Gymnasium calls every id but the newest out of date. Ours all stay supported.
+warnings.filterwarnings("ignore", r".*The environment Danmaku/\S+ is out of date", DeprecationWarning)
 
 
-def parallel_env(**keywords: Any) -> Any:
-    """Versus as a PettingZoo ParallelEnv. It takes the keywords of Danmaku/Versus-v0, less `opponent`."""
+def parallel_env(id: str = "Danmaku/Versus-v0", **keywords: Any) -> Any:
+    """Versus as a PettingZoo ParallelEnv. It takes the keywords of the id, less `opponent`."""
     require_extra("pettingzoo", "multiagent")
     from danmaku_env.envs.parallel import VersusParallelEnv
 
-    return VersusParallelEnv(**keywords)
+    return VersusParallelEnv(id, **keywords)

@@ -4,8 +4,9 @@ import pkgutil
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from danmaku_env.core.errors import check_name
+from danmaku_env.core.errors import check_integer, check_name
 from danmaku_env.core.game import Game
+from danmaku_env.core.stacking import MAX_FRAME_STACK, StackedTask
 from danmaku_env.core.task import Task
 
 Family = Literal["shooter", "grid"]
@@ -43,6 +44,18 @@ class EnvVersion:
 
     id: str
     game: str
+    # `info` has the same keys at a reset and at every step, all numbers, `outcome` and `seed` among them.
+    # Otherwise it has no `seed`, and `outcome` is a word that appears at the end.
+    numeric_info: bool = True
+
+    @property
+    def number(self) -> int:
+        return int(self.id.rpartition("-v")[2])
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        """What tells the env classes that they are this id."""
+        return {"game": self.game} | ({"version": self.number} if self.number else {})
 
 
 _SHOOTER_TASK = "danmaku_env.shooter.task:ShooterTask"
@@ -78,9 +91,12 @@ GAMES = {
 VERSIONS = {
     version.id: version
     for version in (
-        EnvVersion("Danmaku/Survival-v0", "survival"),
-        EnvVersion("Danmaku/Versus-v0", "versus"),
-        EnvVersion("Danmaku/Pursuit-v0", "pursuit"),
+        EnvVersion("Danmaku/Survival-v0", "survival", numeric_info=False),
+        EnvVersion("Danmaku/Survival-v1", "survival"),
+        EnvVersion("Danmaku/Versus-v0", "versus", numeric_info=False),
+        EnvVersion("Danmaku/Versus-v1", "versus"),
+        EnvVersion("Danmaku/Pursuit-v0", "pursuit", numeric_info=False),
+        EnvVersion("Danmaku/Pursuit-v1", "pursuit"),
     )
 }
 NEWEST_IDS = {version.game: version.id for version in VERSIONS.values()}
@@ -92,13 +108,24 @@ def describe(game: object) -> GameDescription:
     return GAMES[check_name("game", game, GAMES)]
 
 
+def version_of(env_id: object) -> EnvVersion:
+    return VERSIONS[check_name("env id", env_id, VERSIONS)]
+
+
+def numbered_version(game: str, number: int) -> EnvVersion:
+    return version_of(f"{NEWEST_IDS[describe(game).name].rpartition('-v')[0]}-v{number}")
+
+
 def games_of(family: Family) -> tuple[str, ...]:
     return tuple(name for name, game in GAMES.items() if game.family == family)
 
 
-def make_task(game: str, num_matches: int, keywords: dict[str, Any]) -> Task:
-    task: Task = pkgutil.resolve_name(describe(game).task)(game, num_matches, keywords)
-    return task
+def make_task(game: str, num_matches: int, keywords: dict[str, Any], **options: Any) -> Task:
+    """`options` is empty, or gives a duel `learners=2`."""
+    own = dict(keywords)
+    frames = check_integer("frame_stack", own.pop("frame_stack", 1), 1, MAX_FRAME_STACK)
+    task: Task = pkgutil.resolve_name(describe(game).task)(game, num_matches, own, **options)
+    return task if frames == 1 else StackedTask(task, frames, **options)
 
 
 def make_game(game: str, num_matches: int = 1, /, **keywords: Any) -> Game:

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from danmaku_env.core.errors import check_name, require_extra
-from danmaku_env.games import VERSIONS
+from danmaku_env.core.errors import require_extra
+from danmaku_env.games import version_of
 
 if TYPE_CHECKING:
     from stable_baselines3.common.vec_env import VecEnv
@@ -11,12 +11,17 @@ if TYPE_CHECKING:
 __all__ = ["make_vec_env"]
 
 
-def make_vec_env(id: str, n_envs: int = 1, seed: int | None = None, **keywords: Any) -> "VecEnv":
-    """A native VecEnv inside a VecMonitor. `keywords` are the env's."""
+def make_vec_env(
+    id: str, n_envs: int = 1, seed: int | None = None, *, step_infos: bool = True, **keywords: Any
+) -> "VecEnv":
+    """A native VecEnv inside a VecMonitor. `keywords` are the env's.
+
+    Without `step_infos`, an env's info is empty but at the end of an episode, which is faster.
+    """
     monitor = require_extra("stable_baselines3.common.vec_env", "train").VecMonitor
     from danmaku_env.envs.sb3_vec_env import DanmakuVecEnv
 
-    env = DanmakuVecEnv(VERSIONS[check_name("env id", id, VERSIONS)].game, n_envs, **keywords)
+    env = DanmakuVecEnv(n_envs=n_envs, step_infos=step_infos, **version_of(id).keywords, **keywords)
     env.seed(seed)
     monitored: VecEnv = monitor(env)
     return monitored

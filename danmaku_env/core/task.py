@@ -10,7 +10,7 @@ from gymnasium import spaces
 from danmaku_env.core.actions import ActionType
 from danmaku_env.core.arrays import Array, Ints, Observation
 from danmaku_env.core.errors import DanmakuError, check_name, check_number
-from danmaku_env.core.game import Game
+from danmaku_env.core.game import Game, Snapshot
 from danmaku_env.core.lineup import Lineup
 
 MAX_FRAME_SKIP = 3600
@@ -44,14 +44,29 @@ class Task(ABC):
     def step(self, codes: Ints) -> None:
         """Play a checked action code in every match. One that has ended stands still and earns nothing."""
 
+    def reports_of(self, seat: int) -> Array:
+        """`reports` for another seat, in a Task that has a learner in each."""
+        return self.reports
+
     @abstractmethod
-    def observe(self) -> Observation:
+    def observe(self, seat: int = 0) -> Observation:
         """The whole batch's observations, in memory of their own."""
+
+    def observe_some(self, matches: Ints, seat: int = 0) -> Observation:
+        """These matches' rows of `observe`. A game may do it faster."""
+        return rows_of(self.observe(seat), matches)
 
     def step_alone(self, code: int) -> Observation:
         """`step` and `observe` for a batch of one, without the batch axis. A game may do it faster."""
         self.step(np.array([code]))
         return pick(self.observe(), 0)
+
+    def history(self) -> Any:
+        """A copy of what observations depend on besides the game's state, for `restore`."""
+        return None
+
+    def restore(self, snapshot: Snapshot, history: Any) -> None:
+        self.game.restore(snapshot)
 
     def as_text(self, match: int) -> str:
         """The picture for the `ansi` render mode, in games that have it."""
@@ -64,6 +79,12 @@ def pick(observations: Observation, match: int) -> Observation:
         return {name: values[match].copy() for name, values in observations.items()}
     single: Array = observations[match].copy()
     return single
+
+
+def rows_of(observations: Observation, matches: Ints) -> Observation:
+    if isinstance(observations, dict):
+        return {name: values[matches] for name, values in observations.items()}
+    return observations[matches]
 
 
 def check_mapping(what: str, value: object) -> Mapping[str, Any]:

@@ -1,4 +1,4 @@
-"""What the env forms share: seeding, snapshots and rendering."""
+"""What the env forms share: seeding, info, snapshots and rendering."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from gymnasium.error import ResetNeeded
 
-from danmaku_env.core.arrays import Bools, Ints
+from danmaku_env.core.arrays import Array, Bools, Ints
 from danmaku_env.core.controller import Controller
-from danmaku_env.core.errors import check_integer, check_name
-from danmaku_env.core.game import Game, Snapshot
+from danmaku_env.core.errors import DanmakuError, check_integer, check_name
+from danmaku_env.core.game import Game, Outcome, Snapshot
 from danmaku_env.core.streams import MAX_SEED, derive_seeds, fresh_seeds
 from danmaku_env.core.task import Task
+from danmaku_env.games import EnvVersion
 
 if TYPE_CHECKING:
     from danmaku_env.display.env_renderer import EnvRenderer
@@ -23,6 +24,7 @@ class EnvSnapshot:
     game: Snapshot
     controllers: list[Controller | None]
     ended: Bools | bool = False  # the envs that a vector env is about to reset
+    history: Any = None  # the stacked observations
 
 
 def check_seed(seed: object) -> int:
@@ -32,15 +34,17 @@ def check_seed(seed: object) -> int:
 class TaskEnv:
     """Holds the Task behind an env."""
 
+    version: EnvVersion
     task: Task
     render_mode: str | None
     metadata: dict[str, Any]
     _started = False
     _renderer: "EnvRenderer | None" = None
 
-    def _adopt(self, task: Task, render_mode: str | None) -> None:
+    def _adopt(self, version: EnvVersion, task: Task, render_mode: str | None) -> None:
         if render_mode is not None:
             check_name("render_mode", render_mode, task.render_modes)
+        self.version = version
         self.task = task
         self.render_mode = render_mode
         steps_per_second = task.game.frames_per_second / task.frame_skip
@@ -55,20 +59,50 @@ class TaskEnv:
         """The matches themselves, for views, seeds and statistics."""
         return self.task.game
 
+    @property
+    def frame_skip(self) -> int:
+        return self.task.frame_skip
+
     def snapshot(self) -> EnvSnapshot:
         """Everything needed to go on from this moment, the opponent included."""
         self._require_reset("snapshot")
-        return EnvSnapshot(self.game.snapshot(), self.task.lineup.copy_controllers())
+        return EnvSnapshot(
+            self.game.snapshot(), self.task.lineup.copy_controllers(), history=self.task.history()
+        )
 
     def restore(self, snapshot: EnvSnapshot) -> Any:
         """Go back to a snapshot of this env or of one made with the same keywords. Gives the observation."""
-        self.game.restore(snapshot.game)
+        if not isinstance(snapshot, EnvSnapshot):
+            given = "None" if snapshot is None else f"a {type(snapshot).__name__}"
+            raise DanmakuError(
+                f"restore() needs a snapshot, as this env's snapshot() returns it, not {given}"
+            )
+        self.task.restore(snapshot.game, snapshot.history)
         self.task.lineup.restore_controllers(snapshot.controllers)
         self._started = True
         return self._observe()
 
     def _observe(self) -> Any:
         return self.task.observe()
+
+    def _info_columns(self, seat: int = 0) -> dict[str, Array]:
+        """The numbers in `info`, each for the whole batch. The next step may overwrite them."""
+        reports = self.task.reports_of(seat)
+        columns = {name: reports[name] for name in self.task.info_names}
+        if self.version.numeric_info:
+            columns |= {"outcome": reports["outcome"], "seed": self.game.seeds}
+        return columns
+
+    def infos(self, matches: Ints | slice = slice(None), seat: int = 0) -> list[dict[str, Any]]:
+        """For each of these matches, the `info` that a single env would give."""
+        columns = self._info_columns(seat)
+        rows = zip(*(column[matches].tolist() for column in columns.values()), strict=True)
+        infos = [dict(zip(columns, row, strict=False)) for row in rows]
+        if not self.version.numeric_info:
+            outcomes = self.task.reports_of(seat)["outcome"][matches]
+            for index in outcomes.nonzero()[0]:
+                infos[index]["outcome"] = Outcome(outcomes[index]).label
+        return infos
 
     def _require_reset(self, call: str) -> None:
         if not self._started:

@@ -12,19 +12,20 @@ from danmaku_env.core.errors import DanmakuError, check_name
 from danmaku_env.core.game import Outcome
 from danmaku_env.core.task import pick
 from danmaku_env.envs.base import TaskEnv
-from danmaku_env.shooter.task import ShooterTask
+from danmaku_env.games import describe, make_task, version_of
 
 ByAgent = dict[str, Any]
 
 
 class VersusParallelEnv(TaskEnv, ParallelEnv):  # type: ignore[misc]
-    task: ShooterTask
-    metadata: dict[str, Any] = {"name": "danmaku_versus_v0", "is_parallelizable": True}  # noqa: RUF012
-
-    def __init__(self, render_mode: str | None = None, **keywords: Any) -> None:
+    def __init__(self, id: str, render_mode: str | None = None, **keywords: Any) -> None:
+        version = version_of(id)
+        if not describe(version.game).is_duel:
+            raise DanmakuError(f"parallel_env needs a game for two equal players, which {id} is not")
         if "opponent" in keywords:
             raise DanmakuError("parallel_env takes no opponent: both seats are its agents")
-        self._adopt(ShooterTask("versus", 1, keywords, learners=2), render_mode)
+        self.metadata = {"name": f"danmaku_{version.game}_v{version.number}", "is_parallelizable": True}
+        self._adopt(version, make_task(version.game, 1, keywords, learners=2), render_mode)
         self.possible_agents = list(self.game.seats)
         self.agents: list[str] = []
         self.observation_spaces = {
@@ -91,10 +92,4 @@ class VersusParallelEnv(TaskEnv, ParallelEnv):  # type: ignore[misc]
         return {agent: pick(self.task.observe(seat), 0) for seat, agent in enumerate(self.possible_agents)}
 
     def _infos(self) -> ByAgent:
-        infos = {}
-        for seat, agent in enumerate(self.possible_agents):
-            report = self.task.reports_of(seat)
-            infos[agent] = {name: report[name].item() for name in self.task.info_names}
-            if report["outcome"][0]:
-                infos[agent]["outcome"] = Outcome(report["outcome"][0]).label
-        return infos
+        return {agent: self.infos(seat=seat)[0] for seat, agent in enumerate(self.possible_agents)}

@@ -10,6 +10,7 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices,
 
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.game import Game
+from danmaku_env.core.stacking import with_frames_as_channels
 from danmaku_env.core.streams import derive_seeds, fresh_seeds
 from danmaku_env.envs.base import check_seed
 from danmaku_env.envs.vector import DanmakuVectorEnv
@@ -18,11 +19,13 @@ from danmaku_env.envs.vector import DanmakuVectorEnv
 class DanmakuVecEnv(VecEnv):
     """All envs are one object, so `get_attr`, `set_attr` and `env_method` reach the same vector env."""
 
-    def __init__(self, game: str, n_envs: int, **keywords: Any) -> None:
+    def __init__(self, game: str, n_envs: int, step_infos: bool = True, **keywords: Any) -> None:
         self.vector_env = vector = DanmakuVectorEnv(
             game, n_envs, autoreset_mode=AutoresetMode.SAME_STEP, **keywords
         )
-        super().__init__(n_envs, vector.single_observation_space, vector.single_action_space)
+        space = with_frames_as_channels(vector.single_observation_space)
+        super().__init__(n_envs, space, vector.single_action_space)
+        self._step_infos = step_infos
         self.metadata = dict(vector.metadata)
         self._actions: Any = None
 
@@ -43,33 +46,35 @@ class DanmakuVecEnv(VecEnv):
         if any(self._options):
             self._reset_options()
             raise DanmakuError("reset() takes no options")
-        result: tuple[VecEnvObs, dict[str, Any]] = self.vector_env.reset(seed=self._seeds)
-        observations, info = result
-        self.reset_infos = self._split(info)
+        observations = self.vector_env.reset(seed=self._seeds)[0]
+        self.reset_infos = self.vector_env.infos()
         self._reset_seeds()
-        return observations
+        return self._shaped(observations, -1)
 
     def step_async(self, actions: np.ndarray) -> None:
         self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
-        observations, rewards, terminated, truncated, info = self.vector_env.step(self._actions)
+        vector = self.vector_env
+        rewards, terminated, truncated = vector.play(self._actions)
+        infos = vector.infos() if self._step_infos else [{} for _ in range(self.num_envs)]
         ended = terminated | truncated
-        infos = self._split(info)
-        for env in ended.nonzero()[0]:
-            final = info["final_info"]
-            self.reset_infos[env] = infos[env]
-            infos[env] = {name: values.item(env) for name, values in final.items() if name[0] != "_"}
-            infos[env]["terminal_observation"] = info["final_obs"][env]
-            infos[env]["TimeLimit.truncated"] = bool(truncated[env] and not terminated[env])
-        return observations, rewards.astype(np.float32), ended, infos
+        matches = ended.nonzero()[0]
+        if len(matches):
+            endings = zip(
+                vector.infos(matches), vector.restart_ended(matches), vector.infos(matches), strict=True
+            )
+            for env, (info, observation, reset_info) in zip(matches.tolist(), endings, strict=True):
+                info["terminal_observation"] = self._shaped(observation)
+                info["TimeLimit.truncated"] = not terminated[env]
+                infos[env], self.reset_infos[env] = info, reset_info
+        if vector.render_mode == "human":
+            vector.render()
+        return self._shaped(vector.task.observe(), -1), rewards.astype(np.float32), ended, infos
 
-    def _split(self, info: dict[str, Any]) -> list[dict[str, Any]]:
-        infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
-        for name in self.vector_env.task.info_names:
-            for single, value in zip(infos, info[name].tolist(), strict=True):
-                single[name] = value
-        return infos
+    def _shaped(self, observations: Any, *batch: int) -> Any:
+        shape = self.observation_space.shape
+        return observations if shape is None else observations.reshape(*batch, *shape)
 
     def close(self) -> None:
         self.vector_env.close()

@@ -11,7 +11,7 @@ from danmaku_env.core.game import Outcome
 from danmaku_env.core.keys import KEY_WORDS
 from danmaku_env.core.task import pick
 from danmaku_env.envs.base import TaskEnv, check_seed
-from danmaku_env.games import make_task
+from danmaku_env.games import make_task, numbered_version
 
 _WHOLE_NUMBERS = (int, np.int64, np.uint8)
 
@@ -19,8 +19,8 @@ _WHOLE_NUMBERS = (int, np.int64, np.uint8)
 class DanmakuEnv(TaskEnv, gymnasium.Env[Any, Any]):
     metadata: dict[str, Any] = {"render_modes": ["human", "rgb_array", "ansi"]}  # noqa: RUF012
 
-    def __init__(self, game: str, render_mode: str | None = None, **keywords: Any) -> None:
-        self._adopt(make_task(game, 1, keywords), render_mode)
+    def __init__(self, game: str, render_mode: str | None = None, version: int = 0, **keywords: Any) -> None:
+        self._adopt(numbered_version(game, version), make_task(game, 1, keywords), render_mode)
         self.observation_space = self.task.observation_space
         self.action_space = self.task.action_type.space()
         self._takes_keys = self.task.action_type.name == "keys"
@@ -38,8 +38,7 @@ class DanmakuEnv(TaskEnv, gymnasium.Env[Any, Any]):
         super().reset(seed=seed)
         if self.render_mode == "human":
             self.render()
-        values = self._read_info(self.task.reports.item(0))
-        return self._observe(), dict(zip(self.task.info_names, values, strict=True))
+        return self._observe(), self.infos()[0]
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         if not self._started:
@@ -51,11 +50,14 @@ class DanmakuEnv(TaskEnv, gymnasium.Env[Any, Any]):
         report = task.reports.item(0)
         reward, outcome = self._read_result(report)
         info = dict(zip(task.info_names, self._read_info(report), strict=False))
+        if self.version.numeric_info:
+            info["outcome"], info["seed"] = outcome, task.game.seeds.item(0)
+        elif outcome:
+            info["outcome"] = Outcome(outcome).label
         if self.render_mode == "human":
             self.render()
         if not outcome:
             return observation, reward, False, False, info
-        info["outcome"] = Outcome(outcome).label
         return observation, reward, outcome != Outcome.TIMEOUT, outcome == Outcome.TIMEOUT, info
 
     def render(self) -> Any:

@@ -8,12 +8,12 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from danmaku_env.core.arrays import Array, Bools
+from danmaku_env.core.arrays import Array, Bools, Ints, Observation
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name
 from danmaku_env.core.game import Outcome
 from danmaku_env.core.task import pick
 from danmaku_env.envs.base import EnvSnapshot, TaskEnv, check_seed
-from danmaku_env.games import make_task
+from danmaku_env.games import make_task, numbered_version
 
 _LABELS = np.array([None, *(outcome.label for outcome in list(Outcome)[1:])], dtype=object)
 
@@ -26,9 +26,10 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
+        version: int = 0,
         **keywords: Any,
     ) -> None:
-        self._adopt(make_task(game, num_envs, keywords), render_mode)
+        self._adopt(numbered_version(game, version), make_task(game, num_envs, keywords), render_mode)
         if not isinstance(autoreset_mode, AutoresetMode):
             names = [mode.value for mode in AutoresetMode]
             autoreset_mode = AutoresetMode(check_name("autoreset_mode", autoreset_mode, names))
@@ -57,6 +58,17 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
         return self.task.observe(), self._info(mask)
 
     def step(self, actions: Any) -> tuple[Any, Array, Bools, Bools, dict[str, Any]]:
+        rewards, terminated, truncated = self.play(actions)
+        if self.autoreset_mode == AutoresetMode.SAME_STEP and self._ended.any():
+            info = self._info_with_finals()
+        else:
+            info = self._info()
+        if self.render_mode == "human":
+            self.render()
+        return self.task.observe(), rewards, terminated, truncated, info
+
+    def play(self, actions: Any) -> tuple[Array, Bools, Bools]:
+        """The rewards and endings of a step, which is all of it but a same-step reset and the results."""
         self._require_reset("step")
         codes = self.task.action_type.codes(actions, (self.num_envs,))
         due = self._ended.nonzero()[0]
@@ -65,15 +77,16 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
         self.task.step(codes)
         if len(due):
             self._restart(due)
-        rewards = self.task.reports["reward"].copy()
         terminated, truncated = self._endings()
         self._ended = terminated | truncated
-        info = self._info()
-        if self.autoreset_mode == AutoresetMode.SAME_STEP and self._ended.any():
-            info = self._restart_ended()
-        if self.render_mode == "human":
-            self.render()
-        return self.task.observe(), rewards, terminated, truncated, info
+        return self.task.reports["reward"].copy(), terminated, truncated
+
+    def restart_ended(self, matches: Ints) -> list[Observation]:
+        """Reset these envs, and give the last observation of each."""
+        last = self.task.observe_some(matches)
+        self._restart(matches)
+        self._ended[matches] = False
+        return [pick(last, row) for row in range(len(matches))]
 
     def snapshot(self) -> EnvSnapshot:
         return dataclasses.replace(super().snapshot(), ended=self._ended.copy())
@@ -100,31 +113,30 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
     def _past_step_limit(self) -> Bools | bool:
         return self._frame_limit is not None and self.task.reports["frames"] >= self._frame_limit
 
-    def _restart_ended(self) -> dict[str, Any]:
-        ended, self._ended = self._ended, np.zeros(self.num_envs, dtype=bool)
+    def _info_with_finals(self) -> dict[str, Any]:
+        ended = self._ended.copy()
+        matches = ended.nonzero()[0]
         final_info = self._info(ended)
-        observations = self.task.observe()
         final_observations = np.full(self.num_envs, None, dtype=object)
-        for match in ended.nonzero()[0]:
-            final_observations[match] = pick(observations, int(match))
-        self._restart(ended.nonzero()[0])
+        for match, observation in zip(matches, self.restart_ended(matches), strict=True):
+            final_observations[match] = observation
         return self._info() | {
             "final_obs": final_observations,
             "_final_obs": ended.copy(),
             "final_info": final_info,
-            "_final_info": ended.copy(),
+            "_final_info": ended,
         }
 
     def _info(self, mask: Bools | None = None) -> dict[str, Any]:
-        reports = self.task.reports
         present = np.ones(self.num_envs, dtype=bool) if mask is None else mask
         info = {}
-        for name in self.task.info_names:
-            info[name] = reports[name].copy() if mask is None else np.where(mask, reports[name], 0)
+        for name, column in self._info_columns().items():
+            info[name] = column.copy() if mask is None else np.where(mask, column, 0)
             info[f"_{name}"] = present.copy()
-        outcomes = reports["outcome"] * present
-        if np.count_nonzero(outcomes):
-            info["outcome"], info["_outcome"] = _LABELS[outcomes], outcomes.astype(bool)
+        if not self.version.numeric_info:
+            outcomes = self.task.reports["outcome"] * present
+            if np.count_nonzero(outcomes):
+                info["outcome"], info["_outcome"] = _LABELS[outcomes], outcomes.astype(bool)
         return info
 
     def _reset_mask(self, options: dict[str, Any]) -> Bools:

@@ -87,8 +87,8 @@ class PursuitTask(Task):
         if self.on_frame is not None:
             self.on_frame()
 
-    def observe(self) -> Observation:
-        return observe(self.game.batch, HUNTER)
+    def observe(self, seat: int = HUNTER) -> Observation:
+        return observe(self.game.batch, seat)
 
     def as_text(self, match: int) -> str:
         return picture(self.game.batch, match)

@@ -7,7 +7,7 @@ from pathlib import Path
 import gymnasium
 import numpy as np
 
-from danmaku_env import ENV_IDS
+from danmaku_env.games import VERSIONS
 from danmaku_env.shooter.kinds import DIFFICULTIES
 
 FOLDER = Path(__file__).parents[2] / "stored" / "golden"
@@ -47,12 +47,14 @@ def actions(step, space):
 
 
 def trajectory(env_id, keywords, chunks):
-    """A digest of all observations, rewards and endings after each chunk of steps."""
+    """A digest of all observations, rewards, endings and numeric infos after each chunk of steps."""
     env = gymnasium.make_vec(env_id, ENVS, **keywords)
     env.reset(seed=0)
     digest, digests = hashlib.sha256(), []
     for step in range(chunks * CHUNK):
-        observations, *rest, _ = env.step(actions(step, env.single_action_space))
+        observations, *rest, info = env.step(actions(step, env.single_action_space))
+        if VERSIONS[env_id].numeric_info:
+            rest += [info[name] for name in sorted(info) if name[0] != "_"]
         for array in [*(observations.values() if isinstance(observations, dict) else [observations]), *rest]:
             digest.update((array + 0).astype(array.dtype.newbyteorder("<")).tobytes())
         if step % CHUNK == CHUNK - 1:
@@ -60,14 +62,18 @@ def trajectory(env_id, keywords, chunks):
     return digests
 
 
+def cases_of(version):
+    """Keywords and chunks. A later id of a game plays by its first id's rules, so it needs fewer."""
+    if version.number:
+        return [(keywords, 4) for keywords in CASES[version.game][-2:]]
+    return [(keywords, 2 if "obs_type" in keywords else 15) for keywords in CASES[version.game]]
+
+
 if __name__ == "__main__":
-    for game, env_id in ENV_IDS.items():
+    for env_id, version in VERSIONS.items():
         if not path_of(env_id).exists():
             cases = [
-                {
-                    "keywords": keywords,
-                    "digests": trajectory(env_id, keywords, 2 if "obs_type" in keywords else 15),
-                }
-                for keywords in CASES[game]
+                {"keywords": keywords, "digests": trajectory(env_id, keywords, chunks)}
+                for keywords, chunks in cases_of(version)
             ]
             path_of(env_id).write_text("[\n" + ",\n".join(map(json.dumps, cases)) + "\n]\n")

@@ -1,4 +1,4 @@
-"""Plays every id in worker processes, after this one has stepped on threads, and prints those that agree."""
+"""Plays every game in worker processes, after this one has stepped on threads, and prints ids that agree."""
 
 import functools
 import sys
@@ -6,7 +6,7 @@ import sys
 import gymnasium
 import numpy as np
 
-from danmaku_env import ENV_IDS
+from danmaku_env.games import NEWEST_IDS
 
 KEYS = np.random.default_rng(0).integers(256, size=(3, 1))
 
@@ -25,7 +25,7 @@ def expected(env_id):
 
 
 def main(start_method):
-    wanted = {env_id: expected(env_id) for env_id in ENV_IDS.values()}
+    wanted = {env_id: expected(env_id) for env_id in NEWEST_IDS.values()}
     assert not {"pygame", "torch"} & set(sys.modules)
     from stable_baselines3.common.vec_env import SubprocVecEnv
 

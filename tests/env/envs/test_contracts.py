@@ -8,48 +8,38 @@ import warnings
 import gymnasium
 import numpy as np
 import pytest
-from gymnasium.utils.env_checker import check_env, data_equivalence
+from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode
 from stable_baselines3.common.env_checker import check_env as check_sb3_env
 
 from danmaku_agents import controller
-from danmaku_env import ENV_IDS, DanmakuError
+from danmaku_env import DanmakuError
+from danmaku_env.games import NEWEST_IDS, VERSIONS
 from danmaku_env.sb3 import make_vec_env
+from tests.env.envs.helpers import PURSUIT, SHORT, SURVIVAL, VERSUS, assert_same, game_of, play, with_opponent
 from tests.env.shooter.helpers import wandering_keys
 from tests.processes import python
 
-SURVIVAL, VERSUS, PURSUIT = ENV_IDS.values()
-# Episodes so short that they end in both ways within a test.
-BRIEF = {"life": 1, "first_fairy_frame": 1, "first_attack_frame": 1, "hit_side": 40}
-SHORT = {
-    SURVIVAL: {"rules": BRIEF, "frame_skip": 8, "max_frames": 190},
-    VERSUS: {"rules": BRIEF | {"first_visit_frame": 1}, "frame_skip": 12, "max_frames": 330},
-    PURSUIT: {"max_steps": 25},
-}
 SHOOTER_FORMS = [{"obs_type": name} for name in ("entities", "grid", "pixels")] + [
     {"action_type": "factored"}
 ]
-FORMS = [(env_id, form) for env_id in ENV_IDS.values() for form in ({}, {"action_type": "buttons"})]
-FORMS += [(env_id, form) for env_id in (SURVIVAL, VERSUS) for form in SHOOTER_FORMS]
+FORMS = [(env_id, {}) for env_id in VERSIONS]
+FORMS += [(env_id, {"action_type": "buttons"}) for env_id in NEWEST_IDS.values()]
+FORMS += [
+    (env_id, form) for env_id in NEWEST_IDS.values() if game_of(env_id).is_shooter for form in SHOOTER_FORMS
+]
 
 
-@pytest.fixture(params=ENV_IDS.values())
+@pytest.fixture(params=VERSIONS)
 def env_id(request):
     return request.param
-
-
-def assert_same(first, second):
-    assert data_equivalence(first, second, exact=True)
-
-
-def play(env, keys):
-    return [env.step(each) for each in keys]
 
 
 @pytest.mark.parametrize(("env_id", "form"), FORMS, ids=str)
 def test_both_checkers_pass_without_a_warning(env_id, form):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
+        warnings.filterwarnings("ignore", ".* is out of date")  # as importing danmaku_env does
         check_env(gymnasium.make(env_id, **form).unwrapped, skip_render_check=bool(form))
         if form.get("obs_type") == "entities":  # it advises flattening any two-dimensional Box
             warnings.filterwarnings("ignore", "Your observation .* has an unconventional shape")
@@ -60,12 +50,12 @@ def test_both_checkers_pass_without_a_warning(env_id, form):
 @pytest.mark.parametrize(
     ("env_id", "form"),
     [
-        *((env_id, {}) for env_id in ENV_IDS.values()),
+        *((env_id, {}) for env_id in VERSIONS),
         (SURVIVAL, {"obs_type": "entities", "max_episode_steps": 20}),
         (VERSUS, {"opponent": controller("random"), "repeat_action_probability": 0.2}),
         (PURSUIT, {"opponent": controller("random"), "max_episode_steps": 20}),
     ],
-    ids=["survival", "versus", "pursuit", "entities", "versus-opponent", "pursuit-opponent"],
+    ids=[*VERSIONS, "entities", "versus-opponent", "pursuit-opponent"],
 )
 def test_the_native_vector_env_equals_sync(env_id, form, mode):
     keywords = SHORT[env_id] | form
@@ -152,9 +142,7 @@ def test_a_seed_gives_one_game_at_any_batch_size_and_thread_count(env_id):
 )
 @pytest.mark.parametrize("vector", [False, True])
 def test_a_copy_goes_on_identically_and_independently(env_id, duplicate, vector):
-    keywords = {"render_mode": "rgb_array"} | (
-        {} if env_id == SURVIVAL else {"opponent": controller("random")}
-    )
+    keywords = {"render_mode": "rgb_array"} | with_opponent(env_id)
     env = gymnasium.make_vec(env_id, 2, **keywords) if vector else gymnasium.make(env_id, **keywords)
     keys = wandering_keys(0, 400, (2,) if vector else ())
     env.reset(seed=1)
@@ -166,7 +154,7 @@ def test_a_copy_goes_on_identically_and_independently(env_id, duplicate, vector)
 
 
 def test_restore_goes_back_to_a_snapshot(env_id):
-    keywords = SHORT[env_id] | ({} if env_id == SURVIVAL else {"opponent": controller("random")})
+    keywords = SHORT[env_id] | with_opponent(env_id)
     env, other = (gymnasium.make_vec(env_id, 3, **keywords) for _ in range(2))
     keys = wandering_keys(0, 60, (3,))
     env.reset(seed=1)
@@ -225,4 +213,4 @@ def test_keys_and_buttons_give_the_same_game_for_all_words(env_id):
 
 @pytest.mark.parametrize("start_method", ["fork", "spawn"])
 def test_worker_processes_play_the_same_games_without_pygame(start_method):
-    assert python("-m", "tests.env.envs.in_workers", start_method).stdout.split() == list(ENV_IDS.values())
+    assert python("-m", "tests.env.envs.in_workers", start_method).stdout.split() == list(NEWEST_IDS.values())

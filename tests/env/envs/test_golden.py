@@ -3,10 +3,11 @@ import json
 import gymnasium
 import pytest
 
+from danmaku_env.games import VERSIONS
 from tests.env.envs.golden import path_of, trajectory
 
 
-@pytest.mark.parametrize("env_id", [name for name in gymnasium.registry if name.startswith("Danmaku/")])
+@pytest.mark.parametrize("env_id", VERSIONS)
 def test_a_released_id_plays_as_it_always_has(env_id):
     for case in json.loads(path_of(env_id).read_text()):
         digests = trajectory(env_id, case["keywords"], len(case["digests"]))

@@ -1,0 +1,30 @@
+from gymnasium.utils.env_checker import data_equivalence
+
+from danmaku_agents import controller
+from danmaku_env.games import NEWEST_IDS, VERSIONS, describe
+
+SURVIVAL, VERSUS, PURSUIT = (NEWEST_IDS[game] for game in ("survival", "versus", "pursuit"))
+_BRIEF = {"life": 1, "first_fairy_frame": 1, "first_attack_frame": 1, "hit_side": 40}
+_SHORT = {
+    "survival": {"rules": _BRIEF, "frame_skip": 8, "max_frames": 190},
+    "versus": {"rules": _BRIEF | {"first_visit_frame": 1}, "frame_skip": 12, "max_frames": 330},
+    "pursuit": {"max_steps": 25},
+}
+# By id, the keywords for episodes so short that they end in both ways within a test.
+SHORT = {env_id: _SHORT[version.game] for env_id, version in VERSIONS.items()}
+
+
+def game_of(env_id):
+    return describe(VERSIONS[env_id].game)
+
+
+def with_opponent(env_id):
+    return {"opponent": controller("random")} if game_of(env_id).has_opponent else {}
+
+
+def assert_same(first, second):
+    assert data_equivalence(first, second, exact=True)
+
+
+def play(env, keys):
+    return [env.step(each) for each in keys]
