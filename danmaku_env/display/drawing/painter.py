@@ -1,7 +1,7 @@
 """Drawing in a scene's own units, at any scale."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,7 +13,7 @@ from pygame import Rect, Surface
 
 from danmaku_env.core.arrays import Array, Bytes
 from danmaku_env.display.drawing.lettering import lettered
-from danmaku_env.display.drawing.palette import TEXT, Colour
+from danmaku_env.display.drawing.palette import NIGHT, TEXT, Colour
 from danmaku_env.display.drawing.sprite_canvas import Point
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
@@ -81,7 +81,17 @@ _small_sprite = lru_cache(maxsize=4096)(_shrink)
 _large_sprite = lru_cache(maxsize=128)(_shrink)
 
 
-@dataclass(frozen=True)
+@lru_cache(maxsize=32)
+def _kept_part(
+    size: tuple[int, int], placing: tuple[float, ...], draw: Callable[..., None], *arguments: Hashable
+) -> Surface:
+    surface = new_surface(size)
+    surface.fill(NIGHT)
+    draw(Painter(surface, *placing), *arguments)
+    return surface
+
+
+@dataclass(slots=True)
 class Painter:
     """The scene's point (x, y) is the surface's pixel (left + x * scale, top + y * scale)."""
 
@@ -101,8 +111,9 @@ class Painter:
         return (pixel[0] - self.left) / self.scale, (pixel[1] - self.top) / self.scale
 
     def rect(self, box: Box) -> Rect:
-        left, top = map(round, self.pixel((box.x, box.y)))
-        right, bottom = map(round, self.pixel((box.x + box.width, box.y + box.height)))
+        (x, y, width, height), scale = box, self.scale
+        left, top = round(self.left + x * scale), round(self.top + y * scale)
+        right, bottom = round(self.left + (x + width) * scale), round(self.top + (y + height) * scale)
         return Rect(left, top, right - left, bottom - top)
 
     @property
@@ -118,6 +129,12 @@ class Painter:
             yield
         finally:
             self.surface.set_clip(before)
+
+    def keep(self, box: Box, draw: Callable[..., None], *arguments: Hashable) -> None:
+        """Cover a box with what `draw(painter, *arguments)` draws, reusing the picture while those stay."""
+        rect = self.rect(box).clip(self.surface.get_clip())
+        placing = self.scale, self.left - rect.x, self.top - rect.y
+        self.surface.blit(_kept_part(rect.size, placing, draw, *arguments), rect)
 
     def box(self, colour: Colour, box: Box, corner: float = 0.0, outline: float = 0.0) -> None:
         rect = self.rect(box)
@@ -161,26 +178,34 @@ class Painter:
         self, sprite: Surface, centre: Point, size: float, angle: float = 0, opacity: float = 1
     ) -> None:
         """Draw a sprite `size` wide, turned clockwise by `angle` radians."""
-        x, y = self.pixel(centre)
-        half = size * self.scale / 2
-        if not self.surface.get_clip().colliderect(x - half, y - half, 2 * half + 1, 2 * half + 1):
+        side = size * self.scale
+        x, y = self.left + centre[0] * self.scale - side / 2, self.top + centre[1] * self.scale - side / 2
+        if not self.surface.get_clip().colliderect(x, y, side + 1, side + 1):
             return
-        if 2 * half > _LARGE:
+        if side > _LARGE:
             whole = self.sized(sprite, sprite.get_width() / self.scale, angle, opacity)
             self.image(whole, Box(*centre, 0, 0).grown(size / 2), smooth=True)
         else:
-            self.surface.blit(self.sized(sprite, size, angle, opacity), (round(x - half), round(y - half)))
+            self.surface.blit(self.sized(sprite, size, angle, opacity), (round(x), round(y)))
 
     def sized(self, sprite: Surface, size: float, angle: float = 0, opacity: float = 1) -> Surface:
-        pixels = max(1, round(size * self.scale))
+        pixels = round(size * self.scale) or 1
         kept = _small_sprite if pixels <= _SMALL else _large_sprite
-        return kept(sprite, pixels, round(angle * TURNS / math.tau) % TURNS, round(opacity * _FADES))
+        turn = round(angle * TURNS / math.tau) % TURNS if angle else 0
+        return kept(sprite, pixels, turn, round(opacity * _FADES))
 
     def scatter(self, images: Sequence[Surface], xs: Array, ys: Array) -> None:
-        """Draw many images from `sized`, each centred on its point."""
-        halves = np.array([image.get_width() for image in images]) / 2
-        pixels = np.column_stack([self.left + xs * self.scale - halves, self.top + ys * self.scale - halves])
-        self.surface.blits(list(zip(images, np.rint(pixels).astype(int).tolist(), strict=True)), False)
+        """Draw many images from `sized` in one call, each centred on its point."""
+        halves = np.fromiter(map(Surface.get_width, images), float, len(images)) / 2
+        lefts = np.rint(self.left + xs * self.scale - halves).astype(int).tolist()
+        tops = np.rint(self.top + ys * self.scale - halves).astype(int).tolist()
+        self.surface.blits(zip(images, zip(lefts, tops, strict=True), strict=True), False)
+
+    def strokes(self, colours: Sequence[Colour], starts: Array, ends: Array) -> None:
+        """Many hairlines, between points that are given as rows of x and y."""
+        starts, ends = ((points * self.scale + (self.left, self.top)).tolist() for points in (starts, ends))
+        for colour, start, end in zip(colours, starts, ends, strict=True):
+            pygame.draw.aaline(self.surface, colour, start, end)
 
     def image(self, image: Surface, box: Box, smooth: bool = False) -> None:
         """Stretch an image over a box. Only its visible part is scaled, however far the view is zoomed."""

@@ -1,5 +1,6 @@
 """The colours of everything that is drawn."""
 
+from functools import lru_cache
 from typing import TypeAlias
 
 Colour: TypeAlias = tuple[int, int, int]
@@ -27,6 +28,7 @@ SEATS = (CYAN, ORANGE, VIOLET)
 CHARACTERS = (RED, GOLD, BLUE, ICE, LIME, VIOLET)  # in the order of Character
 
 
+@lru_cache(maxsize=1024)
 def mix(start: Colour, end: Colour, share: float) -> Colour:
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
     return red, green, blue

@@ -1,6 +1,8 @@
 """A game's whole picture."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar, TypeAlias
 
 from pygame import Rect, Surface
 
@@ -10,9 +12,16 @@ from danmaku_env.display.drawing.painter import Box, Painter
 from danmaku_env.display.drawing.palette import NIGHT
 from danmaku_env.display.drawing.widgets import PICTURE_HEIGHT
 
+KeyHelp: TypeAlias = Sequence[tuple[str, str]]  # keys, with what they do
+
 
 class Scene(ABC):
-    """It is laid out in its own units, and drawn at whatever scale fits."""
+    """It is laid out in its own units, and drawn at whatever scale fits.
+
+    A game's description names its scene, which is made from any one moment of the game.
+    """
+
+    controls: ClassVar[KeyHelp]  # how a person plays
 
     def __init__(self, width: int, arena: Box, max_zoom: float) -> None:
         self.box = Box(0, 0, width, PICTURE_HEIGHT)

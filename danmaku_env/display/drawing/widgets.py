@@ -15,6 +15,7 @@ LABEL = Style(10, DIM)
 KEY_PAD_WIDTH = 126
 
 _KEY = 20
+_KEY_PAD = Box(0, 0, KEY_PAD_WIDTH, 42)
 _LETTERED_KEYS = (
     (keys.SHOT, "Z", Box(0, 0, 26, _KEY)),
     (keys.BOMB, "X", Box(28, 0, 26, _KEY)),
@@ -36,6 +37,12 @@ def draw_figure(painter: Painter, place: Point, label: str, value: str, colour: 
     painter.text(value, (place[0], place[1] + 19), Style(20, colour), KEY_PAD_WIDTH)
 
 
+def draw_row(painter: Painter, y: float, label: str, value: str, colour: Colour = TEXT) -> None:
+    """A label on the left of a panel, and its value on the right."""
+    painter.text(label, (0, y), LABEL)
+    painter.text(value, (KEY_PAD_WIDTH, y), Style(13, colour, RIGHT))
+
+
 def draw_pips(painter: Painter, box: Box, colours: list[Colour]) -> None:
     """A row of equal segments."""
     step = box.width / len(colours)
@@ -44,13 +51,18 @@ def draw_pips(painter: Painter, box: Box, colours: list[Colour]) -> None:
 
 
 def draw_key_pad(painter: Painter, word: int, colour: Colour) -> None:
-    """The keys of a word, lit, from the painter's origin. BUILT_IN lights none."""
+    """The keys of a word, lit, from the painter's origin on a card. BUILT_IN lights none."""
+    painter.keep(_KEY_PAD, _draw_keys, max(word, 0), colour)
+
+
+def _draw_keys(painter: Painter, word: int, colour: Colour) -> None:
+    painter.box(CARD, _KEY_PAD)
     for bit, label, box in _LETTERED_KEYS:
-        ink = _draw_key(painter, box, max(word, 0) & bit, colour)
+        ink = _draw_key(painter, box, word & bit, colour)
         painter.text(label, box.centre, Style(10, ink, CENTRE))
     for quarter, (bit, x, y) in enumerate(_ARROW_KEYS):
         box = Box(x, y, _KEY, _KEY)
-        ink = _draw_key(painter, box, max(word, 0) & bit, colour)
+        ink = _draw_key(painter, box, word & bit, colour)
         painter.stamp(sprites.arrow(ink), box.centre, 10, quarter * math.pi / 2)
 
 

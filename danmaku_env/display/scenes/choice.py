@@ -1,5 +1,7 @@
 """Which scene shows a game."""
 
+import pkgutil
+
 from pygame import Surface
 
 from danmaku_env.core.game import Game
@@ -7,14 +9,13 @@ from danmaku_env.core.lineup import Lineup
 from danmaku_env.display.drawing.moment import Moment
 from danmaku_env.display.drawing.painter import new_surface
 from danmaku_env.display.drawing.scene import Scene
-from danmaku_env.display.scenes.pursuit import PursuitScene
-from danmaku_env.display.scenes.shooter import ShooterScene
+from danmaku_env.games import describe
 from danmaku_env.recording.recorder import player_names
 
 
 def scene_for(moment: Moment) -> Scene:
-    view = moment.view
-    return PursuitScene(*view.shape) if view.game == "pursuit" else ShooterScene(len(moment.players))
+    scene: Scene = pkgutil.resolve_name(describe(moment.view.game).scene)(moment)
+    return scene
 
 
 def draw_moment(moment: Moment, scale: float = 1.0) -> Surface:

@@ -44,7 +44,15 @@ _BANNERS = {Outcome.WIN: ("THE HUNTER WINS", GOLD), Outcome.LOSS: ("THE HUNTER I
 
 
 class PursuitScene(Scene):
-    def __init__(self, rows: int, columns: int) -> None:
+    controls = (
+        ("arrows, or click a lit cell", "move"),
+        ("Z", "strike the weakest prey in range"),
+        ("X, or click your unit", "end the turn"),
+        ("W A S D,  F,  G", "a second person: move, strike, end the turn"),
+    )
+
+    def __init__(self, moment: Moment) -> None:
+        rows, columns = moment.view.shape
         self._map = Box(0, 0, columns, rows)
         self._cell = min(_ARENA.width / columns, _ARENA.height / rows, _LARGEST_CELL)
         super().__init__(round(_PANEL.x + _PANEL.width + MARGIN), _ARENA, max(_LARGEST_CELL / self._cell, 3))

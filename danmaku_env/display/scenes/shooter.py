@@ -1,14 +1,18 @@
 """The picture of Survival and of Versus."""
 
-import math
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
+import numpy as np
+
+from danmaku_env.core.arrays import Array, Floats
 from danmaku_env.core.game import Outcome
-from danmaku_env.display.drawing import reasoning, sprites, widgets
+from danmaku_env.display.drawing import sprites
 from danmaku_env.display.drawing.moment import Moment
 from danmaku_env.display.drawing.painter import Box, Painter
 from danmaku_env.display.drawing.palette import (
     BLUE,
+    CHARACTERS,
     GOLD,
     ICE,
     LIME,
@@ -16,15 +20,15 @@ from danmaku_env.display.drawing.palette import (
     ORANGE,
     PINK,
     RED,
-    SEATS,
     VIOLET,
+    Colour,
     mix,
 )
-from danmaku_env.display.drawing.scene import Scene
-from danmaku_env.display.drawing.sprite_canvas import Point
-from danmaku_env.display.drawing.widgets import ARENA_TOP, MARGIN
-from danmaku_env.display.scenes.shooter_field import FIELD, draw_field, draw_sky
-from danmaku_env.display.scenes.shooter_objects import Thing, things
+from danmaku_env.display.drawing.widgets import ARENA_TOP
+from danmaku_env.display.scenes import shooter_objects as objects
+from danmaku_env.display.scenes.field_scene import FieldScene
+from danmaku_env.display.scenes.shooter_field import draw_ship
+from danmaku_env.display.scenes.shooter_objects import live_rows, things
 from danmaku_env.display.scenes.shooter_panel import (
     PANEL,
     draw_gauge,
@@ -32,10 +36,8 @@ from danmaku_env.display.scenes.shooter_panel import (
     draw_panel,
     draw_pattern_panel,
 )
-from danmaku_env.shooter.kinds import FRAMES_PER_SECOND, ParcelKind
+from danmaku_env.shooter.kinds import EnemyKind, ParcelKind
 
-_MAX_ZOOM = 8
-_GAP = 24  # between the fields
 _ARC = 50  # how far a parcel's flight bows upward
 _TAIL = 4  # frames of its flight that trail behind it
 # Sprite, colour and size.
@@ -47,83 +49,89 @@ _PARCELS = {
     ParcelKind.CARD: (sprites.card, PINK, 34),
     ParcelKind.BOSS: (sprites.card, VIOLET, 46),
 }
-_BANNERS = {Outcome.WIN: ("WINS", GOLD), Outcome.LOSS: ("DOWN", RED), Outcome.DRAW: ("DRAW", ICE)}
-_OPPOSITE = {Outcome.WIN: Outcome.LOSS, Outcome.LOSS: Outcome.WIN}
+_TAIL_COLOURS = {kind: mix(colour, NIGHT, 0.65) for kind, (_, colour, _) in _PARCELS.items()}
 
 
-class ShooterScene(Scene):
-    def __init__(self, seats: int) -> None:
-        left = MARGIN + PANEL.width + MARGIN - 4
-        step = FIELD.width + _GAP
-        self._fields = [FIELD._replace(x=left + seat * step, y=ARENA_TOP) for seat in range(seats)]
-        arena = self._fields[0]._replace(width=seats * step - _GAP)
-        super().__init__(round(arena.width + 2 * left), arena, _MAX_ZOOM)
+class ShooterScene(FieldScene):
+    controls = (
+        ("arrows, Shift", "move; move slowly and activate spirits"),
+        ("Z or right Ctrl", "tap to shoot, hold to charge"),
+        ("X or Enter", "bomb"),
+        ("W A S D,  F,  G,  Q", "a second person: move, shoot, bomb, slow"),
+    )
+    banners: ClassVar[Mapping[Outcome, tuple[str, Colour]]] = {
+        Outcome.WIN: ("WINS", GOLD),
+        Outcome.LOSS: ("DOWN", RED),
+        Outcome.DRAW: ("DRAW", ICE),
+        Outcome.TIMEOUT: ("TIME", ICE),
+    }
 
-    def _paint(self, painter: Painter, moment: Moment) -> None:
-        view = moment.view
-        fields = [view, view.opponent][: len(self._fields)]
-        clock = _clock(int(view.frames[moment.match]))
-        title, details = view.game.upper(), f"{view.difficulty}  ·  seed {moment.seed}"
-        if moment.emitter:
-            title, details = "PATTERN", ""
-        widgets.draw_header(painter, self.box.width, title, clock, details)
-        self._draw_arena(painter, fields, moment)
-        panels = [painter.at((x, ARENA_TOP)) for x in (MARGIN, self.box.width - MARGIN - PANEL.width)]
+    def _draw_panels(self, painter: Painter, fields: list[Any], moment: Moment) -> None:
+        panels = self._panel_painters(painter)
         if len(fields) == 1:
-            draw_legend(panels[1])
+            panels[1].keep(PANEL, draw_legend)
         if moment.emitter:
             draw_pattern_panel(panels[0], moment, moment.emitter)
             return
-        for seat, (field, box) in enumerate(zip(fields, self._fields, strict=True)):
+        for seat, (field, box) in enumerate(zip(fields, self._boxes, strict=True)):
             draw_panel(panels[seat], field, moment)
             gauge = Box(box.x, ARENA_TOP + PANEL.height - 22, box.width, 22)
             draw_gauge(painter, gauge, field.player.rows[moment.match], seat)
-            if seat in moment.reasonings:
-                reasoning.draw_note(painter, moment.reasonings[seat], box)
-            if moment.outcome != Outcome.PLAYING:
-                outcome = _OPPOSITE.get(moment.outcome, moment.outcome) if seat else moment.outcome
-                headline, colour = _BANNERS.get(outcome, ("TIME", ICE))
-                widgets.draw_banner(painter, box, headline, f"{moment.players[seat]}  ·  {clock}", colour)
 
-    def _draw_arena(self, painter: Painter, fields: list[Any], moment: Moment) -> None:
-        zoomed = self.camera.through(painter)
-        with painter.clipped(self.camera.arena.grown(1 / painter.scale)):
-            for seat, box in enumerate(self._fields):
-                with zoomed.clipped(box):
-                    draw_sky(zoomed.at(self._origin(seat)), seat, int(moment.view.frames[moment.match]))
-            for seat, field in enumerate(fields):
-                for parcel in things(field.incoming, moment.match):
-                    self._draw_parcel(zoomed, parcel, seat)
-            for seat, (field, box) in enumerate(zip(fields, self._fields, strict=True)):
-                with zoomed.clipped(box):
-                    draw_field(zoomed.at(self._origin(seat)), field, moment)
-                zoomed.box(
-                    mix(SEATS[seat], NIGHT, 0.62), box.grown(1 / zoomed.scale), outline=1 / zoomed.scale
-                )
+    def _draw_objects(self, painter: Painter, field: Any, moment: Moment) -> None:
+        match, frame = moment.match, int(moment.view.frames[moment.match])
+        _draw_effects(painter, field, match)
+        for enemy in things(field.enemies, match):
+            objects.draw_enemy(painter, enemy, frame)
+        for item in things(field.items, match):
+            objects.draw_item(painter, item)
+        if moment.emitter:
+            objects.draw_boss(painter, (moment.emitter.x, moment.emitter.y), EnemyKind.BOSS, frame)
+        else:
+            draw_ship(painter, field.player.rows[match], frame)
+        for attack in things(field.ex_attacks, match):
+            objects.draw_ex_attack(painter, attack, frame)
+        objects.draw_bullets(painter, live_rows(field.bullets, match), objects.bullet_look)
 
-    def _origin(self, seat: int) -> Point:
-        return self._fields[seat].centre[0], ARENA_TOP
+    def _draw_background(self, painter: Painter, fields: list[Any], moment: Moment) -> None:
+        super()._draw_background(painter, fields, moment)
+        for seat, field in enumerate(fields):
+            if len(parcels := live_rows(field.incoming, moment.match)):
+                self._draw_parcels(painter, parcels, seat)
 
-    def _draw_parcel(self, painter: Painter, parcel: Thing, seat: int) -> None:
-        """A harmless comet, from the other field or, in Survival, from above."""
-        sprite, colour, size = _PARCELS[ParcelKind(parcel.kind)]
-        head, tail = (
-            self._flight(parcel, seat, max(1 - left / max(parcel.total, 1), 0))
-            for left in (parcel.left, parcel.left + _TAIL)
-        )
-        painter.lines(mix(colour, NIGHT, 0.65), [tail, head])
-        painter.stamp(sprite(colour), head, size, 0, 0.7)
+    def _draw_parcels(self, painter: Painter, parcels: Array, seat: int) -> None:
+        """Harmless comets, from the other field or, in Survival, from above."""
+        heads, tails = self._flights(parcels, seat, parcels["left"] + [[0], [_TAIL]])
+        kinds = parcels["kind"].tolist()
+        painter.strokes([_TAIL_COLOURS[kind] for kind in kinds], tails, heads)
+        images = {
+            kind: painter.sized(sprite(colour), size, 0, 0.7)
+            for kind, (sprite, colour, size) in _PARCELS.items()
+        }
+        painter.scatter([images[kind] for kind in kinds], *heads.T)
 
-    def _flight(self, parcel: Thing, seat: int, progress: float) -> Point:
-        end_x, end_y = self._origin(seat)[0] + parcel.x, ARENA_TOP + parcel.y
-        start_x, start_y = self._origin(0)[0], float(ARENA_TOP - _ARC)
-        if len(self._fields) == 2:
-            start_x, start_y = self._origin(1 - seat)[0] + parcel.vx, ARENA_TOP + parcel.vy
-        eased = math.sin(progress * math.pi / 2)
-        lift = min(_ARC, max(start_y + end_y - 2 * ARENA_TOP, 0) / 4) * math.sin(eased * math.pi)
-        return start_x + (end_x - start_x) * eased, start_y + (end_y - start_y) * eased - lift
+    def _flights(self, parcels: Array, seat: int, frames_left: Array) -> Floats:
+        """Where the parcels are with so many frames left to fly; x and y are on the last axis."""
+        end_x, end_y = self._origin(seat)[0] + parcels["x"], parcels["y"]
+        start_x, start_y = self._origin(0)[0], np.array(-_ARC)
+        if len(self._boxes) == 2:
+            start_x, start_y = self._origin(1 - seat)[0] + parcels["vx"], parcels["vy"]
+        eased = np.sin(np.maximum(1 - frames_left / np.maximum(parcels["total"], 1), 0) * (np.pi / 2))
+        lift = np.minimum(np.maximum(start_y + end_y, 0) / 4, _ARC) * np.sin(eased * np.pi)
+        xs, ys = start_x + (end_x - start_x) * eased, start_y + (end_y - start_y) * eased - lift
+        return np.stack([xs, ys + ARENA_TOP], axis=-1)
 
 
-def _clock(frames: int) -> str:
-    minutes, seconds = divmod(frames // FRAMES_PER_SECOND, 60)
-    return f"{minutes}:{seconds:02}"
+def _draw_effects(painter: Painter, field: Any, match: int) -> None:
+    player = field.player.rows[match]
+    colour = CHARACTERS[player.character]
+    if player.zone_radius > 0:
+        zone = (player.zone_x, player.zone_y)
+        painter.stamp(sprites.cloud(colour), zone, 2 * player.zone_radius, 0, 0.2)
+        painter.arc(mix(colour, NIGHT, 0.55), zone, player.zone_radius)
+    for ring in things(field.rings, match):
+        objects.draw_ring(painter, ring)
+    for blast in things(field.blasts, match):
+        objects.draw_blast(painter, blast)
+    for shot in things(field.shots, match):
+        objects.draw_shot(painter, shot, colour)

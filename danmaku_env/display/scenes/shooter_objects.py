@@ -1,8 +1,9 @@
 """How each object on a shooter field looks. The painter is in the field's own coordinates."""
 
 import math
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from pygame import Surface
@@ -10,7 +11,7 @@ from pygame import Surface
 from danmaku_env.core.arrays import Array
 from danmaku_env.core.shapes import Shape
 from danmaku_env.display.drawing import sprites
-from danmaku_env.display.drawing.painter import CENTRE, TURNS, Box, Painter, Style, bar_corners
+from danmaku_env.display.drawing.painter import CENTRE, TURNS, Box, Painter, Style, bar_corners, new_surface
 from danmaku_env.display.drawing.palette import (
     BLAST,
     BLUE,
@@ -47,6 +48,9 @@ _SMALLEST_FAIRY = 12  # hit points
 _WING_BEAT = 8  # frames
 _LARGEST_BLAST = 110  # px of radius at which a blast would have faded away
 
+Look: TypeAlias = tuple[Surface, float, float]  # a sprite, its size and its angle
+BulletLook: TypeAlias = Callable[[int, float, float], Look]  # from a bullet's kind, side and heading
+
 
 class Thing(NamedTuple):
     """An ObjectRow as plain numbers, which are many times quicker to read."""
@@ -81,10 +85,17 @@ class Thing(NamedTuple):
 
 
 def things(objects: Any, match: int) -> Iterator[Thing]:
-    return _things_in(objects.rows[match, : objects.count[match]])
+    return _things_in(live_rows(objects, match))
+
+
+def live_rows(objects: Any, match: int) -> Array:
+    rows: Array = objects.rows[match, : objects.count[match]]
+    return rows
 
 
 def _things_in(rows: Array) -> Iterator[Thing]:
+    if not len(rows):
+        return iter(())
     return map(Thing._make, zip(*(rows[name].tolist() for name in Thing._fields), strict=True))
 
 
@@ -100,25 +111,34 @@ def bullet_sprite(kind: int, side: float, heading: float = 0.0) -> Surface:
     return sprites.bubble(RED)
 
 
-def draw_bullets(painter: Painter, bullets: Any, match: int) -> None:
-    """There can be a thousand, so those that look alike share one look-up and all go in one call."""
-    rows = bullets.rows[match, : bullets.count[match]]
+def bullet_look(kind: int, side: float, heading: float) -> Look:
+    sprite = bullet_sprite(kind, side, heading)
+    return sprite, 2 * side + 5, heading % math.pi if sprite is sprites.grain(PINK) else 0.0
+
+
+def draw_bullets(painter: Painter, rows: Array, look: BulletLook) -> None:
+    """There can be a thousand, so each one's image takes one look-up and all go in one call."""
     is_laser = rows["shape_kind"] == Shape.LASER.value
     for laser in _things_in(rows[is_laser]):
         draw_laser(painter, laser, PINK)
     # The largest first, so that none hides a smaller one.
     order = np.argsort(-rows["width"], kind="stable")
-    rows = rows[order[~is_laser[order]]]
-    turns = np.round(np.arctan2(rows["vx"], -rows["vy"]) * TURNS / math.tau)
-    looks = list(zip(rows["kind"].tolist(), rows["width"].tolist(), turns.tolist(), strict=True))
-    images = {look: _bullet_image(painter, *look) for look in set(looks)}
-    painter.scatter([images[look] for look in looks], rows["x"], rows["y"])
+    order = order[~is_laser[order]]
+    turns = np.rint(np.arctan2(rows["vx"], -rows["vy"]) * (TURNS / math.tau))
+    columns = (column[order].tolist() for column in (rows["kind"], rows["width"], turns))
+    images = list(map(_bullet_images(look, painter.scale), *columns))
+    painter.scatter(images, rows["x"][order], rows["y"][order])
 
 
-def _bullet_image(painter: Painter, kind: int, side: float, turn: float) -> Surface:
-    heading = turn * math.tau / TURNS
-    sprite = bullet_sprite(kind, side, heading)
-    return painter.sized(sprite, 2 * side + 5, heading % math.pi if sprite is sprites.grain(PINK) else 0.0)
+@lru_cache(maxsize=2)
+def _bullet_images(look: BulletLook, scale: float) -> Callable[[int, float, float], Surface]:
+    sizer = Painter(new_surface((0, 0)), scale)
+
+    @lru_cache(maxsize=4096)
+    def image(kind: int, side: float, turn: float) -> Surface:
+        return sizer.sized(*look(kind, side, turn * math.tau / TURNS))
+
+    return image
 
 
 def draw_laser(painter: Painter, laser: Thing, colour: Colour) -> None:

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+import numpy as np
+
 from danmaku_env.display.drawing import sprites, widgets
 from danmaku_env.display.drawing.moment import Emitter, Moment
-from danmaku_env.display.drawing.painter import CENTRE, RIGHT, Box, Painter, Style
+from danmaku_env.display.drawing.painter import CENTRE, Box, Painter, Style
 from danmaku_env.display.drawing.palette import (
     BLAST,
     BLUE,
@@ -20,59 +22,93 @@ from danmaku_env.display.drawing.palette import (
     SEATS,
     TEXT,
     VIOLET,
+    Colour,
     mix,
 )
-from danmaku_env.display.drawing.widgets import KEY_PAD_WIDTH, LABEL, draw_figure, draw_pips
+from danmaku_env.display.drawing.widgets import KEY_PAD_WIDTH, LABEL, draw_figure, draw_pips, draw_row
 from danmaku_env.display.scenes.shooter_objects import bullet_sprite
+from danmaku_env.games import describe
 from danmaku_env.shooter.kinds import CHARACTER_NAMES, FULL_GAUGE, GAUGE_PER_LEVEL, MAX_LEVEL, BulletKind
 
 PANEL = Box(0, 0, 152, 480)
 
-_PADDING = (PANEL.width - KEY_PAD_WIDTH) / 2
+_SEAT_HEIGHT = 190  # of the top part, which seldom changes
 _LIFE_PIPS = 10
 
 
 def draw_panel(painter: Painter, field: Any, moment: Moment) -> None:
-    seat, player = field.seat, field.player.rows[moment.match]
-    painter.box(CARD, PANEL, 8)
-    painter = painter.at((_PADDING, 0))
-    painter.text(f"SEAT {seat + 1}", (0, 20), LABEL)
-    painter.text(moment.players[seat], (0, 41), Style(19, SEATS[seat]), KEY_PAD_WIDTH)
-    painter.stamp(sprites.ship(CHARACTERS[player.character]), (10, 69), 26)
-    painter.text(CHARACTER_NAMES[player.character], (28, 69), Style(13))
-    _draw_life(painter.at((0, 106)), player)
-    if moment.view.game == "versus":
-        _draw_rounds(painter.at((0, 152)), int(player.round_wins), moment.view.rounds_to_win)
-    else:
+    seat, player, view = field.seat, field.player.rows[moment.match], moment.view
+    rounds = (int(player.round_wins), view.rounds_to_win) if describe(view.game).is_duel else None
+    life = int(player.life), int(player.next_damage)
+    draw_card(painter)
+    painter.keep(
+        PANEL._replace(height=_SEAT_HEIGHT),
+        _draw_seat,
+        seat,
+        moment.players[seat],
+        int(player.character),
+        life,
+        rounds,
+    )
+    painter = inside(painter)
+    if rounds is None:
         draw_figure(painter, (0, 152), "SCORE", f"{player.score:,}")
     draw_figure(painter, (0, 206), "COMBO", str(player.combo), GOLD if player.combo else DIM)
     draw_figure(painter, (0, 256), "SPELL POINTS", f"{player.spell_points:,}", TEXT if player.combo else DIM)
     counts = {"BULLETS": field.bullets.count[moment.match], "RANK": player.rank, "CARD": player.card_level}
     for row, (label, count) in enumerate(counts.items()):
-        painter.text(label, (0, 322 + 22 * row), LABEL)
-        painter.text(str(count), (KEY_PAD_WIDTH, 322 + 22 * row), Style(13, TEXT, RIGHT))
-    painter.text("KEYS", (0, 410), LABEL)
-    widgets.draw_key_pad(painter.at((0, 423)), int(player.keys), SEATS[seat])
+        draw_row(painter, 322 + 22 * row, label, str(count))
+    draw_keys(painter, int(player.keys), SEATS[seat])
 
 
 def draw_pattern_panel(painter: Painter, moment: Moment, emitter: Emitter) -> None:
-    painter.box(CARD, PANEL, 8)
-    painter = painter.at((_PADDING, 0))
+    draw_card(painter)
+    painter = inside(painter)
     draw_figure(painter, (0, 20), "PATTERN", moment.players[0], VIOLET)
     draw_figure(painter, (0, 80), "LEVEL", f"{emitter.level} / {MAX_LEVEL}")
     draw_figure(painter, (0, 140), "EMITTER", f"{emitter.x:.0f}, {emitter.y:.0f}")
     draw_figure(painter, (0, 200), "BULLETS", str(moment.view.bullets.count[moment.match]))
+    draw_keys(painter, moment.keys[0], VIOLET)
+
+
+def draw_card(painter: Painter) -> None:
+    painter.box(CARD, PANEL, 8)
+
+
+def inside(painter: Painter) -> Painter:
+    """A painter for a panel's content, which is as wide as the key pad."""
+    return painter.at(((PANEL.width - KEY_PAD_WIDTH) / 2, 0))
+
+
+def draw_keys(painter: Painter, word: int, colour: Colour) -> None:
     painter.text("KEYS", (0, 410), LABEL)
-    widgets.draw_key_pad(painter.at((0, 423)), moment.keys[0], VIOLET)
+    widgets.draw_key_pad(painter.at((0, 423)), word, colour)
 
 
-def _draw_life(painter: Painter, player: Any) -> None:
+def _draw_seat(
+    painter: Painter,
+    seat: int,
+    name: str,
+    character: int,
+    life: tuple[int, int],
+    rounds: tuple[int, int] | None,
+) -> None:
+    draw_card(painter)
+    painter = inside(painter)
+    painter.text(f"SEAT {seat + 1}", (0, 20), LABEL)
+    painter.text(name, (0, 41), Style(19, SEATS[seat]), KEY_PAD_WIDTH)
+    painter.stamp(sprites.ship(CHARACTERS[character]), (10, 69), 26)
+    painter.text(CHARACTER_NAMES[character], (28, 69), Style(13))
+    _draw_life(painter.at((0, 106)), *life)
+    if rounds is not None:
+        _draw_rounds(painter.at((0, 152)), *rounds)
+
+
+def _draw_life(painter: Painter, life: int, next_damage: int) -> None:
     """The pips that the next hit would take are darker."""
-    life = int(player.life)
     colour = RED if life <= 1 else GREEN
-    kept = max(life - int(player.next_damage), 1)
-    painter.text("LIFE", (0, 0), LABEL)
-    painter.text(str(life), (KEY_PAD_WIDTH, 0), Style(13, colour, RIGHT))
+    kept = max(life - next_damage, 1)
+    draw_row(painter, 0, "LIFE", str(life), colour)
     at_stake = mix(colour, CARD, 0.4)
     pips = [
         colour if pip < min(kept, life) else at_stake if pip < life else RULE for pip in range(_LIFE_PIPS)
@@ -81,8 +117,7 @@ def _draw_life(painter: Painter, player: Any) -> None:
 
 
 def _draw_rounds(painter: Painter, won: int, needed: int) -> None:
-    painter.text("ROUNDS", (0, 0), LABEL)
-    painter.text(f"{won} / {needed}", (KEY_PAD_WIDTH, 0), Style(13, TEXT, RIGHT))
+    draw_row(painter, 0, "ROUNDS", f"{won} / {needed}")
     for index in range(min(needed, 7)):
         painter.stamp(
             sprites.diamond(GOLD) if index < won else sprites.dot(RULE),
@@ -95,15 +130,19 @@ def draw_gauge(painter: Painter, box: Box, player: Any, seat: int) -> None:
     """Four levels. The gauge fills them in the seat's colour, and the charge in gold over that."""
     levels = round(FULL_GAUGE / GAUGE_PER_LEVEL)
     step = (box.width + 3) / levels
-    for level in range(levels):
+    values = np.array([player.gauge, player.charge]) / GAUGE_PER_LEVEL
+    for level, (gauge, charge) in enumerate(np.clip(values - np.arange(levels)[:, None], 0, 1).tolist()):
         cell = Box(box.x + level * step, box.y, step - 3, box.height)
-        gauge, charge = (min(value / GAUGE_PER_LEVEL - level, 1.0) for value in (player.gauge, player.charge))
-        painter.box(CARD, cell, 4)
-        tint = mix(SEATS[seat], NIGHT, 0.1 if gauge == 1 else 0.65)
-        painter.box(tint, cell._replace(width=cell.width * gauge), 4)
-        painter.box(mix(GOLD, TEXT, 0.5), cell._replace(width=cell.width * charge), 4)
-        ink = NIGHT if gauge == 1 or charge > 0.5 else DIM
-        painter.text(f"C{level + 1}", cell.centre, Style(11, ink, CENTRE))
+        painter.keep(cell, _draw_gauge_cell, cell, f"C{level + 1}", gauge, charge, SEATS[seat])
+
+
+def _draw_gauge_cell(
+    painter: Painter, cell: Box, label: str, gauge: float, charge: float, colour: Colour
+) -> None:
+    painter.box(CARD, cell, 4)
+    painter.box(mix(colour, NIGHT, 0.1 if gauge == 1 else 0.65), cell._replace(width=cell.width * gauge), 4)
+    painter.box(mix(GOLD, TEXT, 0.5), cell._replace(width=cell.width * charge), 4)
+    painter.text(label, cell.centre, Style(11, NIGHT if gauge == 1 or charge > 0.5 else DIM, CENTRE))
 
 
 def draw_legend(painter: Painter) -> None:
@@ -121,8 +160,9 @@ def draw_legend(painter: Painter) -> None:
         (sprites.shockwave(BLAST), 26, "blast"),
         (sprites.shockwave(CYAN), 26, "clear ring"),
     )
-    painter.box(CARD, PANEL, 8)
-    painter.text("ON THE FIELD", (_PADDING, 20), LABEL)
+    draw_card(painter)
+    painter = inside(painter)
+    painter.text("ON THE FIELD", (0, 20), LABEL)
     for row, (sprite, size, name) in enumerate(entries):
-        painter.stamp(sprite, (_PADDING + 14, 54 + 36 * row), size)
-        painter.text(name, (_PADDING + 38, 54 + 36 * row), Style(12, mix(DIM, TEXT, 0.5)))
+        painter.stamp(sprite, (14, 54 + 36 * row), size)
+        painter.text(name, (38, 54 + 36 * row), Style(12, mix(DIM, TEXT, 0.5)))

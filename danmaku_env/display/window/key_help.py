@@ -1,19 +1,8 @@
 """The text of the help overlay."""
 
+from danmaku_env.display.drawing.scene import Scene
 from danmaku_env.display.window.status_bar import HelpSection
 
-_SHOOTER = (
-    ("arrows, Shift", "move; move slowly and activate spirits"),
-    ("Z or right Ctrl", "tap to shoot, hold to charge"),
-    ("X or Enter", "bomb"),
-    ("W A S D,  F,  G,  Q", "a second person: move, shoot, bomb, slow"),
-)
-_PURSUIT = (
-    ("arrows, or click a lit cell", "move"),
-    ("Z", "strike the weakest prey in range"),
-    ("X, or click your unit", "end the turn"),
-    ("W A S D,  F,  G", "a second person: move, strike, end the turn"),
-)
 _SEATS = (
     ("Tab", "hand your seat to its agent, or take it back"),
     ("1  2  3", "the same for that seat"),
@@ -39,7 +28,6 @@ _VIEW = (
 )
 
 
-def help_sections(kind: str) -> list[HelpSection]:
-    """`kind` is a game's name, or `pattern`."""
-    playing = _PATTERN if kind == "pattern" else (*(_PURSUIT if kind == "pursuit" else _SHOOTER), *_SEATS)
+def help_sections(scene: Scene, is_preview: bool) -> list[HelpSection]:
+    playing = _PATTERN if is_preview else (*scene.controls, *_SEATS)
     return [("PLAY", playing), ("TIME", _TIME), ("VIEW", _VIEW)]

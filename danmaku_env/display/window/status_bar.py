@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from danmaku_env.display.drawing.painter import CENTRE, RIGHT, Box, Painter, Style
 from danmaku_env.display.drawing.palette import CARD, CYAN, DIM, GOLD, NIGHT, RED, RULE, TEXT, WHITE, mix
+from danmaku_env.display.drawing.scene import KeyHelp
 from danmaku_env.display.drawing.widgets import LABEL, MARGIN
 
 BAR_HEIGHT = 34
@@ -13,7 +14,7 @@ _TRACK_HEIGHT = 4
 _ROW = 19
 _HELP_WIDTH = 560
 
-HelpSection = tuple[str, Sequence[tuple[str, str]]]  # a heading, and keys with what they do
+HelpSection = tuple[str, KeyHelp]  # a heading and its rows
 
 
 class Status(NamedTuple):

@@ -35,6 +35,9 @@ def open_window(size: tuple[int, int]) -> pygame.Surface:
     """A resizable window of these proportions, as large as suits the desktop."""
     try:
         pygame.display.init()
+        if pygame.display.get_driver() == "x11":
+            # Or else SDL sends each picture through OpenGL, which without a GPU costs more than drawing it.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         desktop = pygame.display.get_desktop_sizes()[0]
         fit = min(_DESKTOP_SHARE * room / side for room, side in zip(desktop, size, strict=True))
         scale = min(fit, _LARGEST_SCALE)

@@ -6,6 +6,7 @@ from typing import Any
 
 from danmaku_env.display.playback.show import Show
 from danmaku_env.display.window.keyboard import Person
+from danmaku_env.games import describe
 
 _SPEEDS = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 _REWIND_SPEED = 3.0
@@ -63,9 +64,9 @@ class Transport:
         return frames
 
     def _step(self) -> bool:
-        """False if Pursuit is waiting for a person."""
+        """False if a turn-based game is waiting for a person."""
         show = self._show
-        if show.game.name != "pursuit":
+        if describe(show.game.name).is_shooter:
             show.step({seat: self._people[person].word() for seat, person in show.people.items()})
             return True
         words = dict.fromkeys(show.people, 0)

@@ -191,8 +191,8 @@ class Viewer:
         if isinstance(show, PatternShow) and show.problem:
             status_bar.draw_problem(self.painter, self.scene.box, show.problem)
         if "help" in self._switched_on:
-            kind = "pattern" if isinstance(show, PatternShow) else show.game.name
-            status_bar.draw_help(self.painter, self.scene.box, help_sections(kind))
+            sections = help_sections(self.scene, isinstance(show, PatternShow))
+            status_bar.draw_help(self.painter, self.scene.box, sections)
         pygame.display.flip()
 
     def _status(self) -> status_bar.Status:

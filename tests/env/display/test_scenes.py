@@ -5,7 +5,7 @@ import pytest
 
 from danmaku_env import Reasoning
 from danmaku_env.display.drawing.moment import Moment
-from danmaku_env.display.drawing.painter import new_surface, pixels_of
+from danmaku_env.display.drawing.painter import Painter, new_surface, pixels_of
 from danmaku_env.display.playback.session import Session
 from danmaku_env.display.scenes.choice import draw_frame, scene_for
 from danmaku_env.shooter.kinds import CHARACTER_NAMES
@@ -83,3 +83,17 @@ def test_any_window_size_is_drawn(game, size):
 def test_a_large_map_zooms_in_to_its_cells():
     moment = first_moment("pursuit", map="\n".join(["e" + "." * 510 + "p", *["." * 511 + "#"] * 511]))
     assert not np.array_equal(drawn(moment), drawn(moment, zoom=1000))
+
+
+@pytest.mark.parametrize("zoom", [1, 3])
+def test_parts_that_are_kept_look_as_if_drawn_afresh(zoom, monkeypatch):
+    def afresh(painter, box, draw, *arguments):
+        draw(painter, *arguments)
+
+    session = Session(short_lineup("versus"), 0)
+    drawn(session.moment(), (960, 540))
+    for _ in range(300):
+        session.step({})
+    kept = drawn(session.moment(), (960, 540), zoom)
+    monkeypatch.setattr(Painter, "keep", afresh)
+    assert np.array_equal(kept, drawn(session.moment(), (960, 540), zoom))
