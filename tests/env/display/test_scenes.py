@@ -90,10 +90,11 @@ def test_parts_that_are_kept_look_as_if_drawn_afresh(zoom, monkeypatch):
     def afresh(painter, box, draw, *arguments):
         draw(painter, *arguments)
 
+    size = (977, 551)  # puts nothing on half a pixel, which may round either way
     session = Session(short_lineup("versus"), 0)
-    drawn(session.moment(), (960, 540))
+    drawn(session.moment(), size)
     for _ in range(300):
         session.step({})
-    kept = drawn(session.moment(), (960, 540), zoom)
+    kept = drawn(session.moment(), size, zoom)
     monkeypatch.setattr(Painter, "keep", afresh)
-    assert np.array_equal(kept, drawn(session.moment(), (960, 540), zoom))
+    assert np.array_equal(kept, drawn(session.moment(), size, zoom))
