@@ -55,9 +55,7 @@ def make(agent: AnyAgent, env: Any) -> BoundAgent:
     """Bind an AGENT, a Controller or its class to a single, vector or stable-baselines3 env."""
     inner = getattr(env, "unwrapped", env)
     if hasattr(inner, "possible_agents"):
-        raise DanmakuError(
-            "an agent cannot be bound to a PettingZoo env; use Versus-v0 with opponent=controller(AGENT)"
-        )
+        raise DanmakuError("an agent cannot be bound to a PettingZoo env; use Versus-v1 with opponent=AGENT")
     inner = getattr(inner, "vector_env", inner)
     envs = [getattr(each, "unwrapped", each) for each in getattr(inner, "envs", [inner])]
     if not all(isinstance(each, TaskEnv) for each in envs):

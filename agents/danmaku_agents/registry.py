@@ -7,16 +7,20 @@ import pkgutil
 import re
 import reprlib
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn, TypeAlias, cast
 
+from danmaku_agents.agent_spec import AgentSpec
 from danmaku_agents.catalogue import BASELINES, SHIPPED_POLICIES
+from danmaku_agents.policies import policy_maker
+from danmaku_agents.policies.function import FunctionPolicy
 from danmaku_agents.user_code import described, place_of, refuse_python_file
 from danmaku_env.core.arrays import Ints, KeyWords
 from danmaku_env.core.controller import Controller, ControllerMaker, Reasoning, reasoning_of
 from danmaku_env.core.errors import DanmakuError, check_name
-from danmaku_env.games import ENV_IDS
+from danmaku_env.games import describe, games_of
 
 AnyAgent: TypeAlias = str | os.PathLike[str] | ControllerMaker | Controller
 
@@ -60,8 +64,8 @@ def _raise_located(error: Exception) -> NoReturn:
     raise error
 
 
-class _EitherGame:
-    """A baseline with a class for each game, made before the game is known. The view picks the class."""
+class _EitherFamily:
+    """A baseline with a class for each family of games, made before the game is known. The view picks one."""
 
     def __init__(self, shooter: str, pursuit: str) -> None:
         self._shooter, self._pursuit = _instantiate(shooter), _instantiate(pursuit)
@@ -77,7 +81,30 @@ class _EitherGame:
         return reasoning_of(self._for(view), view, match)
 
     def _for(self, view: Any) -> Controller:
-        return self._pursuit if view.game == "pursuit" else self._shooter
+        return self._shooter if describe(view.game).is_shooter else self._pursuit
+
+
+class _ClassMaker:
+    """Calls module:name with its arguments. A FunctionPolicy is loaded once, and then only copied."""
+
+    def __init__(self, class_path: str, arguments: dict[str, Any]) -> None:
+        self._class_path = class_path
+        self._arguments = arguments
+        self._policy: FunctionPolicy | None = None
+
+    def __call__(self) -> Controller:
+        if self._policy is None:
+            maker: Callable[..., Controller] = _load_class(self._class_path)
+            if self._arguments and isinstance(maker, FunctionPolicy):
+                raise DanmakuError(f"{self._class_path} takes no arguments; name a function that makes it")
+            made = maker(**self._arguments)
+            if not isinstance(made, FunctionPolicy):
+                return made
+            self._policy = made
+        return self._policy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _ClassMaker, (self._class_path, self._arguments)
 
 
 @dataclass(frozen=True)
@@ -94,16 +121,18 @@ class _AgentMaker:
         except Exception as error:
             raise DanmakuError(f"{self.name} could not be made: {described(error)}") from error
         if not isinstance(made, Controller):
-            raise DanmakuError(f"{self.name} is not a Controller: it needs reset() and keys()")
+            raise DanmakuError(
+                f"{self.name} is not a Controller with reset() and keys(), nor a FunctionPolicy"
+            )
         return Agent(self.name, made, self.games)
 
 
 def controller(agent: str | os.PathLike[str] | ControllerMaker, game: str | None = None) -> ControllerMaker:
     """A picklable maker of Controllers, fit for the `opponent` keyword.
 
-    `agent` is a built-in name, a run folder, a policy file, a .lua file, module:Class or a class itself.
-    Given a `game`, an agent that cannot play it is refused at once. Without one, policies and scripts are
-    made for Versus.
+    `agent` is a built-in name, a run folder, a policy file, a .lua file or module:Class, with any
+    :KEY=VALUE arguments; or a class or a FunctionPolicy itself. Given a `game`, an agent that cannot play it
+    is refused at once. Without one, policies and scripts are made for Versus.
     """
     if not isinstance(agent, str | os.PathLike):
         if is_made(agent) or not callable(agent):
@@ -116,22 +145,22 @@ def controller(agent: str | os.PathLike[str] | ControllerMaker, game: str | None
     name = os.fspath(agent)
     if game is None and name in BASELINES:
         classes = list(dict.fromkeys(BASELINES[name].classes.values()))
-        make = functools.partial(_EitherGame if len(classes) > 1 else _instantiate, *classes)
+        make = functools.partial(_EitherFamily if len(classes) > 1 else _instantiate, *classes)
         return _AgentMaker(name, make, tuple(BASELINES[name].classes))
-    game = check_name("game", game or "versus", ENV_IDS)
-    return _AgentMaker(name, _resolve(name, game), _games_of(name, game))
+    game, spec = describe(game or "versus").name, AgentSpec.parse(name)
+    return _AgentMaker(name, _resolve(spec, game), _games_of(spec.name, game))
 
 
 def is_made(agent: object) -> bool:
-    """Whether it is a Controller already. A class has the same methods, so isinstance alone cannot tell."""
-    return isinstance(agent, Controller) and not isinstance(agent, type)
+    """Whether it is a Controller and no maker. A class has the same methods, and a FunctionPolicy is both."""
+    return isinstance(agent, Controller) and not isinstance(agent, type | FunctionPolicy)
 
 
 def maker_of(agent: AnyAgent, game: str) -> ControllerMaker:
     """`controller`, for callers that can also use a Controller that is already made."""
     if is_made(agent):
         return lambda: cast(Controller, agent)
-    if callable(agent) and not isinstance(agent, type):
+    if callable(agent) and not isinstance(agent, type | FunctionPolicy):
         return agent
     return controller(cast("str | ControllerMaker", agent), game)
 
@@ -143,32 +172,35 @@ def _games_of(name: str, game: str) -> tuple[str, ...]:
         return tuple(each for each in classes if classes[each] == classes[game])
     if _CLASS_PATH.fullmatch(name):
         return ()
-    return tuple(each for each in ENV_IDS if (each == "pursuit") == (game == "pursuit"))
+    return games_of(describe(game).family)
 
 
-def _resolve(name: str, game: str) -> ControllerMaker:
+def _resolve(spec: AgentSpec, game: str) -> ControllerMaker:
+    name = spec.name
     path = _SHIPPED / f"{name}.safetensors" if name in SHIPPED_POLICIES else Path(name)
+    is_script = path.suffix.lower() == ".lua"
+    if spec.arguments and (is_script or name in BASELINES or name in SHIPPED_POLICIES):
+        raise DanmakuError(f"{name} takes no arguments")
     if name in BASELINES:
         classes = BASELINES[name].classes
         if game not in classes:
             raise DanmakuError(f"{name} plays {' and '.join(classes)}, not {game}")
         return _load_class(classes[game])
-    if path.suffix.lower() == ".lua":
+    if is_script:
         from danmaku_agents.lua import script_maker
 
         return script_maker(path, game)
     if path.suffix.lower() in _POLICY_SUFFIXES or (name and path.is_dir()):
-        from danmaku_agents.policies import policy_maker
-
-        return policy_maker(path, game)
+        return policy_maker(path, game, **spec.values())
     refuse_python_file(name)
     if _CLASS_PATH.fullmatch(name):
         _load_class(name)
-        return functools.partial(_instantiate, name)
-    if path.name != name or path.suffix:
+        return _ClassMaker(name, spec.values())
+    if path.name != name or path.suffix or "=" in name:
         problem = "not a .lua, .safetensors or .zip file" if path.exists() else "no such file or folder"
-        raise DanmakuError(f"{name}: {problem}")
-    return _resolve(check_name("agent", name, [*BASELINES, *SHIPPED_POLICIES]), game)
+        hint = "; an argument is written AGENT:KEY=VALUE" if "=" in path.name else ""
+        raise DanmakuError(f"{name}: {problem}{hint}")
+    return _resolve(AgentSpec(check_name("agent", name, [*BASELINES, *SHIPPED_POLICIES])), game)
 
 
 def _instantiate(class_path: str) -> Controller:

@@ -1,5 +1,6 @@
-"""A policy as a Controller, with its own observation type and frame skip."""
+"""A policy as a Controller, with its own observation type, frame skip and frame stack."""
 
+import copy
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -11,6 +12,9 @@ from danmaku_agents.policies.choices import Choices, best_codes, code_probabilit
 from danmaku_env.core.arrays import Floats, Ints, KeyWords, Observation
 from danmaku_env.core.controller import Reasoning
 from danmaku_env.core.keys import HEADING_X, HEADING_Y, KEY_WORDS, MOVE_KEYS, SLOW
+from danmaku_env.core.stacking import FrameStack
+from danmaku_env.core.task import rows_of as rows_of
+from danmaku_env.games import describe
 
 _MOVES = {(HEADING_X[move], HEADING_Y[move], move & SLOW): move for move in MOVE_KEYS.tolist()}
 _MOVE_OF_WORD = [_MOVES.get((HEADING_X[word], HEADING_Y[word], word & SLOW), 0) for word in range(KEY_WORDS)]
@@ -39,34 +43,34 @@ class NetworkChooser:
         return code_probabilities(self.choices, self.network(observations)[0])
 
 
-def rows_of(observations: Observation, matches: Ints) -> Observation:
-    if isinstance(observations, dict):
-        return {name: values[matches] for name, values in observations.items()}
-    return observations[matches]
-
-
 class PolicyPlayer:
     """Takes its likeliest action every `frame_skip` frames, and repeats it in between."""
 
     def __init__(self, chooser: Chooser, obs_type: str, frame_skip: int, frame_stack: int = 1) -> None:
-        self._frame_stack = frame_stack
         self._chooser = chooser
         self._obs_type = obs_type
         self._frame_skip = frame_skip
+        self._stack = FrameStack(frame_stack) if frame_stack > 1 else None
+        self._remembers = frame_stack > 1
         self._codes = np.zeros(0, dtype=np.int64)
         self._decisions = np.zeros(0, dtype=np.int64)  # the number of the one in force, from 1
 
     def reset(self, matches: Ints, seeds: Ints) -> None:
         self._codes = cleared(self._codes, matches)
         self._decisions = cleared(self._decisions, matches)
+        if self._stack:
+            self._stack.reset(matches)
 
     def keys(self, view: Any) -> KeyWords:
         codes, in_force = memory_for(view, self._codes), memory_for(view, self._decisions)
         decisions = view.frames // self._frame_skip + 1
         # Without a skip every call is a decision: Pursuit's other seats are asked several times in a step.
-        due = np.flatnonzero(((decisions != in_force) | (self._frame_skip == 1)) & view.playing)
+        is_due = ((decisions != in_force) | (self._frame_skip == 1)) & view.playing
+        if self._remembers and not describe(view.game).is_shooter:
+            is_due &= view.turn == view.seat  # an env never shows a learner the other seats' turns
+        due = np.flatnonzero(is_due)
         if len(due):
-            codes[due] = self._chooser.codes(rows_of(view.observe(self._obs_type), due), due)
+            codes[due] = self._chooser.codes(self._observe(view, due, self._stack), due)
             in_force[due] = decisions[due]
         if codes.max() < KEY_WORDS:  # no match is in a fire mode of `factored`
             return np.array(codes, dtype=np.uint8)
@@ -75,9 +79,20 @@ class PolicyPlayer:
         return np.asarray(key_words(codes, view.player), dtype=np.uint8)
 
     def explain(self, view: Any, match: int) -> Reasoning:
-        observation = rows_of(view.observe(self._obs_type), np.array([match]))
+        """What it would weigh if a decision were due now."""
+        observation = self._observe(view, np.array([match]), copy.deepcopy(self._stack))
         by_move: dict[int, float] = {}
-        for code, chance in self._chooser.probabilities(observation).items():
+        for code, chance in self._probabilities(observation, match).items():
             move = _MOVE_OF_WORD[code % KEY_WORDS]
             by_move[move] = by_move.get(move, 0.0) + chance
-        return Reasoning(note="chance of each move", probabilities=by_move)
+        return Reasoning(note="chance of each move", probabilities=by_move) if by_move else Reasoning()
+
+    def _probabilities(self, observation: Observation, match: int) -> dict[int, float]:
+        return self._chooser.probabilities(observation)
+
+    def _observe(self, view: Any, matches: Ints, stack: FrameStack | None) -> Observation:
+        observations = rows_of(view.observe(self._obs_type), matches)
+        if stack is None:
+            return observations
+        stack.push(matches, observations)
+        return stack.read(matches)

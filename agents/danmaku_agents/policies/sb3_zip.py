@@ -1,104 +1,237 @@
 """Users' own stable-baselines3 models. Loading one runs the code that is pickled in it."""
 
 import functools
+import inspect
 import io
 import itertools
-import json
+import logging
+import os
 import zipfile
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 from gymnasium import spaces
-from stable_baselines3 import A2C, DQN, PPO
-from stable_baselines3.common.base_class import BaseAlgorithm
+from gymnasium.vector.utils import batch_space
 from stable_baselines3.common.policies import ActorCriticPolicy
-from stable_baselines3.common.preprocessing import is_image_space
+from stable_baselines3.common.vec_env import VecNormalize
 
-from danmaku_agents.policies.file import check_size
-from danmaku_agents.policies.player import PolicyPlayer
-from danmaku_agents.policies.torch_network import in_even_batches
-from danmaku_env.core.actions import ACTION_TYPES, ActionType
-from danmaku_env.core.arrays import Array, Ints, Observation
+from danmaku_agents.policies.file import SIZE_LIMIT, check_size
+from danmaku_agents.policies.function import FunctionPolicy
+from danmaku_agents.policies.sb3_statistics import (
+    WHOLE,
+    had_vec_normalize,
+    load_statistics,
+    not_a_model,
+    parts_of,
+    saved_attributes,
+    saw_raw_observations,
+    statistics_beside,
+)
+from danmaku_agents.policies.sb3_wrappers import Parts, Wrappers, wrappers_between
+from danmaku_env.core.actions import ACTION_TYPES
+from danmaku_env.core.arrays import Array, Observation
 from danmaku_env.core.controller import ControllerMaker
-from danmaku_env.core.errors import DanmakuError, check_integer
+from danmaku_env.core.errors import DanmakuError, check_integer, check_name
+from danmaku_env.core.files import read_bytes
+from danmaku_env.core.stacking import MAX_FRAME_STACK, with_frames_as_channels
 from danmaku_env.core.task import MAX_FRAME_SKIP
-from danmaku_env.games import make_task
+from danmaku_env.games import describe, make_task
 from danmaku_env.shooter.observe.types import OBSERVERS
 
+_OWN_WRAPPERS = "a model trained behind wrappers of your own plays through a FunctionPolicy"
 
-def zip_maker(path: Path, game: str) -> ControllerMaker:
+log = logging.getLogger(__name__)
+
+
+def zip_maker(path: Path, game: str, arguments: dict[str, Any]) -> ControllerMaker:
+    """A picklable maker that holds the files' content, so it outlives them."""
+    for key in arguments:
+        check_name(f"argument of {path}", key, ("frame_skip", "vec_normalize"))
     check_size(path)
-    maker = functools.partial(zip_player, str(path), path.read_bytes(), game)
+    name, content = str(path), path.read_bytes()
+    saved = saved_attributes(name, content)
+    statistics = _statistics(path, saved, arguments.get("vec_normalize"))
+    maker = _ZipMaker(name, content, statistics, game, _frame_skip(name, saved, game, arguments))
     maker()
     return maker
 
 
-def zip_player(name: str, content: bytes, game: str) -> PolicyPlayer:
-    """The spaces tell the observation and action types. The frame skip is the model's `frame_skip`, or 1."""
-    model = _load(name, content)
-    frame_skip = check_integer(f"{name}: frame_skip", getattr(model, "frame_skip", 1), 1, MAX_FRAME_SKIP)
-    action_types = [kind for kind in ACTION_TYPES.values() if kind.space() == model.action_space]
-    if not action_types:
-        raise DanmakuError(f"{name}: {game} has no action type with the space {model.action_space}")
-    obs_type = _obs_type(name, model.observation_space, game)
-    return PolicyPlayer(_ModelChooser(model, action_types[0]), obs_type, frame_skip)
+def _env_of(saved: dict[str, Any]) -> dict[str, Any]:
+    """What our envs note on their action space, which passes through wrappers and into the .zip."""
+    return dict(getattr(saved["action_space"], "danmaku", {}))
 
 
-def _load(name: str, content: bytes) -> BaseAlgorithm:
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            saved = json.loads(archive.read("data"))
-        algorithm = DQN if "exploration_rate" in saved else PPO if "clip_range" in saved else A2C
-        # Playing needs no buffer of experience, which can take gigabytes.
-        unused = {"buffer_size": 1, "n_steps": 1, "n_envs": 1}
-        return algorithm.load(io.BytesIO(content), device="cpu", custom_objects=unused)
-    except Exception as error:
+def _frame_skip(name: str, saved: dict[str, Any], game: str, arguments: dict[str, Any]) -> int:
+    stated = (_env_of(saved) | saved | arguments).get("frame_skip")
+    if stated is None and describe(game).is_shooter:
+        _warn_once(f"{name} does not record its frame skip, so it acts on every frame; or add :frame_skip=N")
+    return check_integer(f"{name}: frame_skip", 1 if stated is None else stated, 1, MAX_FRAME_SKIP)
+
+
+@functools.cache
+def _warn_once(message: str) -> None:
+    log.warning(message)
+
+
+def _statistics(path: Path, saved: dict[str, Any], given: object) -> bytes | None:
+    """The VecNormalize that it must play under, pickled."""
+    if given is False:
+        return None
+    if not isinstance(given, str | os.PathLike | None):
+        raise DanmakuError(f"{path}: vec_normalize is a file or false, not {given!r}")
+    raw = saw_raw_observations(saved)
+    file = statistics_beside(path, saved) if given is None else Path(given)
+    if file is None:
+        if raw is False or (raw is None and had_vec_normalize(saved)):
+            raise DanmakuError(
+                f"{path} was trained on changed observations, as under VecNormalize, and no statistics "
+                f"beside it are surely its own; add :vec_normalize=FILE to its name ({_OWN_WRAPPERS})"
+            )
+        return None
+    content = read_bytes(file, SIZE_LIMIT)
+    normalises = load_statistics(str(file), content).norm_obs
+    if raw is not None and raw == normalises:
+        seen = "raw" if raw else "changed"
+        raise DanmakuError(f"{path} was trained on {seen} observations, but {file} has norm_obs={normalises}")
+    return content if normalises else None
+
+
+@dataclass(frozen=True)
+class _ZipMaker:
+    name: str
+    content: bytes
+    statistics: bytes | None
+    game: str
+    frame_skip: int
+
+    def __call__(self) -> FunctionPolicy:
+        return self._loaded()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _ZipMaker, tuple(getattr(self, each.name) for each in fields(self))
+
+    @functools.cached_property
+    def _loaded(self) -> FunctionPolicy:
+        saved = saved_attributes(self.name, self.content)
+        statistics = load_statistics(self.name, self.statistics) if self.statistics else None
+        action_type = self._action_type(saved["action_space"])
+        obs_type, frame_stack, wrappers = self._observations(saved, statistics)
+        model = _Model(self._policy(saved), wrappers)
+        return _ZipPolicy(model, obs_type, action_type, self.frame_skip, frame_stack)
+
+    def _action_type(self, space: spaces.Space[Any]) -> str:
+        for name, kind in ACTION_TYPES.items():
+            if kind.space() == space and (name != "factored" or describe(self.game).is_shooter):
+                return name
         raise DanmakuError(
-            f"{name}: not a PPO, A2C or DQN model of stable-baselines3 ({type(error).__name__}: {error})"
-        ) from error
+            f"{self.name}: {self.game} has no action type with the space {space}; {_OWN_WRAPPERS}"
+        )
+
+    def _observations(
+        self, saved: dict[str, Any], statistics: VecNormalize | None
+    ) -> tuple[str, int, Wrappers]:
+        """The env's obs_type and frame_stack, and the wrappers round it."""
+        space, env = saved["observation_space"], _env_of(saved)
+        if describe(env.get("game", self.game)).family != describe(self.game).family:
+            raise DanmakuError(f"{self.name} was trained on {env['game']} and cannot play {self.game}")
+        wanted = parts_of(space)
+        for obs_type in OBSERVERS if describe(self.game).is_shooter else ["features"]:
+            single = make_task(self.game, 1, {"obs_type": obs_type}).observation_space
+            frames = max(env.get("frame_stack", 1), _frames_of(parts_of(single), wanted))
+            stacked = batch_space(single, frames) if frames > 1 else single
+            for given in (stacked, with_frames_as_channels(stacked)):
+                if wrappers := wrappers_between(parts_of(given), wanted, statistics):
+                    return obs_type, frames, wrappers
+        shown = f"the space {space}" if WHOLE in wanted else f"the parts {', '.join(wanted)} in those shapes"
+        under = " under these VecNormalize statistics" if statistics else ""
+        raise DanmakuError(f"{self.name}: no observation of {self.game} has {shown}{under}; {_OWN_WRAPPERS}")
+
+    def _policy(self, saved: dict[str, Any]) -> Any:
+        """Loading the whole algorithm would make its buffers, and seed the process's generators anew."""
+        keywords = {key: value for key, value in saved.get("policy_kwargs", {}).items() if key != "device"}
+        if "gae_lambda" in saved and "use_sde" in inspect.signature(saved["policy_class"]).parameters:
+            keywords["use_sde"] = saved.get("use_sde", False)
+        try:
+            with torch.random.fork_rng(devices=[]):
+                policy = saved["policy_class"](
+                    saved["observation_space"], saved["action_space"], _no_learning, **keywords
+                )
+            with zipfile.ZipFile(io.BytesIO(self.content)) as archive:
+                weights = io.BytesIO(archive.read("policy.pth"))
+            policy.load_state_dict(torch.load(weights, map_location="cpu", weights_only=True))
+        except Exception as error:
+            raise not_a_model(self.name, error) from error
+        if "action_masks" in inspect.signature(policy.predict).parameters:
+            raise DanmakuError(f"{self.name}: its action masks are not in the .zip; {_OWN_WRAPPERS}")
+        if not all(weights.isfinite().all() for weights in policy.parameters()):
+            raise DanmakuError(f"{self.name}: some of its weights are not finite numbers")
+        return policy
 
 
-def _obs_type(name: str, space: spaces.Space[Any], game: str) -> str:
-    for obs_type in ["features"] if game == "pursuit" else OBSERVERS:
-        keywords = {} if game == "pursuit" else {"obs_type": obs_type}
-        if _shapes(make_task(game, 1, keywords).observation_space) == _shapes(space):
-            return obs_type
-    raise DanmakuError(
-        f"{name}: no observation type of {game} has its shape, {_shapes(space)}; "
-        "a model trained behind wrappers needs a Controller of its own"
-    )
+def _no_learning(progress: float) -> float:
+    return 0.0
 
 
-def _shapes(space: spaces.Space[Any]) -> object:
-    if isinstance(space, spaces.Dict):
-        return {name: _shapes(part) for name, part in space.items()}
-    shape = space.shape or ()
-    # Stable-baselines3 moves an image's channels to the front.
-    return tuple(sorted(shape)) if is_image_space(space) else shape
+def _frames_of(single: dict[str, Any], wanted: dict[str, Any]) -> int:
+    """The length of the axis that Gymnasium's FrameStackObservation puts in front, or 1."""
+    name, box = next(iter(single.items()))
+    shape = getattr(wanted.get(name), "shape", None) or ()
+    return int(shape[0]) if len(shape) == len(box.shape) + 1 and shape[0] <= MAX_FRAME_STACK else 1
 
 
-class _ModelChooser:
-    def __init__(self, model: BaseAlgorithm, action_type: ActionType) -> None:
-        self._policy = model.policy
-        self._action_type = action_type
+class _Model:
+    """A policy behind its wrappers. Its memory is VecFrameStack's frames and an LSTM's state."""
 
-    def codes(self, observations: Observation, matches: Ints) -> Ints:
-        actions = in_even_batches(self._predict, observations)
-        return self._action_type.codes(actions, (len(actions),))
+    def __init__(self, policy: Any, wrappers: Wrappers) -> None:
+        self._policy = policy
+        self._wrappers = wrappers
+        layers, _, width = getattr(policy, "lstm_hidden_state_shape", (0, 1, 0))
+        state = (np.zeros((layers, width), np.float32),) * 2 if layers else ()
+        self.first_memory = (wrappers.empty_stack, state) if wrappers.empty_stack or state else None
 
-    def _predict(self, observations: Observation) -> Array:
-        return self._policy.predict(observations, deterministic=True)[0]
+    def __call__(self, observations: Observation, memory: tuple[Parts, Any] | None = None) -> Any:
+        stack, state = memory or ({}, ())
+        parts, stack = self._wrappers(parts_of(observations), stack)
+        state = tuple(np.ascontiguousarray(each.swapaxes(0, 1)) for each in state)  # layers come first
+        actions, state = self._policy.predict(parts.get(WHOLE, parts), state or None, deterministic=True)
+        return (actions, (stack, tuple(each.swapaxes(0, 1) for each in state or ()))) if memory else actions
 
-    def probabilities(self, observations: Observation) -> dict[int, float]:
-        if not isinstance(self._policy, ActorCriticPolicy):
-            return {int(self._predict(observations)[0]): 1.0}
+    def chances(self, observation: Observation, memory: tuple[Parts, Any] | None) -> tuple[Array, Array]:
+        """Actions and their probabilities, for a batch of one."""
+        if not isinstance(self._policy, ActorCriticPolicy) or (memory and memory[1]):
+            answer = self(observation, memory)
+            return answer[0] if memory else answer, np.ones(1)
+        parts, _ = self._wrappers(parts_of(observation), memory[0] if memory else {})
         actions = _every_action(self._policy.action_space)
+        self._policy.set_training_mode(False)
         with torch.no_grad():
-            distribution = self._policy.get_distribution(self._policy.obs_to_tensor(observations)[0])
-            chances = distribution.log_prob(torch.as_tensor(actions, dtype=torch.float32)).exp()
-        codes = self._action_type.codes(actions, (len(actions),))
+            distribution = self._policy.get_distribution(
+                self._policy.obs_to_tensor(parts.get(WHOLE, parts))[0]
+            )
+            return actions, distribution.log_prob(torch.as_tensor(actions, dtype=torch.float32)).exp().numpy()
+
+
+class _ZipPolicy(FunctionPolicy):
+    def __init__(
+        self, model: _Model, obs_type: str, action_type: str, frame_skip: int, frame_stack: int
+    ) -> None:
+        super().__init__(
+            model,
+            obs_type=obs_type,
+            action_type=action_type,
+            frame_skip=frame_skip,
+            frame_stack=frame_stack,
+            memory=model.first_memory,
+        )
+
+    def _probabilities(self, observation: Observation, match: int) -> dict[int, float]:
+        model: Any = self._function.act
+        memory = self._function.memory_of(np.array([match])) if model.first_memory else None
+        actions, chances = model.chances(observation, memory)
+        codes = self._function.action_type.codes(actions, (len(actions),))
         return dict(zip(codes.tolist(), chances.tolist(), strict=True))
 
 

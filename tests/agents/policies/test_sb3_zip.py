@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
 from stable_baselines3 import A2C, DQN, PPO
-from stable_baselines3.common.vec_env import VecFrameStack
 
 from danmaku_agents.policies import policy_maker
-from danmaku_env import DanmakuError, Lineup, make_game
+from danmaku_env import Lineup, make_game
 from danmaku_env.sb3 import make_vec_env
 
 
@@ -32,9 +31,3 @@ def test_a_users_zip_plays_as_it_does_in_its_own_env(tmp_path, algorithm, policy
         assert lineup.game.applied_keys.tolist() == env.game.applied_keys.tolist()
     chances = lineup.controllers[0].explain(lineup.game.view(), 0).probabilities
     assert sum(chances.values()) == pytest.approx(1, abs=1e-4)
-
-
-def test_a_zip_trained_behind_a_wrapper_is_refused(tmp_path):
-    A2C("MlpPolicy", VecFrameStack(make_vec_env("Danmaku/Survival-v0"), 2)).save(tmp_path / "stacked.zip")
-    with pytest.raises(DanmakuError, match="behind wrappers"):
-        policy_maker(tmp_path / "stacked.zip", "survival")

@@ -1,0 +1,151 @@
+"""Any function from a batch of observations to actions, as a Controller."""
+
+import copy
+from collections.abc import Callable
+from typing import Any, Self
+
+import numpy as np
+
+from danmaku_agents.per_match import cleared
+from danmaku_agents.policies.player import PolicyPlayer
+from danmaku_env.core.actions import ACTION_TYPES, ActionType
+from danmaku_env.core.arrays import Array, Ints, KeyWords, Observation
+from danmaku_env.core.errors import DanmakuError, check_integer, check_name
+from danmaku_env.core.stacking import MAX_FRAME_STACK
+from danmaku_env.core.task import MAX_FRAME_SKIP, rows_of
+from danmaku_env.games import describe
+
+_MAX_BATCH_SIZE = 4096
+
+
+class FunctionPolicy(PolicyPlayer):
+    """Plays `act(observations) -> actions` as an env made with the same four keywords would.
+
+    With `memory`, it is `act(observations, memory) -> actions, memory`. `memory` is what one episode begins
+    with: an array, a tuple or a dict of arrays, or a function from the episode's seed to one of those.
+    `act` always gets `batch_size` rows, some of them repeats, so that its rounding does not change with the
+    number of matches and a jit compiles it once.
+
+    Calling a FunctionPolicy gives another with the same `act`, so it is its own maker.
+    """
+
+    def __init__(
+        self,
+        act: Callable[..., Any],
+        *,
+        obs_type: str = "features",
+        action_type: str = "keys",
+        frame_skip: int = 1,
+        frame_stack: int = 1,
+        memory: Any = None,
+        batch_size: int = 16,
+    ) -> None:
+        if not callable(act):
+            raise DanmakuError(f"a FunctionPolicy takes a function, not a {type(act).__name__}")
+        self._function = _Function(
+            act,
+            ACTION_TYPES[check_name("action_type", action_type, ACTION_TYPES)],
+            memory,
+            check_integer("batch_size", batch_size, 1, _MAX_BATCH_SIZE),
+        )
+        super().__init__(
+            self._function,
+            obs_type,
+            check_integer("frame_skip", frame_skip, 1, MAX_FRAME_SKIP),
+            check_integer("frame_stack", frame_stack, 1, MAX_FRAME_STACK),
+        )
+        self._remembers |= memory is not None
+
+    def __call__(self) -> Self:
+        return copy.deepcopy(self)
+
+    def reset(self, matches: Ints, seeds: Ints) -> None:
+        super().reset(matches, seeds)
+        self._function.reset(matches, seeds)
+
+    def keys(self, view: Any) -> KeyWords:
+        if self._function.action_type.name == "factored" and not describe(view.game).is_shooter:
+            raise DanmakuError(f"{view.game} has no factored actions")
+        return super().keys(view)
+
+
+class _Function:
+    """A Chooser that keeps each match's memory."""
+
+    def __init__(
+        self, act: Callable[..., Any], action_type: ActionType, first_memory: Any, batch_size: int
+    ) -> None:
+        self.action_type = action_type
+        self.act = act
+        self._first_memory = first_memory
+        self._batch_size = batch_size
+        self._layout: Any = None  # a first memory, for its nesting
+        self._memory: list[Array] = []  # its arrays, each with the match first
+
+    def reset(self, matches: Ints, seeds: Ints) -> None:
+        first = self._first_memory
+        if first is None:
+            return
+        for match, seed in zip(matches.tolist(), seeds.tolist(), strict=True):
+            self._layout = first(seed) if callable(first) else first
+            arrays = _arrays_of(self._layout)
+            kept = self._memory or [np.zeros((0, *each.shape), each.dtype) for each in arrays]
+            if match >= len(kept[0]):
+                self._memory = [cleared(each, matches[matches >= len(each)]) for each in kept]
+            for rows, array in zip(self._memory, arrays, strict=True):
+                rows[match] = array
+
+    def memory_of(self, matches: Ints) -> Any:
+        return _nested_as(self._layout, [rows[matches] for rows in self._memory])
+
+    def codes(self, observations: Observation, matches: Ints) -> Ints:
+        codes, size = np.empty(len(matches), dtype=np.int64), self._batch_size
+        for start in range(0, len(matches), size):
+            rows = np.minimum(np.arange(start, start + size), len(matches) - 1)
+            own = matches[start : start + size]
+            if self._first_memory is None:
+                actions = self.act(rows_of(observations, rows))
+            else:
+                answer = self.act(rows_of(observations, rows), self.memory_of(matches[rows]))
+                if not isinstance(answer, tuple) or len(answer) != 2:
+                    raise DanmakuError("with a memory, the function must return (actions, memory)")
+                actions = answer[0]
+                self._remember(own, _arrays_of(answer[1]))
+            codes[start : start + size] = self.action_type.codes(actions, (size,))[: len(own)]
+        return codes
+
+    def probabilities(self, observations: Observation) -> dict[int, float]:
+        """None, since one more call might change the function's play."""
+        return {}
+
+    def _remember(self, matches: Ints, arrays: list[Array]) -> None:
+        given = [(self._batch_size, *rows.shape[1:]) for rows in self._memory]
+        if (returned := [array.shape for array in arrays]) != given:
+            raise DanmakuError(f"the function got a memory of shapes {given}, and returned {returned}")
+        for rows, array in zip(self._memory, arrays, strict=True):
+            if not np.can_cast(array.dtype, rows.dtype, "same_kind"):
+                raise DanmakuError(f"the function got a memory of {rows.dtype}, and returned {array.dtype}")
+            rows[matches] = array[: len(matches)]
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """Copies share the function, whose weights are large and do not change."""
+        other = copy.copy(self)
+        other._memory = [rows.copy() for rows in self._memory]
+        return other
+
+
+def _arrays_of(memory: Any) -> list[Array]:
+    if isinstance(memory, dict):
+        memory = [memory[name] for name in sorted(memory)]
+    if isinstance(memory, tuple | list):
+        return [array for part in memory for array in _arrays_of(part)]
+    return [np.asarray(memory)]
+
+
+def _nested_as(layout: Any, arrays: list[Array]) -> Any:
+    """Undoes `_arrays_of`, taking the arrays off the list."""
+    if isinstance(layout, dict):
+        return {name: _nested_as(layout[name], arrays) for name in sorted(layout)}
+    if isinstance(layout, tuple | list):
+        return tuple(_nested_as(part, arrays) for part in layout)
+    return arrays.pop(0)
