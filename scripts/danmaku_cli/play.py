@@ -7,6 +7,7 @@ import typer
 from danmaku_cli import options, seating, showing
 from danmaku_env import DanmakuError, Game, Lineup
 from danmaku_env.core.errors import check_name
+from danmaku_env.games import describe
 
 _SECOND_PERSON = "human"
 
@@ -34,28 +35,28 @@ def command(
 
     keywords = options.env_keywords(env, difficulty, map_name, assignments)
     seating.check_opponent(env, opponent)
-    showing.check_outputs(record, video)
     game = seating.make_match(env, keywords)
     own = _seat_index(game, seat)
     other = 1 if own == 0 else 0
     names = seating.stand_ins(env)
-    if env == "versus":
+    if describe(env).is_duel:
         names[own], names[other] = names  # the cpu is the default opponent on either side
     names[own] = names[own] if agent is None else agent
     if opponent not in (None, _SECOND_PERSON):
         names[other] = opponent
-    session = Session(Lineup(game, seating.make_agents(env, names)), seed)
-    if env == "pursuit" and own not in session.moment().view.units.seat:
-        raise DanmakuError(f"this map has no {game.seats[own]}")
-    if not showing.has_display():
-        raise DanmakuError("play needs a display, and there is none; watch makes a GIF without one")
-    session.hand_over(own)
-    if opponent == _SECOND_PERSON:
-        session.hand_over(other)
-    with showing.saving(session, record):
-        showing.open_viewer(session)
-    if video is not None:
-        showing.save_video(session, video, 0, session.length)
+    with showing.outputs(record, video):
+        session = Session(Lineup(game, seating.make_agents(env, names)), seed)
+        if describe(env).setting == "map" and own not in session.moment().view.units.seat:
+            raise DanmakuError(f"this map has no {game.seats[own]}")
+        if not showing.has_display():
+            raise DanmakuError("play needs a display, and there is none; watch makes a GIF without one")
+        session.hand_over(own)
+        if opponent == _SECOND_PERSON:
+            session.hand_over(other)
+        with showing.saving(session, record):
+            showing.open_viewer(session)
+        if video is not None:
+            showing.save_video(session, video, 0, session.length)
 
 
 def _seat_index(game: Game, seat: str) -> int:

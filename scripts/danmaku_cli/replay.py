@@ -39,29 +39,38 @@ def command(
         raise DanmakuError("--end and --scale go with --video")
     if record is not None and (verify or video is not None):
         raise DanmakuError("--record saves a take-over in the window; leave out --verify and --video")
-    showing.check_outputs(record, video)
-    recording = Recording.load(file)
-    seating.check_opponent(recording.game, opponent)
-    start = check_integer("--start", start, 0, recording.frames)
-    end = check_integer("--end", recording.frames if end is None else end, start, recording.frames)
-    scale = check_number("--scale", scale, 0.25, 4)
-    result = _verified_result(file, recording)
-    if not verify and video is None and showing.has_display():
-        agents = seating.make_agents(recording.game, _agent_names(recording, [agent, opponent]))
-        session = Session.replaying(recording, agents)
-        session.seek(start)
-        with showing.saving(session, record):
-            showing.open_viewer(session, paused=start > 0)
-        return
-    if record is not None:
-        raise DanmakuError("--record saves a take-over in the window, and there is no display")
-    print(result)
-    if verify:
-        print(f"{file} replays exactly: all {len(recording.checksums):,} checksums agree")
-    if video is not None:
-        showing.save_video(Session.replaying(recording), video, start, end, scale)
-    elif not verify:
-        showing.save_preview(Session.replaying(recording), file.stem, start)
+    with showing.outputs(record, video):
+        recording = Recording.load(file)
+        seating.check_opponent(recording.game, opponent)
+        start = check_integer("--start", start, 0, recording.frames)
+        end = check_integer("--end", recording.frames if end is None else end, start, recording.frames)
+        scale = check_number("--scale", scale, 0.25, 4)
+        result = _verified_result(file, recording)
+        if not verify and video is None and showing.has_display():
+            _replay_in_window(recording, start, [agent, opponent], record)
+            return
+        if record is not None:
+            raise DanmakuError("--record saves a take-over in the window, and there is no display")
+        print(result)
+        if verify:
+            print(f"{file} replays exactly: all {len(recording.checksums):,} checksums agree")
+        if video is not None:
+            showing.save_video(Session.replaying(recording), video, start, end, scale)
+        elif not verify:
+            showing.save_preview(Session.replaying(recording), file.stem, start)
+
+
+def _replay_in_window(
+    recording: "Recording", start: int, chosen: list[str | None], record: Path | None
+) -> None:
+    from danmaku_env.display.playback.session import Session
+
+    session = Session.replaying(
+        recording, seating.make_agents(recording.game, _agent_names(recording, chosen))
+    )
+    session.seek(start)
+    with showing.saving(session, record):
+        showing.open_viewer(session, paused=start > 0)
 
 
 def _verified_result(file: Path, recording: "Recording") -> str:

@@ -3,18 +3,17 @@
 from typing import Any
 
 from danmaku_env import Controller, DanmakuError, Game, make_game
-
-# Who takes a seat from a person when no agent is named. None is the game's own player.
-_STAND_INS = {"survival": ("planner",), "versus": ("planner", None), "pursuit": ("tactician", None, None)}
+from danmaku_env.games import GAMES, describe
 
 
 def stand_ins(game: str) -> list[str | None]:
-    return list(_STAND_INS[game])
+    return list(describe(game).stand_ins)
 
 
 def check_opponent(game: str, opponent: str | None) -> None:
-    if opponent is not None and game == "survival":
-        raise DanmakuError("survival has no opponent; add --env versus")
+    if opponent is not None and not describe(game).has_opponent:
+        duel = next(name for name, other in GAMES.items() if other.is_duel)
+        raise DanmakuError(f"{game} has no opponent; add --env {duel}")
 
 
 def make_match(game: str, keywords: dict[str, Any]) -> Game:

@@ -1,18 +1,18 @@
 """What `watch`, `play` and `replay` share: their output files, and the line that gives a result."""
 
-import itertools
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from danmaku_cli import options
+from danmaku_cli.stopping import stoppable
 from danmaku_env import DanmakuError, Game, Outcome
-from danmaku_env.core.files import check_writable
+from danmaku_env.core.files import check_writable, locked
+from danmaku_env.games import describe
 
 if TYPE_CHECKING:
     from danmaku_env.display.playback.session import Session
@@ -37,26 +37,36 @@ Video = Annotated[
 ]
 
 
-def check_outputs(record: Path | None, video: Path | None) -> None:
-    """Find out before playing what would stop a file from being written afterwards."""
+@contextmanager
+def outputs(record: Path | None, video: Path | None) -> Iterator[None]:
+    """Hold a command's files while it runs, and refuse now what would fail only once it has played."""
     from danmaku_env.recording.format import is_recording
 
     if video is not None:
-        from danmaku_env.display.playback.video import check_video_path
-
-        check_video_path(video)
+        _check_video(video)
     if record is not None and video is not None and record.resolve() == video.resolve():
         raise DanmakuError("--record and --video name the same file")
-    for path in filter(None, (record, video)):
-        check_writable(path)
-    if record is not None and record.exists() and not is_recording(record):
-        raise DanmakuError(f"{record} exists and is not a recording; give --record another name")
+    if record is not None:
+        check_writable(record)
+    with stoppable(), ExitStack() as locks:
+        for path in filter(None, (record, video)):
+            locks.enter_context(locked(path))
+        if record is not None and record.exists() and not is_recording(record):
+            raise DanmakuError(f"{record} exists and is not a recording; give --record another name")
+        yield
+
+
+def _check_video(path: Path) -> None:
+    from danmaku_env.display.playback.video import check_video_path
+
+    check_video_path(path)
+    check_writable(path)
 
 
 def result_line(game: Game, recording: "Recording") -> str:
     outcome, frames = Outcome(game.outcomes()[0]), int(game.frames[0])
     length = f"{frames:,} frames ({frames / game.frames_per_second:.1f} s)"
-    if game.name == "pursuit":
+    if not describe(game.name).is_shooter:
         length = f"{game.statistics()['steps'][0]:,} steps"
     ending = "stopped" if outcome == Outcome.PLAYING else outcome.label
     player = " and ".join(dict.fromkeys(names[0] for _, names in recording.players))
@@ -74,15 +84,20 @@ def saving(session: "Session", record: Path | None) -> Iterator[None]:
     except KeyboardInterrupt:
         interrupted = True
     finally:
-        if record is not None:
+        try:
+            _save_recording(session, record)
+        except KeyboardInterrupt:  # it came while the file was being written
+            interrupted = True
             _save_recording(session, record)
     session.seek(session.length)
     print(result_line(session.game, session.recording()))
     if interrupted:
-        raise typer.Exit(options.INTERRUPTED)
+        raise KeyboardInterrupt
 
 
-def _save_recording(session: "Session", path: Path) -> None:
+def _save_recording(session: "Session", path: Path | None) -> None:
+    if path is None:
+        return
     if path.exists() and not session.has_played:
         print(f"No frame was played, so {path} stays as it was")
     else:
@@ -106,17 +121,29 @@ def save_video(show: "Show", path: Path, first: int, last: int, scale: float = 1
 
 def save_preview(show: "Show", stem: str, start: int = 0) -> None:
     """For want of a display: a GIF of the ending, in the current folder, under a name that is free."""
-    names = (Path(f"{stem}{f'-{copy}' if copy > 1 else ''}.gif").absolute() for copy in itertools.count(1))
-    path = next(name for name in names if not os.path.lexists(name))
-    try:
-        check_outputs(None, path)
-    except DanmakuError as error:
-        print(f"No display, and no GIF: {error}", file=sys.stderr)
-        return
     first = max(show.length - round(_PREVIEW_SECONDS * show.game.frames_per_second), start)
     part = f" of the last {_PREVIEW_SECONDS} seconds; --video FILE keeps everything" if first > start else ""
-    print(f"No display, so making a GIF{part}", flush=True)
-    save_video(show, path, first, show.length)
+    with ExitStack() as locks:
+        try:
+            path = _free_gif_name(stem, locks)
+        except DanmakuError as error:
+            print(f"No display, and no GIF: {error}", file=sys.stderr)
+            return
+        print(f"No display, so making a GIF{part}", flush=True)
+        save_video(show, path, first, show.length)
+
+
+def _free_gif_name(stem: str, locks: ExitStack) -> Path:
+    """The first that no file has and no other command is about to write."""
+    copy = 0
+    while True:
+        copy += 1
+        path = Path(f"{stem}{f'-{copy}' if copy > 1 else ''}.gif").absolute()
+        if not os.path.lexists(path):
+            _check_video(path)
+            with suppress(DanmakuError):
+                locks.enter_context(locked(path))
+                return path
 
 
 def has_display() -> bool:

@@ -7,6 +7,7 @@ import typer
 
 from danmaku_cli import options, seating, showing
 from danmaku_env import DanmakuError, Lineup
+from danmaku_env.games import describe
 from danmaku_env.shooter.kinds import FRAMES_PER_SECOND, MAX_LEVEL
 
 _DEFAULT_LEVEL = 8
@@ -32,18 +33,19 @@ def command(
     ] = None,
 ) -> None:
     """Watch an agent play an episode. With no display, save a GIF of it."""
-    showing.check_outputs(record, video)
-    if pattern is not None:
-        if any((agent, seed, difficulty, opponent, map_name, assignments, record, env == "pursuit")):
-            raise DanmakuError("--pattern goes only with --level, --video and --headless")
-        _watch_pattern(pattern, level or _DEFAULT_LEVEL, video, headless)
-        return
-    if agent is None or level is not None:
-        raise DanmakuError("give an AGENT, such as dodger, or --pattern NAME_OR_FILE with its --level")
-    keywords = options.env_keywords(env, difficulty, map_name, assignments)
-    seating.check_opponent(env, opponent)
-    agents = seating.make_agents(env, [agent] if opponent is None else [agent, opponent])
-    _watch(Lineup(seating.make_match(env, keywords), agents), seed, record, video, headless)
+    with showing.outputs(record, video):
+        if pattern is not None:
+            others = (agent, seed, difficulty, opponent, map_name, assignments, record)
+            if any(others) or not describe(env).is_shooter:
+                raise DanmakuError("--pattern goes only with --level, --video and --headless")
+            _watch_pattern(pattern, level or _DEFAULT_LEVEL, video, headless)
+            return
+        if agent is None or level is not None:
+            raise DanmakuError("give an AGENT, such as dodger, or --pattern NAME_OR_FILE with its --level")
+        keywords = options.env_keywords(env, difficulty, map_name, assignments)
+        seating.check_opponent(env, opponent)
+        agents = seating.make_agents(env, [agent] if opponent is None else [agent, opponent])
+        _watch(Lineup(seating.make_match(env, keywords), agents), seed, record, video, headless)
 
 
 def _watch(lineup: Lineup, seed: int, record: Path | None, video: Path | None, headless: bool) -> None:

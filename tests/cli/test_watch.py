@@ -1,4 +1,6 @@
 import gzip
+import os
+import signal
 import sys
 
 import imageio_ffmpeg
@@ -7,7 +9,9 @@ from PIL import Image, ImageSequence
 
 from danmaku_cli import showing
 from danmaku_cli.main import run
+from danmaku_env.core.files import locked
 from danmaku_env.recording import Recording, verify
+from tests.env.display.helpers import script_window
 from tests.env.recording.helpers import short_recording
 
 SHORT = ["watch", "idle", "--set", "max_frames=30"]
@@ -20,6 +24,15 @@ class Interrupted:
     def keys(self, view):
         if view.frames[0] == 25:
             raise KeyboardInterrupt
+        return [0x40]
+
+
+class Signalled(Interrupted):
+    number = signal.SIGTERM
+
+    def keys(self, view):
+        if view.frames[0] == 3:
+            signal.raise_signal(self.number)
         return [0x40]
 
 
@@ -52,9 +65,10 @@ def test_headless_prints_the_result_and_writes_what_is_asked(tmp_path, capsys):
 def test_with_no_display_the_ending_is_saved_as_a_gif(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(showing, "_PREVIEW_SECONDS", 0.25)
     (tmp_path / "survival-seed0.gif").write_text("mine")
-    assert run(SHORT) == 0
-    assert f"Saved frames 15 to 30 as {tmp_path / 'survival-seed0-2.gif'}" in capsys.readouterr().out
-    assert gif_seconds("survival-seed0-2.gif") == pytest.approx(0.3)
+    with locked("survival-seed0-2.gif"):
+        assert run(SHORT) == 0
+    assert f"Saved frames 15 to 30 as {tmp_path / 'survival-seed0-3.gif'}" in capsys.readouterr().out
+    assert gif_seconds("survival-seed0-3.gif") == pytest.approx(0.3)
     assert (tmp_path / "survival-seed0.gif").read_text() == "mine"
 
 
@@ -70,6 +84,55 @@ def test_with_no_display_and_no_video_extra_the_result_still_comes(capsys, monke
 def test_ctrl_c_still_saves_the_recording():
     assert run(["watch", f"{__name__}:Interrupted", "--headless", "--record", "a.dmk"]) == 130
     assert verify(Recording.load("a.dmk")).frames[0] == 25
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("command", ["watch --headless", "watch", "play --agent", "replay old.dmk --agent"])
+def test_a_signal_saves_what_was_played(command, number, monkeypatch, tmp_path):
+    short_recording("survival").save("old.dmk")
+    script_window(monkeypatch, ["tab", *["period"] * 9])
+    monkeypatch.setattr(Signalled, "number", number)
+    handler = signal.getsignal(number)
+    assert run([*command.split(), f"{__name__}:Signalled", "--record", "a.dmk"]) == 128 + number
+    assert verify(Recording.load("a.dmk")).frames[0] == 3
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.dmk", "old.dmk"]
+    assert signal.getsignal(number) == handler
+
+
+@pytest.mark.parametrize("agent", ["idle", f"{__name__}:Signalled"], ids=["first", "second"])
+def test_a_signal_while_saving_loses_nothing(agent, monkeypatch):
+    save = Recording.save
+    monkeypatch.setattr(Recording, "save", lambda *given: (signal.raise_signal(signal.SIGTERM), save(*given)))
+    assert run(["watch", agent, *SHORT[2:], "--headless", "--record", "a.dmk"]) == 143
+    assert Recording.load("a.dmk").frames >= 3
+
+
+def test_under_nohup_a_closed_terminal_stops_nothing(monkeypatch):
+    monkeypatch.setattr(Signalled, "number", signal.SIGHUP)
+    handler = signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    try:
+        assert run(["watch", f"{__name__}:Signalled", *SHORT[2:], "--headless"]) == 0
+    finally:
+        signal.signal(signal.SIGHUP, handler)
+
+
+@pytest.mark.parametrize(
+    ("flag", "name"), [("--record", "a.dmk"), ("--video", "a.mp4"), ("--video", "a.gif")]
+)
+def test_a_full_disk_is_reported_with_the_files_name(flag, name, tmp_path, capsys):
+    (tmp_path / f".a.{os.getpid()}.draft{name[1:]}").symlink_to("/dev/full")
+    assert run(["watch", "idle", "--set", "max_frames=2", "--headless", flag, name]) == 2
+    error = capsys.readouterr().err
+    assert error.startswith(f"danmaku: {name}: ") and error.endswith("No space left on device\n")
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("command", [SHORT, ["play"], ["replay", "old.dmk"]])
+@pytest.mark.parametrize(("flag", "name"), [("--record", "a.dmk"), ("--video", "a.mp4")])
+def test_a_file_that_another_command_will_write_is_refused(command, flag, name, capsys):
+    with locked(name):
+        assert run([*command, flag, name]) == 2
+    assert f"{name} is in use by another run" in capsys.readouterr().err
 
 
 def test_a_pattern_can_be_tried_without_a_window(capsys):

@@ -49,13 +49,13 @@ def write_video(show: Show, path: Path, frames: Iterable[int], scale: float = 1.
     with replacing(path) as draft:
         target = f"file:{draft}"  # so that a colon or a leading dash in the name means nothing
         if path.suffix.lower() == ".mp4":
-            _ffmpeg([*source, *_H264.split(), target], pictures())
+            _ffmpeg(path, [*source, *_H264.split(), target], pictures())
             return
         # A GIF's palette comes from all its pictures, which wait for it on disk.
         with tempfile.TemporaryDirectory() as folder:
             film, palette = f"{folder}/film.nut", f"{folder}/palette.png"
-            _ffmpeg([*source, *_LOSSLESS.split(), film, *_PALETTE.split(), palette], pictures())
-            _ffmpeg(["-i", film, "-i", palette, *_GIF.split(), target])
+            _ffmpeg(path, [*source, *_LOSSLESS.split(), film, *_PALETTE.split(), palette], pictures())
+            _ffmpeg(path, ["-i", film, "-i", palette, *_GIF.split(), target])
 
 
 def _stride(show: Show, path: Path) -> int:
@@ -66,16 +66,19 @@ def _ffmpeg_path() -> str:
     return str(require_extra("imageio_ffmpeg", "video").get_ffmpeg_exe())
 
 
-def _ffmpeg(arguments: list[str], feed: Iterable[bytes] = ()) -> None:
-    command = [_ffmpeg_path(), "-y", "-loglevel", "error", *arguments]
-    with tempfile.TemporaryFile("w+", errors="replace") as log:
-        process = subprocess.Popen(command, stdin=subprocess.PIPE, stderr=log)
-        assert process.stdin is not None
+def _ffmpeg(path: Path, arguments: list[str], feed: Iterable[bytes] = ()) -> None:
+    """`path` is the user's file, for the message."""
+    command = [_ffmpeg_path(), "-y", "-xerror", "-loglevel", "error", *arguments]
+    # The log goes through a pipe, since a full disk has no room for one. ffmpeg stops at its first error.
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdin is not None and process.stderr is not None
         try:
-            with suppress(BrokenPipeError), process.stdin:  # ffmpeg's log says why it stopped reading
+            with suppress(BrokenPipeError), process.stdin:  # the log says why it stopped reading
                 process.stdin.writelines(feed)
-        finally:
+            log = process.stderr.read().decode(errors="replace").strip()
             process.wait()
-        if process.returncode:
-            log.seek(0)
-            raise DanmakuError(f"ffmpeg failed: {log.readline().strip()}")
+        finally:
+            process.kill()  # after Ctrl-C it would go on writing
+    if process.returncode:
+        cause = log.splitlines()[0].rpartition("] ")[2] if log else f"exit status {process.returncode}"
+        raise DanmakuError(f"{path}: ffmpeg failed: {cause}")
