@@ -3,9 +3,11 @@
 import functools
 import itertools
 import os
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
+from typing import Any
 
 from danmaku_env.core.errors import DanmakuError, check_integer
 
@@ -31,6 +33,13 @@ def _memory_bytes() -> float:
     physical = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
     limit = _CONTAINER_LIMIT.read_text().strip() if _CONTAINER_LIMIT.exists() else ""
     return min(physical, int(limit)) if limit.isdigit() else physical
+
+
+class PerThread(threading.local):
+    """Working memory, of which each thread makes its own."""
+
+    def __init__(self, make: Callable[[], Any]) -> None:
+        self.value = make()
 
 
 def run_in_slices(work: Callable[[int, slice], None], count: int, threads: int) -> None:

@@ -14,7 +14,7 @@ class View(Protocol):
 
     @property
     def game(self) -> str:
-        """`survival`, `versus` or `pursuit`."""
+        """The game's name, such as `survival`."""
 
     @property
     def seat(self) -> int: ...

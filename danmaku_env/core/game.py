@@ -53,9 +53,9 @@ def _check_array(what: str, values: Any, shape: tuple[int, ...], low: int, high:
 class Game(ABC):
     """A match that has ended stands still until it is reset. One that was never reset counts as ended."""
 
-    name: str  # survival, versus or pursuit
+    name: str  # its key in games.GAMES
     seats: tuple[str, ...]
-    rules_version: int  # the N of the env id's -vN
+    rules_version: int  # goes up when the same seed and keys would play differently
     frames_per_second: float  # at normal speed
     num_matches: int
 
@@ -113,6 +113,10 @@ class Game(ABC):
         return Snapshot(__version__, (self.name, self.num_matches, self.settings()), self._dump())
 
     def restore(self, snapshot: Snapshot) -> None:
+        if not isinstance(snapshot, Snapshot):
+            raise DanmakuError(
+                f"restore() needs a snapshot from this game's snapshot(), not {type(snapshot).__name__}"
+            )
         check_version("snapshot", snapshot.version)
         if snapshot.configuration != (self.name, self.num_matches, self.settings()):
             raise DanmakuError("this snapshot is of another game, batch size or configuration")

@@ -1,7 +1,6 @@
 """Compilation with numba. With NUMBA_DISABLE_JIT=1 the same source runs as plain NumPy."""
 
 import ast
-import contextlib
 import functools
 import hashlib
 import sys
@@ -12,17 +11,22 @@ from typing import Any, Generic, ParamSpec, TypeVar
 import numba
 from numba.extending import overload, register_jitable
 
+from danmaku_env.core.jit_cache import CheckedCache
+from danmaku_env.core.jit_cache import announce_compiling as _announce_compiling
+from danmaku_env.core.jit_pipeline import EntryPipeline, HelperPipeline
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 # Without the runtime there is no reference counting, and no allocation: callers pass scratch arrays in.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_HELPER_OPTIONS = {**_OPTIONS, "pipeline_class": HelperPipeline}
 
 
 def compiled(function: Function) -> Function:
     """Let compiled code call this function. Called from Python, it runs as it is written."""
-    register_jitable(**_OPTIONS)(function)
+    register_jitable(**_HELPER_OPTIONS)(function)
     return function
 
 
@@ -30,7 +34,7 @@ def twin_of(vectorised: Callable[..., Any]) -> Callable[[Function], Function]:
     """Make the decorated loop stand in for a NumPy function in compiled code."""
 
     def register(loop: Function) -> Function:
-        overload(vectorised, jit_options=_OPTIONS, strict=False)(lambda *arguments: loop)
+        overload(vectorised, jit_options=_HELPER_OPTIONS, strict=False)(lambda *arguments: loop)
         return loop
 
     return register
@@ -54,28 +58,13 @@ class entry_point(Generic[Arguments, Result]):
 
 
 def _dispatcher(function: Callable[..., Any], digest: str) -> Any:
-    # Numba names cache files after the function and notices edits to its own file only,
-    # so the name carries a digest of everything that the file imports.
+    dispatcher = numba.njit(nogil=True, pipeline_class=EntryPipeline, **_OPTIONS)(function)
     name = f"{function.__name__}_checked" if numba.config.BOUNDSCHECK else function.__name__
-    function.__qualname__ = f"{name}__{digest}"
-    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
-    cached = False
-    with contextlib.suppress(RuntimeError, OSError):  # nowhere to write: compile in every process
-        dispatcher.enable_caching()
-        stem = f"{Path(function.__code__.co_filename).stem}.{name}__"
-        for file in Path(dispatcher.stats.cache_path).glob(f"{stem}*.nb?"):
-            if file.name.startswith(f"{stem}{digest}-"):
-                cached = True
-            else:
-                file.unlink(missing_ok=True)
-    if not cached:
+    try:
+        dispatcher._cache = CheckedCache(function, name, digest)
+    except RuntimeError:  # nowhere to write: compile in every process
         _announce_compiling()
     return dispatcher
-
-
-@functools.cache
-def _announce_compiling() -> None:
-    print("danmaku-env: compiling for this machine; this takes up to a minute, once.", file=sys.stderr)
 
 
 def source_digest(module: str) -> str:

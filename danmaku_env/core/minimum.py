@@ -9,7 +9,18 @@ from typing import Any
 from llvmlite import ir
 from numba.extending import intrinsic
 
-from danmaku_env.core.jit import twin_of
+from danmaku_env.core.jit import compiled, twin_of
+
+
+@compiled
+def lesser(a: Any, b: Any) -> Any:
+    """For a result that is not stored back in place of `a` or `b`."""
+    return a if a < b else b
+
+
+@compiled
+def greater(a: Any, b: Any) -> Any:
+    return a if a > b else b
 
 
 def minimum(a: Any, b: Any) -> Any:

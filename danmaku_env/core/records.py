@@ -19,10 +19,11 @@ from danmaku_env.core.jit import twin_of
 Row = TypeVar("Row")
 
 Single: TypeAlias = Annotated[float, "float32"]  # for observations; the state is all float64
+Narrow: TypeAlias = Annotated[int, "int32"]  # where there are many of a record; read it through int()
 
 CACHE_LINE = 64  # bytes
 
-_SCALARS = {int: np.int64, float: np.float64, bool: np.bool_, Single: np.float32}
+_SCALARS = {int: np.int64, float: np.float64, bool: np.bool_, Single: np.float32, Narrow: np.int32}
 
 
 class Record:

@@ -1,4 +1,4 @@
-"""A batch of Survival or Versus matches."""
+"""A batch of shooter matches."""
 
 import functools
 import zlib
@@ -9,15 +9,15 @@ import numpy as np
 from danmaku_env.core.arrays import Array, Bools, Ints
 from danmaku_env.core.batch import check_batch_size, run_in_slices
 from danmaku_env.core.game import Game, Outcome
+from danmaku_env.core.jit import entry_point
 from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.lineup import seat_seeds
-from danmaku_env.core.records import dtype_of, new_records
+from danmaku_env.core.records import Record, dtype_of, new_records
 from danmaku_env.shooter import kernel
-from danmaku_env.shooter.keywords import World
+from danmaku_env.shooter.keywords import Setup
 from danmaku_env.shooter.kinds import FRAMES_PER_SECOND, ItemKind, ParcelKind
-from danmaku_env.shooter.observe.features import Features
 from danmaku_env.shooter.observe.screen import Group, gather_objects, gather_players
-from danmaku_env.shooter.observe.types import thread_memory
+from danmaku_env.shooter.observe.types import thread_scratch
 from danmaku_env.shooter.rewards import Report
 from danmaku_env.shooter.state.records import Match
 from danmaku_env.shooter.state.rulebook import Rules
@@ -32,41 +32,59 @@ _CHECKED_GROUPS = (Group.BULLETS, Group.ENEMIES, Group.EX_ATTACKS, Group.ITEMS, 
 
 
 class ShooterGame(Game):
+    """Survival or Versus. Another game has records with the same names in them, and its own entry points."""
+
     rules_version = 0
     frames_per_second = FRAMES_PER_SECOND
+    match_record: type[Record] = Match
+    report_record: type[Record] = Report
+    start_kernel: entry_point[..., None] = kernel.start
+    play_kernel: entry_point[..., None] = kernel.play
+    kernel_data: tuple[Any, ...] = ()  # further arguments of both
 
-    def __init__(self, world: World, num_matches: int, threads: int = 1) -> None:
-        self.name = world.game
-        self.seats = ("player_0", "player_1") if world.game == "versus" else ("player_0",)
-        self.world = world
+    def __init__(self, setup: Setup, num_matches: int, threads: int = 1) -> None:
+        self.name = setup.game
+        self.setup = setup
         self.threads = threads
-        self.num_matches = check_batch_size(num_matches, MATCH_BYTES)
-        self.rules = world.build_rules()
-        self.matches = new_records(Match, self.num_matches)
+        self.num_matches = check_batch_size(num_matches, dtype_of(self.match_record).itemsize)
+        self.rules = setup.build_rules()
+        self.seats = ("player_0", "player_1")[: self.rules[0].seats]
+        self.matches = new_records(self.match_record, self.num_matches)
         self.moment = 0
+        self._fields = self.matches["fields"].shape[1]
 
     def settings(self) -> dict[str, Any]:
-        return self.world.as_keywords()
+        return self.setup.as_keywords()
 
     def reset(self, matches: Ints, seeds: Ints) -> None:
         matches, seeds = self._check_reset(matches, seeds)
         self.moment += 1
-        kernel.start(self.matches, self.rules, matches, np.stack([seeds, seat_seeds(seeds, 1)], axis=1))
+        by_field = np.array([seat_seeds(seeds, field) for field in range(self._fields)]).T.copy()
+        self.start_kernel.call(self.matches, self.rules, matches, by_field, *self.kernel_data)
 
     def advance(self, keys: Ints) -> None:
         codes = np.full((self.num_matches, 2), BUILT_IN)
         codes[:, : len(self.seats)] = self._check_keys(keys)
-        self.play(codes, 1, True, *_unwatched(self.num_matches))
+        self.play_frame(codes, True, np.empty((self.num_matches, 0), dtype_of(self.report_record)))
 
-    def play(self, codes: Ints, frames: int, new_step: bool, reports: Any, features: Any) -> None:
-        """`kernel.play` on the whole batch. Nothing is checked."""
+    def play_frame(self, codes: Ints, new_step: bool, reports: Any) -> None:
+        def play_part(thread: int, part: slice) -> None:
+            self.play(self.matches[part], codes[part], 1, new_step, reports[part])
 
-        def play_slice(thread: int, part: slice) -> None:
-            setting = (self.matches[part], self.rules, thread_memory.scratch)
-            kernel.play.call(*setting, codes[part], frames, new_step, reports[part], features[part])
+        run_in_slices(play_part, self.num_matches, self.threads)
 
+    def play(self, matches: Any, codes: Ints, frames: int, new_step: bool, reports: Any) -> None:
+        """`play_batch` on a slice of this game's matches. Nothing is checked."""
         self.moment += 1
-        run_in_slices(play_slice, self.num_matches, self.threads)
+        self.play_kernel.call(
+            matches, self.rules, thread_scratch.value, codes, frames, new_step, reports, *self.kernel_data
+        )
+
+    def field_of(self, seat: int) -> tuple[Any, int]:
+        """The matches that hold a seat's field, and its index there. A field that the game lacks is empty."""
+        if seat < self._fields:
+            return self.matches, seat
+        return _blank(self.match_record, self.num_matches), 0
 
     def view(self, seat: int = 0) -> ShooterView:
         return ShooterView(self, self._check_seat(seat))
@@ -96,8 +114,8 @@ class ShooterGame(Game):
         tally = self.matches["fields"]["tally"][:, self._check_seat(seat)]
         totals = {name: np.array(tally[name]) for name in tally.dtype.names}
         for name, kinds in (("items", ItemKind), ("sent", ParcelKind)):
-            by_kind = totals.pop(name)
-            totals |= {f"{name}_{kind.name.lower()}": by_kind[:, kind.value] for kind in kinds}
+            if (by_kind := totals.pop(name, None)) is not None:
+                totals |= {f"{name}_{kind.name.lower()}": by_kind[:, kind.value] for kind in kinds}
         return totals
 
     def checksum(self, match: int = 0) -> int:
@@ -126,15 +144,14 @@ class ShooterGame(Game):
 
     def __setstate__(self, state: tuple[str, dict[str, Any]]) -> None:
         super().__setstate__(state)
-        stored, self.matches = self.matches, new_records(Match, self.num_matches)
+        stored, self.matches = self.matches, new_records(self.match_record, self.num_matches)
         self.matches.view(np.uint8)[:] = stored
         self.rules = np.array(self.rules).view(dtype_of(Rules))
 
 
 @functools.lru_cache(maxsize=8)
-def _unwatched(num_matches: int) -> tuple[Any, Any]:
-    """Reports and features for no seat."""
-    return new_records(Report, (num_matches, 0)), new_records(Features, (num_matches, 0))
+def _blank(match_record: type[Record], num_matches: int) -> Any:
+    return new_records(match_record, num_matches)
 
 
 def _add_rows(checksum: int, rows: Array, names: tuple[str, ...]) -> int:

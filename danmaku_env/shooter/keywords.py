@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 from danmaku_env.core.errors import check_integer, check_name
 from danmaku_env.core.records import new_records
@@ -27,12 +27,48 @@ from danmaku_env.shooter.state.rulebook import (
     Rules,
 )
 
-WORLD_KEYWORDS = ("difficulty", "character", "opponent_character", "max_frames", "patterns", "rules")
 _MAX_ROUNDS = 100
 
 
 @dataclass(frozen=True)
-class World:
+class Mode:
+    """What sets Survival and Versus apart."""
+
+    seats: int
+    keywords: tuple[str, ...]
+    weights: dict[str, float]  # of the reward's terms
+
+
+_KEYWORDS = ("difficulty", "character", "opponent_character", "max_frames", "patterns", "rules")
+MODES = {
+    "survival": Mode(1, _KEYWORDS, {"alive": 0.005, "hit": -1.0, "kill": 0.0, "gauge": 0.0}),
+    "versus": Mode(
+        2,
+        (*_KEYWORDS, "opponent", "rounds_to_win"),
+        {"win": 3.0, "hit": -1.0, "opponent_hit": 1.0, "kill": 0.0, "gauge": 0.0},
+    ),
+}
+
+
+class Setup(Protocol):
+    """The checked keywords of any shooter game."""
+
+    @property
+    def game(self) -> str: ...
+
+    @property
+    def difficulty(self) -> str: ...
+
+    def as_keywords(self) -> dict[str, Any]: ...
+
+    def build_rules(self) -> Any:
+        """An array of one Rules record, which is how compiled code takes it."""
+
+
+@dataclass(frozen=True)
+class MatchSetup:
+    """Of Survival or Versus."""
+
     game: str
     difficulty: str
     characters: tuple[str, str]  # by seat
@@ -43,7 +79,7 @@ class World:
     figure_overrides: dict[str, float]
 
     @classmethod
-    def from_keywords(cls, game: str, keywords: Mapping[str, Any]) -> "World":
+    def from_keywords(cls, game: str, keywords: Mapping[str, Any]) -> "MatchSetup":
         first, second = (
             check_name(key, keywords.get(key, "orb"), [*CHARACTER_NAMES, "random"])
             for key in ("character", "opponent_character")
@@ -68,15 +104,14 @@ class World:
             "max_frames": self.max_frames,
             "patterns": self.pattern_set or as_document(self.patterns),
             "rules": dict(self.figure_overrides),
-        } | ({"rounds_to_win": self.rounds_to_win} if self.game == "versus" else {})
+        } | ({"rounds_to_win": self.rounds_to_win} if MODES[self.game].seats == 2 else {})
 
     def build_rules(self) -> Any:
-        """An array of one Rules record, which is how compiled code takes it."""
         array = new_records(Rules, 1)
         rules = array[0]
         for name, value in figure_values(self.difficulty, self.figure_overrides).items():
             rules[name] = value
-        rules.seats = 2 if self.game == "versus" else 1
+        rules.seats = MODES[self.game].seats
         rules.max_frames = self.max_frames
         rules.rounds_to_win = self.rounds_to_win
         rules.chosen_characters = [

@@ -8,7 +8,7 @@ import numpy as np
 from danmaku_env.core.errors import check_integer, check_name
 from danmaku_env.core.keys import HEADING_X, HEADING_Y, SLOW
 from danmaku_env.shooter.game import ShooterGame
-from danmaku_env.shooter.keywords import World
+from danmaku_env.shooter.keywords import MatchSetup
 from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT, MAX_LEVEL
 from danmaku_env.shooter.patterns.toml_format import load_patterns
 from danmaku_env.shooter.rules.casts import cast_pattern
@@ -38,8 +38,9 @@ class PatternStage:
             "rules": _EMPTY_FIELD,
             "max_frames": NEVER - 1,
         }
-        self.game = ShooterGame(World.from_keywords("survival", keywords), 1)
-        self.names = [pattern.name for pattern in self.game.world.patterns]
+        setup = MatchSetup.from_keywords("survival", keywords)
+        self.game = ShooterGame(setup, 1)
+        self.names = [pattern.name for pattern in setup.patterns]
         self.x, self.y = 0.0, 96.0
         self.select(self.names[0] if is_file else source, level)
 

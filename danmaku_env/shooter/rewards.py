@@ -2,13 +2,9 @@
 
 from danmaku_env.core.jit import compiled
 from danmaku_env.core.records import Record
+from danmaku_env.shooter.state.pools import other_field
 from danmaku_env.shooter.state.records import Field, Match
 from danmaku_env.shooter.state.rulebook import Rules
-
-DEFAULT_WEIGHTS = {
-    "survival": {"alive": 0.005, "hit": -1.0, "kill": 0.0, "gauge": 0.0},
-    "versus": {"win": 3.0, "hit": -1.0, "opponent_hit": 1.0, "kill": 0.0, "gauge": 0.0},
-}
 
 
 class Report(Record):
@@ -39,7 +35,7 @@ def begin_step(match: Match, field: Field) -> None:
 @compiled
 def write_report(report: Report, match: Match, rules: Rules, seat: int) -> None:
     """Report on the frames since `begin_step`."""
-    own, other, weights = match.fields[seat], match.fields[1 - seat], rules.weights
+    own, other, weights = match.fields[seat], other_field(match, seat), rules.weights
     report.outcome, report.frames, report.life = own.outcome, match.frame, own.player.life
     report.bullets = own.bullets.count + own.lasers.count
     rounds = (own.tally.round_wins - own.mark.round_wins) - (other.tally.round_wins - other.mark.round_wins)

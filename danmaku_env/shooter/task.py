@@ -1,4 +1,4 @@
-"""Survival and Versus as a learner meets them."""
+"""A shooter game as a learner meets it."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,19 +7,16 @@ import numpy as np
 
 from danmaku_env.core.actions import ACTION_TYPES
 from danmaku_env.core.arrays import Array, Ints, Observation
-from danmaku_env.core.batch import MAX_THREADS
+from danmaku_env.core.batch import MAX_THREADS, run_in_slices
 from danmaku_env.core.controller import controller_from
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name, check_number
 from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.lineup import Lineup
 from danmaku_env.core.records import dtype_of, new_records
 from danmaku_env.core.task import MAX_FRAME_SKIP, Task, reward_weights
-from danmaku_env.shooter import kernel
 from danmaku_env.shooter.game import ShooterGame
-from danmaku_env.shooter.keywords import WORLD_KEYWORDS, World
-from danmaku_env.shooter.observe.features import FEATURE_NAMES, Features
-from danmaku_env.shooter.observe.types import observer_for, thread_memory
-from danmaku_env.shooter.rewards import DEFAULT_WEIGHTS, Report
+from danmaku_env.shooter.keywords import MODES, MatchSetup
+from danmaku_env.shooter.observe.types import OBSERVERS, cut
 
 _LEARNER_KEYWORDS = (
     "action_type",
@@ -28,30 +25,34 @@ _LEARNER_KEYWORDS = (
     "repeat_action_probability",
     "reward",
     "num_threads",
+    "frame_stack",  # which the env forms see to
 )
-_VERSUS_KEYWORDS = ("opponent", "rounds_to_win")
 
 
 class ShooterTask(Task):
+    """Survival or Versus. Another game overrides `game_keywords`, `default_weights` and `make_game`."""
+
     game: ShooterGame
+    extra_info_names: tuple[str, ...] = ()  # fields that the game's report adds to Report
 
     def __init__(self, name: str, num_matches: int, keywords: Mapping[str, Any], learners: int = 1) -> None:
         """With two `learners`, both seats take actions and get reports and observations."""
-        _check_keywords(name, keywords)
+        self._check_keywords(name, keywords)
         self.action_type = ACTION_TYPES[
             check_name("action_type", keywords.get("action_type", "keys"), ACTION_TYPES)
         ]
-        self.obs_type = keywords.get("obs_type", "features")
-        self.observation_space = observer_for(self.obs_type).space()
+        self.obs_type = check_name("obs_type", keywords.get("obs_type", "features"), OBSERVERS)
+        self.observation_space = OBSERVERS[self.obs_type].space()
         self.frame_skip = check_integer("frame_skip", keywords.get("frame_skip", 1), 1, MAX_FRAME_SKIP)
         repeat = check_number(
             "repeat_action_probability", keywords.get("repeat_action_probability", 0.0), 0, 1
         )
-        weights = reward_weights(DEFAULT_WEIGHTS[name], keywords.get("reward"))
+        weights = reward_weights(self.default_weights(name), keywords.get("reward"))
         threads = check_integer("num_threads", keywords.get("num_threads", 1), 1, MAX_THREADS)
-        self.info_names = ("frames", "life", "bullets", *(f"reward_{term}" for term in weights))
+        terms = (f"reward_{term}" for term in weights)
+        self.info_names = ("frames", "life", "bullets", *self.extra_info_names, *terms)
 
-        self.game = ShooterGame(World.from_keywords(name, keywords), num_matches, threads)
+        self.game = self.make_game(name, num_matches, keywords, threads)
         rules = self.game.rules[0]
         rules.repeat_probability, rules.sticky_seats = repeat, learners if repeat else 0
         for term, weight in weights.items():
@@ -59,22 +60,38 @@ class ShooterTask(Task):
         opponent = controller_from("opponent", keywords.get("opponent"))
         self.lineup = Lineup(self.game, [None, opponent][: len(self.game.seats)])
 
-        count = self.game.num_matches
         self._learners = learners
-        self._codes = np.full((count, 2), BUILT_IN)
-        self._seat_reports = new_records(Report, (count, learners))
-        # `features` is written by the call that plays, while the match is still in the processor's cache.
-        self._vectors = np.zeros(
-            (count, learners * (self.obs_type == "features"), len(FEATURE_NAMES)), np.float32
-        )
+        self._codes = np.full((self.game.num_matches, 2), BUILT_IN)
+        self._seat_reports = new_records(self.game.report_record, (self.game.num_matches, learners))
         self._bind()
+
+    def game_keywords(self, name: str) -> tuple[str, ...]:
+        return MODES[name].keywords
+
+    def default_weights(self, name: str) -> Mapping[str, float]:
+        return MODES[name].weights
+
+    def make_game(
+        self, name: str, num_matches: int, keywords: Mapping[str, Any], threads: int
+    ) -> ShooterGame:
+        return ShooterGame(MatchSetup.from_keywords(name, keywords), num_matches, threads)
+
+    def _check_keywords(self, name: str, keywords: Mapping[str, Any]) -> None:
+        known = (*self.game_keywords(name), *_LEARNER_KEYWORDS)
+        for keyword in keywords:
+            if keyword not in known and (
+                games := [game for game in MODES if keyword in MODES[game].keywords]
+            ):
+                raise DanmakuError(f"the keyword {keyword!r} is for {' and '.join(games)}, not {name}")
+            check_name(f"{name} keyword", keyword, known)
 
     def _bind(self) -> None:
         """Make the views of the buffers, which a copy or a pickle would turn into separate arrays."""
-        self._seat_reports = self._seat_reports.view(dtype_of(Report))
+        self._seat_reports = self._seat_reports.view(dtype_of(self.game.report_record))
         self._reports: Array = self._seat_reports[:, 0]
-        self._features = self._vectors.view(dtype_of(Features))[..., 0]
-        self._features_moment = -1
+        # The first seat's observations as `step` wrote them, until `observe` hands them over.
+        self._observed: Observation | None = None
+        self._observed_moment = -1
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -89,49 +106,55 @@ class ShooterTask(Task):
         return reports
 
     def reset(self, matches: Ints, seeds: Ints) -> None:
-        game = self.game
-        up_to_date = self._features_moment == game.moment or len(matches) == game.num_matches
+        game, observer = self.game, OBSERVERS[self.obs_type]
+        observed = self._observed if self._observed_moment == game.moment else None
         self.lineup.reset(matches, seeds)
-        for match in matches.tolist():
-            one = slice(match, match + 1)
-            setting = (game.matches[one], game.rules, thread_memory.scratch, self._codes[one])
-            kernel.play(*setting, 0, True, self._seat_reports[one], self._features[one])
-        if up_to_date:
-            self._features_moment = game.moment
+        whole = len(matches) == game.num_matches
+        for part in [slice(None)] if whole else [slice(match, match + 1) for match in matches.tolist()]:
+            game.play(game.matches[part], self._codes[part], 0, True, self._seat_reports[part])
+            if observed is not None:
+                observer.fill(game.matches[part], game.rules, 0, cut(observed, part))
+        self._observed, self._observed_moment = observed, game.moment
 
     def step(self, codes: Ints) -> None:
         self._codes[:, : self._learners] = codes.reshape(len(self._codes), -1)
-        if self._plays_unattended():
-            self.game.play(self._codes, self.frame_skip, True, self._seat_reports, self._features)
-        else:
+        if not self._plays_unattended():
             self._step_frame_by_frame()
-        self._features_moment = self.game.moment
+            return
+        game, observer = self.game, OBSERVERS[self.obs_type]
+        out = observer.empty(game.num_matches)
+
+        def step_part(thread: int, part: slice) -> None:
+            matches = game.matches[part]
+            game.play(matches, self._codes[part], self.frame_skip, True, self._seat_reports[part])
+            observer.fill(matches, game.rules, 0, cut(out, part))
+
+        run_in_slices(step_part, game.num_matches, game.threads)
+        self._observed, self._observed_moment = out, game.moment
 
     def step_alone(self, code: int) -> Observation:
-        if not (self._vectors.size and self._plays_unattended()):
+        if not self._plays_unattended():
             return super().step_alone(code)
-        game, codes = self.game, self._codes
-        codes[0, 0] = code
-        self._features_moment = game.moment = game.moment + 1
-        scratch = thread_memory.scratch
-        kernel.play.call(
-            game.matches,
-            game.rules,
-            scratch,
-            codes,
-            self.frame_skip,
-            True,
-            self._seat_reports,
-            self._features,
-        )
-        vector: Array = self._vectors[0, 0].copy()
-        return vector
+        game, observer = self.game, OBSERVERS[self.obs_type]
+        self._codes[0, 0] = code
+        game.play(game.matches, self._codes, self.frame_skip, True, self._seat_reports)
+        out = observer.empty(1)
+        observer.fill(game.matches, game.rules, 0, out)
+        return cut(out, 0)
 
     def observe(self, seat: int = 0) -> Observation:
-        game = self.game
-        if self._vectors.size and self._features_moment == game.moment:
-            return self._vectors[:, seat].copy()
-        return observer_for(self.obs_type).observe(game.matches, game.rules, seat, game.threads)
+        game, observed = self.game, self._observed
+        if seat == 0 and observed is not None and self._observed_moment == game.moment:
+            self._observed = None
+            return observed
+        return OBSERVERS[self.obs_type].observe(game.matches, game.rules, seat, game.threads)
+
+    def observe_some(self, matches: Ints, seat: int = 0) -> Observation:
+        game, observer = self.game, OBSERVERS[self.obs_type]
+        out = observer.empty(len(matches))
+        for row, match in enumerate(matches.tolist()):
+            observer.fill(game.matches[match : match + 1], game.rules, seat, cut(out, slice(row, row + 1)))
+        return out
 
     def _plays_unattended(self) -> bool:
         return self.on_frame is None and self.lineup.controllers[-1] is None
@@ -141,7 +164,6 @@ class ShooterTask(Task):
         game, codes = self.game, self._codes.copy()
         has_opponent = self.lineup.controllers[-1] is not None
         before = game.snapshot() if has_opponent and self.frame_skip > 1 else None
-        unobserved = new_records(Features, (game.num_matches, 0))
         for frame in range(self.frame_skip):
             playing = game.playing.any()
             if has_opponent and playing:
@@ -151,14 +173,6 @@ class ShooterTask(Task):
                     if before is not None:
                         game.restore(before)
                     raise
-            last = frame == self.frame_skip - 1
-            game.play(codes, 1, frame == 0, self._seat_reports, self._features if last else unobserved)
+            game.play_frame(codes, frame == 0, self._seat_reports)
             if self.on_frame is not None and playing:
                 self.on_frame()
-
-
-def _check_keywords(name: str, keywords: Mapping[str, Any]) -> None:
-    for keyword in keywords:
-        if keyword in _VERSUS_KEYWORDS and name != "versus":
-            raise DanmakuError(f"the keyword {keyword!r} is for versus, not {name}")
-        check_name(f"{name} keyword", keyword, [*WORLD_KEYWORDS, *_LEARNER_KEYWORDS, *_VERSUS_KEYWORDS])

@@ -8,7 +8,7 @@ import numpy as np
 
 from danmaku_env.core.arrays import Array, Bools, Ints, Observation
 from danmaku_env.core.errors import DanmakuError
-from danmaku_env.shooter.keywords import World
+from danmaku_env.shooter.keywords import Setup
 from danmaku_env.shooter.observe.screen import EVERYWHERE, Group, gather_objects, gather_players
 from danmaku_env.shooter.observe.types import observer_for
 
@@ -17,10 +17,11 @@ class Batch(Protocol):
     """What a view reads."""
 
     name: str
-    world: World
-    matches: Any
+    setup: Setup
     rules: Any
     moment: int  # changes whenever the matches do, which tells a view that it is out of date
+
+    def field_of(self, seat: int) -> tuple[Any, int]: ...
 
 
 class Columns:
@@ -67,7 +68,8 @@ class FieldView:
     @cached_property
     def player(self) -> Columns:
         """The columns of PlayerRow, one value per match."""
-        return Columns(gather_players(self._matches, self._game.rules, self.seat))
+        matches, field = self._field
+        return Columns(gather_players(matches, self._game.rules, field))
 
     @cached_property
     def bullets(self) -> Objects:
@@ -112,17 +114,22 @@ class FieldView:
         return self._objects(Group.HAZARDS, frames, margin)
 
     def _objects(self, group: Group, frames: float = 0.0, margin: float = EVERYWHERE) -> Objects:
-        return Objects(*gather_objects(self._matches, self._game.rules, self.seat, group, frames, margin))
+        matches, field = self._field
+        return Objects(*gather_objects(matches, self._game.rules, field, group, frames, margin))
+
+    @property
+    def _field(self) -> tuple[Any, int]:
+        if self._moment != self._game.moment:
+            raise DanmakuError("this view is of an earlier frame; keep its arrays, not the view")
+        return self._game.field_of(self.seat)
 
     @property
     def _matches(self) -> Any:
-        if self._moment != self._game.moment:
-            raise DanmakuError("this view is of an earlier frame; keep its arrays, not the view")
-        return self._game.matches
+        return self._field[0]
 
 
 class ShooterView(FieldView):
-    """The seat's own field, with the other one as `opponent`. In Survival that one stays empty."""
+    """The seat's own field, with the other one as `opponent`. With one seat, that one stays empty."""
 
     @property
     def game(self) -> str:
@@ -130,7 +137,7 @@ class ShooterView(FieldView):
 
     @property
     def difficulty(self) -> str:
-        return self._game.world.difficulty
+        return self._game.setup.difficulty
 
     @cached_property
     def opponent(self) -> FieldView:
@@ -152,7 +159,7 @@ class ShooterView(FieldView):
 
     @property
     def rounds_to_win(self) -> int:
-        return self._game.world.rounds_to_win
+        return int(self._game.rules["rounds_to_win"][0])
 
     def observe(self, obs_type: str = "features") -> Observation:
         return observer_for(obs_type).observe(self._matches, self._game.rules, self.seat)

@@ -11,13 +11,13 @@ import numpy as np
 from danmaku_env.core.arrays import Bytes, Floats, Ints, Singles
 from danmaku_env.core.jit import compiled, twin_of
 from danmaku_env.core.keys import DIRECTIONS, HEADING_X, HEADING_Y, MOVE_KEYS, SLOW
-from danmaku_env.core.minimum import minimum
+from danmaku_env.core.minimum import greater, lesser, minimum
 from danmaku_env.core.records import Aligned, new_records
 from danmaku_env.core.shapes import Shape, cos, sin
 from danmaku_env.shooter.kinds import PLAYER_MAX_X, PLAYER_MAX_Y, PLAYER_MIN_Y, Character
 from danmaku_env.shooter.state.columns import Squares
 from danmaku_env.shooter.state.pools import vector_slots
-from danmaku_env.shooter.state.records import BULLET_SLOTS, MAX_ENEMIES, Attack, Field
+from danmaku_env.shooter.state.records import SCRATCH_SLOTS, Attack, Field
 from danmaku_env.shooter.state.rulebook import Rules
 
 MOVES = len(MOVE_KEYS)
@@ -62,9 +62,9 @@ class Scratch(Aligned):
 
     foresight: Foresight
     glance: Glance
-    is_near: Annotated[Bytes, BULLET_SLOTS]
-    near: Annotated[Ints, BULLET_SLOTS]
-    distances: Annotated[Floats, MAX_ENEMIES]
+    is_near: Annotated[Bytes, SCRATCH_SLOTS]
+    near: Annotated[Ints, SCRATCH_SLOTS]
+    distances: Annotated[Floats, SCRATCH_SLOTS]
 
 
 def new_scratch() -> Any:
@@ -113,17 +113,6 @@ def place_lanes(lanes: Any, place: tuple[float, float], speeds: tuple[float, flo
     lanes.gap = widest
 
 
-@compiled
-def _least(a: Any, b: Any) -> Any:
-    """One vector instruction, where `min` adds several for NaNs that cannot occur."""
-    return a if a < b else b
-
-
-@compiled
-def _most(a: Any, b: Any) -> Any:
-    return a if a > b else b
-
-
 @twin_of(place_lanes)
 def _place_lanes_loop(
     lanes: Any, place: tuple[float, float], speeds: tuple[float, float], widest: float
@@ -132,8 +121,8 @@ def _place_lanes_loop(
     left, right = f32(-PLAYER_MAX_X - x), f32(PLAYER_MAX_X - x)
     top, bottom = f32(PLAYER_MIN_Y - y), f32(PLAYER_MAX_Y - y)
     for k in range(len(lanes.gap)):
-        lanes.x[k] = _least(_most(lanes.fast_x[k] * fast + lanes.slow_x[k] * slow, left), right)
-        lanes.y[k] = _least(_most(lanes.fast_y[k] * fast + lanes.slow_y[k] * slow, top), bottom)
+        lanes.x[k] = lesser(greater(lanes.fast_x[k] * fast + lanes.slow_x[k] * slow, left), right)
+        lanes.y[k] = lesser(greater(lanes.fast_y[k] * fast + lanes.slow_y[k] * slow, top), bottom)
         lanes.gap[k] = widest
 
 
@@ -182,7 +171,7 @@ def _narrow_to_squares_loop(lanes: Any, scratch: Scratch, pool: Squares, sight: 
         half = f32((pool.side[i] + side) * 0.5)
         for k in range(len(lanes.gap)):
             across, down = dx + vx * lanes.frame[k] - lanes.x[k], dy + vy * lanes.frame[k] - lanes.y[k]
-            lanes.gap[k] = minimum(lanes.gap[k], _most(abs(across), abs(down)) - half)
+            lanes.gap[k] = minimum(lanes.gap[k], greater(abs(across), abs(down)) - half)
 
 
 @compiled
@@ -235,5 +224,5 @@ def _narrow_to_box_loop(
     for k in range(len(lanes.gap)):
         x, y = dx + vx * lanes.frame[k] - lanes.x[k], dy + vy * lanes.frame[k] - lanes.y[k]
         along, across = x * axis[0] + y * axis[1], y * axis[0] - x * axis[1]
-        gap = _most(abs(along) - halves[0], abs(across) - halves[1])
+        gap = greater(abs(along) - halves[0], abs(across) - halves[1])
         lanes.gap[k] = minimum(lanes.gap[k], gap if lanes.frame[k] >= armed else _NO_LIMIT)

@@ -6,15 +6,17 @@ from typing import Annotated, Any
 import numpy as np
 
 from danmaku_env.core.arrays import Singles
-from danmaku_env.core.jit import compiled, twin_of
+from danmaku_env.core.jit import compiled, entry_point, twin_of
 from danmaku_env.core.keys import BOMB, HEADING_X, HEADING_Y, SHOT
+from danmaku_env.core.minimum import greater, lesser
 from danmaku_env.core.records import Record, Rows, Single, dtype_of, wipe
 from danmaku_env.shooter.kinds import FULL_GAUGE, HALF_WIDTH, HEIGHT, MAX_LEVEL, EnemyKind
 from danmaku_env.shooter.observe.clearance import HORIZONS, MOMENTS, MOVES, Foresight, Scratch, measure_gaps
 from danmaku_env.shooter.rules.charge import BOMB_GAUGE
 from danmaku_env.shooter.rules.enemies import is_spirit
 from danmaku_env.shooter.rules.scoring import BOSS_SPELL_POINTS
-from danmaku_env.shooter.state.pools import vector_slots
+from danmaku_env.shooter.state.pools import other_field, vector_slots
+from danmaku_env.shooter.state.prefetch import prefetch_ahead
 from danmaku_env.shooter.state.records import MAX_PATTERN_BULLETS, Field, Match
 from danmaku_env.shooter.state.rulebook import Rules
 
@@ -109,41 +111,52 @@ CLEARANCE = slice(_FIRST_CLEARANCE, _FIRST_CLEARANCE + MOVES * _HORIZON_COUNT)
 
 
 @compiled
-def _unit(value: float) -> float:
-    return min(max(value, -1.0), 1.0)
+def unit(value: float) -> float:
+    clipped: float = lesser(greater(value, -1.0), 1.0)
+    return clipped
+
+
+@entry_point
+def fill_features(
+    matches: Rows[Match], rulebook: Rows[Rules], seat: int, scratches: Rows[Scratch], out: Any
+) -> None:
+    for index in range(len(matches)):
+        prefetch_ahead(matches, index, seat, seat + 1)
+        write_features(out[index, 0], matches[index], rulebook[0], seat, scratches[0])
 
 
 @compiled
 def write_features(out: Features, match: Match, rules: Rules, seat: int, scratch: Scratch) -> None:
-    own, other = match.fields[seat], match.fields[1 - seat]
-    _write_player(out.player, own, rules)
-    out.player.incoming = _unit(other.sent.count / _INCOMING_SCALE)
-    measure_gaps(scratch.foresight, scratch, own, rules, float(MOMENTS[-1]), FADE)
+    field = match.fields[seat]
+    write_player(out.player, match, rules, seat)
+    measure_gaps(scratch.foresight, scratch, field, rules, float(MOMENTS[-1]), FADE)
     write_clearance(out.clearance, scratch.foresight)
-    _write_enemies(out, own, scratch)
-    _write_item(out.pickup, own)
-    _write_opponent(out.opponent, other, rules)
+    _write_enemies(out, field, scratch)
+    _write_item(out.pickup, field)
+    write_opponent(out.opponent, match, rules, seat)
 
 
 @compiled
-def _write_player(out: OwnFeatures, field: Field, rules: Rules) -> None:
+def write_player(out: OwnFeatures, match: Match, rules: Rules, seat: int) -> None:
+    field = match.fields[seat]
     player, traits = field.player, rules.characters[field.character]
     out.x, out.y = player.x / HALF_WIDTH, player.y / (HEIGHT / 2) - 1.0
     out.heading_x, out.heading_y = HEADING_X[player.keys], HEADING_Y[player.keys]
-    out.life, out.next_damage = player.life / rules.life, _unit(player.next_damage / rules.life)
+    out.life, out.next_damage = player.life / rules.life, unit(player.next_damage / rules.life)
     out.gauge, out.charge = player.gauge / FULL_GAUGE, player.charge / FULL_GAUGE
     out.can_bomb = player.gauge >= BOMB_GAUGE
     out.shot_held, out.bomb_held = player.keys & SHOT != 0, player.keys & BOMB != 0
-    out.hold = _unit(player.held_frames / rules.charge_delay_frames)
-    out.safe, out.safe_frames = player.safe_frames > 0, _unit(player.safe_frames / _SAFE_FRAMES_SCALE)
+    out.hold = unit(player.held_frames / rules.charge_delay_frames)
+    out.safe, out.safe_frames = player.safe_frames > 0, unit(player.safe_frames / _SAFE_FRAMES_SCALE)
     out.knocked_back, out.ring = player.knockback_frames > 0, field.ring.frames_left > 0
     out.zone = player.zone_radius / traits.zone_radius
     out.speed_fast = traits.speed_fast * player.speed_factor / SPEED_SCALE
     out.speed_slow = traits.speed_slow * player.speed_factor / SPEED_SCALE
     out.charge_speed = traits.charge_speed / SPEED_SCALE
-    out.combo = _unit(player.combo / _COMBO_SCALE)
-    out.spell_points = _unit(player.spell_points / BOSS_SPELL_POINTS[-1])
-    out.rank, out.bullets = field.rank / _RANK_SCALE, _unit(field.bullets.count / MAX_PATTERN_BULLETS)
+    out.combo = unit(player.combo / _COMBO_SCALE)
+    out.spell_points = unit(player.spell_points / BOSS_SPELL_POINTS[-1])
+    out.rank, out.bullets = field.rank / _RANK_SCALE, unit(field.bullets.count / MAX_PATTERN_BULLETS)
+    out.incoming = unit(other_field(match, seat).sent.count / _INCOMING_SCALE)
 
 
 def write_clearance(out: Singles, lanes: Foresight) -> None:
@@ -197,9 +210,9 @@ def _write_enemies(out: Features, field: Field, scratch: Scratch) -> None:
             continue
         i = scratch.near[place]
         row.present = 1.0
-        row.dx = _unit((enemies.x[i] - player.x) / HALF_WIDTH)
-        row.dy = _unit((enemies.y[i] - player.y) / HEIGHT)
-        row.vx, row.vy = _unit(enemies.vx[i] / SPEED_SCALE), _unit(enemies.vy[i] / SPEED_SCALE)
+        row.dx = unit((enemies.x[i] - player.x) / HALF_WIDTH)
+        row.dy = unit((enemies.y[i] - player.y) / HEIGHT)
+        row.vx, row.vy = unit(enemies.vx[i] / SPEED_SCALE), unit(enemies.vy[i] / SPEED_SCALE)
         row.spirit, row.large = is_spirit(enemies.kind[i]), enemies.kind[i] >= EnemyKind.BOSS.value
 
 
@@ -211,16 +224,18 @@ def _write_item(out: ItemFeatures, field: Field) -> None:
         dx, dy = field.items.rows[i].x - field.player.x, field.items.rows[i].y - field.player.y
         if dx * dx + dy * dy < least:
             least = dx * dx + dy * dy
-            out.present, out.dx, out.dy = 1.0, _unit(dx / HALF_WIDTH), _unit(dy / HEIGHT)
+            out.present, out.dx, out.dy = 1.0, unit(dx / HALF_WIDTH), unit(dy / HEIGHT)
 
 
 @compiled
-def _write_opponent(out: OpponentFeatures, field: Field, rules: Rules) -> None:
+def write_opponent(out: OpponentFeatures, match: Match, rules: Rules, seat: int) -> None:
+    field = other_field(match, seat)
     player = field.player
     wipe(out)
-    out.card_level = player.card_level / MAX_LEVEL
+    if len(match.fields) == 2:
+        out.card_level = player.card_level / MAX_LEVEL
     if rules.seats == 2:
         out.x, out.y = player.x / HALF_WIDTH, player.y / (HEIGHT / 2) - 1.0
         out.life, out.safe = player.life / rules.life, player.safe_frames > 0
         out.gauge, out.charge = player.gauge / FULL_GAUGE, player.charge / FULL_GAUGE
-        out.bullets, out.boss = _unit(field.bullets.count / MAX_PATTERN_BULLETS), field.boss.id != 0
+        out.bullets, out.boss = unit(field.bullets.count / MAX_PATTERN_BULLETS), field.boss.id != 0

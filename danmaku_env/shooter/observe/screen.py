@@ -14,6 +14,7 @@ from danmaku_env.shooter.observe.screen_rows import ObjectRow, PlayerRow
 from danmaku_env.shooter.rules.enemies import full_hit_points
 from danmaku_env.shooter.rules.ex_attacks import can_hit
 from danmaku_env.shooter.rules.items import ITEM_SIDE
+from danmaku_env.shooter.state.pools import other_field
 from danmaku_env.shooter.state.records import Attack, Field, Match
 from danmaku_env.shooter.state.rulebook import Rules
 
@@ -69,7 +70,7 @@ def _fill_objects(
         if hazards or group == Group.EX_ATTACKS.value:
             count = _add_ex_attacks(out, count, field, sight, hazards)
         if group == Group.INCOMING.value:
-            count = _add_parcels(out, matches[index].fields[1 - seat])
+            count = _add_parcels(out, other_field(matches[index], seat))
         elif group >= Group.ITEMS.value:
             count = _add_own(out, field, group)
         counts[index] = count

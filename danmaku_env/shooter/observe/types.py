@@ -1,27 +1,33 @@
-"""The observation types, by name."""
+"""The observation types, by name. Each is written by one compiled call, straight into its own arrays."""
 
-import functools
-import threading
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 
 from danmaku_env.core.arrays import Array, Observation
-from danmaku_env.core.batch import run_in_slices
+from danmaku_env.core.batch import PerThread, run_in_slices
 from danmaku_env.core.errors import check_name
-from danmaku_env.core.jit import entry_point
-from danmaku_env.core.records import Rows, dtype_of
-from danmaku_env.shooter.observe.clearance import Scratch, new_scratch
-from danmaku_env.shooter.observe.entities import COLUMNS, SLOTS, write_entities
-from danmaku_env.shooter.observe.features import CLEARANCE, FEATURE_NAMES, Features, write_features
-from danmaku_env.shooter.observe.images import GRID_CELLS, PIXELS, Plane, paint_grid, paint_pixels
-from danmaku_env.shooter.state.records import Match
-from danmaku_env.shooter.state.rulebook import Rules
+from danmaku_env.core.records import dtype_of, new_records
+from danmaku_env.shooter.observe import images
+from danmaku_env.shooter.observe.clearance import new_scratch
+from danmaku_env.shooter.observe.entities import COLUMNS, SLOTS, Entity, Ranking, fill_entities
+from danmaku_env.shooter.observe.features import (
+    FEATURE_NAMES,
+    Features,
+    OpponentFeatures,
+    OwnFeatures,
+    fill_features,
+)
+from danmaku_env.shooter.observe.raster import Extents
 
-_OPPONENT = slice(FEATURE_NAMES.index("opponent.x"), len(FEATURE_NAMES))
-_PLAYER = slice(0, CLEARANCE.start)
+_FEATURES = dtype_of(Features)
+
+thread_scratch = PerThread(new_scratch)
+_thread_ranking = PerThread(lambda: new_records(Ranking, 1))
+_thread_extents = PerThread(lambda: new_records(Extents, 1))
 
 
 class Observer(ABC):
@@ -29,96 +35,86 @@ class Observer(ABC):
     def space(self) -> spaces.Space[Any]: ...
 
     @abstractmethod
-    def _fill(self, matches: Any, rules: Any, seat: int, out: Any) -> None: ...
+    def empty(self, count: int) -> Observation: ...
 
-    @functools.cached_property
-    def _space(self) -> Any:
-        return self.space()
+    @abstractmethod
+    def fill(self, matches: Any, rules: Any, seat: int, out: Any) -> None:
+        """Write every value of `out`."""
 
     def observe(self, matches: Any, rules: Any, seat: int, threads: int = 1) -> Observation:
-        out = _zeros(self._space, len(matches))
+        out = self.empty(len(matches))
         run_in_slices(
-            lambda _, part: self._fill(matches[part], rules, seat, _cut(out, part)), len(matches), threads
+            lambda _, part: self.fill(matches[part], rules, seat, cut(out, part)), len(matches), threads
         )
         return out
 
 
-def _zeros(space: Any, count: int) -> Observation:
-    if isinstance(space, spaces.Dict):
-        return {name: np.zeros((count, *(part.shape or ())), part.dtype) for name, part in space.items()}
-    return np.zeros((count, *space.shape), space.dtype)
-
-
-def _cut(out: Observation, part: slice) -> Observation:
+def cut(out: Observation, part: slice | int) -> Observation:
     return {name: values[part] for name, values in out.items()} if isinstance(out, dict) else out[part]
-
-
-def _unit_box(*shape: int) -> spaces.Box:
-    return spaces.Box(-1.0, 1.0, shape, np.float32)
-
-
-class _ThreadMemory(threading.local):
-    def __init__(self) -> None:
-        self.scratch = new_scratch()
-
-
-thread_memory = _ThreadMemory()
-
-
-@entry_point
-def _fill_features(
-    matches: Rows[Match], rulebook: Rows[Rules], seat: int, scratches: Rows[Scratch], out: Any
-) -> None:
-    for index in range(len(matches)):
-        write_features(out[index, 0], matches[index], rulebook[0], seat, scratches[0])
 
 
 class FeaturesObserver(Observer):
     def space(self) -> spaces.Space[Any]:
-        return _unit_box(len(FEATURE_NAMES))
+        return spaces.Box(-1.0, 1.0, (len(FEATURE_NAMES),), np.float32)
 
-    def _fill(self, matches: Any, rules: Any, seat: int, out: Array) -> None:
-        _fill_features(matches, rules, seat, thread_memory.scratch, out.view(dtype_of(Features)))
+    def empty(self, count: int) -> Observation:
+        return np.empty((count, len(FEATURE_NAMES)), np.float32)
+
+    def fill(self, matches: Any, rules: Any, seat: int, out: Array) -> None:
+        fill_features.call(matches, rules, seat, thread_scratch.value, out.view(_FEATURES))
 
 
 class EntitiesObserver(Observer):
-    def space(self) -> spaces.Space[Any]:
-        parts: dict[str, spaces.Space[Any]] = {
-            "player": _unit_box(_PLAYER.stop),
-            "opponent": _unit_box(_OPPONENT.stop - _OPPONENT.start),
+    def __init__(self) -> None:
+        self._shapes: dict[str, tuple[int, ...]] = {
+            "player": (len(OwnFeatures.__annotations__),),
+            "opponent": (len(OpponentFeatures.__annotations__),),
         }
+        self._dtypes = [dtype_of(OwnFeatures), dtype_of(OpponentFeatures)]
         for name, slots in SLOTS.items():
-            parts[name] = _unit_box(slots, len(COLUMNS))
-            parts[f"{name}_mask"] = spaces.Box(0.0, 1.0, (slots,), np.float32)
-        return spaces.Dict(parts)
+            self._shapes |= {name: (slots, len(COLUMNS)), f"{name}_mask": (slots,)}
+            self._dtypes += [dtype_of(Entity), np.dtype(np.float32)]
 
-    def _fill(self, matches: Any, rules: Any, seat: int, out: dict[str, Array]) -> None:
-        features: Any = observer_for("features").observe(matches, rules, seat)
-        out["player"][:], out["opponent"][:] = features[:, _PLAYER], features[:, _OPPONENT]
-        write_entities(matches, rules, seat, out)
-
-
-class GridObserver(Observer):
     def space(self) -> spaces.Space[Any]:
-        return spaces.Box(0, 255, (len(Plane), GRID_CELLS, GRID_CELLS), np.uint8)
+        return spaces.Dict(
+            {
+                name: spaces.Box(0.0 if name.endswith("_mask") else -1.0, 1.0, shape, np.float32)
+                for name, shape in self._shapes.items()
+            }
+        )
 
-    def _fill(self, matches: Any, rules: Any, seat: int, out: Array) -> None:
-        paint_grid(matches, rules, seat, out)
+    def empty(self, count: int) -> Observation:
+        return {name: np.empty((count, *self._shapes[name]), np.float32) for name in sorted(self._shapes)}
+
+    def fill(self, matches: Any, rules: Any, seat: int, out: dict[str, Array]) -> None:
+        parts = (
+            out[name].view(dtype).reshape(len(matches), -1)
+            for name, dtype in zip(self._shapes, self._dtypes, strict=True)
+        )
+        fill_entities.call(matches, rules, seat, _thread_ranking.value, *parts)
 
 
-class PixelsObserver(Observer):
+class ImageObserver(Observer):
+    def __init__(self, paint: Callable[..., None], shape: tuple[int, ...]) -> None:
+        self._paint, self._shape = paint, shape
+
     def space(self) -> spaces.Space[Any]:
-        return spaces.Box(0, 255, (PIXELS, PIXELS, 1), np.uint8)
+        return spaces.Box(0, 255, self._shape, np.uint8)
 
-    def _fill(self, matches: Any, rules: Any, seat: int, out: Array) -> None:
-        paint_pixels(matches, rules, seat, out.reshape(-1, PIXELS, PIXELS))
+    def empty(self, count: int) -> Observation:
+        return np.empty((count, *self._shape), np.uint8)
+
+    def fill(self, matches: Any, rules: Any, seat: int, out: Array) -> None:
+        canvases = out[..., 0] if self._shape[-1] == 1 else out
+        self._paint(matches, rules, seat, _thread_extents.value, canvases)
 
 
 OBSERVERS = {
     "features": FeaturesObserver(),
     "entities": EntitiesObserver(),
-    "grid": GridObserver(),
-    "pixels": PixelsObserver(),
+    "grid": ImageObserver(images.paint_grid, (len(images.Plane), images.GRID_CELLS, images.GRID_CELLS)),
+    "pixels": ImageObserver(images.paint_pixels, (images.PIXELS, images.PIXELS, 1)),
+    "centred_pixels": ImageObserver(images.paint_centred_pixels, (images.PIXELS, images.PIXELS, 1)),
 }
 
 

@@ -8,7 +8,7 @@ from danmaku_env.core.arrays import Ints, KeyWords
 from danmaku_env.core.jit import entry_point
 from danmaku_env.core.records import Rows
 from danmaku_env.shooter.observe.clearance import Scratch
-from danmaku_env.shooter.observe.types import thread_memory
+from danmaku_env.shooter.observe.types import thread_scratch
 from danmaku_env.shooter.opponents.cpu import cpu_keys, wake
 from danmaku_env.shooter.state.records import Match, Mind
 from danmaku_env.shooter.state.rulebook import Rules
@@ -22,7 +22,7 @@ def wake_minds(minds: Any, matches: Ints, seeds: Ints) -> None:
 
 def decide(minds: Any, view: ShooterView) -> KeyWords:
     keys = np.zeros(len(minds), dtype=np.uint8)
-    _decide(minds, view._matches, view._game.rules, view.seat, thread_memory.scratch, keys)
+    _decide(minds, view._matches, view._game.rules, view.seat, thread_scratch.value, keys)
     return keys
 
 

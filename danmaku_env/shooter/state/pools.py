@@ -9,9 +9,15 @@ from numba.extending import intrinsic
 
 from danmaku_env.core.jit import compiled, twin_of
 from danmaku_env.core.records import wipe
-from danmaku_env.shooter.state.records import Field
+from danmaku_env.shooter.state.records import Field, Match
 
 _VECTOR = 8  # float64 lanes
+
+
+@compiled
+def other_field(match: Match, seat: int) -> Field:
+    """In a match with one field that is the field itself, which sends nothing."""
+    return match.fields[len(match.fields) - 1 - seat]
 
 
 @compiled

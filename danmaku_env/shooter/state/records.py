@@ -18,6 +18,7 @@ MAX_LASERS = 48
 MAX_ENEMIES = 128
 MAX_SHOTS = 32
 BULLET_SLOTS = 536  # both caps, rounded up to whole vectors of 8
+SCRATCH_SLOTS = 2128  # in working memory: more than any game has of bullets and lasers together
 
 
 class Bullets(Aligned):

@@ -32,7 +32,7 @@ def test_the_cache_serves_until_a_helper_in_another_file_is_edited(toy):
     assert [run(toy), run(toy)] == [(1, True), (1, False)]
     (toy / "helper.py").write_text(HELPER.format(22))
     assert run(toy) == (22, True)
-    assert len(list(toy.rglob("*.nbi"))) == 1
+    assert len(list(toy.rglob("*.nbc"))) == 1
 
 
 def test_it_runs_with_nowhere_to_write(toy):
@@ -40,4 +40,4 @@ def test_it_runs_with_nowhere_to_write(toy):
     blocker = toy / "__pycache__"
     blocker.touch()
     assert run(toy, HOME=str(blocker), XDG_CACHE_HOME=str(blocker)) == (1, True)
-    assert not list(toy.parent.rglob("*.nbi"))
+    assert not list(toy.parent.rglob("*.nbc"))

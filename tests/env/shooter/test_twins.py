@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 
 from danmaku_env import make_game
-from danmaku_env.core.records import wipe
+from danmaku_env.core.records import new_records, wipe
 from danmaku_env.shooter.observe import clearance, features, raster
 from danmaku_env.shooter.state import columns, pools
 from tests.env.shooter.helpers import wandering_keys
 
 f32 = np.float32
+EXTENTS = new_records(raster.Extents, 1)[0]
 LENS = (-100.0, 150.0, 0.25, 0.2)
 
 
@@ -105,8 +106,8 @@ CASES = {
     ),
     features.write_clearance: lambda f, r, s, g: (np.zeros(68, f32), gaps(s, g)),
     features.rank_nearest: lambda f, r, s, g: (f, s),
-    raster.paint_squares: lambda f, r, s, g: (canvas(), LENS, f.bullets, 4.0, 200),
-    raster.paint_body: lambda f, r, s, g: (canvas(), LENS, body(f, g), 4.0, 200),
+    raster.paint_squares: lambda f, r, s, g: (canvas(), LENS, f.bullets, 4.0, 200, EXTENTS),
+    raster.paint_body: lambda f, r, s, g: (canvas(), LENS, body(f, g), 4.0, 200, EXTENTS),
 }
 
 

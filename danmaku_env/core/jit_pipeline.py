@@ -1,0 +1,52 @@
+"""Numba pipelines that optimise and emit an entry point once, together with all of its helpers.
+
+Left alone, numba does both for every helper, and again at each level of the calls above it.
+"""
+
+import copy
+from typing import Any
+
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+
+
+class _HelperLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """Only ever linked into others."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    @property
+    def codegen(self) -> Any:
+        """Without machine code there is no variable in which to store the function's environment."""
+        codegen = copy.copy(self._codegen)
+        codegen.set_env = lambda name, environment: None
+        return codegen
+
+
+class _EntryLibrary(JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_final_module(self) -> None:
+        """Private helpers are inlined more readily, and cannot be mistaken for another entry point's."""
+        for function in self._final_module.functions:
+            if function.linkage.name == "linkonce_odr":
+                function.linkage = "internal"
+        super()._optimize_final_module()
+
+
+class HelperPipeline(Compiler):  # type: ignore[misc]
+    library: type[JITCodeLibrary] = _HelperLibrary
+
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = self.library(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
+
+
+class EntryPipeline(HelperPipeline):
+    library = _EntryLibrary
