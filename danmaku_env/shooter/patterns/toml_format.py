@@ -1,6 +1,7 @@
 """Pattern files: reading and checking them. docs/file-formats.md describes the keys."""
 
 import functools
+import logging
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -46,6 +47,9 @@ FRAME_KEYS = {
     "steer_frames": (60, 1, 600),
 }
 _OTHER_KEYS = ("kind", "origin", "aim", "erasable")
+_KEYS = (*_OTHER_KEYS, *SCALED_KEYS, *NUMBER_KEYS, *FRAME_KEYS)
+_LASER_KEYS = ("length", "warning", "duration")
+_BULLET_KEYS = ("speed", "layers", "layer_step", "acceleration", "turn", "steer_frames", "erasable")
 _KINDS = [kind.name.lower() for kind in EmitterKind]
 _ORIGINS = [origin.name.lower() for origin in Origin]
 _KIND_DEFAULTS: dict[str, dict[str, Any]] = {
@@ -114,6 +118,9 @@ def _parse(document: Mapping[str, Any], source: str) -> tuple[Pattern, ...]:
             raise DanmakuError(f"more than {MAX_EMITTERS} emitters")
     except DanmakuError as error:
         raise DanmakuError(f"{source}: {error}") from None
+    for pattern, table in zip(patterns, tables, strict=True):
+        for index, (emitter, given) in enumerate(zip(pattern.emitters, table["emitter"], strict=True), 1):
+            _warn_of_idle_keys(f"{source}: pattern {pattern.name!r}, emitter {index}", emitter, given)
     return patterns
 
 
@@ -151,7 +158,7 @@ def _pattern(table: Mapping[str, Any], number: int) -> Pattern:
 
 def _emitter(table: Mapping[str, Any]) -> dict[str, Any]:
     for key in table:
-        check_name("key", key, [*_OTHER_KEYS, *SCALED_KEYS, *NUMBER_KEYS, *FRAME_KEYS])
+        check_name("key", key, _KEYS)
     if "kind" not in table:
         raise DanmakuError(f"needs the key 'kind': one of {', '.join(_KINDS)}")
     kind = check_name("kind", table["kind"], _KINDS)
@@ -173,3 +180,34 @@ def _emitter(table: Mapping[str, Any]) -> dict[str, Any]:
     for key, (frames, fewest, most) in FRAME_KEYS.items():
         emitter[key] = check_integer(key, given.get(key, frames), fewest, most)
     return emitter
+
+
+def _idle_keys(emitter: Mapping[str, Any]) -> dict[str, str]:
+    """The keys that cannot change what this emitter does, each with the reason."""
+    kind = emitter["kind"]
+    single = {key: max(emitter[key]) < 1.5 for key in ("count", "volleys", "layers")}
+    on_kind = f"on a {kind} emitter"
+    cases = (
+        (single["count"] and kind in ("fan", "laser"), ("spread", "width"), "while count is 1"),
+        (single["volleys"], ("interval", "spin"), "while volleys is 1"),
+        (single["layers"], ("layer_step",), "while layers is 1"),
+        (not (emitter["turn"] or emitter["acceleration"]), ("steer_frames",), "without turn or acceleration"),
+        (kind != "wall", ("gap",), on_kind),
+        (kind in ("ring", "spiral"), ("spread", "width"), on_kind),
+        (True, _BULLET_KEYS if kind == "laser" else _LASER_KEYS, on_kind),
+    )
+    return {key: reason for applies, keys, reason in cases if applies for key in keys}
+
+
+def _warn_of_idle_keys(place: str, emitter: Mapping[str, Any], given: Mapping[str, Any]) -> None:
+    if len(given) == len(_KEYS):  # as `as_document` writes it into recordings and results
+        return
+    for key, reason in _idle_keys(emitter).items():
+        if key in given:
+            _warn_once(f"{place}: {key} does nothing {reason}")
+
+
+@functools.cache
+def _warn_once(message: str) -> None:
+    """A file is read again for every env that is made from it."""
+    logging.getLogger(__name__).warning(message)

@@ -73,6 +73,52 @@ def test_a_bad_file_names_itself_and_the_cause(tmp_path, text, message):
         make_game("survival", patterns=path)
 
 
+BUSY = {"count": 8, "volleys": 3, "layers": 2, "turn": 1.0, "warning": 20}
+CHANGES = {
+    **dict.fromkeys(("x", "y", "angle", "spin", "spread", "width", "length", "size"), 20),
+    **dict.fromkeys(("count", "volleys", "interval", "speed", "layers", "layer_step", "turn"), 4),
+    **dict.fromkeys(("warning", "duration", "steer_frames"), 3),
+    "start": 15, "gap": 200,
+    "acceleration": 0.5,
+    "erasable": True,
+}
+
+
+def shown(path, emitter):
+    """What is on screen as the emitter fires."""
+    path.write_text(HEAD + "".join(f"{key} = {json.dumps(value)}\n" for key, value in emitter.items()))
+    preview, screens = PatternStage(path), []
+    for frame in range(1, 37):
+        preview.advance()
+        if frame % 12 == 0:
+            screens.append((preview.game.checksum(), preview.game.view().bullets.hittable.sum()))
+    return screens
+
+
+@pytest.mark.parametrize(
+    "base",
+    [
+        *({"kind": kind.name.lower(), **BUSY} for kind in EmitterKind),
+        *({"kind": kind, "warning": 20} for kind in ("fan", "laser")),
+    ],
+    ids=str,
+)
+def test_exactly_the_keys_that_change_nothing_are_warned_of(base, tmp_path, caplog):
+    before = shown(tmp_path / "base.toml", base)
+    for key, value in CHANGES.items():
+        caplog.clear()
+        idle = shown(tmp_path / f"{key}.toml", base | {key: value}) == before
+        assert (f": {key} does nothing" in caplog.text) == idle, key
+
+
+def test_an_idle_key_is_named_once_and_the_file_still_loads(tmp_path, caplog):
+    path = tmp_path / "mine.toml"
+    path.write_text(HEAD + 'kind = "ring"\ngap = 48')
+    make_game("survival", patterns=path)
+    make_game("survival", **make_game("survival", patterns=path).settings())
+    assert caplog.messages == [f"{path}: pattern 'mine', emitter 1: gap does nothing on a ring emitter"]
+
+
 def test_settings_carry_a_users_patterns():
     game = make_game("versus", patterns=str(STORED))
     again = make_game("versus", **json.loads(json.dumps(game.settings())))
