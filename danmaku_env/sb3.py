@@ -18,10 +18,9 @@ def make_vec_env(
 
     Without `step_infos`, an env's info is empty but at the end of an episode, which is faster.
     """
-    monitor = require_extra("stable_baselines3.common.vec_env", "train").VecMonitor
-    from danmaku_env.envs.sb3_vec_env import DanmakuVecEnv
+    require_extra("stable_baselines3", "train")
+    from danmaku_env.envs.sb3_vec_env import DanmakuVecEnv, DanmakuVecMonitor
 
     env = DanmakuVecEnv(n_envs=n_envs, step_infos=step_infos, **version_of(id).keywords, **keywords)
     env.seed(seed)
-    monitored: VecEnv = monitor(env)
-    return monitored
+    return DanmakuVecMonitor(env)

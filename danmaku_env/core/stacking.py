@@ -22,12 +22,11 @@ _WHOLE = ""  # the name of the only part of an observation that is not a dict
 class FrameStack:
     """Each match's last `size` observations, oldest first.
 
-    An episode's first observation stands for those before it, or zeros do, as in VecFrameStack.
+    An episode's first observation stands for those before it.
     """
 
-    def __init__(self, size: int, zero_padding: bool = False) -> None:
+    def __init__(self, size: int) -> None:
         self.size = size
-        self._zero_padding = zero_padding
         self._pushed = np.zeros(0, dtype=np.int64)  # by match, in this episode
         self._rings: dict[str, Array] = {}  # matches by slots; a push overwrites the oldest slot
 
@@ -46,7 +45,7 @@ class FrameStack:
             if name not in self._rings:
                 self._rings[name] = np.zeros((len(self._pushed), self.size, *rows.shape[1:]), rows.dtype)
             if len(starting):
-                self._rings[name][matches[starting]] = 0 if self._zero_padding else rows[starting, None]
+                self._rings[name][matches[starting]] = rows[starting, None]
             self._rings[name][matches, pushed % self.size] = rows
         self._pushed[matches] = pushed + 1
 
@@ -80,7 +79,7 @@ class StackedTask(Task):
         self.inner = inner
         self.game, self.lineup, self.action_type = inner.game, inner.lineup, inner.action_type
         self.frame_skip, self.render_modes = inner.frame_skip, inner.render_modes
-        self.info_names = inner.info_names
+        self.info_names, self.frame_stack = inner.info_names, size
         self.observation_space = batch_space(inner.observation_space, size)
         # Each match's stack is held twice: in the ring, and in the array that is returned.
         count = check_batch_size(self.game.num_matches, 2 * learners * _bytes_of(self.observation_space))

@@ -25,6 +25,7 @@ class Task(ABC):
     action_type: ActionType
     observation_space: spaces.Space[Any]  # of one match
     frame_skip: int
+    frame_stack = 1
     render_modes: tuple[str, ...] = ("human", "rgb_array")
     # The fields of `reports`, besides `reward` (float64) and `outcome` (an Outcome), that go into `info`.
     info_names: tuple[str, ...]

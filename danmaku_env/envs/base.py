@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 
 from danmaku_env.core.arrays import Array, Bools, Ints
@@ -28,7 +29,13 @@ class EnvSnapshot:
 
 
 def check_seed(seed: object) -> int:
-    return check_integer("a seed", seed, 0, MAX_SEED)
+    return check_integer("a seed", seed, 0, 2**64 - 1)
+
+
+def _game_seed(seed: object) -> int:
+    """Games take 63 bits, but Minari, for one, draws its seeds from 64."""
+    checked = check_seed(seed)
+    return checked if checked <= MAX_SEED else int(derive_seeds(np.array([checked]), "long seed")[0])
 
 
 class TaskEnv:
@@ -63,6 +70,10 @@ class TaskEnv:
     def frame_skip(self) -> int:
         return self.task.frame_skip
 
+    @property
+    def frame_stack(self) -> int:
+        return self.task.frame_stack
+
     def snapshot(self) -> EnvSnapshot:
         """Everything needed to go on from this moment, the opponent included."""
         self._require_reset("snapshot")
@@ -73,14 +84,23 @@ class TaskEnv:
     def restore(self, snapshot: EnvSnapshot) -> Any:
         """Go back to a snapshot of this env or of one made with the same keywords. Gives the observation."""
         if not isinstance(snapshot, EnvSnapshot):
-            given = "None" if snapshot is None else f"a {type(snapshot).__name__}"
             raise DanmakuError(
-                f"restore() needs a snapshot, as this env's snapshot() returns it, not {given}"
+                f"restore() needs a snapshot from an env's snapshot(), not {type(snapshot).__name__}"
             )
         self.task.restore(snapshot.game, snapshot.history)
         self.task.lineup.restore_controllers(snapshot.controllers)
         self._started = True
         return self._observe()
+
+    def _new_action_space(self) -> spaces.Space[Any]:
+        """A saved stable-baselines3 model keeps its action space, and so this note of how it must play."""
+        space = self.task.action_type.space()
+        vars(space)["danmaku"] = {
+            "game": self.game.name,
+            "frame_skip": self.frame_skip,
+            "frame_stack": self.frame_stack,
+        }
+        return space
 
     def _observe(self) -> Any:
         return self.task.observe()
@@ -96,10 +116,14 @@ class TaskEnv:
     def infos(self, matches: Ints | slice = slice(None), seat: int = 0) -> list[dict[str, Any]]:
         """For each of these matches, the `info` that a single env would give."""
         columns = self._info_columns(seat)
-        rows = zip(*(column[matches].tolist() for column in columns.values()), strict=True)
-        infos = [dict(zip(columns, row, strict=False)) for row in rows]
+        outcomes = self.task.reports_of(seat)["outcome"][matches]
+        # Filling copies of one dict column by column takes half the time of making each from its row.
+        blank = dict.fromkeys(columns)
+        infos: list[dict[str, Any]] = [blank.copy() for _ in range(len(outcomes))]
+        for name, column in columns.items():
+            for info, value in zip(infos, column[matches].tolist(), strict=True):
+                info[name] = value
         if not self.version.numeric_info:
-            outcomes = self.task.reports_of(seat)["outcome"][matches]
             for index in outcomes.nonzero()[0]:
                 infos[index]["outcome"] = Outcome(outcomes[index]).label
         return infos
@@ -116,7 +140,7 @@ class TaskEnv:
             chosen = fresh_seeds(len(matches))
         for index, seed in enumerate(seeds):
             if seed is not None:
-                chosen[index] = check_seed(seed)
+                chosen[index] = _game_seed(seed)
         self.task.reset(np.asarray(matches, dtype=np.int64), chosen)
         self._started = True
 

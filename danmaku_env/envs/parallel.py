@@ -8,10 +8,12 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import ParallelEnv
 
+from danmaku_env.core.arrays import Array
 from danmaku_env.core.errors import DanmakuError, check_name
 from danmaku_env.core.game import Outcome
 from danmaku_env.core.task import pick
 from danmaku_env.envs.base import TaskEnv
+from danmaku_env.envs.keywords import make_env_task
 from danmaku_env.games import describe, make_task, version_of
 
 ByAgent = dict[str, Any]
@@ -25,13 +27,15 @@ class VersusParallelEnv(TaskEnv, ParallelEnv):  # type: ignore[misc]
         if "opponent" in keywords:
             raise DanmakuError("parallel_env takes no opponent: both seats are its agents")
         self.metadata = {"name": f"danmaku_{version.game}_v{version.number}", "is_parallelizable": True}
-        self._adopt(version, make_task(version.game, 1, keywords, learners=2), render_mode)
+        self._adopt(version, make_env_task(version.game, 1, keywords, learners=2), render_mode)
         self.possible_agents = list(self.game.seats)
         self.agents: list[str] = []
         self.observation_spaces = {
             agent: copy.deepcopy(self.task.observation_space) for agent in self.possible_agents
         }
-        self.action_spaces = {agent: self.task.action_type.space() for agent in self.possible_agents}
+        self.action_spaces = {agent: self._new_action_space() for agent in self.possible_agents}
+        seat_space: Any = make_task(version.game, 1, {}).observation_space
+        self.state_space = spaces.Box(np.tile(seat_space.low, 2), np.tile(seat_space.high, 2))
         self.max_cycles: int | None = None  # steps, after which the episode is truncated
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
@@ -63,6 +67,12 @@ class VersusParallelEnv(TaskEnv, ParallelEnv):  # type: ignore[misc]
         rewards = {agent: self.task.reports_of(seat)["reward"].item() for seat, agent in enumerate(agents)}
         endings = dict.fromkeys(agents, terminated), dict.fromkeys(agents, truncated)
         return self._observe(), rewards, *endings, self._infos()
+
+    def state(self) -> Array:
+        """Both agents' `features`, one after the other, whatever the `obs_type`."""
+        self._require_reset("state")
+        seats: list[Any] = [self.game.view(seat).observe("features") for seat in range(len(self.game.seats))]
+        return np.concatenate(seats, axis=None)
 
     def restore(self, snapshot: Any) -> Any:
         observations = super().restore(snapshot)

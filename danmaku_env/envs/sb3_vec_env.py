@@ -6,6 +6,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 from gymnasium.vector import AutoresetMode
+from stable_baselines3.common.vec_env import VecMonitor
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvObs, VecEnvStepReturn
 
 from danmaku_env.core.errors import DanmakuError
@@ -17,8 +18,6 @@ from danmaku_env.envs.vector import DanmakuVectorEnv
 
 
 class DanmakuVecEnv(VecEnv):
-    """All envs are one object, so `get_attr`, `set_attr` and `env_method` reach the same vector env."""
-
     def __init__(self, game: str, n_envs: int, step_infos: bool = True, **keywords: Any) -> None:
         self.vector_env = vector = DanmakuVectorEnv(
             game, n_envs, autoreset_mode=AutoresetMode.SAME_STEP, **keywords
@@ -46,10 +45,10 @@ class DanmakuVecEnv(VecEnv):
         if any(self._options):
             self._reset_options()
             raise DanmakuError("reset() takes no options")
-        observations = self.vector_env.reset(seed=self._seeds)[0]
+        observations: VecEnvObs = self._shaped(self.vector_env.reset(seed=self._seeds)[0], -1)
         self.reset_infos = self.vector_env.infos()
         self._reset_seeds()
-        return self._shaped(observations, -1)
+        return observations
 
     def step_async(self, actions: np.ndarray) -> None:
         self._actions = actions
@@ -83,19 +82,43 @@ class DanmakuVecEnv(VecEnv):
         return list(self.vector_env.render()) if self.render_mode == "rgb_array" else [None] * self.num_envs
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        owner = self if attr_name in ("observation_space", "action_space") else self.vector_env
-        return [getattr(owner, attr_name) for _ in self._get_indices(indices)]
+        envs = list(self._get_indices(indices))
+        if attr_name == "observation_space":
+            return [self.observation_space] * len(envs)
+        return self.vector_env.sub_envs.get(attr_name, envs)
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        setattr(self.vector_env, attr_name, value)
+        envs = list(self._get_indices(indices))
+        self.vector_env.sub_envs.set(attr_name, [value] * len(envs), envs)
+        self.render_mode = self.vector_env.render_mode
 
     def env_method(
         self, method_name: str, *method_args: Any, indices: VecEnvIndices = None, **method_kwargs: Any
     ) -> list[Any]:
-        result = getattr(self.vector_env, method_name)(*method_args, **method_kwargs)
-        return [result for _ in self._get_indices(indices)]
+        envs = list(self._get_indices(indices))
+        if not all(map(callable, self.get_attr(method_name, envs))):
+            raise DanmakuError(f"{method_name} is not a method; read it with get_attr")
+        results = self.vector_env.sub_envs.call(method_name, envs, *method_args, **method_kwargs)
+        if method_name == "reset":
+            return [(self._shaped(observation), info) for observation, info in results]
+        if method_name == "restore":
+            return [self._shaped(observations, -1) for observations in results]
+        return results
 
     def env_is_wrapped(
         self, wrapper_class: type[gymnasium.Wrapper[Any, Any, Any, Any]], indices: VecEnvIndices = None
     ) -> list[bool]:
         return [False for _ in self._get_indices(indices)]
+
+
+class DanmakuVecMonitor(VecMonitor):
+    """An env that is reset through `env_method` counts its next episode from zero."""
+
+    def env_method(
+        self, method_name: str, *method_args: Any, indices: VecEnvIndices = None, **method_kwargs: Any
+    ) -> list[Any]:
+        envs = list(self._get_indices(indices))
+        results = super().env_method(method_name, *method_args, indices=envs, **method_kwargs)
+        if method_name == "reset":
+            self.episode_returns[envs] = self.episode_lengths[envs] = 0
+        return results

@@ -1,5 +1,6 @@
 """The Gymnasium env: a batch of one."""
 
+import itertools
 import operator
 from typing import Any
 
@@ -8,10 +9,11 @@ import numpy as np
 
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.game import Outcome
-from danmaku_env.core.keys import KEY_WORDS
+from danmaku_env.core.keys import BOMB, DOWN, KEY_WORDS, LEFT, RIGHT, SHOT, SLOW, UP
 from danmaku_env.core.task import pick
 from danmaku_env.envs.base import TaskEnv, check_seed
-from danmaku_env.games import make_task, numbered_version
+from danmaku_env.envs.keywords import make_env_task
+from danmaku_env.games import numbered_version
 
 _WHOLE_NUMBERS = (int, np.int64, np.uint8)
 
@@ -20,9 +22,9 @@ class DanmakuEnv(TaskEnv, gymnasium.Env[Any, Any]):
     metadata: dict[str, Any] = {"render_modes": ["human", "rgb_array", "ansi"]}  # noqa: RUF012
 
     def __init__(self, game: str, render_mode: str | None = None, version: int = 0, **keywords: Any) -> None:
-        self._adopt(numbered_version(game, version), make_task(game, 1, keywords), render_mode)
+        self._adopt(numbered_version(game, version), make_env_task(game, 1, keywords), render_mode)
         self.observation_space = self.task.observation_space
-        self.action_space = self.task.action_type.space()
+        self.action_space = self._new_action_space()
         self._takes_keys = self.task.action_type.name == "keys"
         fields = list(self.task.reports.dtype.names or ())
         self._read_result = operator.itemgetter(fields.index("reward"), fields.index("outcome"))
@@ -31,8 +33,9 @@ class DanmakuEnv(TaskEnv, gymnasium.Env[Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        if options:
-            raise DanmakuError(f"reset() takes no options, but got {', '.join(map(str, options))}")
+        # Minari's DataCollector passes its own option on.
+        if unknown := [str(option) for option in options or () if option != "minari_autoseed"]:
+            raise DanmakuError(f"reset() takes no options, but got {', '.join(unknown)}")
         seed = None if seed is None else check_seed(seed)
         self._restart(np.arange(1), [seed])
         super().reset(seed=seed)
@@ -65,6 +68,18 @@ class DanmakuEnv(TaskEnv, gymnasium.Env[Any, Any]):
 
     def close(self) -> None:
         self._close_renderer()
+
+    def get_keys_to_action(self) -> dict[tuple[int, ...], Any]:
+        """For `gymnasium.utils.play.play`: the arrows, Z, X and the left Shift, in every combination."""
+        import pygame
+
+        bits = {pygame.K_z: SHOT, pygame.K_x: BOMB, pygame.K_LSHIFT: SLOW}
+        bits |= {pygame.K_UP: UP, pygame.K_DOWN: DOWN, pygame.K_LEFT: LEFT, pygame.K_RIGHT: RIGHT}
+        held = [
+            keys for count in range(len(bits)) for keys in itertools.combinations(sorted(bits), count + 1)
+        ]
+        words = np.array([sum(bits[key] for key in keys) for keys in held], dtype=np.uint8)
+        return dict(zip(held, self.task.action_type.from_keys(words), strict=True))
 
     def _observe(self) -> Any:
         return pick(self.task.observe(), 0)

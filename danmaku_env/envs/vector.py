@@ -13,9 +13,12 @@ from danmaku_env.core.errors import DanmakuError, check_integer, check_name
 from danmaku_env.core.game import Outcome
 from danmaku_env.core.task import pick
 from danmaku_env.envs.base import EnvSnapshot, TaskEnv, check_seed
-from danmaku_env.games import make_task, numbered_version
+from danmaku_env.envs.keywords import make_env_task
+from danmaku_env.envs.sub_envs import SubEnvs
+from danmaku_env.games import numbered_version
 
 _LABELS = np.array([None, *(outcome.label for outcome in list(Outcome)[1:])], dtype=object)
+_UNKNOWN_SEED = -1  # as Gymnasium has it
 
 
 class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
@@ -29,14 +32,14 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
         version: int = 0,
         **keywords: Any,
     ) -> None:
-        self._adopt(numbered_version(game, version), make_task(game, num_envs, keywords), render_mode)
+        self._adopt(numbered_version(game, version), make_env_task(game, num_envs, keywords), render_mode)
         if not isinstance(autoreset_mode, AutoresetMode):
             names = [mode.value for mode in AutoresetMode]
             autoreset_mode = AutoresetMode(check_name("autoreset_mode", autoreset_mode, names))
         self.autoreset_mode = self.metadata["autoreset_mode"] = autoreset_mode
         self.num_envs = self.game.num_matches
         self.single_observation_space = self.task.observation_space
-        self.single_action_space = self.task.action_type.space()
+        self.single_action_space = self._new_action_space()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._frame_limit = None
@@ -44,6 +47,13 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
             steps = check_integer("max_episode_steps", max_episode_steps, 1, 2**40)
             self._frame_limit = steps * self.task.frame_skip
         self._ended = np.zeros(self.num_envs, dtype=bool)
+        self.sub_envs = SubEnvs(self)
+        self.reset_seeds = np.full(self.num_envs, _UNKNOWN_SEED)
+
+    @property
+    def np_random_seed(self) -> Any:
+        """For each env, the seed that it was last given, or else the one that its first reset drew."""
+        return tuple(self.reset_seeds.tolist())
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
@@ -52,6 +62,8 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
         matches = np.flatnonzero(mask)
         seeds = self._seed_list(seed)
         self._restart(matches, [seeds[match] for match in matches.tolist()])
+        seeded = mask & np.array([each is not None for each in seeds]) | (self.reset_seeds == _UNKNOWN_SEED)
+        self.reset_seeds[seeded] = self.game.seeds[seeded]
         self._ended &= ~mask
         if self.render_mode == "human":
             self.render()
@@ -101,6 +113,23 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
         if self.render_mode in (None, "human"):
             return self._render_match(0)
         return tuple(self._render_match(match) for match in range(self.num_envs))
+
+    def render_env(self, env: int) -> Any:
+        return None if self.render_mode == "human" and env else self._render_match(env)
+
+    def call(self, name: str, *arguments: Any, **keywords: Any) -> tuple[Any, ...]:
+        return tuple(self.sub_envs.call(name, range(self.num_envs), *arguments, **keywords))
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        return self.call(name)
+
+    def set_attr(self, name: str, values: Any) -> None:
+        """A list or a tuple has a value for each env."""
+        if not isinstance(values, list | tuple):
+            values = [values] * self.num_envs
+        if len(values) != self.num_envs:
+            raise DanmakuError(f"{self.num_envs} envs need {self.num_envs} values, not {len(values)}")
+        self.sub_envs.set(name, values, range(self.num_envs))
 
     def close_extras(self, **keywords: Any) -> None:
         self._close_renderer()

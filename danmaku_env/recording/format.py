@@ -17,7 +17,7 @@ from danmaku_env.core.files import read_bytes, replacing
 from danmaku_env.core.game import Game, Outcome
 from danmaku_env.core.keys import BUILT_IN, KEY_WORDS
 from danmaku_env.core.streams import MAX_SEED
-from danmaku_env.games import ENV_IDS, make_game
+from danmaku_env.games import GAMES, make_game
 from danmaku_env.recording.settings import check_self_contained
 
 FORMAT = 1
@@ -126,7 +126,7 @@ def _parse(document: dict[str, Any]) -> Recording:
         raise DanmakuError("settings must map keywords to values")
     keys = _parse_keys(document.get("keys"))
     return Recording(
-        game=check_name("game", document.get("game"), ENV_IDS),
+        game=check_name("game", document.get("game"), GAMES),
         rules_version=check_integer("rules_version", document.get("rules_version"), 0, 2**31),
         settings=document["settings"],
         seed=check_integer("seed", document.get("seed"), 0, MAX_SEED),

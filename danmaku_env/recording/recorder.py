@@ -12,6 +12,7 @@ from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.game import Outcome
 from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.lineup import Lineup
+from danmaku_env.games import describe
 from danmaku_env.recording.format import MAX_FRAMES, Recording, Seating
 
 _CHECKSUM, _OUTCOME = -2, -1  # the last columns of a row
@@ -20,7 +21,7 @@ _RESULTS = 2
 
 def player_names(lineup: Lineup, first: str | None = None) -> tuple[str, ...]:
     """Who controls each seat. `first` names the first seat where an env's learner has it."""
-    built_in = "built-in" if lineup.game.name == "pursuit" else "cpu"
+    built_in = describe(lineup.game.name).built_in_player or "cpu"
     names = [built_in if controller is None else name_of(controller) for controller in lineup.controllers]
     return (first or names[0], *names[1:])
 

@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+import functools
 import pickle
 import warnings
 
@@ -13,7 +14,7 @@ from gymnasium.vector import AutoresetMode
 from stable_baselines3.common.env_checker import check_env as check_sb3_env
 
 from danmaku_agents import controller
-from danmaku_env import DanmakuError
+from danmaku_env import DanmakuError, parallel_env
 from danmaku_env.games import NEWEST_IDS, VERSIONS
 from danmaku_env.sb3 import make_vec_env
 from tests.env.envs.helpers import PURSUIT, SHORT, SURVIVAL, VERSUS, assert_same, game_of, play, with_opponent
@@ -164,6 +165,16 @@ def test_restore_goes_back_to_a_snapshot(env_id):
     for restored in (env, other):
         assert_same(restored.restore(snapshot), observation)
         assert_same(play(restored, keys), expected)
+
+
+def test_restore_asks_for_a_snapshot_in_every_form():
+    envs = gymnasium.make(SURVIVAL).unwrapped, gymnasium.make_vec(PURSUIT, 2, frame_stack=2), parallel_env()
+    for_sb3 = functools.partial(make_vec_env(SURVIVAL).env_method, "restore")
+    observation = envs[0].reset()[0]
+    for restore in (*(env.restore for env in envs), for_sb3):
+        for wrong in (None, observation, envs[0].game.snapshot()):
+            with pytest.raises(DanmakuError, match="needs a snapshot"):
+                restore(wrong)
 
 
 def test_a_snapshot_or_pickle_of_another_version_or_size_is_refused(env_id, monkeypatch):

@@ -1,16 +1,23 @@
 import warnings
 
 import gymnasium
+import numpy as np
 import pytest
-from pettingzoo.test import parallel_api_test, parallel_seed_test
+from pettingzoo.test import parallel_api_test, parallel_seed_test, state_test
+from pettingzoo.utils import parallel_to_aec
 
 from danmaku_agents import controller
 from danmaku_env import DanmakuError, parallel_env
+from tests.env.envs.helpers import VERSUS
 from tests.env.shooter.helpers import wandering_keys
 
 
 @pytest.mark.parametrize(
-    "keywords", [{}, {"obs_type": "entities", "action_type": "factored", "frame_skip": 20}]
+    "keywords",
+    [
+        {},
+        {"id": VERSUS, "obs_type": "entities", "action_type": "factored", "frame_skip": 20, "frame_stack": 2},
+    ],
 )
 def test_pettingzoos_own_tests_pass(keywords):
     with warnings.catch_warnings():
@@ -32,6 +39,16 @@ def test_it_is_the_versus_env_and_zero_sum():
         assert rewards == {"player_0": reward, "player_1": -reward}
     assert all(terminated.values())
     assert {info["outcome"] for info in infos.values()} == {"win", "loss"}
+
+
+def test_the_state_is_both_agents_features_whatever_they_observe():
+    env, pictures = parallel_env(), parallel_env(obs_type="pixels", frame_stack=2)
+    for each in (pictures, env):
+        each.reset(seed=0)
+        observations = each.step({"player_0": 0x80, "player_1": 0x40})[0]
+    assert pictures.state() in pictures.state_space
+    assert (pictures.state() == np.concatenate(list(observations.values()))).all()
+    state_test(parallel_to_aec(env), parallel_env(), num_cycles=3)
 
 
 def test_max_cycles_truncates():

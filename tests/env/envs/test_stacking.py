@@ -126,14 +126,13 @@ def test_a_stacked_env_is_recorded(tmp_path):
     assert verify(Recording.load(env.paths[0])).frames[0] == 10
 
 
-@pytest.mark.parametrize(("zero_padding", "padding"), [(False, 7), (True, 0)])
-def test_matches_are_stacked_at_their_own_pace(zero_padding, padding):
-    stack, both, second = FrameStack(3, zero_padding), np.arange(2), np.array([1])
+def test_matches_are_stacked_at_their_own_pace():
+    stack, both, second = FrameStack(3), np.arange(2), np.array([1])
     stack.reset(both)
     stack.push(both, np.array([7, 1]))
     for value in (2, 3, 4):
         stack.push(second, np.array([value]))
-    assert stack.read(both).tolist() == [[padding, padding, 7], [2, 3, 4]]
+    assert stack.read(both).tolist() == [[7, 7, 7], [2, 3, 4]]
     stack.reset(second)
-    stack.push(both, np.array([8, 7]))
-    assert stack.read(both).tolist() == [[padding, 7, 8], [padding, padding, 7]]
+    stack.push(both, np.array([8, 5]))
+    assert stack.read(both).tolist() == [[7, 7, 8], [5, 5, 5]]

@@ -1,0 +1,101 @@
+"""What sets the ids of a game apart, and what does not."""
+
+import importlib
+import warnings
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.vector import AutoresetMode
+
+import danmaku_env
+from danmaku_env import ENV_IDS, DanmakuError, Outcome, parallel_env
+from danmaku_env.games import NEWEST_IDS, VERSIONS
+from danmaku_env.sb3 import make_vec_env
+from tests.env.envs.helpers import SHORT, SURVIVAL, VERSUS, assert_same, with_opponent
+
+KEYS = np.random.default_rng(0).integers(256, size=(70, 2))
+NUMERIC = [env_id for env_id, version in VERSIONS.items() if version.numeric_info]
+
+
+def test_programs_that_look_up_an_id_get_the_first_one():
+    assert all(env_id.endswith("-v0") for env_id in ENV_IDS.values())
+    assert gymnasium.spec("Danmaku/Survival-v0").kwargs == {"game": "survival"}
+    env = parallel_env()
+    assert env.metadata["name"] == "danmaku_versus_v0"
+    assert not {"seed", "outcome"} & env.reset()[1]["player_0"].keys()
+
+
+def test_an_old_id_is_not_called_out_of_date(monkeypatch):
+    monkeypatch.setattr(gymnasium, "register", lambda *_, **__: None)
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        importlib.reload(danmaku_env)
+        gymnasium.make("Danmaku/Survival-v0")
+
+
+@pytest.mark.parametrize("game", [game for game in ENV_IDS if ENV_IDS[game] != NEWEST_IDS[game]])
+def test_v1_differs_from_v0_in_outcome_and_seed_alone(game):
+    old, new = (gymnasium.make(ids[game], **SHORT[ids[game]]) for ids in (ENV_IDS, NEWEST_IDS))
+    assert_same(old.reset(seed=3)[0], new.reset(seed=3)[0])
+    for keys in KEYS[:, 0]:
+        (*before, old_info), (*after, info) = old.step(keys), new.step(keys)
+        assert_same(before, after)
+        assert (info.pop("seed"), Outcome(info.pop("outcome")).label) == (
+            3,
+            old_info.pop("outcome", "playing"),
+        )
+        assert info == old_info
+    assert any(after[2:])
+
+
+@pytest.mark.parametrize("env_id", NUMERIC)
+def test_info_always_has_the_same_keys_and_types(env_id):
+    single, vector = gymnasium.make(env_id, **SHORT[env_id]), gymnasium.make_vec(env_id, 2, **SHORT[env_id])
+    infos, batches = [single.reset()[1]], [vector.reset()[1]]
+    for keys in KEYS:
+        infos.append(single.step(keys[0])[4])
+        batches.append(vector.step(keys)[4])
+    [types] = {tuple((name, type(value)) for name, value in info.items()) for info in infos}
+    [dtypes] = {tuple((name, array.dtype.kind) for name, array in info.items()) for info in batches}
+    assert {kind for _, kind in types} == {int, float} and {kind for _, kind in dtypes} == set("ifb")
+    assert infos[-1]["outcome"] and any(info["outcome"].any() for info in batches)
+
+
+@pytest.mark.parametrize("mode", [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP])
+@pytest.mark.parametrize("env_id", NUMERIC)
+def test_the_seed_in_info_plays_an_unseeded_episode_again(env_id, mode):
+    keywords = SHORT[env_id] | with_opponent(env_id)
+    vector = gymnasium.make_vec(env_id, 2, autoreset_mode=mode, **keywords)
+    single = gymnasium.make(env_id, **keywords)
+    observations, info = vector.reset()
+    seeds = []
+    for keys in KEYS:
+        if info["frames"][1] == 0:
+            seeds.append(info["seed"][1])
+            observation = single.reset(seed=seeds[-1])[0]
+        assert_same(observations[1], observation)
+        observations, *_, info = vector.step(keys)
+        observation = single.step(keys[1])[0]
+        if info.get("_final_info", [False, False])[1]:
+            assert info["final_info"]["seed"][1] == seeds[-1]
+    assert len(set(seeds)) == len(seeds) >= 3
+
+
+def test_the_sb3_env_reports_the_seed_of_the_episode_that_ended():
+    env = make_vec_env(SURVIVAL, 1, max_frames=1)
+    first = env.seed(0)[0]
+    env.reset()
+    [info] = env.step(np.zeros(1))[3]
+    assert (info["seed"], info["outcome"]) == (first, Outcome.TIMEOUT)
+    assert env.unwrapped.reset_infos[0]["seed"] == env.game.seeds[0] != first
+
+
+def test_the_pettingzoo_env_has_each_version_of_versus():
+    env, again = (parallel_env(VERSUS, max_frames=1) for _ in range(2))
+    observations, infos = env.reset()
+    assert_same(again.reset(seed=infos["player_1"]["seed"]), (observations, infos))
+    last = env.step(dict.fromkeys(env.agents, 0))[4]["player_1"]
+    assert last == infos["player_1"] | {"frames": 1, "outcome": Outcome.TIMEOUT}
+    with pytest.raises(DanmakuError, match="two equal players"):
+        parallel_env(SURVIVAL)
