@@ -1,6 +1,5 @@
 """Plays every game in worker processes, after this one has stepped on threads, and prints ids that agree."""
 
-import functools
 import sys
 
 import gymnasium
@@ -11,33 +10,40 @@ from danmaku_env.games import NEWEST_IDS
 KEYS = np.random.default_rng(0).integers(256, size=(3, 1))
 
 
-def last_observations(env):
-    """Works for both kinds of vector env, whose steps begin with the observations."""
-    observations = [env.step(keys)[0] for keys in KEYS][-1]
-    env.close()
-    return observations
-
-
-def expected(env_id):
-    env = gymnasium.make_vec(env_id, 2, num_threads=2)
+def play(env_id, envs):
+    """The first env's last observation."""
+    env = gymnasium.make_vec(f"danmaku_env:{env_id}", envs, num_threads=2)
     env.reset(seed=5)
-    return [env.step(keys.repeat(2))[0] for keys in KEYS][-1][:1]
+    return [env.step(keys.repeat(envs))[0] for keys in KEYS][-1][0]
+
+
+def make_worker_env():
+    """Starting a worker is slow, so each plays the other games on request."""
+    env = gymnasium.make(f"danmaku_env:{NEWEST_IDS['versus']}", num_threads=2)
+    env.play = play
+    return env
 
 
 def main(start_method):
-    wanted = {env_id: expected(env_id) for env_id in NEWEST_IDS.values()}
+    wanted = {env_id: play(env_id, 2) for env_id in NEWEST_IDS.values()}
     assert not {"pygame", "torch"} & set(sys.modules)
     from stable_baselines3.common.vec_env import SubprocVecEnv
 
-    for env_id, observations in wanted.items():
-        make = functools.partial(gymnasium.make, f"danmaku_env:{env_id}", num_threads=2)
-        asynchronous = gymnasium.vector.AsyncVectorEnv([make], context=start_method)
-        asynchronous.reset(seed=5)
-        subprocesses = SubprocVecEnv([make], start_method)
-        subprocesses.seed(5)
-        subprocesses.reset()
-        if all((last_observations(env) == observations).all() for env in (asynchronous, subprocesses)):
+    asynchronous = gymnasium.vector.AsyncVectorEnv([make_worker_env], context=start_method)
+    asynchronous.reset(seed=5)
+    subprocesses = SubprocVecEnv([make_worker_env], start_method)
+    subprocesses.seed(5)
+    subprocesses.reset()
+    for env in (asynchronous, subprocesses):
+        assert ([env.step(keys)[0] for keys in KEYS][-1] == wanted[NEWEST_IDS["versus"]]).all()
+    for env_id, observation in wanted.items():
+        if all(
+            (call("play", env_id, 3)[0] == observation).all()
+            for call in (asynchronous.call, subprocesses.env_method)
+        ):
             print(env_id)
+    asynchronous.close()
+    subprocesses.close()
     assert "pygame" not in sys.modules
 
 

@@ -78,7 +78,8 @@ CHANGES = {
     **dict.fromkeys(("x", "y", "angle", "spin", "spread", "width", "length", "size"), 20),
     **dict.fromkeys(("count", "volleys", "interval", "speed", "layers", "layer_step", "turn"), 4),
     **dict.fromkeys(("warning", "duration", "steer_frames"), 3),
-    "start": 15, "gap": 200,
+    "start": 15,
+    "gap": 200,
     "acceleration": 0.5,
     "erasable": True,
 }
