@@ -21,7 +21,7 @@ from tests.env.envs.helpers import PURSUIT, SHORT, SURVIVAL, VERSUS, assert_same
 from tests.env.shooter.helpers import wandering_keys
 from tests.processes import python
 
-SHOOTER_FORMS = [{"obs_type": name} for name in ("entities", "grid", "pixels")] + [
+SHOOTER_FORMS = [{"obs_type": name} for name in ("entities", "grid", "pixels", "centred_pixels")] + [
     {"action_type": "factored"}
 ]
 FORMS = [(env_id, {}) for env_id in VERSIONS]

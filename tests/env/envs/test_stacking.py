@@ -17,7 +17,7 @@ from tests.env.envs.helpers import PURSUIT, SHORT, SURVIVAL, VERSUS, assert_same
 
 KEYS = np.random.default_rng(0).integers(256, size=(32, 3))
 FORMS = [(env_id, "features") for env_id in NEWEST_IDS.values()]
-FORMS += [(SURVIVAL, obs_type) for obs_type in ("entities", "grid", "pixels")]
+FORMS += [(SURVIVAL, obs_type) for obs_type in ("entities", "grid", "pixels", "centred_pixels")]
 
 
 def wrap(env):
