@@ -4,7 +4,14 @@ import logging
 from collections.abc import Mapping
 from typing import Any
 
-LEARNER_KEYWORDS = ("action_type", "frame_skip", "obs_type", "repeat_action_probability", "reward")
+LEARNER_KEYWORDS = (
+    "action_type",
+    "frame_skip",
+    "frame_stack",
+    "obs_type",
+    "repeat_action_probability",
+    "reward",
+)
 
 
 def note_learner_keywords(keywords: Mapping[str, Any]) -> None:

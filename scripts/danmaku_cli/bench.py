@@ -9,7 +9,12 @@ from danmaku_cli import evaluating, options
 from danmaku_env import DanmakuError
 from danmaku_env.core.errors import check_name
 
-Episodes = Annotated[int, typer.Option(min=1, metavar="N", help="For each agent.")]
+Episodes = Annotated[
+    int | None,
+    typer.Option(
+        min=1, metavar="N", help="For each agent. Default: 64, or an equal share for each BulletML file."
+    ),
+]
 Baseline = Annotated[
     str | None, typer.Option(metavar="NAME", help="Add paired differences from this agent or group.")
 ]
@@ -28,7 +33,7 @@ RecordEpisodes = Annotated[
 def command(
     agents: evaluating.Agents = None,
     env: options.Env = "survival",
-    episodes: Episodes = 64,
+    episodes: Episodes = None,
     seed: options.Seed = 0,
     difficulty: options.Difficulty = None,
     opponent: options.Opponent = None,
@@ -51,11 +56,13 @@ def command(
     """Compare agents on the same seeds."""
     from danmaku_agents import evaluation
     from danmaku_agents.catalogue import built_in_agents
+    from danmaku_agents.evaluation.run import episodes_for
 
     keywords = options.env_keywords(env, difficulty, map_name, assignments)
     groups = evaluating.parse_groups(group)
     outputs = evaluating.Outputs(out, csv, markdown, chart)
     workers = evaluation.Workers(jobs, cluster, timeout)
+    episodes = episodes or episodes_for(env, keywords)
     choices = _record_choices(record, record_episodes, range(seed, seed + episodes))
     if baseline is not None:
         check_name("--baseline", baseline, [*(agents or ()), *groups] or built_in_agents(env))
@@ -72,11 +79,15 @@ def command(
         overwrite=overwrite,
         progress=True,
     )
-    outputs.publish(evaluation.BenchReport(results, baseline, details))
-    if record is not None:
-        print()
-        for path in evaluation.record(results, record, choices, workers):
-            print(f"Recorded {path}")
+    recordings: list[Path] = []
+
+    def record_chosen() -> None:
+        if record is not None:
+            recordings.extend(evaluation.record(results, record, choices, workers))
+
+    outputs.publish(evaluation.BenchReport(results, baseline, details), record_chosen)
+    if recordings:
+        print("", *(f"Recorded {path}" for path in recordings), sep="\n")
     return evaluating.SOME_AGENT_FAILED if results.failures else 0
 
 

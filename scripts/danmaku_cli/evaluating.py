@@ -1,12 +1,14 @@
-"""The options that `bench` and `league` have in common."""
+"""The options that `bench`, `suite` and `league` have in common."""
 
 import glob
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from danmaku_agents.agent_spec import AgentSpec
 from danmaku_env import DanmakuError
 
 if TYPE_CHECKING:
@@ -43,7 +45,7 @@ Overwrite = Annotated[bool, typer.Option("--overwrite", help="Start afresh, what
 Csv = Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Also write the figures as CSV.")]
 Markdown = Annotated[Path | None, typer.Option(metavar="FILE.md", help="Also write the tables as Markdown.")]
 Chart = Annotated[
-    Path | None, typer.Option(metavar="FILE.svg", help="Also draw them; .png and .pdf need the train extra.")
+    Path | None, typer.Option(metavar="FILE.svg", help="Also draw them, as .svg, .png or .pdf.")
 ]
 
 
@@ -60,12 +62,13 @@ def parse_groups(assignments: list[str] | None) -> dict[str, list[str]]:
 
 def _expanded(member: str) -> list[str]:
     # No shell expands a pattern that follows NAME=.
-    if "*" not in member or Path(member).exists():
+    spec = AgentSpec.parse(member)
+    if "*" not in spec.name or Path(spec.name).exists():
         return [member]
-    matches = sorted(glob.glob(member))  # noqa: PTH207 (Path.glob takes no absolute pattern)
+    matches = sorted(glob.glob(spec.name))  # noqa: PTH207 (Path.glob takes no absolute pattern)
     if not matches:
         raise DanmakuError(f"--group: nothing matches {member}")
-    return matches
+    return [str(replace(spec, name=match)) for match in matches]
 
 
 @dataclass(frozen=True)
@@ -85,8 +88,12 @@ class Outputs:
             if path is not None:
                 check_output(path, allowed)
 
-    def publish(self, report: "Report") -> None:
-        print(report)
-        for path in (self.csv, self.markdown, self.chart):
-            if path is not None:
-                report.save(path)
+    def publish(self, report: "Report", write_more: Callable[[], None] = lambda: None) -> None:
+        """Files come first, so that a closed terminal costs none. If one fails, the figures still show."""
+        try:
+            for path in (self.csv, self.markdown, self.chart):
+                if path is not None:
+                    report.save(path)
+            write_more()
+        finally:
+            print(report)

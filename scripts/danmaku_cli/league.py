@@ -31,9 +31,12 @@ def command(
 ) -> int:
     """Play a Versus round robin from both seats, and rate the agents."""
     from danmaku_agents import evaluation
+    from danmaku_agents.evaluation.run import LEAGUE_GAME
 
-    if env != "versus":
-        raise DanmakuError(f"a league is played in versus, not {env}; bench compares agents in any game")
+    if env != LEAGUE_GAME:
+        raise DanmakuError(
+            f"a league is played in {LEAGUE_GAME}, not {env}; bench compares agents in any game"
+        )
     if opponent is not None:
         raise DanmakuError("in a league the agents are each other's opponents; name it as one more AGENT")
     outputs = evaluating.Outputs(out, csv, markdown, chart)

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 
 import typer
 
+from danmaku_agents.printing import escape_what_cannot_be_printed
 from danmaku_env import DanmakuError, __version__
 
 # Each is a module here, with a function named `command`.
-_COMMANDS = ("demo", "train", "bench", "league", "watch", "play", "replay", "speed", "list")
+_COMMANDS = ("demo", "train", "bench", "suite", "league", "watch", "play", "replay", "speed", "list")
 _BAD_INPUT = 2
 
 
@@ -29,6 +30,7 @@ def _app(commands: Sequence[str]) -> typer.Typer:
 
 def run(arguments: Sequence[str]) -> int:
     """Run the command and give its exit status."""
+    escape_what_cannot_be_printed()
     named = [name for name in _COMMANDS if name in arguments[:1]]
     try:
         return int(_app(named or _COMMANDS)(list(arguments), "danmaku", standalone_mode=False) or 0)

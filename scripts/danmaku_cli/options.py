@@ -1,17 +1,18 @@
 """The options that every command that plays has in common."""
 
-import tomllib
 from typing import Annotated, Any
 
 import typer
 
-from danmaku_env import ENV_IDS, DanmakuError, make_game
+from danmaku_agents.agent_spec import parse_value
+from danmaku_env import DanmakuError, make_game
 from danmaku_env.core.errors import check_name
 from danmaku_env.core.streams import FIRST_DERIVED_SEED
+from danmaku_env.games import GAMES, describe
 
 INTERRUPTED = 130  # the exit status after Ctrl-C
 
-Env = Annotated[str, typer.Option("--env", metavar="GAME", help="survival, versus or pursuit.")]
+Env = Annotated[str, typer.Option("--env", metavar="GAME", help=f"One of {', '.join(GAMES)}.")]
 Seed = Annotated[int, typer.Option(min=0, max=FIRST_DERIVED_SEED - 1, metavar="N", help="The first seed.")]
 Difficulty = Annotated[str | None, typer.Option(metavar="NAME", help="easy, normal, hard or lunatic.")]
 Opponent = Annotated[
@@ -28,11 +29,12 @@ def env_keywords(
     game: str, difficulty: str | None, map_name: str | None, assignments: list[str] | None
 ) -> dict[str, Any]:
     """The env keywords that the options give, checked against the game."""
-    check_name("--env", game, ENV_IDS)
-    if map_name is not None and game != "pursuit":
-        raise DanmakuError(f"{game} has no maps; add --env pursuit")
-    if difficulty is not None and game == "pursuit":
-        raise DanmakuError("pursuit has no difficulty; choose a --map")
+    setting = describe(check_name("--env", game, GAMES)).setting
+    if map_name is not None and setting != "map":
+        with_maps = " or ".join(name for name, each in GAMES.items() if each.setting == "map")
+        raise DanmakuError(f"{game} has no maps; add --env {with_maps}")
+    if difficulty is not None and setting != "difficulty":
+        raise DanmakuError(f"{game} has no difficulty; choose a --{setting}")
     named = {"difficulty": difficulty, "map": map_name}
     keywords: dict[str, Any] = {key: value for key, value in named.items() if value is not None}
     for assignment in assignments or ():
@@ -53,13 +55,4 @@ def parse_assignment(flag: str, assignment: str) -> tuple[str, Any]:
     key, equals, text = (part.strip() for part in assignment.partition("="))
     if not equals:
         raise DanmakuError(f"{flag} takes KEY=VALUE, not {assignment!r}")
-    return key, _parse_value(text)
-
-
-def _parse_value(text: str) -> Any:
-    """A number, a bool or a table where TOML reads one; otherwise the text itself."""
-    try:
-        value = tomllib.loads(f"value = {text}")["value"]
-    except ValueError:
-        return text
-    return value if isinstance(value, int | float | str | list | dict) else text
+    return key, parse_value(text)

@@ -1,12 +1,18 @@
 import csv
+import errno
+import io
 import json
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from danmaku_cli.evaluating import parse_groups
 from danmaku_cli.main import run
+from danmaku_env.core.files import locked
 from danmaku_env.recording import Recording, verify
+from tests.agents.evaluation.helpers import simulated
 
 QUICK = ["--env", "pursuit", "--map", "open", "--episodes", "6", "--jobs", "1"]
 
@@ -88,8 +94,48 @@ def test_bad_input_is_one_line_and_touches_nothing(arguments, message, capsys):
     assert [path.read_text() for path in Path().iterdir()] == ["kept"]
 
 
+@pytest.fixture
+def played(monkeypatch):
+    """The command, with results made up in place of played."""
+    results = simulated("bench", ["霊夢"], 2, lambda *_: (5, "loss"))
+    monkeypatch.setattr("danmaku_agents.evaluation.bench", lambda *_, **__: results)
+
+
+def test_a_name_that_the_terminal_lacks_is_escaped_there_and_whole_in_files(played, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
+    assert run(["bench", "--csv", "r.csv"]) == 0
+    assert rb"\u970a\u5922" in sys.stdout.buffer.getvalue()
+    assert "霊夢" in Path("r.csv").read_text(encoding="utf-8")
+
+
+def test_files_are_written_though_nothing_can_be_printed(played, monkeypatch):
+    def fail(text):
+        raise OSError(errno.EIO, "Input/output error")
+
+    monkeypatch.setattr(sys, "stdout", SimpleNamespace(write=fail, isatty=bool))
+    assert run(["bench", "--csv", "r.csv"]) == 2 and Path("r.csv").exists()
+
+
+def test_a_full_disk_names_the_file_and_the_figures_still_show(played, monkeypatch, capsys):
+    def fail(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_text", fail)
+    assert run(["bench", "--csv", "r.csv"]) == 2
+    printed = capsys.readouterr()
+    assert "5 (5 to 5)" in printed.out and printed.err == "danmaku: r.csv: No space left on device\n"
+
+
+@pytest.mark.parametrize("command", ["bench", "league"])
+def test_a_result_file_that_another_run_has_is_refused(command, capsys):
+    with locked("r.json"):
+        assert run([command, "idle", "random", "--out", "r.json", "--overwrite"]) == 2
+    assert "r.json is in use" in capsys.readouterr().err and not list(Path().iterdir())
+
+
 def test_groups_as_typed():
     for folder in ("runs/b", "runs/a", "odd,name"):
         Path(folder).mkdir(parents=True)
     groups = parse_groups(["ppo = runs/*", "x=idle, random,", "x=odd,name"])
     assert groups == {"ppo": ["runs/a", "runs/b"], "x": ["idle", "random", "odd,name"]}
+    assert parse_groups(["x=runs/*:frame_skip=4"]) == {"x": ["runs/a:frame_skip=4", "runs/b:frame_skip=4"]}

@@ -9,7 +9,9 @@ from danmaku_env import ENV_IDS, __version__
 def test_help_names_every_command(capsys):
     assert run([]) == 0
     words = capsys.readouterr().out.split()
-    assert {"demo", "train", "bench", "league", "watch", "play", "replay", "speed", "list"} <= set(words)
+    assert {"demo", "train", "bench", "suite", "league", "watch", "play", "replay", "speed", "list"} <= set(
+        words
+    )
 
 
 def test_version(capsys):

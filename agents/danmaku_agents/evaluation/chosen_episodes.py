@@ -3,19 +3,20 @@
 import contextlib
 import os
 import re
+import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
+from danmaku_agents.evaluation.execution import Workers, as_workers
 from danmaku_agents.evaluation.play import keys_digest
 from danmaku_agents.evaluation.reports.tables import printable
 from danmaku_agents.evaluation.results import Results, Row
-from danmaku_agents.evaluation.run import Workers, as_workers
 from danmaku_agents.evaluation.settings import log
-from danmaku_agents.evaluation.workers.agent_files import Source
-from danmaku_agents.evaluation.workers.jobs import Failed, Job, News
-from danmaku_agents.evaluation.workers.pool import Crew
+from danmaku_agents.evaluation.workers.agent_files import Source, pin
+from danmaku_agents.evaluation.workers.jobs import Failed, Job, Message
+from danmaku_agents.evaluation.workers.pool import LocalPool
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.files import check_writable
 from danmaku_env.recording import SUFFIX, Recording
@@ -52,21 +53,34 @@ def record(
     check_choices(Path(folder), wanted, settings.seeds)
     timeout = as_workers(workers).timeout
     saved = []
-    with contextlib.closing(Crew()) as crew:
+    with tempfile.TemporaryDirectory(prefix="danmaku-") as copies, contextlib.closing(LocalPool()) as pool:
         for agent, stem in _stems(settings.agents).items():
-            players = tuple(Source(name) for name in (agent, settings.opponent) if name is not None)
-            for row in _chosen(list(results.rows.get((agent, settings.opponent), {}).values()), wanted):
+            rows = _chosen(list(results.rows.get((agent, settings.opponent), {}).values()), wanted)
+            players = _unchanged_players(results, agent, Path(copies)) if rows else ()
+            for row in rows if players else ():
                 path = Path(folder, f"{stem}-seed-{row.seed}{SUFFIX}")
                 job = Job(settings.env, settings.keywords, players, (row.seed,), timeout, record_to=str(path))
-                if _record(crew, job, row):
+                if _record(pool, job, row):
                     saved.append(path)
     return saved
 
 
-def _record(crew: Crew, job: Job, row: Row) -> bool:
-    news: list[News] = []
-    crew.do(job, news.append)
-    for failure in news:
+def _unchanged_players(results: Results, agent: str, copies: Path) -> tuple[Source, ...]:
+    """None of them, if a recording would show another version than the results do."""
+    pinned = {name: pin(name, copies) for name in (agent, results.settings.opponent) if name is not None}
+    for name, now in pinned.items():
+        if results.fingerprints.get(name, now.fingerprint) != now.fingerprint:
+            log.warning(
+                printable(f"{agent} is not recorded: the files of {name} have changed since it played.")
+            )
+            return ()
+    return tuple(pinned[name].source for name in (agent, results.settings.opponent) if name is not None)
+
+
+def _record(pool: LocalPool, job: Job, row: Row) -> bool:
+    messages: list[Message] = []
+    pool.do(job, messages.append)
+    for failure in messages:
         if isinstance(failure, Failed):
             log.warning(
                 printable(f"Seed {row.seed} is not recorded: {failure.agent} failed: {failure.reason}")

@@ -2,13 +2,16 @@
 
 import json
 import os
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field, fields
-from typing import Any
+from typing import Any, TypeVar
 
 from danmaku_agents.evaluation.settings import Pairing, Settings
 from danmaku_agents.evaluation.workers.jobs import Played
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.files import read_text, replacing
+
+_Parsed = TypeVar("_Parsed")
 
 FORMAT = 1
 MAX_FILE_BYTES = 512 * 2**20
@@ -44,6 +47,21 @@ class Results:
     failures: dict[str, str] = field(default_factory=dict)  # the reason, by agent
     costs: dict[str, Cost] = field(default_factory=dict, compare=False)
     rows: dict[Pairing, dict[int, Row]] = field(default_factory=dict, repr=False)  # by pairing and seed
+    # By agent and path, the digests of the files that it opened and that its fingerprint leaves out.
+    opened_files: dict[str, dict[str, str]] = field(default_factory=dict, compare=False, repr=False)
+
+    @property
+    def tasks(self) -> dict[str, "Results"]:
+        return {"": self}
+
+    @property
+    def played(self) -> int:
+        return sum(map(len, self.rows.values()))
+
+    @property
+    def planned(self) -> int:
+        """The number of episodes when it is complete, if no more agents fail."""
+        return self.settings.episodes * sum(map(self.failures.keys().isdisjoint, self.settings.pairings))
 
     @property
     def episodes(self) -> list[Row]:
@@ -98,43 +116,67 @@ class Results:
         playing = {first for first, _ in self.rows}
         self.costs = {name: cost for name, cost in self.costs.items() if name in playing}
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        head = {
-            "format": FORMAT,
-            "complete": not self.missing(),
+    def forget_file(self, file: str) -> None:
+        for files in self.opened_files.values():
+            files.pop(file, None)
+
+    def head(self) -> dict[str, Any]:
+        """What a result file says besides the rows."""
+        opened = {agent: files for agent, files in self.opened_files.items() if files}
+        return {
             "settings": asdict(self.settings),
             "fingerprints": self.fingerprints,
+            **({"opened_files": opened} if opened else {}),
             "failures": self.failures,
             "costs": {agent: asdict(cost) for agent, cost in self.costs.items()},
         }
-        # A row to a line, so that the file reads and compares well.
-        parts = "".join(f"{json.dumps(key)}: {json.dumps(value)},\n" for key, value in head.items())
-        rows = ",\n".join(json.dumps(vars(row)) for row in self.episodes)
-        with replacing(path) as draft:
-            draft.write_text(f'{{\n{parts}"episodes": [\n{rows}\n]\n}}\n', encoding="utf-8")
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        head = {"format": FORMAT, "complete": not self.missing(), **self.head()}
+        write_result_file(path, head, map(vars, self.episodes))
+
+
+def write_result_file(path: str | os.PathLike[str], head: dict[str, Any], rows: Iterable[object]) -> None:
+    """A row to a line, so that the file reads and compares well."""
+    parts = "".join(f"{json.dumps(key)}: {json.dumps(value)},\n" for key, value in head.items())
+    lines = ",\n".join(map(json.dumps, rows))
+    with replacing(path) as draft:
+        draft.write_text(f'{{\n{parts}"episodes": [\n{lines}\n]\n}}\n', encoding="utf-8")
+
+
+def read_result_file(
+    path: str | os.PathLike[str], parse: Callable[[dict[str, Any]], _Parsed], is_suite: bool
+) -> _Parsed:
+    text = read_text(path, MAX_FILE_BYTES)
+    try:
+        stored = json.loads(text)
+        if stored["format"] > FORMAT:
+            problem = f"result format {stored['format']} is newer than this danmaku-env; upgrade it"
+        elif ("settings" if is_suite else "protocol") in stored:
+            problem = f"holds the results of {'a benchmark or a league' if is_suite else 'a suite'}"
+        else:
+            return parse(stored)
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        raise DanmakuError(f"{path}: not a result file, or a damaged one") from error
+    raise DanmakuError(f"{path}: {problem}")
 
 
 def load_results(path: str | os.PathLike[str]) -> Results:
     """Read the result file of a benchmark or a league."""
-    text = read_text(path, MAX_FILE_BYTES)
-    try:
-        stored = json.loads(text)
-        if stored["format"] <= FORMAT:
-            return _from_stored(stored)
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-        raise DanmakuError(f"{path}: not a result file, or a damaged one") from error
-    raise DanmakuError(f"{path}: result format {stored['format']} is newer than this danmaku-env; upgrade it")
+    return read_result_file(path, lambda stored: from_stored(stored, stored["episodes"]), is_suite=False)
 
 
-def _from_stored(stored: dict[str, Any]) -> Results:
-    settings = Settings(**stored["settings"])
-    results = Results(settings, dict(stored["fingerprints"]), dict(stored["failures"]))
-    for agent, cost in stored["costs"].items():
+def from_stored(head: dict[str, Any], rows: Iterable[dict[str, Any]]) -> Results:
+    settings = Settings(**head["settings"])
+    results = Results(settings, dict(head["fingerprints"]), dict(head["failures"]))
+    for agent, files in head.get("opened_files", {}).items():
+        results.opened_files[agent] = {str(file): str(digest) for file, digest in files.items()}
+    for agent, cost in head["costs"].items():
         results.costs[agent] = Cost(
             int(cost["decisions"]), float(cost["seconds"]), float(cost["cartpole_steps"])
         )
     pairings, names = set(settings.pairings), [each.name for each in fields(Row)]
-    for values in stored["episodes"]:
+    for values in rows:
         row = Row(*(values[name] for name in names))
         if (row.agent, row.opponent) not in pairings or not _is_sound(row, settings):
             raise ValueError(f"a row that does not belong: {row}")

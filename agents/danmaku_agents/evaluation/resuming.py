@@ -1,42 +1,61 @@
 """Going on from a result file, and keeping other runs from overwriting it."""
 
 import reprlib
-from dataclasses import asdict
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from danmaku_agents.evaluation.results import Results, load_results
-from danmaku_agents.evaluation.settings import Settings, log
-from danmaku_agents.evaluation.workers.agent_files import fingerprint
+from danmaku_agents.evaluation.results import Results
+from danmaku_agents.evaluation.settings import Settings, complete_keywords, log
+from danmaku_agents.evaluation.workers.agent_files import plays_alike_in_every_version
+from danmaku_agents.evaluation.workers.digests import digest_of
 from danmaku_env.core.errors import DanmakuError
-from danmaku_env.core.files import check_writable
 
 _WAY_OUT = "choose another file, or replace it with --overwrite"
 
 
-def starting_point(settings: Settings, out: Path | None, overwrite: bool) -> Results:
-    """What `out` already holds of this run. Agents that failed there get another try."""
-    fresh = Results(settings, {agent: fingerprint(agent) for agent in settings.players})
-    if out is None:
-        return fresh
-    check_writable(out)
-    if overwrite or not out.exists() or out.stat().st_size == 0:
-        return fresh
+def go_on_from(
+    out: Path, load: Callable[[Path], Mapping[str, Results]], tasks: Mapping[str, Results]
+) -> None:
+    """Give these tasks what `out` already holds of them. Agents that failed there get another try."""
+    if not out.exists() or out.stat().st_size == 0:
+        return
     try:
-        stored = load_results(out)
+        for name, stored in load(out).items():
+            if name not in tasks:
+                raise DanmakuError(f"{out} holds a run with one more task ({name})")
+            _take_over(out, stored, tasks[name])
     except DanmakuError as error:
         raise DanmakuError(f"{error}; {_WAY_OUT}") from error
-    difference = _difference(_flat(stored.settings), _flat(settings))
-    if difference:
-        raise DanmakuError(f"{out} holds a run with other settings ({difference}); {_WAY_OUT}")
-    for agent in settings.players:
-        changed = stored.fingerprints.get(agent) != fresh.fingerprints[agent]
-        if changed and any(agent in pairing for pairing in stored.rows):
-            raise DanmakuError(f"{out} holds episodes of {agent} from before its files changed; {_WAY_OUT}")
-    fresh.rows, fresh.costs = stored.rows, stored.costs
-    kept, total = len(fresh.episodes), len(settings.pairings) * settings.episodes
+    kept, total = sum(each.played for each in tasks.values()), sum(each.planned for each in tasks.values())
     log.warning("%s already holds %s of the %s episodes.", out, f"{kept:,}", f"{total:,}")
-    return fresh
+
+
+def _take_over(out: Path, stored: Results, fresh: Results) -> None:
+    with_rows = {agent for pairing in stored.rows for agent in pairing if agent is not None}
+    difference = _difference(_flat(_as_of_today(stored.settings, fresh.settings)), _flat(fresh.settings))
+    if difference:
+        raise DanmakuError(f"{out} holds a run with other settings ({difference})")
+    for agent in filter(with_rows.__contains__, fresh.settings.players):
+        if stored.fingerprints.get(agent) != fresh.fingerprints[agent]:
+            raise DanmakuError(f"{out} holds episodes of {agent} from before its files changed")
+        fresh.opened_files[agent] = stored.opened_files.get(agent, {})
+        for file, digest in fresh.opened_files[agent].items():
+            # One that is not here may be a cluster's, and is checked when the agent opens it.
+            if Path(file).exists() and digest_of(Path(file)) != digest:
+                raise DanmakuError(f"{out} holds episodes of {agent} from before {file} changed")
+    fresh.rows, fresh.costs = stored.rows, stored.costs
+
+
+def _as_of_today(stored: Settings, wanted: Settings) -> Settings:
+    """Keywords that have been added since stand at their defaults, which play as before."""
+    if stored.env == wanted.env and wanted.keywords.keys() > stored.keywords.keys():
+        stored = replace(stored, keywords=complete_keywords(stored.env, stored.keywords))
+    same_major = str(stored.version).partition(".")[0] == wanted.version.partition(".")[0]
+    if same_major and all(map(plays_alike_in_every_version, stored.players)):
+        stored = replace(stored, version=wanted.version)
+    return stored
 
 
 def _flat(settings: Settings) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 from danmaku_agents.learner_keywords import note_learner_keywords
 from danmaku_env.core.errors import DanmakuError, check_integer
 from danmaku_env.core.streams import FIRST_DERIVED_SEED
-from danmaku_env.games import make_game
+from danmaku_env.games import GAMES, describe, make_game
 from danmaku_env.version import __version__
 
 AgentName: TypeAlias = str | os.PathLike[str] | type
@@ -42,8 +42,9 @@ class Settings:
         check_integer("the number of agents", len(self.agents), 1, MAX_AGENTS)
         if self.kind == "league" and len(self.entrants) < 2:
             raise DanmakuError("a league needs at least two agents or groups")
-        if self.opponent is not None and self.env == "survival":
-            raise DanmakuError("survival has no opponent; the games that have one are versus and pursuit")
+        if self.opponent is not None and not describe(self.env).has_opponent:
+            others = " and ".join(name for name, game in GAMES.items() if game.has_opponent)
+            raise DanmakuError(f"{self.env} has no opponent; the games that have one are {others}")
         rows = len(self.pairings) * self.episodes
         if rows > MAX_ROWS:
             raise DanmakuError(f"that is {rows:,} episodes in all; the limit is {MAX_ROWS:,}")
@@ -110,3 +111,10 @@ def complete_keywords(env: str, keywords: Mapping[str, Any] | None) -> dict[str,
     complete: dict[str, Any] = json.loads(json.dumps(make_game(env, **given).settings()))
     note_learner_keywords(given)
     return complete
+
+
+def pattern_names(env: str, keywords: Mapping[str, Any]) -> list[str]:
+    """The BulletML files that a game plays in turn, by their `level`. Most games have none."""
+    if not describe(env).has_levels:
+        return []
+    return list(getattr(make_game(env, **keywords), "pattern_names", ()))

@@ -4,12 +4,24 @@ from pathlib import Path
 
 import pytest
 
-from danmaku_agents.evaluation import load_results, rate, summarise
-from danmaku_agents.evaluation.resuming import starting_point
+from danmaku_agents.evaluation import Results, bench, load_results, rate, summarise
+from danmaku_agents.evaluation.resuming import go_on_from
+from danmaku_agents.evaluation.settings import complete_keywords
+from danmaku_agents.evaluation.workers.agent_files import pin
 from danmaku_env import DanmakuError
 from tests.agents.evaluation.helpers import simulated, write_user_agents
 
 STORED = Path(__file__).parents[2] / "stored" / "results"
+
+
+def unplayed(settings):
+    return Results(settings, {agent: pin(agent, Path.cwd()).fingerprint for agent in settings.players})
+
+
+def starting_point(settings, path):
+    results = unplayed(settings)
+    go_on_from(path, lambda path: load_results(path).tasks, results.tasks)
+    return results
 
 
 @pytest.fixture
@@ -18,7 +30,7 @@ def stored(tmp_path, monkeypatch):
     write_user_agents(tmp_path)
     path = tmp_path / "results.json"
     results = simulated("bench", ["idle", "sample:Steady"], 3, lambda *_: (5, "loss"))
-    results.fingerprints = starting_point(results.settings, path, overwrite=False).fingerprints
+    results.fingerprints = unplayed(results.settings).fingerprints
     results.save(path)
     return results, path
 
@@ -30,15 +42,39 @@ def test_stored_files_of_format_1_still_load():
     assert [sum(each.total) for each in rate(load_results(STORED / "league-1.json"))] == [4, 4]
 
 
+def test_a_stored_file_of_format_1_goes_on(tmp_path):
+    stored = json.loads((STORED / "bench-1.json").read_text())
+    whole, path = load_results(STORED / "bench-1.json"), tmp_path / "r.json"
+    path.write_text(json.dumps(stored | {"episodes": stored["episodes"][:-2]}))
+    settings = whole.settings
+    options = {"episodes": 4, "seed": settings.seed, "keywords": settings.keywords, "workers": 1}
+    results = bench(settings.agents, settings.env, out=path, **options)
+    assert results.episodes == whole.episodes and results.costs["idle"] == whole.costs["idle"]
+
+
+def test_an_earlier_minor_version_goes_on_unless_it_hosted_a_users_code(stored):
+    results, path = stored
+    built_in = simulated("bench", ["idle"], 3, lambda *_: (5, "loss"))
+    built_in.fingerprints = results.fingerprints
+    today = replace(built_in.settings, keywords=complete_keywords("versus", {}), version="1.99.0")
+    built_in.settings = replace(built_in.settings, keywords={"difficulty": "normal"})  # the rest came later
+    built_in.save(path)
+    assert starting_point(today, path).played == 3
+    results.save(path)
+    with pytest.raises(DanmakuError, match="version"):
+        starting_point(replace(results.settings, version="1.99.0"), path)
+
+
 def test_a_file_gives_back_what_was_saved(stored):
     results, path = stored
-    assert load_results(path) == results == starting_point(results.settings, path, overwrite=False)
+    assert load_results(path) == results == starting_point(results.settings, path)
 
 
 @pytest.mark.parametrize(
     ("change", "message"),
     [
         (lambda text: text[: len(text) // 2], "damaged"),
+        (lambda text: json.dumps({"format": 1, "protocol": "standard-v1"}), "results of a suite"),
         (lambda text: "[]", "not a result file"),
         (lambda text: text.replace('"frames": 5', '"frames": "5"'), "damaged"),
         (lambda text: json.dumps({"format": 2}), "format 2 is newer"),
@@ -48,7 +84,7 @@ def test_a_file_that_cannot_be_read_gets_one_line_and_is_not_overwritten(stored,
     results, path = stored
     path.write_text(change(path.read_text()))
     with pytest.raises(DanmakuError, match=f"{message}.*--overwrite"):
-        starting_point(results.settings, path, overwrite=False)
+        starting_point(results.settings, path)
 
 
 @pytest.mark.parametrize(
@@ -66,17 +102,14 @@ def test_other_settings_need_overwrite(stored, change, message):
     results, path = stored
     settings = replace(results.settings, **change)
     with pytest.raises(DanmakuError, match=message):
-        starting_point(settings, path, overwrite=False)
-    assert starting_point(settings, path, overwrite=True).episodes == []
+        starting_point(settings, path)
 
 
 def test_an_edited_agent_does_not_go_on_from_its_old_rows_unless_it_had_failed(stored, tmp_path):
     results, path = stored
     (tmp_path / "sample_keys.py").write_text("WORD = 0x80\n")
     with pytest.raises(DanmakuError, match="sample:Steady from before its files changed"):
-        starting_point(results.settings, path, overwrite=False)
+        starting_point(results.settings, path)
     results.fail("sample:Steady", "it broke")
     results.save(path)
-    assert starting_point(results.settings, path, overwrite=False).missing() == {
-        ("sample:Steady", None): [0, 1, 2]
-    }
+    assert starting_point(results.settings, path).missing() == {("sample:Steady", None): [0, 1, 2]}

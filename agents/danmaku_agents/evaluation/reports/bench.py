@@ -1,19 +1,20 @@
 """A benchmark as tables and a chart."""
 
-import textwrap
+import functools
+import statistics
 from collections.abc import Callable
 from typing import TypeAlias
 
-from danmaku_agents.evaluation.reports.charts import Chart, Panel
-from danmaku_agents.evaluation.reports.figure import Figure
+from danmaku_agents.evaluation.reports.charts import Chart, Intervals
 from danmaku_agents.evaluation.reports.report import Report, labelled, rare_share, spread_out, with_interval
 from danmaku_agents.evaluation.reports.tables import Table
 from danmaku_agents.evaluation.results import Results
+from danmaku_agents.evaluation.settings import pattern_names
 from danmaku_agents.evaluation.statistics.intervals import Estimate
-from danmaku_agents.evaluation.statistics.summary import Summary, summarise
+from danmaku_agents.evaluation.statistics.summary import Summary, frames_by_level, summarise
+from danmaku_env.games import describe
 
 _Columns: TypeAlias = dict[tuple[str, str], Callable[[Summary], str]]
-_NOTE_WIDTH = 90  # characters
 
 
 class BenchReport(Report):
@@ -22,10 +23,9 @@ class BenchReport(Report):
         self._summaries = summarise(results, baseline)
         self._baseline = baseline if baseline in results.entrants else None
         self._details = details
-        self._can_win = results.settings.env != "survival"
-        self._is_shooter = results.settings.env != "pursuit"
-        self._unit = "frames" if self._is_shooter else "steps"
-        self._length_style = "z,.0f" if self._is_shooter else "z,.1f"
+        self._game = describe(results.settings.env)
+        self._unit = "frames" if self._game.is_shooter else "steps"
+        self._length_style = "z,.0f" if self._game.is_shooter else "z,.1f"
 
     def _tables(self) -> list[Table]:
         title = f"{self._conditions()}, with 95% intervals"
@@ -36,15 +36,58 @@ class BenchReport(Report):
             tables.append(_table(title, self._difference_columns(), others))
         if self._details:
             tables.append(_table("Details", self._detail_columns(), self._summaries))
-        return tables
+        return [*tables, self._file_table()]
+
+    @functools.cached_property
+    def _files(self) -> list[str]:
+        return pattern_names(self._settings.env, self._settings.keywords)
+
+    @functools.cached_property
+    def _by_file(self) -> dict[str, dict[str, list[int]]]:
+        """The lengths of the episodes, by BulletML file and then by agent or group."""
+        by_file: dict[str, dict[str, list[int]]] = {}
+        for name, runs in self._results.entrants.items() if len(self._files) > 1 else ():
+            for level, lengths in sorted(frames_by_level(self._results, runs).items()):
+                by_file.setdefault(self._files[level], {})[name] = lengths
+        return by_file
+
+    def _file_table(self) -> Table:
+        rows = []
+        for file, by_agent in self._by_file.items():
+            episodes = len(by_agent[self._summaries[0].name]) // self._summaries[0].runs
+            rows.append(
+                [file, str(episodes), *(f"{statistics.mean(each):,.0f}" for each in by_agent.values())]
+            )
+        headings = ["file", "episodes", *(each.name for each in self._summaries)]
+        return Table("Mean frames on each file", [("", heading) for heading in headings], rows)
+
+    def _notes(self) -> list[str]:
+        notes = []
+        if 0 < len(self._by_file) < len(self._files):
+            played, files = len(self._by_file), len(self._files)
+            notes.append(
+                f"Only {played:,} of the {files:,} files were played; --episodes {files} plays each."
+            )
+        if self._game.has_levels and not self._files and self._settings.keywords.get("split") != "test":
+            notes.append("A policy may have trained on these levels. With --set split=test it cannot have.")
+        return [*notes, *super()._notes()]
 
     def _main_columns(self) -> _Columns:
         wins: _Columns = {("", "wins"): lambda each: with_interval(each.wins, ".0%")}
-        return (wins if self._can_win else {}) | {
-            ("mean", self._unit): lambda each: with_interval(each.frames, self._length_style),
+        mean: _Columns = {("mean", self._unit): lambda each: with_interval(each.frames, self._length_style)}
+        of_levels: _Columns = {
+            ("share of", "frames"): lambda each: with_interval(each.survived, ".0%"),
+            ("episodes", "cleared"): lambda each: with_interval(each.cleared, ".0%"),
+        }
+        open_ended: _Columns = {
             ("IQM", self._unit): lambda each: with_interval(each.frames_iqm, self._length_style),
             ("hits", "taken"): lambda each: f"{each.hits:.1f}",
             ("timed", "out"): lambda each: f"{each.timeouts:.0%}",
+        }
+        results = (
+            (wins if self._game.can_win else {}) | mean | (of_levels if self._game.has_levels else open_ended)
+        )
+        return results | {
             ("us per", "decision"): lambda each: f"{each.decision_microseconds:,.1f}",
             ("CartPole", "steps"): lambda each: f"{each.decision_cartpole_steps:,.2f}",
         }
@@ -52,7 +95,7 @@ class BenchReport(Report):
     def _difference_columns(self) -> _Columns:
         wins: _Columns = {("", "wins"): lambda each: with_interval(each.wins_difference, "+z.0%")}
         style = "+" + self._length_style
-        return (wins if self._can_win else {}) | {
+        return (wins if self._game.can_win else {}) | {
             ("mean", self._unit): lambda each: with_interval(each.frames_difference, style)
         }
 
@@ -65,9 +108,7 @@ class BenchReport(Report):
             ("live", "bullets"): lambda each: f"{each.live_bullets or 0:.0f}",
             ("invulnerable", "frames"): lambda each: f"{each.invulnerable or 0:.0%}",
         }
-        return (
-            median | (draws if self._settings.env == "versus" else {}) | (shooter if self._is_shooter else {})
-        )
+        return median | (draws if self._game.is_duel else {}) | (shooter if self._game.is_shooter else {})
 
     def _records(self) -> list[dict[str, object]]:
         records = []
@@ -78,28 +119,31 @@ class BenchReport(Report):
                     record |= spread_out(name, value)
                 elif value is not None and name != "name":
                     record[name] = value
+            for file, by_agent in self._by_file.items():
+                record[f"frames on {file}"] = statistics.fmean(by_agent[summary.name])
             records.append(record)
         return records
 
     def _timeout_notes(self) -> list[str]:
         shares = [f"{each.name} {rare_share(each.timeouts)}" for each in self._summaries if each.timeouts]
         note = f"Timed out, so the limit counts as their length: {', '.join(shares)}."
-        return textwrap.wrap(note, _NOTE_WIDTH, break_on_hyphens=False) if shares else []
+        return [note] if shares and not self._game.has_levels else []
 
-    def _figure(self) -> Figure:
-        summaries = self._summaries
-        names = [labelled(each.name, each.runs) for each in summaries]
-        chart = Chart(self._conditions(), names, [*self._timeout_notes(), *self._figure_notes()])
-        if self._can_win:
-            chart.add_intervals(Panel("Wins", [each.wins for each in summaries], is_share=True))
-        chart.add_intervals(Panel(f"Mean {self._unit}", [each.frames for each in summaries]))
-        if not self._can_win:
-            chart.add_intervals(Panel("Interquartile mean", [each.frames_iqm for each in summaries]))
+    def _chart(self) -> Chart:
+        summaries, can_win = self._summaries, self._game.can_win
+        panels = [Intervals(f"Mean {self._unit}", [each.frames for each in summaries])]
+        if can_win:
+            panels.insert(0, Intervals("Wins", [each.wins for each in summaries], is_share=True))
+        elif self._game.has_levels:
+            panels.append(Intervals("Episodes cleared", [each.cleared for each in summaries], is_share=True))
+        else:
+            panels.append(Intervals("Interquartile mean", [each.frames_iqm for each in summaries]))
         if self._baseline is not None:
             differences = [each.wins_difference or each.frames_difference for each in summaries]
-            title = f"{'Wins' if self._can_win else 'Mean'}: difference from {self._baseline}"
-            chart.add_intervals(Panel(title, differences, is_share=self._can_win))
-        return chart.figure
+            title = f"{'Wins' if can_win else 'Mean'}: difference from {self._baseline}"
+            panels.append(Intervals(title, differences, is_share=can_win))
+        names = [labelled(each.name, each.runs) for each in summaries]
+        return Chart(self._conditions(), names, [panels], [*self._timeout_notes(), *self._chart_notes()])
 
 
 def _table(title: str, columns: _Columns, summaries: list[Summary]) -> Table:

@@ -1,116 +1,192 @@
-"""The pictures of a benchmark and of a league: a row for each entrant, and panels side by side."""
+"""Charts: rows of panels, in most of which each agent or group has a line. Matplotlib is imported on use."""
 
+import itertools
 import math
+import textwrap
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from danmaku_agents.evaluation.reports.figure import INK, Box, Figure, Label, text_width
+from danmaku_agents.evaluation.reports.tables import printable
 from danmaku_agents.evaluation.statistics.intervals import Estimate
-from danmaku_agents.evaluation.statistics.ratings import Standing
+from danmaku_env.core.arrays import Floats
+from danmaku_env.core.files import replacing
 
-_MARGIN = 20
-_ROW = 26
-_TOP = 84  # of the first row
-_PANEL_WIDTH = 240
-_PANEL_GAP = 44
-_CELL = 40
-_MARK = 8
-_TICKS = 5  # steps along an axis, at most
-_ROOM = 0.04  # beyond the outermost value, as a share of an axis
-_MUTED, _GRID, _STRIPE, _ACCENT = "#667085", "#d9dde5", "#f4f6f9", "#2166ac"
-# Orange to blue stays readable with colour blindness.
-_SCORE_COLOURS = np.array([(214, 104, 36), (247, 247, 247), (33, 102, 172)])
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+# Lengths are in inches.
+_LINE = 0.32
+_CELL = 0.42
+_PANEL_WIDTH = 2.9
+_PANEL_GAP = 0.35
+_ROW_GAP = 0.9
+_PROFILE_HEIGHT = 2.4
+_NOTE_WIDTH = 110  # characters
+_LEGEND_ROWS = 10
+_MOST_NUMBERED_CELLS = 40  # along a side of the matrix
 _DARK_FROM = 0.35  # away from an even score
+_INK, _MUTED, _GRID, _ACCENT = "#1f2430", "#667085", "#e4e7ec", "#2166ac"
+_SCORE_COLOURS = ("#d66824", "#f7f7f7", _ACCENT)  # orange to blue stays readable with colour blindness
+_STYLE = {
+    "svg.fonttype": "none",  # text stays text
+    "svg.hashsalt": "danmaku",  # equal results give equal files
+    "text.parse_math": False,
+    "axes.titlesize": 10,
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": _MUTED,
+    "axes.axisbelow": True,
+    "grid.color": _GRID,
+    "ytick.major.size": 0,
+    "savefig.dpi": 144,
+    "savefig.bbox": "tight",
+    "savefig.pad_inches": 0.2,
+}
+_NO_DATE = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
 
 
 @dataclass(frozen=True)
-class Panel:
+class Intervals:
     title: str
-    estimates: Sequence[Estimate | None]  # by row
+    estimates: Sequence[Estimate | None]  # by line
     is_share: bool = False
+    span: tuple[float, float] = (0.0, 0.0)  # what the axis covers at least
+    width: float = _PANEL_WIDTH
+
+    def draw(self, axes: "Axes", names: Sequence[str]) -> None:
+        from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
+
+        lines = [line for line, each in enumerate(self.estimates) if each is not None]
+        value, low, high = np.reshape([each for each in self.estimates if each is not None], (-1, 3)).T
+        axes.errorbar(value, lines, xerr=(value - low, high - value), fmt="o", ms=4, capsize=3, color=_ACCENT)
+        axes.axvline(0, color=_MUTED, linewidth=0.8)
+        axes.update_datalim([(end, 0) for end in self.span])
+        axes.autoscale_view()
+        axes.xaxis.set_major_locator(MaxNLocator(round(1.7 * self.width), steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_formatter(PercentFormatter(1) if self.is_share else StrMethodFormatter("{x:,g}"))
+        axes.spines["left"].set_visible(False)
+        axes.grid()
 
 
+@dataclass(frozen=True)
+class Matrix:
+    title: str
+    scores: Sequence[Sequence[float]]  # from 0 to 1, or NaN
+
+    @property
+    def width(self) -> float:
+        return _CELL * max(len(self.scores), 3)
+
+    def draw(self, axes: "Axes", names: Sequence[str]) -> None:
+        from matplotlib.colors import LinearSegmentedColormap
+
+        size = len(self.scores)
+        edges, scores = np.arange(size + 1) - 0.5, np.reshape(self.scores, (size, size))
+        colours = LinearSegmentedColormap.from_list("score", _SCORE_COLOURS)
+        if size:
+            axes.pcolormesh(edges, edges, scores, cmap=colours, vmin=0, vmax=1, edgecolors="white")
+        axes.set_xticks(range(size), [str(place + 1) for place in range(size)])
+        axes.spines[:].set_visible(False)
+        for (line, column), score in np.ndenumerate(scores):
+            if not math.isnan(score) and size <= _MOST_NUMBERED_CELLS:
+                ink = "white" if abs(score - 0.5) > _DARK_FROM else _INK
+                axes.text(column, line, f"{100 * score:.0f}", ha="center", va="center", color=ink)
+
+
+@dataclass(frozen=True)
+class Profile:
+    """A performance profile: for each agent or group, the share of its scores that lie above each value."""
+
+    title: str
+    scores: Sequence[Floats]
+    width: float = 2 * _PANEL_WIDTH
+
+    def draw(self, axes: "Axes", names: Sequence[str]) -> None:
+        from matplotlib import color_sequences
+        from matplotlib.ticker import PercentFormatter
+
+        every = np.concatenate([[0.0, 1.0], *map(np.ravel, self.scores)])
+        looks = itertools.cycle(itertools.product(("-", "--", ":"), color_sequences["tab10"]))
+        curves = []
+        for scores, (dashes, colour) in zip(self.scores, looks, strict=False):
+            steps = np.concatenate([[every.min() - 0.05], np.sort(scores, axis=None), [every.max() + 0.05]])
+            above = (np.ravel(scores) > steps[:, None]).mean(axis=1)
+            curves += axes.step(steps, above, where="post", color=colour, linestyle=dashes)
+        if curves:
+            columns = math.ceil(len(curves) / _LEGEND_ROWS)
+            axes.legend(curves, names, loc="upper left", bbox_to_anchor=(1, 1), frameon=False, ncols=columns)
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.grid()
+
+
+Panel: TypeAlias = Intervals | Matrix | Profile
+
+
+@dataclass(frozen=True)
 class Chart:
-    """Each `add_` draws to the right of what is there."""
+    title: str
+    names: Sequence[str]
+    rows: Sequence[Sequence[Panel]]
+    notes: Sequence[str]
 
-    def __init__(self, title: str, names: Sequence[str], notes: Sequence[str]) -> None:
-        self._bottom = _TOP + _ROW * len(names)
-        widest = max(map(text_width, [title, *notes])) + 2 * _MARGIN
-        self.figure = Figure(widest, self._bottom + _ROW * (1.25 + 0.75 * len(notes)) + _MARGIN / 2)
-        self._left = _MARGIN + max(map(text_width, names), default=0) + _MARGIN
-        labels = self.figure.labels
-        labels.append(Label(_MARGIN, _MARGIN + 4, title, weight="bold"))
-        labels += (Label(_MARGIN, _middle(row), name) for row, name in enumerate(names))
-        for line, note in enumerate(notes):
-            labels.append(Label(_MARGIN, self._bottom + _ROW * (1.6 + 0.75 * line), note, colour=_MUTED))
+    def save(self, path: Path) -> None:
+        import matplotlib.style
 
-    def add_intervals(self, panel: Panel) -> None:
-        left = self._claim(_PANEL_WIDTH, panel.title)
-        known = [bound for each in panel.estimates if each for bound in each if not math.isnan(bound)]
-        low, high = min([0, *known]), max([0, *known])
-        room = _ROOM * (high - low) or 1.0
-        low, high = low - room * (low < 0), high + room
+        with (
+            matplotlib.style.context(["default", _STYLE]),
+            warnings.catch_warnings(),
+            replacing(path) as draft,
+        ):
+            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+            figure = self._figure()
+            _choose_fonts(figure)
+            figure.savefig(draft, metadata=_NO_DATE.get(path.suffix.lower()))
 
-        def place(value: float) -> float:
-            return left + _PANEL_WIDTH * (value - low) / (high - low)
+    def _figure(self) -> "Figure":
+        """It is an inch square, so that places are in inches. Saving crops to what is drawn around it."""
+        from matplotlib.figure import Figure
 
-        boxes = self.figure.boxes
-        stripes = range(0, len(panel.estimates), 2)
-        boxes += (Box(left, _TOP + _ROW * row, _PANEL_WIDTH, _ROW, _STRIPE) for row in stripes)
-        for tick in _ticks(low, high):
-            boxes.append(Box(place(tick) - 0.5, _TOP, 1, self._bottom - _TOP, _GRID if tick else _MUTED))
-            text = f"{tick * 100:g}%" if panel.is_share else _short(tick)
-            self.figure.labels.append(Label(place(tick), self._bottom + _ROW / 2, text, "middle", _MUTED))
-        for row, estimate in enumerate(panel.estimates):
-            if estimate is not None:
-                self._whisker(Estimate(*map(place, estimate)), _middle(row))
-
-    def add_matrix(self, standings: Sequence[Standing]) -> None:
-        left = self._claim(_CELL * len(standings), "Score against (%)")
-        for column, other in enumerate(standings):
-            x = left + _CELL * column
-            self.figure.labels.append(
-                Label(x + _CELL / 2, _middle(-1) + 2, f"{column + 1}", "middle", _MUTED)
-            )
-            for row, standing in enumerate(standings):
-                if other.name in standing.against:
-                    self._cell(x, row, standing.against[other.name].score)
-
-    def _claim(self, width: float, title: str) -> float:
-        left = self._left
-        self.figure.labels.append(Label(left, _TOP - 1.15 * _ROW, title))
-        self._left += max(width, text_width(title)) + _PANEL_GAP
-        self.figure.width = max(self.figure.width, self._left - _PANEL_GAP + 1.5 * _MARGIN)
-        return left
-
-    def _whisker(self, places: Estimate, y: float) -> None:
-        value, low, high = places
-        if not math.isnan(low):
-            self.figure.boxes.append(Box(low, y - 1, high - low, 2, _ACCENT))
-            self.figure.boxes += (Box(end - 0.75, y - _MARK / 2, 1.5, _MARK, _ACCENT) for end in (low, high))
-        self.figure.boxes.append(Box(value - _MARK / 4, y - _MARK * 0.75, _MARK / 2, _MARK * 1.5, INK))
-
-    def _cell(self, x: float, row: int, score: float) -> None:
-        channels = (round(float(np.interp(score, [0, 0.5, 1], channel))) for channel in _SCORE_COLOURS.T)
-        colour = "#" + bytes(channels).hex()
-        self.figure.boxes.append(Box(x + 1, _TOP + _ROW * row + 1, _CELL - 2, _ROW - 2, colour))
-        ink = "#ffffff" if abs(score - 0.5) > _DARK_FROM else INK
-        self.figure.labels.append(Label(x + _CELL / 2, _middle(row), f"{100 * score:.0f}", "middle", ink))
+        figure, names = Figure(figsize=(1, 1)), [printable(name) for name in self.names]
+        figure.text(0, 0.5, printable(self.title), weight="bold", size=11)
+        top = 0.0
+        for panels in self.rows:
+            has_lines = not isinstance(panels[0], Profile)
+            height, left = _LINE * max(len(names), 1) if has_lines else _PROFILE_HEIGHT, 0.0
+            for panel in panels:
+                axes = figure.add_axes(
+                    (left, top - height, panel.width, height), title=printable(panel.title)
+                )
+                panel.draw(axes, names)
+                if has_lines:
+                    axes.set_yticks(range(len(names)), [""] * len(names) if left else names)
+                    axes.set_ylim(max(len(names), 1) - 0.5, -0.5)
+                left += panel.width + _PANEL_GAP
+            top -= height + _ROW_GAP
+        lines = (
+            line
+            for note in self.notes
+            for line in textwrap.wrap(printable(note), _NOTE_WIDTH, break_on_hyphens=False)
+        )
+        figure.text(0, top + _ROW_GAP / 2, "\n".join(lines), va="top", color=_MUTED, linespacing=1.5)
+        return figure
 
 
-def _middle(row: int) -> float:
-    return _TOP + _ROW * (row + 0.5)
+def _choose_fonts(figure: "Figure") -> None:
+    from matplotlib.font_manager import findfont, fontManager, get_font
+    from matplotlib.text import Text
 
+    for label in figure.findobj(Text):
+        if not label.get_text().isascii():
+            from danmaku_env.display.drawing.fonts import font_for
 
-def _ticks(low: float, high: float) -> list[float]:
-    """Round values from `low` to `high`."""
-    least = (high - low) / _TICKS
-    power = 10.0 ** math.floor(math.log10(least))
-    step = next(power * factor for factor in (1, 2, 2.5, 5, 10) if power * factor >= least * (1 - 1e-9))
-    return [step * index for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
-
-
-def _short(value: float) -> str:
-    return f"{value / 1000:g}k" if abs(value) >= 1000 else f"{value:g}"
+            usual = Path(findfont(label.get_fontproperties()))
+            if (font := font_for(label.get_text(), usual)) != usual:
+                fontManager.addfont(font)
+                label.set_fontfamily([*label.get_fontfamily(), get_font(font).family_name])

@@ -5,13 +5,14 @@ import json
 from typing import Any
 
 from danmaku_agents.evaluation.settings import Settings, complete_keywords
+from danmaku_env.games import describe
 
 _ALWAYS_NAMED = {"difficulty": "", "map": "map "}  # each with what goes before its value
 _OWN_CONTENT = ("map", "patterns")  # a user's own is held whole
 _DIGEST_LENGTH = 6  # hex digits
 
 
-def describe(settings: Settings) -> str:
+def conditions_of(settings: Settings) -> str:
     """The game, every keyword that is not at its default, the opponent and the seeds."""
     keywords, seeds = settings.keywords, settings.seeds
     named = {keyword: keywords[keyword] for keyword in _ALWAYS_NAMED if keyword in keywords}
@@ -23,15 +24,22 @@ def describe(settings: Settings) -> str:
             parts += (f"rules.{name}={figure:.12g}" for name, figure in value.items())
         elif value != defaults.get(keyword):
             parts.append(f"{keyword}={_text(keyword, value)}")
-    if settings.kind == "bench" and (settings.opponent or settings.env == "versus"):
-        parts.append(f"against {settings.opponent or 'cpu'}")
+    game = describe(settings.env)
+    if settings.kind == "bench" and (settings.opponent or game.is_duel):
+        parts.append(f"against {settings.opponent or game.built_in_player}")
     return ", ".join([*parts, f"seeds {seeds[0]} to {seeds[-1]}" if len(seeds) > 1 else f"seed {seeds[0]}"])
 
 
 def _text(keyword: str, value: Any) -> str:
     if isinstance(value, str):
         return value
-    text = json.dumps(value, separators=(",", ":"))
-    if keyword in _OWN_CONTENT:
-        return f"custom-{hashlib.sha256(text.encode()).hexdigest()[:_DIGEST_LENGTH]}"
-    return text
+    return f"custom-{content_digest(value)[:_DIGEST_LENGTH]}" if keyword in _OWN_CONTENT else _json(value)
+
+
+def content_digest(value: Any) -> str:
+    """Of a keyword's value, such as the patterns that a game holds."""
+    return hashlib.sha256(_json(value).encode()).hexdigest()
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, separators=(",", ":"))

@@ -1,7 +1,8 @@
 """A league as tables and a picture."""
 
-from danmaku_agents.evaluation.reports.charts import Chart, Panel
-from danmaku_agents.evaluation.reports.figure import Figure
+import math
+
+from danmaku_agents.evaluation.reports.charts import Chart, Intervals, Matrix
 from danmaku_agents.evaluation.reports.report import Report, labelled, rare_share, spread_out, with_interval
 from danmaku_agents.evaluation.reports.tables import Table
 from danmaku_agents.evaluation.results import Results
@@ -65,14 +66,14 @@ class LeagueReport(Report):
             records.append(record)
         return records
 
-    def _figure(self) -> Figure:
-        notes = ["A draw scores half a win.", *self._timeout_notes(), *self._figure_notes()]
-        chart = Chart(self._conditions(), self._names, notes)
-        chart.add_matrix(self._standings)
-        chart.add_intervals(
-            Panel("Bradley-Terry rating (Elo scale)", [each.rating for each in self._standings])
-        )
-        return chart.figure
+    def _chart(self) -> Chart:
+        notes = ["A draw scores half a win.", *self._timeout_notes(), *self._chart_notes()]
+        scores = [
+            [each.against[other.name].score if other is not each else math.nan for other in self._standings]
+            for each in self._standings
+        ]
+        ratings = Intervals("Bradley-Terry rating (Elo scale)", [each.rating for each in self._standings])
+        return Chart(self._conditions(), self._names, [[Matrix("Score against (%)", scores), ratings]], notes)
 
 
 def _rating_cells(standing: Standing) -> list[str]:

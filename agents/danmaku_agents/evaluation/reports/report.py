@@ -1,4 +1,4 @@
-"""What the reports of a benchmark and of a league share."""
+"""What every report has."""
 
 import math
 import os
@@ -7,12 +7,12 @@ import sys
 from abc import ABC, abstractmethod
 from pathlib import Path
 
-from danmaku_agents.evaluation.reports.conditions import describe
-from danmaku_agents.evaluation.reports.figure import Figure
+from danmaku_agents.evaluation.reports.charts import Chart
+from danmaku_agents.evaluation.reports.conditions import conditions_of
 from danmaku_agents.evaluation.reports.tables import Table, csv_text, markdown_text, printable
 from danmaku_agents.evaluation.results import Results
 from danmaku_agents.evaluation.statistics.intervals import Estimate
-from danmaku_env.core.errors import DanmakuError, require_extra
+from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.files import check_writable, replacing
 
 PICTURE_SUFFIXES = (".svg", ".png", ".pdf")
@@ -21,11 +21,8 @@ _UNLIMITED_WIDTH = 10**6
 
 
 def check_output(path: Path, suffixes: tuple[str, ...] = _SUFFIXES) -> None:
-    suffix = path.suffix.lower()
-    if suffix not in suffixes:
+    if path.suffix.lower() not in suffixes:
         raise DanmakuError(f"{path}: the name must end in {' or '.join(suffixes)}")
-    if suffix in (".png", ".pdf"):
-        require_extra("matplotlib", "train")
     check_writable(path)
 
 
@@ -42,11 +39,11 @@ class Report(ABC):
         return "\n\n".join(filter(None, [*(table.text(width) for table in self._shown_tables()), notes]))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """The suffix chooses the form: .csv, .md or .svg, and with matplotlib also .png or .pdf."""
+        """The suffix chooses the form: .csv, .md, .svg, .png or .pdf."""
         target = Path(path)
         check_output(target)
         if target.suffix.lower() in PICTURE_SUFFIXES:
-            self._figure().save(target)
+            self._chart().save(target)
         else:
             text = self._csv() if target.suffix.lower() == ".csv" else self._markdown()
             with replacing(target) as draft:
@@ -60,7 +57,7 @@ class Report(ABC):
         """The CSV's rows, each with an `agent`."""
 
     @abstractmethod
-    def _figure(self) -> Figure: ...
+    def _chart(self) -> Chart: ...
 
     def _shown_tables(self) -> list[Table]:
         return [table for table in self._tables() if table.rows]
@@ -94,12 +91,12 @@ class Report(ABC):
                 lines.append(f"Failed: {agent}{role}: {self._results.failures[agent]}")
         return lines
 
-    def _figure_notes(self) -> list[str]:
+    def _chart_notes(self) -> list[str]:
         failed = [f"Failed: {agent}" for agent in self._settings.players if agent in self._results.failures]
         return ["Bars are 95% intervals.", *failed]
 
     def _conditions(self) -> str:
-        return describe(self._settings)
+        return conditions_of(self._settings)
 
 
 def labelled(name: str, runs: int) -> str:

@@ -1,7 +1,7 @@
 """95% intervals over episodes, and over the runs of a group."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from statistics import NormalDist
 from typing import NamedTuple, TypeAlias
 
@@ -61,6 +61,28 @@ def share_difference(successes: Floats, baseline: Floats) -> Estimate:
     over_seeds = _bounded(successes.mean(axis=0) - baseline.mean(axis=0), -1.0, 1.0)
     margin = math.hypot(_run_margin(successes, _mean), _run_margin(baseline, _mean))
     return _within(widened(over_seeds, margin), -1.0)
+
+
+def over_tasks(tasks: Sequence[Floats]) -> tuple[Estimate, Estimate]:
+    """The mean and the interquartile mean of every run's mean on every task.
+
+    The bootstrap is stratified: it resamples each task's seeds apart from the others'.
+    """
+    generator = np.random.default_rng(0)
+    resampled = []
+    for scores in tasks:
+        seeds = scores.shape[1]
+        counts = generator.multinomial(seeds, np.full(seeds, 1 / seeds), _RESAMPLES)
+        resampled.append(counts @ scores.T / seeds)
+    draws = np.concatenate(resampled, axis=1)
+    matrix = np.stack([scores.mean(axis=1) for scores in tasks], axis=1)
+
+    def estimate(statistic: Statistic) -> Estimate:
+        value = float(statistic(matrix.ravel()))
+        low, high = np.quantile(statistic(draws), [1 - _UPPER, _UPPER]).tolist()
+        return widened(Estimate(value, min(low, value), max(high, value)), _run_margin(matrix, statistic))
+
+    return estimate(_mean), estimate(_middle_mean)
 
 
 def widened(estimate: Estimate, margin: float) -> Estimate:

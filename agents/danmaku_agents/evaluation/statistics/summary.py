@@ -10,6 +10,7 @@ from danmaku_agents.evaluation.statistics import intervals
 from danmaku_agents.evaluation.statistics.intervals import Estimate
 from danmaku_env.core.arrays import Floats
 from danmaku_env.core.errors import DanmakuError, check_name
+from danmaku_env.games import describe
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,9 @@ class Summary:
     invulnerable: float | None  # the share of all frames
     decision_microseconds: float
     decision_cartpole_steps: float
+    # In a game of short levels: the share of max_frames survived, and the share of episodes that reach it.
+    survived: Estimate | None = None
+    cleared: Estimate | None = None
 
 
 def summarise(results: Results, baseline: str | None = None) -> list[Summary]:
@@ -57,18 +61,20 @@ class _Scores:
         settings = results.settings
         self._rows = [[results.rows[run, settings.opponent][seed] for seed in settings.seeds] for run in runs]
         self._costs = [results.costs.get(run, Cost()) for run in runs]
-        self._can_win = settings.env != "survival"
+        self._can_win = describe(settings.env).can_win
+        self._limit = settings.keywords["max_frames"] if describe(settings.env).has_levels else None
         self.frames = self._table(lambda row: row.frames)
         self.wins = self._outcomes("win")
 
     def summary(self, name: str, baseline: "_Scores | None") -> Summary:
         decisions = max(1, sum(cost.decisions for cost in self._costs))
+        frames = _not_below_zero(intervals.mean(self.frames))
         return Summary(
             name=name,
             runs=self.frames.shape[0],
             episodes=self.frames.shape[1],
             wins=intervals.share(self.wins) if self._can_win else None,
-            frames=_not_below_zero(intervals.mean(self.frames)),
+            frames=frames,
             frames_iqm=_not_below_zero(intervals.interquartile_mean(self.frames)),
             wins_difference=(
                 intervals.share_difference(self.wins, baseline.wins) if baseline and self._can_win else None
@@ -82,6 +88,10 @@ class _Scores:
             invulnerable=self._per_frame("invulnerable_frames"),
             decision_microseconds=1e6 * sum(cost.seconds for cost in self._costs) / decisions,
             decision_cartpole_steps=sum(cost.cartpole_steps for cost in self._costs) / decisions,
+            survived=Estimate(*np.minimum(np.divide(frames, self._limit), 1).tolist())
+            if self._limit
+            else None,
+            cleared=intervals.share(self._outcomes("timeout")) if self._limit else None,
         )
 
     def _table(self, score: Callable[[Row], float]) -> Floats:
@@ -94,3 +104,12 @@ class _Scores:
         if not all(statistic in row.statistics for run in self._rows for row in run):
             return None
         return float(self._table(lambda row: row.statistics[statistic]).sum() / max(self.frames.sum(), 1))
+
+
+def frames_by_level(results: Results, runs: list[str]) -> dict[int, list[int]]:
+    """The lengths of these agents' episodes, by level. With BulletML files, a level is a file."""
+    lengths: dict[int, list[int]] = {}
+    for run in runs:
+        for row in results.rows[run, results.settings.opponent].values():
+            lengths.setdefault(int(row.statistics["level"]), []).append(row.frames)
+    return lengths

@@ -1,46 +1,54 @@
-"""Playing on a Dask cluster through joblib. Each Dask worker keeps a Crew, so no agent can bring it down."""
+"""Playing on a Dask cluster through joblib. Each Dask worker keeps a LocalPool, which agents cannot crash."""
 
 import contextlib
+import functools
 import uuid
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import CancelledError
 from typing import Any
 
 import distributed
 import joblib
 from distributed.comm.addressing import get_address_host, get_address_host_port
-from joblib._dask import DaskDistributedBackend
 
-from danmaku_agents.evaluation.workers.jobs import Job, Listener, News
-from danmaku_agents.evaluation.workers.pool import Crew
+from danmaku_agents.evaluation.workers.jobs import Job, Listener, Message
+from danmaku_agents.evaluation.workers.pool import LocalPool
 from danmaku_env.core.errors import DanmakuError, check_integer
 from danmaku_env.version import __version__
 
 _CONNECT_SECONDS = 3
 _WORKER_SECONDS = 10
 _LAST_PORT = 65_535
+_QUEUED_JOBS = "2 * n_jobs + 16"  # enough for workers that join later
 
-_crews: dict[str, Crew] = {}  # on a Dask worker, by run
+_pools: dict[str, LocalPool] = {}  # on a Dask worker, by run
 
 
-class _Backend(DaskDistributedBackend):  # type: ignore[misc]
+class _Backend(joblib.ParallelBackendBase):  # type: ignore[misc]
+    """Joblib's own Dask backend waits for ever for a task that the scheduler gives up on."""
+
+    supports_retrieve_callback = True
+
+    def __init__(self, client: distributed.Client, threads: int) -> None:
+        super().__init__(nesting_level=0)
+        self._client = client
+        self._threads = threads
+
     def effective_n_jobs(self, n_jobs: int) -> int:
-        # Given one thread, joblib would do the work in this process instead.
-        return max(2, int(super().effective_n_jobs(n_jobs)))
+        return max(2, self._threads)  # given one, joblib would do the work in this process instead
 
-    def submit(self, func: Any, callback: Callable[[Any], None]) -> Any:
-        # Joblib waits for ever for a task that the scheduler gives up on; this makes the error its result.
-        def pass_on_error(done: Future[Any]) -> None:
-            if done.exception() is not None:
-                callback([done.exception()])
-
-        future = super().submit(func, callback)
-        future.add_done_callback(pass_on_error)
+    def submit(self, func: Callable[[], Any], callback: Callable[[Any], None]) -> Any:
+        future = self._client.submit(func, key=f"danmaku-{uuid.uuid4().hex}")
+        future.add_done_callback(callback)
         return future
+
+    def retrieve_result_callback(self, out: Any) -> Any:
+        error = out.exception()
+        return [error] if error else out.result()
 
 
 class Cluster:
-    """The same calls as a Crew's."""
+    """The same calls as a LocalPool's."""
 
     def __init__(self, address: str) -> None:
         self._address = address
@@ -53,10 +61,10 @@ class Cluster:
             raise
         self.size = sum(self._client.nthreads().values())
 
-    def rehearse(self, jobs: Iterable[Job], listener: Listener) -> None:
+    def warm_up(self, jobs: Iterable[Job], listener: Listener) -> None:
         """On one worker of each machine, so that the others find the compiled code in its cache."""
         by_host = {get_address_host(worker): worker for worker in self._client.nthreads()}
-        work = _Work(self._run, list(jobs))
+        work = functools.partial(_do, self._run, list(jobs))
         futures = [
             self._client.submit(work, workers=[worker], allow_other_workers=True, pure=False)
             for worker in by_host.values()
@@ -66,17 +74,22 @@ class Cluster:
                 self._report(future.exception() or future.result(), listener)
 
     def play(self, jobs: Iterable[Job], listener: Listener) -> None:
+        backend = _Backend(self._client, self.size)
         parallel = joblib.Parallel(
-            n_jobs=-1, backend=_Backend(client=self._client), batch_size=1, return_as="generator_unordered"
+            n_jobs=-1,
+            backend=backend,
+            batch_size=1,
+            pre_dispatch=_QUEUED_JOBS,
+            return_as="generator_unordered",
         )
         with self._connected():
-            for result in parallel(joblib.delayed(_do)(_Work(self._run, [job])) for job in jobs):
+            for result in parallel(joblib.delayed(_do)(self._run, [job]) for job in jobs):
                 self._report(result, listener)
 
     def close(self) -> None:
         if self._client.status == "running":
             with contextlib.suppress(OSError):
-                self._client.run(_dismiss, self._run, on_error="ignore")
+                self._client.run(_close_pool, self._run, on_error="ignore")
         self._client.close()
 
     @contextlib.contextmanager
@@ -99,12 +112,14 @@ class Cluster:
             others = ", ".join(sorted(versions - {__version__}))
             raise DanmakuError(f"workers at {self._address} have danmaku-env {others}, not {__version__}")
 
-    def _report(self, result: list[News] | BaseException, listener: Listener) -> None:
+    def _report(self, result: list[Message] | BaseException, listener: Listener) -> None:
+        if isinstance(result, CancelledError):
+            raise result
         if isinstance(result, BaseException):
             problem = f"{type(result).__name__}: {result}"
             raise DanmakuError(f"the cluster at {self._address} gave up a job: {problem}") from result
-        for news in result:
-            listener(news)
+        for message in result:
+            listener(message)
 
 
 def _connect(address: str) -> distributed.Client:
@@ -121,28 +136,17 @@ def _connect(address: str) -> distributed.Client:
         raise DanmakuError(f"cannot reach a Dask scheduler at {address}: {problem}") from error
 
 
-class _Work:
-    """Opaque to joblib, which would move a large argument to one worker and lose it with that worker."""
-
-    def __init__(self, run: str, jobs: list[Job]) -> None:
-        self._run = run
-        self._jobs = jobs
-
-    def __call__(self) -> list[News]:
-        news: list[News] = []
-        crew = _crews.setdefault(self._run, Crew())
-        for job in self._jobs:
-            crew.do(job, news.append)
-        return news
+def _do(run: str, jobs: list[Job]) -> list[Message]:
+    messages: list[Message] = []
+    pool = _pools.setdefault(run, LocalPool())
+    for job in jobs:
+        pool.do(job, messages.append)
+    return messages
 
 
-def _do(work: _Work) -> list[News]:
-    return work()
-
-
-def _dismiss(run: str) -> None:
-    # The closed Crew stays, so that a job of this run that starts late does nothing.
-    _crews.setdefault(run, Crew()).close()
+def _close_pool(run: str) -> None:
+    # The closed LocalPool stays, so that a job of this run that starts late does nothing.
+    _pools.setdefault(run, LocalPool()).close()
 
 
 def _version() -> str:

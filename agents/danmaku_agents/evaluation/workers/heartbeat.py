@@ -4,13 +4,16 @@ import mmap
 import struct
 from pathlib import Path
 
+from danmaku_env.core.files import writing
+
 _LAYOUT = struct.Struct("qq")  # calls begun and ended, so odd inside one; the seat of the latest
 
 
-class Pulse:
+class Heartbeat:
     def __init__(self, path: Path) -> None:
         if not path.exists():
-            path.write_bytes(bytes(_LAYOUT.size))
+            with writing(path):
+                path.write_bytes(bytes(_LAYOUT.size))
         with path.open("r+b") as file:
             self._shared = mmap.mmap(file.fileno(), _LAYOUT.size)
         self._beats = 0

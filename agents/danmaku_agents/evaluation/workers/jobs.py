@@ -1,15 +1,17 @@
-"""The work that is sent to worker processes, and the news that comes back."""
+"""The work that is sent to worker processes, and the messages that come back."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
 from danmaku_agents.evaluation.play import BATCH_SIZE, Episode
 from danmaku_agents.evaluation.settings import Pairing
 from danmaku_agents.evaluation.workers.agent_files import Source
+
+_Key = TypeVar("_Key")
 
 _MOST_SEEDS = 4 * BATCH_SIZE  # bounds what a lost cluster worker takes with it
 _FEWEST_SEEDS = BATCH_SIZE // 2  # in smaller batches, Python's share of each frame dominates
@@ -22,12 +24,15 @@ class Job:
     players: tuple[Source, ...]  # by seat
     seeds: tuple[int, ...]
     timeout: float  # seconds for one call into a user's agent
-    rehearsal: bool = False  # only load the players and play a few frames
+    warm_up: bool = False  # only load the players and play a few frames
     record_to: str | None = None  # where the recording of the job's one seed goes
+    task: str = ""  # which part of a suite it is for
+    keep_loaded: bool = False  # the same agents come again and again, as in a league
 
 
 @dataclass(frozen=True)
 class Played:
+    task: str
     pairing: Pairing
     episode: Episode
     cartpole_seconds: float  # one CartPole-v1 step, timed in the same process
@@ -40,11 +45,20 @@ class Failed:
     misnamed: bool = False  # there is no such agent, which is bad input and not a result
 
 
-News: TypeAlias = Played | Failed
-Listener: TypeAlias = Callable[[News], None]
+@dataclass(frozen=True)
+class Opened:
+    """A file that a user's agent opened. It is reported before any episode that it could have changed."""
+
+    agent: str
+    path: str
+    digest: str | None  # None for a file that the agent writes
 
 
-def share_out(missing: Mapping[Pairing, Sequence[int]], workers: int) -> list[tuple[Pairing, list[int]]]:
+Message: TypeAlias = Played | Failed | Opened
+Listener: TypeAlias = Callable[[Message], None]
+
+
+def share_out(missing: Mapping[_Key, Sequence[int]], workers: int) -> list[tuple[_Key, list[int]]]:
     """Cut each pairing's seeds into the fewest parts that keep the workers busy."""
     shares = []
     # The built-in agents are listed from cheap to slow, and starting with the slow ones ends soonest.

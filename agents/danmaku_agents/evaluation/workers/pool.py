@@ -14,8 +14,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import IO, Any, cast
 
-from danmaku_agents.evaluation.workers.heartbeat import Pulse
-from danmaku_agents.evaluation.workers.jobs import Failed, Job, Listener, Played
+from danmaku_agents.evaluation.workers.heartbeat import Heartbeat
+from danmaku_agents.evaluation.workers.jobs import Failed, Job, Listener, Message, Opened, Played
 from danmaku_env.core.errors import DanmakuError
 
 # Ctrl-C reaches the whole process group; the parent alone answers it, and ends its workers.
@@ -42,7 +42,7 @@ class _Worker:
 
     def __init__(self) -> None:
         self._scratch = tempfile.TemporaryDirectory(prefix="danmaku-", ignore_cleanup_errors=True)
-        self._pulse = Pulse(Path(self._scratch.name, "pulse"))
+        self._heartbeat = Heartbeat(Path(self._scratch.name, "heartbeat"))
         search_path = os.pathsep.join(str(Path(folder).absolute()) for folder in sys.path)
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", _START, self._scratch.name],
@@ -58,9 +58,9 @@ class _Worker:
         with contextlib.suppress(OSError):  # a dead worker is noticed below
             pickle.dump(job, self._jobs)
             self._jobs.flush()
-        while isinstance(answer := self._next_answer(job), Played):
+        while isinstance(answer := self._next_answer(job), Played | Opened):
             listener(answer)
-        if isinstance(answer, DanmakuError):
+        if isinstance(answer, Exception):
             raise answer
         return answer
 
@@ -72,7 +72,7 @@ class _Worker:
         self._process.wait()
         with contextlib.suppress(OSError):
             self._jobs.close()
-        self._pulse.close()
+        self._heartbeat.close()
         self._scratch.cleanup()
 
     def _read_answers(self) -> None:
@@ -81,13 +81,13 @@ class _Worker:
             while True:
                 self._answers.put(pickle.load(stream))
 
-    def _next_answer(self, job: Job) -> Played | Failed | DanmakuError | None:
+    def _next_answer(self, job: Job) -> Message | Exception | None:
         last_beats, waited = -1, 0.0
         while True:
             with contextlib.suppress(queue.Empty):
-                return cast(Played | Failed | DanmakuError | None, self._answers.get(timeout=_LOOK_SECONDS))
+                return cast(Message | Exception | None, self._answers.get(timeout=_LOOK_SECONDS))
             status = self._process.poll()
-            beats, seat = self._pulse.read()
+            beats, seat = self._heartbeat.read()
             if status is not None:
                 raise _WorkerLostError(status, seat)
             # Counting looks instead of reading a clock leaves out time spent suspended, as by Ctrl-Z.
@@ -100,7 +100,7 @@ class _Worker:
                 )
 
 
-class Crew:
+class LocalPool:
     """Several threads may call `do` at once; each gets a worker process to itself."""
 
     def __init__(self, size: int = 0) -> None:
@@ -110,7 +110,7 @@ class Crew:
         self._busy: set[_Worker] = set()
         self._closed = False
 
-    def rehearse(self, jobs: Iterable[Job], listener: Listener) -> None:
+    def warm_up(self, jobs: Iterable[Job], listener: Listener) -> None:
         """One at a time, so that whatever needs compiling is compiled once."""
         for job in jobs:
             self.do(job, listener)

@@ -3,129 +3,192 @@
 import faulthandler
 import os
 import pickle
+import queue
+import shutil
 import statistics
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, TypeVar
 
 import numpy as np
 
+from danmaku_agents.agent_spec import AgentSpec
 from danmaku_agents.evaluation.play import BATCH_SIZE, finished_episodes
 from danmaku_agents.evaluation.workers.agent_files import Source
-from danmaku_agents.evaluation.workers.heartbeat import Pulse
-from danmaku_agents.evaluation.workers.jobs import Failed, Job, News, Played
+from danmaku_agents.evaluation.workers.heartbeat import Heartbeat
+from danmaku_agents.evaluation.workers.jobs import Failed, Job, Message, Played
+from danmaku_agents.evaluation.workers.opened_files import OpenedFiles
+from danmaku_agents.printing import escape_what_cannot_be_printed
 from danmaku_agents.registry import controller
 from danmaku_agents.speed.peers import cartpole
 from danmaku_env.core.arrays import Ints, KeyWords
-from danmaku_env.core.controller import View
+from danmaku_env.core.controller import Controller, ControllerMaker, View
 from danmaku_env.core.errors import ControllerError, DanmakuError
+from danmaku_env.core.game import Game
 from danmaku_env.core.lineup import Lineup
 from danmaku_env.games import make_game
 from danmaku_env.recording import record_episode
 
-_REHEARSED_FRAMES = 3
-_CARTPOLE_LAPS = 20  # before each job
+_Answer = TypeVar("_Answer")
+
+_WARM_UP_FRAMES = 3
+_CARTPOLE_LAPS = 20
 _CARTPOLE_STEPS = 100  # in a lap; few, so that most laps run without a pause
+_CARTPOLE_SECONDS = 2.0  # between timings, at least
 _LONGEST_REASON = 500  # characters
 _ORPHAN_SECONDS = 600  # beyond the job's timeout
 
-_cartpole_rates: list[float] = []  # of every lap so far, in steps a second
-
 
 def serve() -> None:
-    """Answer each pickled Job on stdin with pickled News on stdout, and then None."""
+    """Answer each pickled Job on stdin with pickled Messages on stdout, and then None."""
     scratch = Path(sys.argv[1])
-    jobs, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # What an agent prints or reads must not touch those two streams.
     os.dup2(2, 1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    pulse = Pulse(scratch / "pulse")
-    lifeline = _Lifeline()
-    lifeline.start()
-    while jobs.peek():
-        job: Job = pickle.load(jobs)
-        lifeline.patience = job.timeout + _ORPHAN_SECONDS
-        for news in _answer(job, scratch, pulse):
-            pickle.dump(news, answers)
+    escape_what_cannot_be_printed()
+    player, inbox = _JobPlayer(scratch), _Inbox(requests, scratch)
+    while True:
+        for message in player.answer(inbox.jobs.get()):
+            pickle.dump(message, answers)
             answers.flush()
 
 
-class _Lifeline(threading.Thread):
-    """Ends this process if the one that started it is killed."""
+class _Inbox:
+    """Reads jobs. Their pipe closes when the parent dies, on any system, and that ends this process."""
 
-    def __init__(self) -> None:
-        super().__init__(daemon=True)
-        self.patience: float = _ORPHAN_SECONDS
-        self._parent = os.getppid()
+    def __init__(self, requests: BinaryIO, scratch: Path) -> None:
+        self.jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()
+        self._patience: float = _ORPHAN_SECONDS
+        threading.Thread(target=self._read, args=(requests, scratch), daemon=True).start()
+        threading.Thread(target=self._put_off_exit, daemon=True).start()
 
-    def run(self) -> None:
-        while os.getppid() == self._parent:
+    def _read(self, requests: BinaryIO, scratch: Path) -> None:
+        try:
+            with suppress(EOFError, pickle.UnpicklingError):
+                while True:
+                    job: Job = pickle.load(requests)
+                    self._patience = job.timeout + _ORPHAN_SECONDS
+                    self.jobs.put(job)
+            shutil.rmtree(scratch, ignore_errors=True)
+        finally:
+            os._exit(1)
+
+    def _put_off_exit(self) -> None:
+        while True:
             # This timer needs no GIL, so it also ends an orphan that is stuck in a C call.
-            faulthandler.dump_traceback_later(self.patience, exit=True)
+            faulthandler.dump_traceback_later(self._patience, exit=True)
             time.sleep(1)
-        os._exit(1)
 
 
 class _Watched:
-    """A player whose every call, loading included, shows in the pulse."""
+    """A player whose every call, loading included, shows in the heartbeat and has its files noted."""
 
-    def __init__(self, source: Source, agent: str, game: str, seat: int, pulse: Pulse) -> None:
+    def __init__(self, source: Source, seat: int, heartbeat: Heartbeat, files: OpenedFiles) -> None:
         self.name = source.name
+        self._source = source
         self._seat = seat
-        self._pulse = pulse
-        pulse.enter(seat)
-        self._inner = controller(agent, game)()
-        pulse.leave()
+        self._heartbeat = heartbeat
+        self._files = files
+        self._inner: Controller
+
+    def load(self, make: ControllerMaker) -> None:
+        self._inner = self._call(make)
 
     def reset(self, matches: Ints, seeds: Ints) -> None:
-        self._pulse.enter(self._seat)
-        self._inner.reset(matches, seeds)
-        self._pulse.leave()
+        self._call(self._inner.reset, matches, seeds)
 
     def keys(self, view: Any) -> KeyWords:
-        self._pulse.enter(self._seat)
-        keys = self._inner.keys(view)
-        self._pulse.leave()
-        return keys
+        return self._call(self._inner.keys, view)
+
+    def _call(self, function: Callable[..., _Answer], *arguments: Any) -> _Answer:
+        self._files.begin(self._source)
+        self._heartbeat.enter(self._seat)
+        answer = function(*arguments)
+        self._heartbeat.leave()  # not after an error, which the heartbeat thus lays at this seat
+        self._files.end()
+        return answer
 
 
-def _answer(job: Job, scratch: Path, pulse: Pulse) -> Iterator[News | DanmakuError | None]:
-    try:
-        yield from _play(job, scratch, pulse)
-    except Exception as error:
-        if isinstance(error, ControllerError) or pulse.read()[1] is not None:
-            yield _blame(job.players[pulse.last_seat].name, error)
+class _JobPlayer:
+    """It keeps what the next job can use again, so that a job's time follows its frames."""
+
+    def __init__(self, scratch: Path) -> None:
+        self._scratch = scratch
+        self._heartbeat = Heartbeat(scratch / "heartbeat")
+        self._files = OpenedFiles(scratch)
+        self._makers: dict[str, ControllerMaker] = {}
+        self._last_game: tuple[object, Game] | None = None
+        self._cartpole = _CartPoleTimer()
+
+    def answer(self, job: Job) -> Iterator[Message | Exception | None]:
+        try:
+            for played in self._play(job):
+                yield from self._files.take()
+                yield played
+            yield from self._files.take()
+        except Exception as error:
+            yield from self._files.take()
+            if isinstance(error, ControllerError) or self._heartbeat.read()[1] is not None:
+                yield _blame(job.players[self._heartbeat.last_seat].name, error)
+            elif isinstance(error, OSError) and error.filename:
+                yield error
+            else:
+                yield DanmakuError(f"a worker process could not go on: {type(error).__name__}: {error}")
+        sys.stdout.flush()
+        yield None
+
+    def _play(self, job: Job) -> Iterator[Played]:
+        game = self._game(job)
+        players = [self._player(job, seat) for seat in range(len(job.players))]
+        lineup = Lineup(game, players)
+        if job.warm_up:
+            _warm_up(job, lineup)
+        elif job.record_to is not None:
+            record_episode(lineup, job.seeds[0]).save(job.record_to)
         else:
-            yield DanmakuError(f"a worker process could not go on: {type(error).__name__}: {error}")
-    sys.stdout.flush()
-    yield None
+            pairing = (players[0].name, players[1].name if len(players) > 1 else None)
+            cartpole_seconds = self._cartpole.seconds_per_step()
+            for episode in finished_episodes(lineup, job.seeds):
+                yield Played(job.task, pairing, episode, cartpole_seconds)
+
+    def _game(self, job: Job) -> Game:
+        size = min(BATCH_SIZE, len(job.seeds))
+        wanted = (job.env, size, job.keywords)
+        if self._last_game is None or self._last_game[0] != wanted:
+            self._last_game = wanted, make_game(job.env, size, **job.keywords)
+        return self._last_game[1]
+
+    def _player(self, job: Job, seat: int) -> _Watched:
+        source = job.players[seat]
+        agent = source.unpack(self._scratch)
+
+        def make() -> Controller:
+            maker = self._makers.get(agent)
+            if maker is None:
+                self._files.note_arguments()
+                maker = controller(agent, job.env)
+            if job.keep_loaded:
+                self._makers[agent] = maker
+            return maker()
+
+        player = _Watched(source, seat, self._heartbeat, self._files)
+        player.load(make)
+        return player
 
 
-def _play(job: Job, scratch: Path, pulse: Pulse) -> Iterator[Played]:
-    game = make_game(job.env, min(BATCH_SIZE, len(job.seeds)), **job.keywords)
-    players = [
-        _Watched(source, source.unpack(scratch), job.env, seat, pulse)
-        for seat, source in enumerate(job.players)
-    ]
-    lineup = Lineup(game, players)
-    if job.rehearsal:
-        lineup.reset(np.arange(game.num_matches), np.array(job.seeds))
-        if not all(source.built_in for source in job.players):
-            _compile_view(game.view())
-        for _ in range(_REHEARSED_FRAMES):
-            if game.playing.any():
-                game.advance(lineup.keys())
-        return
-    if job.record_to is not None:
-        record_episode(lineup, job.seeds[0]).save(job.record_to)
-        return
-    pairing = (players[0].name, players[1].name if len(players) > 1 else None)
-    cartpole_seconds = _time_cartpole_step()
-    for episode in finished_episodes(lineup, job.seeds):
-        yield Played(pairing, episode, cartpole_seconds)
+def _warm_up(job: Job, lineup: Lineup) -> None:
+    game = lineup.game
+    lineup.reset(np.arange(game.num_matches), np.array(job.seeds))
+    if not all(source.built_in for source in job.players):
+        _compile_view(game.view())
+    for _ in range(_WARM_UP_FRAMES):
+        if game.playing.any():
+            game.advance(lineup.keys())
 
 
 def _compile_view(view: View) -> None:
@@ -135,10 +198,19 @@ def _compile_view(view: View) -> None:
         getattr(view, table, None)
 
 
-def _time_cartpole_step() -> float:
-    trial = cartpole(_CARTPOLE_STEPS)
-    _cartpole_rates.extend(trial.run().rate for _ in range(_CARTPOLE_LAPS))
-    return 1 / statistics.median(_cartpole_rates)
+class _CartPoleTimer:
+    def __init__(self) -> None:
+        self._rates: list[float] = []  # of every lap so far, in steps a second
+        self._seconds = 0.0
+        self._due = 0.0
+
+    def seconds_per_step(self) -> float:
+        if time.monotonic() >= self._due:
+            trial = cartpole(_CARTPOLE_STEPS)
+            self._rates.extend(trial.run().rate for _ in range(_CARTPOLE_LAPS))
+            self._seconds = 1 / statistics.median(self._rates)
+            self._due = time.monotonic() + _CARTPOLE_SECONDS
+        return self._seconds
 
 
 def _blame(agent: str, error: Exception) -> Failed:
@@ -153,7 +225,7 @@ def _blame(agent: str, error: Exception) -> Failed:
 
 def _is_misnamed(agent: str, cause: BaseException) -> bool:
     """Whether the module or the class of a module:Class is itself what is missing."""
-    module, _, name = agent.partition(":")
+    module, _, name = AgentSpec.parse(agent).name.partition(":")
     if isinstance(cause, ModuleNotFoundError):
         return f"{module}.".startswith(f"{cause.name}.")
     return isinstance(cause, AttributeError) and cause.name in name.split(".")

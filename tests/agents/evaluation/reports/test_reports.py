@@ -1,14 +1,17 @@
 import csv
 import dataclasses
 import re
+from pathlib import Path
 from xml.etree import ElementTree
 
+import matplotlib
 import pytest
 
 from danmaku_agents.evaluation import BenchReport, LeagueReport, summarise
 from danmaku_agents.evaluation.reports.tables import Table
 from danmaku_agents.evaluation.settings import complete_keywords
 from danmaku_env import DanmakuError
+from danmaku_env.display.drawing import fonts
 from tests.agents.evaluation.helpers import simulated
 
 ODD_NAMES = ["=1+1", "[bold]a|b", "$x^^$ <b>&_", "two\nlines\x1b"]
@@ -53,14 +56,26 @@ def test_names_stay_text_everywhere(kind, tmp_path):
     assert {row["agent"] for row in rows} == {"'=1+1", *AS_TEXT[1:]}
     markdown = saved(report, tmp_path / "r.md")
     assert r"\[bold\]a\|b |" in markdown and r"\$x^^\$ \<b\>\&\_ |" in markdown
-    labels = [each.text or "" for each in ElementTree.fromstring(saved(report, tmp_path / "r.svg"))]
+    labels = list(ElementTree.fromstring(saved(report, tmp_path / "r.svg")).itertext())
     assert all(any(label.endswith(name) for label in labels) for name in AS_TEXT)
 
 
 def test_matplotlib_reads_no_name_as_mathematics(tmp_path):
-    pytest.importorskip("matplotlib")
     odd_report("bench").save(tmp_path / "r.png")
     assert (tmp_path / "r.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_chart_uses_a_font_that_has_a_names_letters_or_says_once_that_none_has(
+    tmp_path, monkeypatch, caplog
+):
+    stix = Path(matplotlib.get_data_path(), "fonts/ttf/STIXGeneral.ttf")  # has one kana, which DejaVu lacks
+    monkeypatch.setattr(fonts, "_installed_fonts", lambda: [stix])
+    monkeypatch.setattr(fonts, "_lacking", [])
+    monkeypatch.setattr(fonts, "_best_font", fonts._best_font.__wrapped__)
+    report = BenchReport(simulated("bench", ["の", "霊夢", "魔理沙"], 2, lambda *_: (5, "loss")))
+    assert re.search("STIXGeneral[^>]*>の<", saved(report, tmp_path / "r.svg"))
+    assert [record.getMessage().startswith("No installed font") for record in caplog.records] == [True]
 
 
 @pytest.mark.parametrize(("kind", "report"), [("bench", BenchReport), ("league", LeagueReport)])

@@ -1,10 +1,20 @@
+import sys
 from pathlib import Path
 
 import pytest
 
+from danmaku_agents.agent_spec import AgentSpec
 from danmaku_agents.evaluation.workers import agent_files
 from danmaku_agents.evaluation.workers.jobs import share_out
 from danmaku_env import DanmakuError
+
+
+def carried(agent):
+    return agent_files.pin(agent, Path.cwd(), carry=True).source
+
+
+def fingerprint(agent):
+    return agent_files.pin(agent, Path.cwd()).fingerprint
 
 
 @pytest.fixture(autouse=True)
@@ -29,39 +39,59 @@ def files(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("agent", "carried"),
+    ("agent", "names"),
     [
         ("dodger", []),
         ("numpy:ndarray", []),
         ("mine:Agent", ["mine.py", "parts/aim.py", "parts/table.csv"]),
         ("ai/main.lua", ["log.txt", "main.lua", "more.lua"]),
+        ("numpy:load:file=ai/log.txt:n=3", [".arguments/file/log.txt"]),
+        ("numpy:load:folder=parts", [".arguments/folder/parts/aim.py", ".arguments/folder/parts/table.csv"]),
         ("run", ["best.safetensors"]),
         ("run/latest.safetensors", ["latest.safetensors"]),
     ],
 )
-def test_what_travels(agent, carried):
-    assert sorted(agent_files.pack(agent).files) == carried
+def test_what_travels(agent, names):
+    assert sorted(carried(agent).files) == names
 
 
 def test_an_unpacked_agent_is_named_by_its_copy(tmp_path):
-    script = Path(agent_files.pack("ai/main.lua").unpack(tmp_path / "far"))
+    script = Path(carried("ai/main.lua").unpack(tmp_path / "far"))
     assert script.is_relative_to(tmp_path / "far") and script.read_text() == "dofile('more.lua')"
-    assert Path(agent_files.pack("run").unpack(tmp_path / "far"), "best.safetensors").read_text() == "best"
+    assert Path(carried("run").unpack(tmp_path / "far"), "best.safetensors").read_text() == "best"
+
+
+def test_an_argument_is_named_by_its_copy_and_counts_in_the_fingerprint(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    agent = "mine:load:weights=ai/log.txt:n=3"
+    before, spec = fingerprint(agent), AgentSpec.parse(carried(agent).unpack(tmp_path / "far"))
+    Path("ai/log.txt").write_text("trained")
+    assert (spec.name, spec.arguments["n"]) == ("mine:load", "3")
+    assert Path(spec.arguments["weights"]).read_text() == "" and fingerprint(agent) != before
+
+
+def test_fingerprints_are_those_that_stored_results_hold():
+    assert [fingerprint(agent) for agent in ("idle", "run", "ai/main.lua", "mine:Agent")] == [
+        "e3b0c44298fc1c14",
+        "2394794acae38987",
+        "e4603677f0996a9c",
+        "6d212dc0da9e97bc",
+    ]
 
 
 def test_a_folder_over_the_limit_is_refused():
     with Path("ai/huge.bin").open("wb") as file:
         file.truncate(agent_files.MAX_CARRIED_BYTES + 1)
     with pytest.raises(DanmakuError, match="64 MiB"):
-        agent_files.pack("ai/main.lua")
+        carried("ai/main.lua")
 
 
 def test_a_scripts_fingerprint_follows_its_code_and_not_its_log():
-    before = agent_files.fingerprint("ai/main.lua")
+    before = fingerprint("ai/main.lua")
     Path("ai/log.txt").write_text("played")
-    assert agent_files.fingerprint("ai/main.lua") == before
+    assert fingerprint("ai/main.lua") == before
     Path("ai/more.lua").write_text("x = 1")
-    assert agent_files.fingerprint("ai/main.lua") != before
+    assert fingerprint("ai/main.lua") != before
 
 
 @pytest.mark.parametrize(

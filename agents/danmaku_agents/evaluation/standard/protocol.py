@@ -1,0 +1,47 @@
+"""The protocol `standard-v1`. Nothing here may change under that name; a change is `standard-v2`."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+NAME = "standard-v1"
+GAME = "barrage"
+ZERO, ONE = "random", "planner"  # the agents whose results those scores stand for
+REFERENCE_FILE = Path(__file__).with_name(f"{NAME}.json")
+EPISODES = 256  # of each task
+PATTERNS_TASK = "patterns"  # a user's BulletML files, reported beside the score
+PATTERNS_KEYWORDS: dict[str, Any] = {"difficulty": "normal", "max_frames": 1200}
+
+
+@dataclass(frozen=True)
+class Task:
+    difficulty: str
+    families: str
+    seed: int  # the first; no two tasks share a level, so their results are independent
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        return {"difficulty": self.difficulty, "families": self.families, "split": "test", "max_frames": 1200}
+
+
+TASKS = {
+    "easy": Task("easy", "train", 0),
+    "normal": Task("normal", "train", 1000),
+    "hard": Task("hard", "train", 2000),
+    "lunatic": Task("lunatic", "train", 3000),
+    "held-out-normal": Task("normal", "held-out", 4000),
+    "held-out-hard": Task("hard", "held-out", 5000),
+}
+
+
+class Reference(NamedTuple):
+    """The mean frames that score 0 and 1 on a task."""
+
+    random: float
+    planner: float
+
+
+def shipped_references() -> dict[str, Reference]:
+    tasks = json.loads(REFERENCE_FILE.read_text(encoding="utf-8"))["tasks"]
+    return {name: Reference(tasks[name][ZERO]["frames"], tasks[name][ONE]["frames"]) for name in TASKS}

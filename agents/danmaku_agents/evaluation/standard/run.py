@@ -1,0 +1,89 @@
+"""Playing the suite, and making its reference values."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from danmaku_agents.evaluation.execution import Workers, complete
+from danmaku_agents.evaluation.results import Results
+from danmaku_agents.evaluation.run import episodes_for
+from danmaku_agents.evaluation.settings import AgentName, Settings, complete_keywords, name_entrants
+from danmaku_agents.evaluation.standard import protocol
+from danmaku_agents.evaluation.standard.protocol import GAME, ONE, ZERO
+from danmaku_agents.evaluation.standard.provenance import training_of
+from danmaku_agents.evaluation.standard.results import SuiteResults, load_suite
+from danmaku_agents.evaluation.workers.agent_files import Pinned
+from danmaku_env.core.errors import DanmakuError
+from danmaku_env.core.files import replacing
+
+_CHECKED_EPISODES = 4  # of each task, kept with the reference values so that a test can play them again
+
+
+def suite(
+    agents: Iterable[AgentName] = (),
+    *,
+    groups: Mapping[str, Iterable[AgentName]] | None = None,
+    patterns: str | os.PathLike[str] | None = None,
+    workers: Workers | int | None = None,
+    out: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+    progress: bool = False,
+    own_references: bool = False,
+) -> SuiteResults:
+    """Play each AGENT on the tasks of `standard-v1`. The other arguments are those of `bench`.
+
+    `patterns` is a folder of BulletML files: one more task, which is no part of the score.
+    With `own_references`, random and planner are played too, and stand in for the shipped values.
+    """
+    entrants = name_entrants(agents, groups)
+    if own_references:
+        entrants = _with_references(entrants, "{}")
+    if not entrants:
+        raise DanmakuError("name the agents to score, such as reflex or a run folder")
+    tasks = {
+        name: _task(complete_keywords(GAME, task.keywords), entrants, task.seed, protocol.EPISODES)
+        for name, task in protocol.TASKS.items()
+    }
+    if patterns is not None:
+        keywords = complete_keywords(GAME, protocol.PATTERNS_KEYWORDS | {"patterns": os.fspath(patterns)})
+        episodes = episodes_for(GAME, keywords, protocol.EPISODES)
+        everyone = _with_references(entrants, "{} (reference)")
+        tasks[protocol.PATTERNS_TASK] = _task(keywords, everyone, 0, episodes)
+    results = SuiteResults(tasks, {} if own_references else protocol.shipped_references())
+
+    def note_training(agent: Pinned) -> None:
+        if training := training_of(agent.source):
+            results.training[agent.source.name] = training
+
+    complete(results, load_suite, workers, out, overwrite, progress, note_training)
+    return results
+
+
+def _task(keywords: dict[str, object], entrants: dict[str, list[str]], seed: int, episodes: int) -> Results:
+    return Results(Settings("bench", GAME, keywords, entrants, None, seed, episodes))
+
+
+def _with_references(entrants: dict[str, list[str]], label: str) -> dict[str, list[str]]:
+    entered = {run for runs in entrants.values() for run in runs}
+    return entrants | {label.format(agent): [agent] for agent in (ZERO, ONE) if agent not in entered}
+
+
+def save_references(results: SuiteResults, path: Path) -> None:
+    """Write what random and planner did in these results, in the form that ships with the protocol."""
+    if failed := sorted(results.failures.keys() & {ZERO, ONE}):
+        raise DanmakuError(f"{path} is not written, because {' and '.join(failed)} failed")
+    tasks = {}
+    for name in results.scored_tasks:
+        played = results.tasks[name]
+        seeds = played.settings.seeds[:_CHECKED_EPISODES]
+        tasks[name] = {
+            agent: {
+                "frames": frames,
+                "first_keys_digests": [played.rows[agent, None][seed].keys_digest for seed in seeds],
+            }
+            for agent, frames in results.reference(name)._asdict().items()
+        }
+    document = {"protocol": results.protocol, "episodes": protocol.EPISODES, "tasks": tasks}
+    with replacing(path) as draft:
+        draft.write_text(json.dumps(document, indent=1) + "\n", encoding="utf-8")
