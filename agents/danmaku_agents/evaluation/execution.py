@@ -11,8 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-import joblib
-
 from danmaku_agents.evaluation.progress import progress_bar
 from danmaku_agents.evaluation.results import Results
 from danmaku_agents.evaluation.resuming import go_on_from
@@ -146,6 +144,8 @@ class _Run:
             from danmaku_agents.evaluation.workers.cluster import Cluster
 
             return Cluster(self._workers.cluster)
+        import joblib  # here, since worker processes import this package and do not need it
+
         wanted = self._workers.jobs or min(joblib.cpu_count(), _MAX_DEFAULT_JOBS)
         return LocalPool(min(wanted, sum(map(len, self._missing().values()))))
 

@@ -4,9 +4,6 @@ import contextlib
 import time
 from collections.abc import Callable, Iterator, Mapping
 
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
-
 from danmaku_agents.evaluation.results import Results
 
 _BAR_SECONDS = 0.25
@@ -16,6 +13,9 @@ _LOG_SECONDS = 15.0
 @contextlib.contextmanager
 def progress_bar(tasks: Mapping[str, Results], wanted: bool) -> Iterator[Callable[[], None]]:
     """Yield a function that brings the bar up to date. In a log, it writes a line now and then instead."""
+    from rich.console import Console  # here, since worker processes import this package and do not need it
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
     console = Console(stderr=True)
     columns = ("Playing", BarColumn(), MofNCompleteColumn(), "episodes", TimeElapsedColumn())
     bar = Progress(*columns, console=console, transient=True, disable=not (wanted and console.is_terminal))

@@ -151,7 +151,8 @@ class SuiteResults:
 
     def _scale(self, task: str, frames: Floats | Estimate) -> Floats:
         zero, one = self.reference(task)
-        return (np.asarray(frames) - zero) / (one - zero if one > zero else math.nan)
+        scaled: Floats = (np.asarray(frames) - zero) / (one - zero if one > zero else math.nan)
+        return scaled
 
 
 def _plain(value: Any) -> Any:
