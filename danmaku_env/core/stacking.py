@@ -79,7 +79,7 @@ class StackedTask(Task):
         self.inner = inner
         self.game, self.lineup, self.action_type = inner.game, inner.lineup, inner.action_type
         self.frame_skip, self.render_modes = inner.frame_skip, inner.render_modes
-        self.info_names, self.frame_stack = inner.info_names, size
+        self.info_names, self.obs_type, self.frame_stack = inner.info_names, inner.obs_type, size
         self.observation_space = batch_space(inner.observation_space, size)
         # Each match's stack is held twice: in the ring, and in the array that is returned.
         count = check_batch_size(self.game.num_matches, 2 * learners * _bytes_of(self.observation_space))
@@ -122,10 +122,10 @@ class StackedTask(Task):
 
     def history(self) -> Any:
         self._catch_up(self._everyone)
-        return self.observation_space, copy.deepcopy(self._stacks)
+        return self._layout(), copy.deepcopy(self._stacks)
 
     def restore(self, snapshot: Snapshot, history: Any) -> None:
-        if history is None or history[0] != self.observation_space or len(history[1]) != len(self._stacks):
+        if history is None or history[0] != self._layout():
             raise DanmakuError("this snapshot is of an env with another form, frame_stack or obs_type")
         self.game.restore(snapshot)
         self._stacks = copy.deepcopy(history[1])
@@ -133,6 +133,9 @@ class StackedTask(Task):
 
     def as_text(self, match: int) -> str:
         return self.inner.as_text(match)
+
+    def _layout(self) -> tuple[str, int, int]:
+        return self.obs_type, self.frame_stack, len(self._stacks)
 
     def _catch_up(self, matches: Ints) -> None:
         due = matches[self._unobserved[matches]]

@@ -23,6 +23,7 @@ class Task(ABC):
     game: Game
     lineup: Lineup  # the first seat is the learner's, and stays None
     action_type: ActionType
+    obs_type = "features"
     observation_space: spaces.Space[Any]  # of one match
     frame_skip: int
     frame_stack = 1

@@ -97,6 +97,7 @@ class TaskEnv:
         space = self.task.action_type.space()
         vars(space)["danmaku"] = {
             "game": self.game.name,
+            "obs_type": self.task.obs_type,
             "frame_skip": self.frame_skip,
             "frame_stack": self.frame_stack,
         }

@@ -104,9 +104,10 @@ def test_snapshots_copies_and_pickles_hold_the_stack():
         assert_same(play(twin, KEYS), expected)
 
 
-@pytest.mark.parametrize("other", [{}, {"frame_stack": 3}, {"frame_stack": 2, "obs_type": "pixels"}])
+@pytest.mark.parametrize("other", [{"frame_stack": 1}, {"frame_stack": 3}, {"obs_type": "centred_pixels"}])
 def test_a_snapshot_with_another_stack_is_refused(other):
-    env, source = (gymnasium.make(SURVIVAL, **each).unwrapped for each in ({"frame_stack": 2}, other))
+    own = {"frame_stack": 2, "obs_type": "pixels"}
+    env, source = (gymnasium.make(SURVIVAL, **each).unwrapped for each in (own, own | other))
     env.reset(seed=0), source.reset(seed=1)
     with pytest.raises(DanmakuError, match="frame_stack"):
         env.restore(source.snapshot())

@@ -85,5 +85,5 @@ def test_without_step_infos_only_an_ending_has_an_info():
 
 
 def test_the_action_space_tells_a_saved_model_how_to_play():
-    space = make_vec_env(SURVIVAL, frame_skip=3, frame_stack=2).action_space
-    assert space.danmaku == {"game": "survival", "frame_skip": 3, "frame_stack": 2}
+    space = make_vec_env(SURVIVAL, obs_type="grid", frame_skip=3, frame_stack=2).action_space
+    assert space.danmaku == {"game": "survival", "obs_type": "grid", "frame_skip": 3, "frame_stack": 2}
