@@ -69,7 +69,7 @@ class Intervals:
         axes.axvline(0, color=_MUTED, linewidth=0.8)
         axes.update_datalim([(end, 0) for end in self.span])
         axes.autoscale_view()
-        axes.xaxis.set_major_locator(MaxNLocator(round(1.7 * self.width), steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_locator(MaxNLocator(round(2 + self.width), steps=[1, 2, 5, 10]))
         axes.xaxis.set_major_formatter(PercentFormatter(1) if self.is_share else StrMethodFormatter("{x:,g}"))
         axes.spines["left"].set_visible(False)
         axes.grid()

@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable
 from dataclasses import asdict
 
+import numpy as np
+
 from danmaku_agents.evaluation.reports.charts import Chart, Intervals, Profile
 from danmaku_agents.evaluation.reports.report import Report, labelled, spread_out, with_interval
 from danmaku_agents.evaluation.reports.tables import Table
@@ -13,7 +15,6 @@ from danmaku_agents.evaluation.standard.results import SuiteResults
 
 _STYLE = "z.2f"
 _TASK_WIDTH = 1.45  # inches
-_SCALE = (0.0, 1.0)
 
 
 def _millions(frames: int | None) -> str:
@@ -97,7 +98,10 @@ class SuiteReport(Report):
     def _training_table(self) -> Table:
         """Where the runs of a group differ, a cell has each of their values."""
         rows = [
-            [label, *(" / ".join(dict.fromkeys(map(cell, runs))) for cell in _TRAINING_COLUMNS.values())]
+            [
+                label if len(runs) == self._scores[name].runs else f"{name} ({len(runs)} of its runs)",
+                *(" / ".join(dict.fromkeys(map(cell, runs))) for cell in _TRAINING_COLUMNS.values()),
+            ]
             for name, label in self._names.items()
             if (runs := self._training(name))
         ]
@@ -142,11 +146,13 @@ class SuiteReport(Report):
         return records
 
     def _chart(self) -> Chart:
+        estimates = [each.score for results in self._tasks.values() for each in results.values()]
+        span = (np.nanmin([0, *np.ravel(estimates)]), np.nanmax([1, *np.ravel(estimates)]))
         tasks = [
-            Intervals(task, [results[name].score for name in self._scores], span=_SCALE, width=_TASK_WIDTH)
+            Intervals(task, [results[name].score for name in self._scores], span=span, width=_TASK_WIDTH)
             for task, results in self._tasks.items()
         ]
-        score = Intervals("Score", [each.estimate for each in self._scores.values()], span=_SCALE)
+        score = Intervals("Score", [each.estimate for each in self._scores.values()], span=span)
         matrices = [self._suite.matrix(name) for name in self._scores]
         profile = Profile("Performance profile: the share of runs and tasks above each score", matrices)
         notes = [*self._score_notes(), *self._chart_notes()]

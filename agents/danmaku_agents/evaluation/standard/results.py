@@ -141,8 +141,9 @@ class SuiteResults:
 
     def _table(self, task: str, runs: list[str], column: str) -> Floats:
         """Runs by seeds."""
+        for results in self.tasks.values():
+            results.check_complete()
         results = self.tasks[task]
-        results.check_complete()
         rows = (results.rows[run, None] for run in runs)
         return np.array([[getattr(each[seed], column) for seed in results.settings.seeds] for each in rows])
 

@@ -60,6 +60,18 @@ def test_a_difference_in_wins_is_covered_about_95_times_in_100():
     assert 0.92 < coverage(difference, 0.3) < 0.98
 
 
+@pytest.mark.parametrize(("runs", "statistic"), [(1, 0), (3, 1), (5, 1)])
+def test_a_score_over_tasks_is_covered_about_95_times_in_100(runs, statistic, monkeypatch):
+    monkeypatch.setattr(intervals, "_RESAMPLES", 200)
+
+    def score(draw):
+        skill = draw.normal(0, 0.3 * (runs > 1), (runs, 1))
+        tasks = [level + skill + draw.normal(0, 1 + level, (runs, 40)) for level in (-0.5, -0.2, 0.2, 0.5)]
+        return intervals.over_tasks(tasks)[statistic]
+
+    assert 0.91 < coverage(score, 0, trials=300) < 0.99
+
+
 def test_the_interquartile_mean_is_scipys_trimmed_mean():
     scores = np.random.default_rng(0).exponential(1, (3, 11))
     assert intervals.interquartile_mean(scores).value == pytest.approx(stats.trim_mean(scores.ravel(), 0.25))
