@@ -12,13 +12,13 @@ from danmaku_cli.evaluating import parse_groups
 from danmaku_cli.main import run
 from danmaku_env.core.files import locked
 from danmaku_env.recording import Recording, verify
-from tests.agents.evaluation.helpers import simulated
+from tests.agents.evaluation.helpers import no_processes_fixture, simulated  # noqa: F401
 
 QUICK = ["--env", "pursuit", "--map", "open", "--episodes", "6", "--jobs", "1"]
 
 
 @pytest.fixture(autouse=True)
-def in_a_folder_of_its_own(tmp_path, monkeypatch):
+def in_a_folder_of_its_own(tmp_path, monkeypatch, no_processes):
     monkeypatch.chdir(tmp_path)
 
 
@@ -104,7 +104,8 @@ def played(monkeypatch):
 def test_a_name_that_the_terminal_lacks_is_escaped_there_and_whole_in_files(played, monkeypatch):
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
     assert run(["bench", "--csv", "r.csv"]) == 0
-    assert rb"\u970a\u5922" in sys.stdout.buffer.getvalue()
+    rule, row = sys.stdout.buffer.getvalue().splitlines()[-2:]
+    assert row.startswith(rb"\u970a\u5922") and len(row) == len(rule)
     assert "霊夢" in Path("r.csv").read_text(encoding="utf-8")
 
 

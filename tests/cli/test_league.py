@@ -1,13 +1,19 @@
 import csv
 import json
+from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import pytest
 
+from danmaku_agents.evaluation.workers import process
 from danmaku_cli.main import run
+from tests.agents.evaluation.helpers import no_processes_fixture  # noqa: F401
 
 
-def test_a_league_plays_every_pair_from_both_seats_on_the_same_seeds(tmp_path, monkeypatch, capsys):
+def test_a_league_plays_every_pair_from_both_seats_on_the_same_seeds(
+    tmp_path, monkeypatch, capsys, no_processes
+):
     monkeypatch.chdir(tmp_path)
     agents = ["idle", "random", "tapper"]
     options = ["--episodes", "2", "--seed", "4", "--jobs", "1", "--set", "max_frames=40"]
@@ -35,3 +41,18 @@ def test_bad_input_is_one_line(arguments, message, capsys):
     assert run(["league", *arguments]) == 2
     error = capsys.readouterr().err
     assert message in error and error.count("\n") == 1
+
+
+def test_what_a_pairing_needs_is_set_up_once_for_all_of_them(monkeypatch, no_processes):
+    calls = Counter()
+    for name in ("make_game", "controller", "cartpole"):
+        monkeypatch.setattr(process, name, partial(counted, calls, name, getattr(process, name)))
+    monkeypatch.setattr(process, "_CARTPOLE_SECONDS", 3600)
+    agents = ["idle", "random", "tapper", "charger"]
+    assert run(["league", *agents, "--episodes", "2", "--jobs", "1", "--set", "max_frames=1"]) == 0
+    assert calls == {"make_game": 1, "controller": 4, "cartpole": 1}
+
+
+def counted(calls, name, function, *arguments, **keywords):
+    calls[name] += 1
+    return function(*arguments, **keywords)

@@ -1,8 +1,14 @@
+import sys
+import tempfile
 from pathlib import Path
+
+import pytest
 
 from danmaku_agents.evaluation import Results
 from danmaku_agents.evaluation.results import Row
 from danmaku_agents.evaluation.settings import Settings, name_entrants
+from danmaku_agents.evaluation.workers import pool, process
+from danmaku_agents.evaluation.workers.jobs import Played
 
 USER_AGENTS = """
 import os, signal, time
@@ -70,6 +76,34 @@ def write_user_agents(folder: Path) -> Path:
     (folder / "sample.py").write_text(f"STALL_FLAG = {str(flag)!r}\n{USER_AGENTS}")
     (folder / "sample_keys.py").write_text("WORD = 0x40\n")
     return flag
+
+
+class _WorkerInThisProcess:
+    def __init__(self):
+        self._scratch = tempfile.TemporaryDirectory()
+        self._player = process._JobPlayer(Path(self._scratch.name))
+
+    def do(self, job, listener):
+        for answer in self._player.answer(job):
+            if isinstance(answer, Exception):
+                raise answer
+            if not isinstance(answer, Played):
+                return answer
+            listener(answer)
+
+    def kill(self):
+        pass
+
+    def close(self):
+        self._scratch.cleanup()
+
+
+@pytest.fixture(name="no_processes")
+def no_processes_fixture(monkeypatch):
+    """For tests of what does not depend on worker processes, which take a second each to start."""
+    monkeypatch.setattr(pool, "_Worker", _WorkerInThisProcess)
+    monkeypatch.setattr(sys, "addaudithook", lambda hook: None)  # it could never be removed
+    monkeypatch.setattr(sys, "path", [*sys.path])
 
 
 def simulated(kind, agents, episodes, play, groups=None, env="versus"):

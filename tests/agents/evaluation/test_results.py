@@ -9,7 +9,7 @@ from danmaku_agents.evaluation.resuming import go_on_from
 from danmaku_agents.evaluation.settings import complete_keywords
 from danmaku_agents.evaluation.workers.agent_files import pin
 from danmaku_env import DanmakuError
-from tests.agents.evaluation.helpers import simulated, write_user_agents
+from tests.agents.evaluation.helpers import no_processes_fixture, simulated, write_user_agents  # noqa: F401
 
 STORED = Path(__file__).parents[2] / "stored" / "results"
 
@@ -42,7 +42,7 @@ def test_stored_files_of_format_1_still_load():
     assert [sum(each.total) for each in rate(load_results(STORED / "league-1.json"))] == [4, 4]
 
 
-def test_a_stored_file_of_format_1_goes_on(tmp_path):
+def test_a_stored_file_of_format_1_goes_on(tmp_path, no_processes):
     stored = json.loads((STORED / "bench-1.json").read_text())
     whole, path = load_results(STORED / "bench-1.json"), tmp_path / "r.json"
     path.write_text(json.dumps(stored | {"episodes": stored["episodes"][:-2]}))

@@ -12,7 +12,7 @@ import pytest
 from danmaku_agents import controller
 from danmaku_agents.evaluation import Workers, bench, league, load_results, play_episodes, rate
 from danmaku_env import DanmakuError
-from tests.agents.evaluation.helpers import write_user_agents
+from tests.agents.evaluation.helpers import no_processes_fixture, write_user_agents  # noqa: F401
 
 OPEN = {"map": "open"}
 
@@ -139,13 +139,13 @@ def test_a_malformed_address_gets_one_line(address):
         bench(["idle"], "pursuit", workers=Workers(cluster=address))
 
 
-def test_overwrite_keeps_the_file_if_no_agent_can_play(stall_flag):
+def test_overwrite_keeps_the_file_if_no_agent_can_play(stall_flag, no_processes):
     Path("r.json").write_text("kept")
     results = bench(["sample:BadKeys"], "pursuit", episodes=2, workers=1, out="r.json", overwrite=True)
     assert list(results.failures) == ["sample:BadKeys"] and Path("r.json").read_text() == "kept"
 
 
-def test_a_class_plays_if_a_worker_can_import_it(stall_flag):
+def test_a_class_plays_if_a_worker_can_import_it(stall_flag, no_processes):
     steady = type(controller("sample:Steady")().inner)
     results = bench([steady], "pursuit", episodes=2, keywords=OPEN, workers=1)
     assert rows(results) == rows_from_this_process(["sample:Steady"], range(2))

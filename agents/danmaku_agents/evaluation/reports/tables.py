@@ -9,6 +9,8 @@ from dataclasses import dataclass
 
 from rich.cells import cell_len
 
+from danmaku_agents.printing import as_printed
+
 _GAP = "  "
 _MARKDOWN_MARKS = re.compile(r"[\\`*_\[\]<>|~&$#!]")
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -30,7 +32,7 @@ class Table:
     def text(self, width: int) -> str:
         """Columns that do not fit in `width` go on in another block, so that no figure is cut or wrapped."""
         columns = [
-            _padded([printable(cell) for cell in (*heading, *cells)], left=index == 0)
+            _padded([as_printed(printable(cell)) for cell in (*heading, *cells)], left=index == 0)
             for index, (heading, *cells) in enumerate(zip(self.headings, *self.rows, strict=True))
         ]
         names, blocks = columns[0], [columns[0]]
