@@ -8,15 +8,13 @@ from typing import NoReturn
 import numpy as np
 
 from danmaku_agents.lua.folder import Folder
-from danmaku_agents.lua.screen import screen_numbers
 from danmaku_agents.lua.script import Script
 from danmaku_agents.lua.snapshots import save_snapshot
 from danmaku_env.core.arrays import Ints, KeyWords
 from danmaku_env.core.controller import ControllerMaker
 from danmaku_env.core.errors import DanmakuError
+from danmaku_env.games import describe, games_of
 from danmaku_env.shooter.view import ShooterView
-
-_GAMES = ("survival", "versus")
 
 
 class ScriptController:
@@ -35,7 +33,7 @@ class ScriptController:
         keys = np.zeros(len(view.playing), dtype=np.uint8)
         for match, playing in enumerate(view.playing.tolist()):
             if playing:
-                keys[match], wants_snapshot = self._script(match).play(screen_numbers(view, match))
+                keys[match], wants_snapshot = self._script(match).play(view, match)
                 if wants_snapshot:
                     save_snapshot(view, match, self.name, self._seeds[match])
             else:
@@ -53,8 +51,8 @@ class ScriptController:
 
 def script_maker(path: str | os.PathLike[str], game: str) -> ControllerMaker:
     """A picklable maker of Controllers. The script is compiled here, to check it, but not run."""
-    if game not in _GAMES:
-        raise DanmakuError(f"{path}: a Lua script plays {' and '.join(_GAMES)}, not {game}")
+    if not describe(game).is_shooter:
+        raise DanmakuError(f"{path}: a Lua script plays {', '.join(games_of('shooter'))}, not {game}")
     file = Path(path)
     folder = Folder(Path(os.path.realpath(file.parent)))
     problem = Script(folder, file.name, seed=0).check()

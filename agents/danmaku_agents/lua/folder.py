@@ -42,9 +42,9 @@ class Folder:
         # Lua skips a first line such as #!/usr/bin/lua only when it opens the file itself.
         return b"--" + source if source.startswith(b"#") else source
 
-    def data_path(self, name: str) -> bytes:
+    def data_path(self, name: str) -> Path:
         """Where `io.open` finds or makes this file."""
-        return os.fsencode(self._file(name, allow_hard_link=False))
+        return self._file(name, allow_hard_link=False)
 
     def _file(self, name: str, allow_hard_link: bool = True) -> Path:
         # Source may be hard-linked, since installers such as uv link every file of a package.

@@ -1,5 +1,6 @@
 """One match's Lua state. The host's own Lua is in host/, and host/main.lua puts it together."""
 
+import errno
 import functools
 import os
 import weakref
@@ -9,9 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from danmaku_agents.lua.folder import Folder, check_bare
+from danmaku_agents.lua.open_files import OpenFiles
+from danmaku_agents.lua.screen import Screen
 from danmaku_env.core.errors import DanmakuError, require_extra
 from danmaku_env.core.streams import derive_seeds
 from danmaku_env.shooter.kinds import FRAMES_PER_SECOND, BulletKind, Character, EnemyKind, ItemKind
+from danmaku_env.shooter.view import ShooterView
 
 LIMITS = {
     # For loading, and again for each frame.
@@ -55,6 +59,8 @@ class Script:
     def __init__(self, folder: Folder, file_name: str, seed: int) -> None:
         self._folder = folder
         self._file_name = file_name
+        self._screen = Screen()
+        self._files = OpenFiles(max_read=LIMITS["memory_bytes"])
         self._loaded = False
         self._failure = ""
         self._lua = require_extra("lupa.lua51", "lua").LuaRuntime(
@@ -71,8 +77,9 @@ class Script:
         """Why the file cannot be compiled, or nothing."""
         return _one_line(self._limited(self._host["check"]) or b"")
 
-    def play(self, numbers: list[float]) -> Output:
-        """Run a frame, given `screen_numbers`. The first call loads the script."""
+    def play(self, view: ShooterView, match: int) -> Output:
+        """Run a frame. The first call loads the script."""
+        numbers = self._screen.numbers(view, match)
         if not self._loaded:
             self._run("load", numbers)
             self._loaded = True
@@ -106,7 +113,7 @@ class Script:
             "limits": LIMITS,
             "kinds": {group: {kind.name: kind.value for kind in kinds} for group, kinds in _KINDS.items()},
             "sources": _host_sources(),
-            "ask": lambda question, name: script._answer(question, name),
+            "ask": lambda *question: script._answer(*question),
             "reply": self._reply,
         }
         return self._lua.execute(_host_sources()["main"], self._table(settings), name=b"=[host]")
@@ -118,18 +125,29 @@ class Script:
         }
         return self._lua.table_from(entries)
 
-    def _answer(self, question: bytes, name: bytes) -> None:
+    def _answer(self, question: bytes, *details: Any) -> None:
         """The only way from Lua to Python. It leaves an answer, or a refusal, in the reply table."""
         self._lua.set_max_memory(0)
+        answer = refusal = code = None
         try:
-            self._reply[1], self._reply[2] = self._look_up(question, os.fsdecode(name)), None
+            answer = self._look_up(question, *details)
         except DanmakuError as error:
-            self._reply[1], self._reply[2] = None, os.fsencode(str(error))
+            refusal = os.fsencode(str(error))
+        except (OSError, ValueError, OverflowError) as error:
+            code = getattr(error, "errno", None) or (
+                errno.EBADF if isinstance(error, OSError) else errno.EINVAL
+            )
+            refusal = os.fsencode(os.strerror(code))
         finally:
+            self._reply[1], self._reply[2], self._reply[4] = answer, refusal, code
             self._lua.set_max_memory(LIMITS["memory_bytes"])
 
-    def _look_up(self, question: bytes, name: str) -> bytes:
-        if question == b"main":  # the user chose this name, so it need not be bare
-            return self._folder.source(self._file_name)
-        look_up = self._folder.source if question == b"source" else self._folder.data_path
-        return look_up(check_bare(name))
+    def _look_up(self, question: bytes, *details: Any) -> object:
+        match question, details:
+            case b"main", _:  # the user chose this name, so it need not be bare
+                return self._folder.source(self._file_name)
+            case b"source", (name,):
+                return self._folder.source(check_bare(os.fsdecode(name)))
+            case b"open", (slot, name, access):
+                return self._files.open(slot, self._folder.data_path(check_bare(os.fsdecode(name))), access)
+        return getattr(self._files, question.decode())(*details)

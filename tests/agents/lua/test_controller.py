@@ -70,7 +70,7 @@ def test_a_bad_file_is_refused_before_any_match(tmp_path, source, message):
 def test_a_missing_file_a_wrong_game_and_a_missing_extra_are_named(tmp_path, monkeypatch):
     with pytest.raises(DanmakuError, match=r"gone\.lua: No such file"):
         script_maker(tmp_path / "gone.lua", "versus")
-    with pytest.raises(DanmakuError, match="plays survival and versus, not pursuit"):
+    with pytest.raises(DanmakuError, match=r"plays survival, versus.*, not pursuit"):
         script_maker(EXAMPLE, "pursuit")
     monkeypatch.setitem(sys.modules, "lupa.lua51", None)
     with pytest.raises(DanmakuError, match="needs the lua extra"):
@@ -107,11 +107,11 @@ def test_files_run_as_people_save_them(tmp_path, encoding, newline, first_line):
         ("error('plain', 0)", "main.lua:4: plain"),
         ("error({})", "main.lua:4: error raised with a table value"),
         ("error('a\\nb\\27[2J\\200')", r"main.lua:4: a b [2J\xc8"),
-        ("sendKeys('1')", "main.lua:4: sendKeys takes a number, not string"),
+        ("sendKeys('up')", "main.lua:4: sendKeys takes a number, not string"),
         ("hitTest({type = 0}, 1)", "main.lua:4: hitTest takes two tables, not table and number"),
         (
-            "return hitTest({}, {})",
-            "main.lua:2: hitTest needs a HitType as each type, not nil and nil",
+            "return hitTest({type = 3}, {})",
+            "main.lua:2: hitTest needs a HitType as each type, not 3 and nil",
         ),
         ("dofile('part.lua')", "part.lua:2: from the part"),
         ("dofile('broken.lua')", "broken.lua:1: unexpected symbol near '='"),

@@ -11,16 +11,18 @@ from tests.agents.lua.helpers import started
 
 @pytest.mark.parametrize(("seed", "character"), list(enumerate(CHARACTER_NAMES)))
 def test_the_example_sends_the_keys_of_attacker(seed, character):
-    """The first 40 seconds of a round for each character. docs/lua.md has the command for whole rounds."""
-    game = make_game("versus", character=character, opponent_character=character, difficulty="lunatic")
+    """20 seconds that are full of EX attacks. docs/lua.md has the command for whole rounds."""
+    characters = {"character": character, "opponent_character": character}
+    game = make_game("versus", difficulty="lunatic", rules={"ex_cost_factor": 0.1}, **characters)
     seat = seed % 2
     lineup = started(game, [None] * seat + [danmaku_agents.controller("attacker")()], [seed])
     script = danmaku_agents.controller(EXAMPLE)()
     script.reset(np.array([0]), np.array([seed]))
-    words = set()
-    while game.playing[0] and game.frames[0] < 2400:
-        keys = lineup.keys()
-        assert ask(script, game.view(seat), 1)[0] == keys[0, seat], f"frame {game.frames[0]}"
+    words, attacks = set(), set()
+    while game.playing[0] and game.frames[0] < 1200:
+        keys, view = lineup.keys(), game.view(seat)
+        assert ask(script, view, 1)[0] == keys[0, seat], f"frame {game.frames[0]}"
         words.add(int(keys[0, seat]))
+        attacks |= set(view.ex_attacks.id[0].tolist())
         game.advance(keys)
-    assert len(words) > 4
+    assert len(words) > 4 and len(attacks) > 4

@@ -1,6 +1,8 @@
 import os
+from pathlib import Path
 
 import pytest
+from lupa.lua51 import LuaRuntime
 
 from danmaku_agents.lua import script_maker
 from danmaku_agents.lua.script import LIMITS
@@ -66,6 +68,45 @@ def test_files_work_as_in_lua_on_windows(folder):
         assert(select(2, dofile('Part.lua')) == 7 and loadfile('part.lua')(3) == 3)
         """,
     )
+
+
+FILE_CALLS = r"""
+    local seen = {}
+    local function note(...)
+      for index = 1, select('#', ...) do seen[#seen + 1] = tostring((select(index, ...))) end
+      seen[#seen + 1] = '|'
+    end
+    local file = io.open(NAME, 'w+b')
+    note(file:write(1.5, ' -2e1\n 0x10 .5x\n', '\nlast'), file:seek(), file:seek('set'))
+    note(file:read('*n', '*n', '*n', '*n', '*n', '*l'))
+    note(file:read(0), file:read(1), file:read('*line'), file:read(), file:read(9), file:read(0))
+    note(file:read('*a'), file:read('*l'))
+    note(file:seek('end', -4), file:write('L'), file:seek('cur', '-1'), file:read('*a'), file:flush())
+    note(file:seek('set', -1))
+    note(pcall(file.write, file, {}), pcall(file.read, file, 'x'), (pcall(file.seek, file, 'top')))
+    note(file:close())
+    file = io.open(NAME, 'ab')
+    note(file:seek('set'), file:write('!'), file:read(1))
+    note(io.open(NAME, 'rb'):write('x'))
+    file:close()
+    note(io.open(NAME, 'rb'):read('*a'))
+"""
+
+
+def test_files_answer_as_luas_own_do(folder):
+    own = LuaRuntime().execute(f"NAME = [[{folder / 'own.txt'}]] {FILE_CALLS} return table.concat(seen, ' ')")
+    run_once(folder, f"NAME = 'a.txt' {FILE_CALLS} io.open('seen.txt', 'w'):write(table.concat(seen, ' '))")
+    assert (folder / "seen.txt").read_text() == own
+
+
+def test_python_opens_the_files_so_that_any_path_works_on_any_system(folder, monkeypatch):
+    opened, path_open = [], Path.open
+    monkeypatch.setattr(
+        Path, "open", lambda path, *rest, **named: opened.append(path) or path_open(path, *rest, **named)
+    )
+    run_once(folder / "霊夢", "io.open('log.txt', 'w'):write('x')")
+    assert folder / "霊夢" / "log.txt" in opened
+    assert (folder / "霊夢" / "log.txt").read_bytes() == b"x"
 
 
 @pytest.mark.parametrize(

@@ -72,7 +72,10 @@ def test_only_three_pairs_can_touch_and_missing_numbers_are_zero(tmp_path):
           for b = 0, 2 do assert(hitTest({type = a}, {type = b}) == (touching[a .. b] or false)) end
         end
         assert(not hitTest({type = 0, x = 1}, {type = 0}))
-        assert(not pcall(hitTest, {type = 3}, {type = 0}) and not pcall(hitTest, {type = 0}, {}))
+        assert(not pcall(hitTest, {type = 3}, {type = 0}))
+        assert(hitTest({width = 2, height = 2}, {x = 1, y = 1}) and not hitTest({width = 2}, {x = 2}))
+        assert(hitTest({}, {type = 2}) and not hitTest({type = 1}, {}))
+        assert(hitTest({type = '1', radius = '2'}, {type = 1, x = '2'}))
         assert(not pcall(hitTest, {type = 0}) and not pcall(hitTest, 'a', {type = 0}))
     """
     run_once(tmp_path, body)

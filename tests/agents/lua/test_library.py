@@ -48,6 +48,7 @@ def test_nothing_in_reach_is_a_python_object_and_dump_is_gone(tmp_path):
         ("sendKeys(0x41) sendKeys(0x05) sendKeys(0)", 0x45),
         ("sendKeys(0x108 + 0x20)", 0x20),
         ("sendKeys(3.9)", 3),
+        ("sendKeys('16') sendKeys(' 0x40 ')", 0x50),
         ("sendKeys(-1)", 0xF7),
         ("sendKeys(0/0) sendKeys(1/0) sendKeys(2^80)", 0),
     ],

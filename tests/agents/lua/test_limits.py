@@ -75,6 +75,7 @@ def test_runaway_memory_ends_at_the_stated_limit(tmp_path):
         "pcall(function() while true do kept = {kept} end end)",
         "for i = 1, 5000 do kept = {kept} end",
         "while true do kept = {kept, loadfile('main.lua')} end",
+        "f = io.open('a.txt', 'w+b') f:seek('set', 5e6) f:write(1) f:seek('set') pcall(f.read, f, '*a')",
     ],
 )
 def test_a_memory_error_cannot_be_swallowed(tmp_path, body):

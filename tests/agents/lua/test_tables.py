@@ -1,12 +1,14 @@
 import json
 
 import numpy as np
+import pytest
 
 import danmaku_agents
 from danmaku_agents.lua import script_maker
 from danmaku_env import make_game
 from danmaku_env.core.lineup import ask
-from danmaku_env.shooter.kinds import CHARACTER_NAMES, BulletKind, EnemyKind
+from danmaku_env.core.shapes import Shape
+from danmaku_env.shooter.kinds import CHARACTER_NAMES, BulletKind, Character, EnemyKind, ParcelKind
 from tests.agents.lua.helpers import keys_of, started, write_script
 
 CHARACTER_TYPES = [0, 1, 2, 5, 10, 11]
@@ -39,25 +41,31 @@ REPORTER = """
 
 
 def body(shape, row, width=0, height=0, radius=0, angle=0):
+    if shape == Shape.CIRCLE:
+        width = height = 2 * radius
+    else:
+        radius = width / 2 if shape == Shape.RECT else 0
+    sizes = {"width": width, "height": height, "radius": radius, "angle": angle}
+    return {"type": shape, "x": row.x, "y": row.y, **sizes}
+
+
+def live(objects):
+    return list(objects.rows[0, : objects.count[0]])
+
+
+def expected_object(row, extra_fields):
+    fields = {name: row[name] for name in ("id", "x", "y", "vx", "vy")}
+    fields["hitBody"] = body(row.shape_kind, row, row.width, row.height, row.radius, row.angle)
     return {
-        "type": shape,
-        "x": row.x,
-        "y": row.y,
-        "width": width,
-        "height": height,
-        "radius": radius,
-        "angle": angle,
+        name: value
+        for name, value in (fields | {"enabled": True} | extra_fields).items()
+        if value is not None
     }
 
 
-def expected_objects(objects, extra_fields):
-    expected = {}
-    for index, row in enumerate(objects.rows[0, : objects.count[0]], start=1):
-        fields = {name: row[name] for name in ("id", "x", "y", "vx", "vy")}
-        fields["hitBody"] = body(row.shape_kind, row, row.width, row.height, row.radius, row.angle)
-        fields |= {"enabled": True, **extra_fields(row)}
-        expected[str(index)] = {name: value for name, value in fields.items() if value is not None}
-    return expected
+def expected_objects(rows, extra_fields):
+    oldest_first = enumerate(sorted(rows, key=lambda row: row.id), start=1)
+    return {str(index): expected_object(row, extra_fields(row)) for index, row in oldest_first}
 
 
 def enemy_fields(row):
@@ -70,12 +78,26 @@ def enemy_fields(row):
     }
 
 
-def ex_attack_fields(row):
-    fields = {"type": EX_ATTACK_TYPES[row.kind], "hittable": row.hittable}
-    return fields if row.hittable else {**fields, "hitBody": None}
+def expected_ex_attacks(field, sender):
+    """By place, and without the ids, which are the host's own."""
+    character, attacks = sender.player.character[0], []
+    harmless = {"id": None, "type": EX_ATTACK_TYPES[character], "hittable": False, "hitBody": None}
+    for row in live(field.ex_attacks):
+        hittable = character == Character.MIST or (row.hittable and character != Character.LASER)
+        hitting = {"id": None, "type": harmless["type"], "hittable": True}
+        attacks.append(expected_object(row, hitting if hittable else harmless))
+    for row in live(field.incoming):
+        if row.kind == ParcelKind.EX and character != Character.KNIFE:
+            attacks.append(expected_object(row, harmless | {"vx": 0, "vy": 0}))
+    return sorted(attacks, key=place_of)
 
 
-def expected_side(field):
+def place_of(attack):
+    return attack["x"], attack["y"], attack["hittable"]
+
+
+def expected_side(field, sender):
+    lasers = [row for row in live(field.ex_attacks) if row.kind == Character.LASER]
     row = field.player.rows[0]
     player = {
         "x": row.x,
@@ -97,10 +119,12 @@ def expected_side(field):
     }
     return {
         "player": player,
-        "enemies": expected_objects(field.enemies, enemy_fields),
-        "bullets": expected_objects(field.bullets, lambda row: {"isErasable": row.kind == BulletKind.PELLET}),
-        "exAttacks": expected_objects(field.ex_attacks, ex_attack_fields),
-        "items": expected_objects(field.items, lambda row: {"type": row.kind}),
+        "enemies": expected_objects(live(field.enemies), enemy_fields),
+        "bullets": expected_objects(
+            live(field.bullets) + lasers, lambda row: {"isErasable": row.kind == BulletKind.PELLET}
+        ),
+        "exAttacks": expected_ex_attacks(field, sender),
+        "items": expected_objects(live(field.items), lambda row: {"type": row.kind}),
         "roundWin": row.round_wins,
         "score": row.score,
         "chargeType": 0,
@@ -111,21 +135,83 @@ def test_the_tables_show_the_game_whatever_was_written_into_them(tmp_path):
     maker = script_maker(write_script(tmp_path, REPORTER), "versus")
     groups_seen, rounds_seen = set(), set()
     for seed, character in enumerate(CHARACTER_NAMES):
-        game = make_game("versus", character=character, difficulty="hard", rounds_to_win=2)
+        game = make_game("versus", character=character, difficulty="hard", rounds_to_win=1 + (seed == 0))
         lineup, script, seat = started(game, [], [seed]), maker(), seed % 2
         script.reset(np.array([0]), np.array([seed]))
         while game.playing[0]:
             if game.frames[0] % 500 < 2 or (game.frames[0] % 50 == 0 and game.view(0).items.count[0]):
                 ask(script, game.view(seat), 1)
-                sides = {str(side + 1): expected_side(game.view(side)) for side in range(2)}
+                sides = {
+                    str(side + 1): expected_side(game.view(side), game.view(1 - side)) for side in range(2)
+                }
                 rounds = game.view(0).rounds_finished[0]
                 seen = json.loads((tmp_path / "seen.json").read_text())
+                for side in seen["sides"].values():
+                    attacks = [attack for attack in side["exAttacks"].values() if attack.pop("id")]
+                    side["exAttacks"] = sorted(attacks, key=place_of)
                 assert seen == {"sides": sides, "side": seat + 1, "difficulty": 2, "round": rounds}
                 groups_seen |= {name for name, value in sides["1"].items() if value}
                 rounds_seen.add(rounds)
             game.advance(lineup.keys())
     assert groups_seen >= {"enemies", "bullets", "exAttacks", "items"}
     assert rounds_seen >= {0, 1}
+
+
+# Checks what holds from frame to frame. Its keys say what it saw: a landing, a laser, a mist.
+FOLLOWER = """
+    local frame, born, last = 0, {}, {}
+    function main()
+      frame = frame + 1
+      local now = {}
+      for _, side in ipairs(game_sides) do
+        for _, name in ipairs({'enemies', 'bullets', 'exAttacks', 'items'}) do
+          for index, object in ipairs(side[name]) do
+            local id = object.id
+            assert(not now[id], 'an id twice')
+            assert(last[id] or not born[id], 'an id again')
+            now[id], born[id] = {object.x, object.y}, born[id] or frame
+            assert(index == 1 or born[side[name][index - 1].id] <= born[id], 'not oldest first')
+          end
+        end
+      end
+      local side = game_sides[player_side]
+      for _, attack in ipairs(side.exAttacks) do
+        assert(attack.type == TYPE)
+        local before, body = last[attack.id], attack.hitBody
+        if not before then
+          assert(not attack.hittable and not body)
+        elseif frame - born[attack.id] >= 60 and (attack.x ~= before[1] or attack.y ~= before[2]) then
+          if attack.type ~= ExAttackType.Sakuya then sendKeys(1) end
+        end
+        if body and attack.hittable and body.radius == 64 and body.width == 128 then sendKeys(4) end
+        for _, bullet in ipairs(side.bullets) do
+          if bullet.x == attack.x and bullet.y == attack.y and bullet.y == 448 then
+            assert(bullet.hitBody.type == HitType.RotatableRect)
+            assert(not attack.hittable and not bullet.isErasable)
+            sendKeys(2)
+          end
+        end
+      end
+      last = now
+    end
+"""
+
+
+@pytest.mark.parametrize(("character", "sights"), [("orb", 1), ("laser", 3), ("knife", 0), ("mist", 5)])
+def test_an_ex_attack_keeps_its_id_from_its_sending_on_and_arrays_are_oldest_first(
+    tmp_path, character, sights
+):
+    source = f"TYPE = {EX_ATTACK_TYPES[CHARACTER_NAMES.index(character)]} {FOLLOWER}"
+    script = script_maker(write_script(tmp_path, source), "survival")()
+    game = make_game("survival", opponent_character=character, difficulty="lunatic")
+    started(game, [], [0])
+    words = 0
+    script.reset(np.array([0]), np.array([0]))
+    while not game.view().ex_attacks.count[0] or game.frames[0] % 100:
+        words |= ask(script, game.view(), 1)[0]
+        game.advance(np.zeros((1, 1), dtype=int))
+        assert game.playing[0]
+    assert words == sights
 
 
 def test_the_other_side_is_an_empty_field_in_survival(tmp_path):

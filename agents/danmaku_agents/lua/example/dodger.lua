@@ -1,6 +1,7 @@
 -- Takes the least risky of five moves, if the player and every nearby hazard keep going straight.
 local HORIZON = 5  -- frames
 local ENLARGEMENT = 10
+local EX_LASER_WARNING = 60  -- frames
 local MAX_X, MIN_Y, MAX_Y = 136, 16, 432
 local MOVES = {
   { keys = 0x00, x = 0, y = 0 },
@@ -21,17 +22,33 @@ local function enlarged(body)
   }
 end
 
+-- An EX laser is in `bullets` from its warning on, and starts at its emitter in `exAttacks`.
+local function is_ex_laser(bullet, side)
+  for _, attack in ipairs(side.exAttacks) do
+    local at_its_start = attack.x == bullet.x and attack.y == bullet.y
+    if at_its_start and attack.type == ExAttackType.Marisa then return true end
+  end
+end
+
+local laser_ages = {}  -- by id, in frames
+
 local function nearby_hazards(side)
   local rect, circle = enlarged(side.player.hitBodyRect), enlarged(side.player.hitBodyCircle)
-  local hazards = {}
+  local hazards, ages = {}, {}
   for _, group in ipairs({ side.enemies, side.bullets, side.exAttacks }) do
     for _, object in ipairs(group) do
       local body = object.hitBody  -- nil for an EX attack that cannot hit
-      if body and hitTest(body, body.type == HitType.Circle and circle or rect) then
+      local harmless = not body or object.type == ExAttackType.Medicine  -- a mist only slows
+      if body and body.type == HitType.RotatableRect and is_ex_laser(object, side) then
+        ages[object.id] = (laser_ages[object.id] or 0) + 1
+        harmless = ages[object.id] <= EX_LASER_WARNING
+      end
+      if not harmless and hitTest(body, body.type == HitType.Circle and circle or rect) then
         hazards[#hazards + 1] = object
       end
     end
   end
+  laser_ages = ages
   return hazards
 end
 

@@ -1,25 +1,31 @@
--- dofile, loadfile and io. Python decides which names are allowed (folder.py).
+-- dofile, loadfile and io.
+-- Python decides which names are allowed (folder.py), and holds the files (open_files.py).
 local env, settings, limits = ...
 local allowed, reply = settings.limits, settings.reply
 
 local MAX_NAME = 255  -- bytes, as on most file systems
 
-local function ask(question, name)
-  if type(name) ~= "string" then error("a file name must be a string, not " .. type(name), 0) end
-  if #name > MAX_NAME then return nil, "a file name is too long" end
+local function ask(question, ...)
   -- The error may be a Python exception, which the script must never hold.
-  local ok, exception = pcall(settings.ask, question, name)
+  local ok, exception = pcall(settings.ask, question, ...)
   if not ok then
     reply[3] = exception
     limits.halt("could not look up a file")
   end
-  local answer, refusal = reply[1], reply[2]
+  local answer = reply[1]
   reply[1] = nil
-  return answer, refusal
+  if answer then return answer end
+  return nil, reply[2], reply[4]
+end
+
+local function name_problem(name)
+  if type(name) ~= "string" then error("a file name must be a string, not " .. type(name), 0) end
+  return #name > MAX_NAME and "a file name is too long"
 end
 
 local function compile(question, name)
-  local source, problem = ask(question, name)
+  local source, problem = nil, name_problem(name)
+  if not problem then source, problem = ask(question, name) end
   if not source then return nil, problem end
   local chunk, syntax_error = loadstring(source, "@" .. name)
   if not chunk then return nil, syntax_error end
@@ -36,8 +42,9 @@ function env.dofile(name)
   return chunk()
 end
 
--- A script gets stand-ins for its files. A real one shows its metatable, whose __gc would run unhooked.
-local files = setmetatable({}, { __mode = "k" })  -- by stand-in
+-- A script's files are userdata, as in Lua. One that it drops without closing frees its slot too.
+local files = setmetatable({}, { __mode = "k" })  -- by userdata
+local slots = setmetatable({}, { __mode = "v" })  -- the userdata of each open file
 local written_names, written_files, written_bytes = {}, 0, 0
 local methods = {}
 local prototype = newproxy(true)
@@ -47,8 +54,8 @@ getmetatable(prototype).__tostring = function() return "file" end
 local function opened(stand_in)
   local file = files[stand_in]
   if not file then error("a file method needs its file: write file:method(), with a colon", 0) end
-  if io.type(file.handle) ~= "file" then error("attempt to use a closed file", 0) end
-  return file.handle, file.is_text
+  if not file.slot then error("attempt to use a closed file", 0) end
+  return file.slot, file.is_text
 end
 
 local function count_bytes(count)
@@ -66,22 +73,14 @@ local function count_name(name)
   end
 end
 
-local function at_open_limit()
-  local count = 0
-  for _, file in pairs(files) do
-    if io.type(file.handle) == "file" then count = count + 1 end
+local function free_slot()
+  for _ = 1, 2 do
+    for slot = 1, allowed.open_files do
+      if not slots[slot] then return slot end
+    end
+    collectgarbage()  -- scripts leave the closing of files to the collector
   end
-  return count >= allowed.open_files
-end
-
-local function make_room()
-  if not at_open_limit() then return end
-  -- Scripts leave the closing of files to the collector, which needs two passes for a weak table's values.
-  collectgarbage()
-  collectgarbage()
-  if at_open_limit() then
-    limits.halt("kept more than the limit of " .. allowed.open_files .. " files open")
-  end
+  limits.halt("kept more than the limit of " .. allowed.open_files .. " files open")
 end
 
 function env.io.open(name, mode)
@@ -89,44 +88,55 @@ function env.io.open(name, mode)
   if type(mode) ~= "string" or #mode > 3 or not strings.find(mode, "^[rwa][+bt]*$") then
     error("io.open takes a mode such as r, w, a, r+ or wb", 0)
   end
-  local path, refusal = ask("path", name)
-  if not path then return nil, refusal end
-  local access = strings.gsub(mode, "[bt]", "")
+  local too_long = name_problem(name)
+  if too_long then return nil, too_long end
+  local access, slot = strings.sub(mode, 1, 1) .. (strings.match(mode, "%+") or ""), free_slot()
   if access ~= "r" then count_name(name) end
-  make_room()
-  local handle, problem, code = io.open(path, access .. "b")
-  if not handle then return nil, name .. strings.sub(problem, #path + 1), code end
+  local ok, problem, code = ask("open", slot, name, access)
+  if not ok then return nil, code and name .. ": " .. problem or problem, code end
   local stand_in = newproxy(prototype)
-  files[stand_in] = { handle = handle, is_text = not strings.find(mode, "b") }
+  files[stand_in], slots[slot] = { slot = slot, is_text = not strings.find(mode, "b") }, stand_in
   return stand_in
 end
 
 function env.io.type(value)
-  return files[value] and io.type(files[value].handle)
+  return files[value] and (files[value].slot and "file" or "closed file")
 end
 
 function methods:write(...)
-  local handle, parts = opened(self), { ... }
-  for index = 1, select("#", ...) do count_bytes(#tostring(parts[index])) end
-  local ok, problem, code = handle:write(...)
-  if not ok then return nil, problem, code end
-  return handle:flush()  -- so that a log is whole when the script fails
+  local slot, parts = opened(self), { ... }
+  for index = 1, select("#", ...) do
+    local kind = type(parts[index])
+    if kind ~= "string" and kind ~= "number" then error("write takes strings and numbers, not " .. kind, 0) end
+    count_bytes(#tostring(parts[index]))
+  end
+  return ask("write", slot, table.concat(parts))
 end
 
--- In text mode, Windows reads CRLF as LF.
-local function without_returns(value, format)
-  if type(value) ~= "string" then return value end
-  local is_line = type(format) == "string" and strings.sub(format, 1, 2) == "*l"
-  return (strings.gsub(value, is_line and "\r$" or "\r(\n)", is_line and "" or "%1"))
+local function read_one(slot, is_text, format)
+  local what = type(format) == "string" and strings.match(format, "^%*([lna])")
+  if type(format) == "number" then what = format >= 0 and format or math.huge end
+  if not what then error("read takes *l, *n, *a or a number of bytes", 0) end
+  local text, problem, code = ask("read", slot, what)
+  if not text then return nil, problem, code end
+  if #text >= allowed.memory_bytes then error("not enough memory", 0) end
+  if what == "n" then return tonumber(text) end
+  if not is_text then return text end
+  -- In text mode, Windows reads CRLF as LF.
+  return (strings.gsub(text, what == "l" and "\r$" or "\r(\n)", what == "l" and "" or "%1"))
 end
 
 function methods:read(...)
-  local handle, is_text = opened(self)
-  if not is_text then return handle:read(...) end
-  local formats = select("#", ...) > 0 and { ... } or { "*l" }
-  local values = { handle:read(unpack(formats)) }
-  for index, format in ipairs(formats) do values[index] = without_returns(values[index], format) end
-  return unpack(values, 1, math.max(#formats, table.maxn(values)))
+  local slot, is_text = opened(self)
+  local values, count = { ... }, select("#", ...)
+  if count == 0 then values, count = { "*l" }, 1 end
+  for index = 1, count do
+    local value, problem, code = read_one(slot, is_text, values[index])
+    if problem then return nil, problem, code end
+    values[index] = value
+    if not value then return unpack(values, 1, index) end
+  end
+  return unpack(values, 1, count)
 end
 
 function methods:lines()
@@ -134,21 +144,26 @@ function methods:lines()
   return function() return methods.read(self) end
 end
 
-function methods:seek(...)
-  local handle = opened(self)
-  local position, problem, code = handle:seek(...)
+function methods:seek(whence, offset)
+  local slot = opened(self)
+  whence, offset = whence or "cur", tonumber(offset or 0)
+  if not (offset and (whence == "set" or whence == "cur" or whence == "end")) then
+    error("seek takes set, cur or end, and a number", 0)
+  end
+  local position, problem, code = ask("seek", slot, whence, offset)
   if not position then return nil, problem, code end
-  local size = handle:seek("end")
-  count_bytes(math.max(0, position - size))  -- a write out there would fill the gap
-  return handle:seek("set", position)
+  count_bytes(math.max(0, position - ask("seek", slot, "end", 0)))  -- a write out there would fill the gap
+  return ask("seek", slot, "set", position)
 end
 
 function methods:close()
-  return opened(self):close()
+  local slot = opened(self)
+  files[self].slot, slots[slot] = nil, nil
+  return ask("close", slot)
 end
 
 function methods:flush()
-  return opened(self):flush()
+  return opened(self) and true
 end
 
 methods.setvbuf = methods.flush  -- every write is flushed, so there is no buffer to choose

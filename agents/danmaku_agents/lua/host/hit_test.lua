@@ -3,7 +3,8 @@ local env = ...
 local type, cos, sin, floor = type, math.cos, math.sin, math.floor
 
 local RECT, CIRCLE, LASER = env.HitType.Rect, env.HitType.Circle, env.HitType.RotatableRect
-local KNOWN = { [RECT] = true, [CIRCLE] = true, [LASER] = true }
+local TYPES = {}  -- Lua takes "1" wherever it takes 1
+for _, number in pairs(env.HitType) do TYPES[number], TYPES[tostring(number)] = number, number end
 local STEPS = 65536
 
 local function laser_touches(laser, rect)
@@ -21,7 +22,7 @@ function env.hitTest(a, b)
   if type(a) ~= "table" or type(b) ~= "table" then
     error("hitTest takes two tables, not " .. type(a) .. " and " .. type(b), 0)
   end
-  local a_type, b_type = a.type, b.type
+  local a_type, b_type = TYPES[a.type or RECT], TYPES[b.type or RECT]
   if a_type == RECT and b_type == RECT then
     local dx, reach_x = (a.x or 0) - (b.x or 0), ((a.width or 0) + (b.width or 0)) * 0.5
     if dx > reach_x or -dx > reach_x then return false end
@@ -34,8 +35,8 @@ function env.hitTest(a, b)
     return laser_touches(a, b)
   elseif a_type == RECT and b_type == LASER then
     return laser_touches(b, a)
-  elseif KNOWN[a_type] and KNOWN[b_type] then
+  elseif a_type and b_type then
     return false
   end
-  error("hitTest needs a HitType as each type, not " .. tostring(a_type) .. " and " .. tostring(b_type), 0)
+  error("hitTest needs a HitType as each type, not " .. tostring(a.type) .. " and " .. tostring(b.type), 0)
 end

@@ -11,7 +11,7 @@ end
 
 strings = copy(string)
 string.dump = nil
-python = nil
+python, io = nil, nil
 
 local env = { _VERSION = _VERSION, string = string, math = copy(math), table = copy(table), os = {}, io = {} }
 env._G = env

@@ -10,8 +10,7 @@ local function has(number, key)
 end
 
 function env.sendKeys(keys)
-  if type(keys) ~= "number" then error("sendKeys takes a number, not " .. type(keys), 0) end
-  keys = math.modf(keys)
+  keys = math.modf(tonumber(keys) or error("sendKeys takes a number, not " .. type(keys), 0))
   for _, key in ipairs(KEYS) do
     if has(keys, key) and not has(word, key) then word = word + key end
   end

@@ -50,9 +50,9 @@ local function fill_group(group, numbers, at)
   return at
 end
 
-local function centred(body, player, shape, side, radius)
+local function centred(body, player, shape, side)
   body.type, body.x, body.y = shape, player.x, player.y
-  body.width, body.height, body.radius, body.angle = side, side, radius, 0
+  body.width, body.height, body.radius, body.angle = side, side, side / 2, 0
   return body
 end
 
@@ -66,9 +66,9 @@ local function fill_side(own, numbers, at)
   player.currentCharge, player.currentChargeMax, player.chargeSpeed = charge, gauge, charge_speed
   player.cardAttackLevel, player.bossAttackLevel = card_level, boss_level
   player.spellPoint, player.combo = spell_points, combo
-  player.hitBodyRect = centred(own.rect, player, RECT, hit_side, 0)
-  player.hitBodyCircle = centred(own.circle, player, CIRCLE, 0, hit_radius)
-  player.hitBodyForItem = centred(own.pickup, player, RECT, pickup_side, 0)
+  player.hitBodyRect = centred(own.rect, player, RECT, hit_side)
+  player.hitBodyCircle = centred(own.circle, player, CIRCLE, 2 * hit_radius)
+  player.hitBodyForItem = centred(own.pickup, player, RECT, pickup_side)
   side.player, side.roundWin, side.score, side.chargeType = player, round_wins, score, SLOW_CHARGE
   at = at + PLAYER_SIZE
   for _, group in ipairs(own.groups) do
