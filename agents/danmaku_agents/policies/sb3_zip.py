@@ -49,12 +49,13 @@ log = logging.getLogger(__name__)
 def zip_maker(path: Path, game: str, arguments: dict[str, Any]) -> ControllerMaker:
     """A picklable maker that holds the files' content, so it outlives them."""
     for key in arguments:
-        check_name(f"argument of {path}", key, ("frame_skip", "vec_normalize"))
+        check_name(f"argument of {path}", key, ("frame_skip", "obs_type", "vec_normalize"))
     check_size(path)
     name, content = str(path), path.read_bytes()
     saved = saved_attributes(name, content)
     statistics = _statistics(path, saved, arguments.get("vec_normalize"))
-    maker = _ZipMaker(name, content, statistics, game, _frame_skip(name, saved, game, arguments))
+    obs_type = (_env_of(saved) | arguments).get("obs_type")
+    maker = _ZipMaker(name, content, statistics, game, obs_type, _frame_skip(name, saved, game, arguments))
     maker()
     return maker
 
@@ -105,6 +106,7 @@ class _ZipMaker:
     content: bytes
     statistics: bytes | None
     game: str
+    obs_type: str | None  # None is the first whose space fits
     frame_skip: int
 
     def __call__(self) -> FunctionPolicy:
@@ -138,7 +140,8 @@ class _ZipMaker:
         if describe(env.get("game", self.game)).family != describe(self.game).family:
             raise DanmakuError(f"{self.name} was trained on {env['game']} and cannot play {self.game}")
         wanted = parts_of(space)
-        for obs_type in OBSERVERS if describe(self.game).is_shooter else ["features"]:
+        known = list(OBSERVERS) if describe(self.game).is_shooter else ["features"]
+        for obs_type in known if self.obs_type is None else [check_name("obs_type", self.obs_type, known)]:
             single = make_task(self.game, 1, {"obs_type": obs_type}).observation_space
             frames = max(env.get("frame_stack", 1), _frames_of(parts_of(single), wanted))
             stacked = batch_space(single, frames) if frames > 1 else single
@@ -178,7 +181,7 @@ def _no_learning(progress: float) -> float:
 def _frames_of(single: dict[str, Any], wanted: dict[str, Any]) -> int:
     """The length of the axis that Gymnasium's FrameStackObservation puts in front, or 1."""
     name, box = next(iter(single.items()))
-    shape = getattr(wanted.get(name), "shape", None) or ()
+    shape: tuple[int, ...] = getattr(wanted.get(name), "shape", None) or ()
     return int(shape[0]) if len(shape) == len(box.shape) + 1 and shape[0] <= MAX_FRAME_STACK else 1
 
 

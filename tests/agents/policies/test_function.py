@@ -4,6 +4,7 @@ import sys
 import gymnasium as gym
 import numpy as np
 import pytest
+import torch
 
 from danmaku_agents import FunctionPolicy, controller, make
 from danmaku_agents.evaluation import play_episodes
@@ -11,6 +12,7 @@ from danmaku_env import DanmakuError, Lineup, make_game
 from danmaku_env.games import NEWEST_IDS
 from danmaku_env.sb3 import make_vec_env
 from tests.agents.policies.helpers import assert_plays_as_in
+from tests.test_docs import blocks
 
 
 def scrambled(observations):
@@ -148,3 +150,27 @@ def test_a_function_is_an_agent_by_name_with_arguments_and_loads_once(tmp_path, 
     with pytest.raises(DanmakuError, match="takes no arguments"):
         controller("own_function:fixed:extra=1")()
     assert sys.modules.pop("own_function").loads == ["word.txt"]
+
+
+def test_the_network_of_the_docs_plays_as_in_its_env_and_as_an_opponent(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    (tmp_path / "my_net.py").write_text(blocks("docs/agents.md", "python")[1])
+    torch.manual_seed(0)
+    layers = [torch.nn.Flatten(), torch.nn.Linear(4 * 133, 64), torch.nn.Tanh(), torch.nn.Linear(64, 256)]
+    network = torch.nn.Sequential(*layers)
+    torch.nn.init.normal_(network[1].weight)
+    torch.save(network.state_dict(), "net.pt")
+    agent = blocks("docs/agents.md", "sh")[0].split()[2]
+
+    def predict(observations, starts):
+        return network(torch.from_numpy(observations)).argmax(dim=1).numpy()
+
+    env = make_vec_env(NEWEST_IDS["survival"], 16, 0, max_frames=40, frame_skip=2, frame_stack=4)
+    assert_plays_as_in(env, predict, controller(agent, "survival"), {"max_frames": 40}, 2)
+    env = gym.make(NEWEST_IDS["versus"], opponent=agent).unwrapped
+    env.reset(seed=0)
+    expected = predict(np.stack([env.game.view(1).observe()] * 4, axis=1), None)[0]
+    env.step(0)
+    assert env.game.applied_keys[0, 1] == expected
+    del sys.modules["my_net"]

@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from danmaku_agents import controller, make
 from danmaku_agents.catalogue import BASELINES, SHIPPED_POLICIES
+from danmaku_agents.shooter import Masked
 from danmaku_agents.shooter.sentry import Sentry
 from danmaku_cli.main import run
 from danmaku_env.core.keys import SHOT
@@ -25,8 +27,8 @@ def test_the_examples_run():
     for example in USAGE:
         exec(example, names)
     assert names["info"]["frames"] == 600
-    names["versus"].reset(seed=0)
-    assert names["pacifist"].predict()[0] & SHOT == 0
+    names["env"].reset(seed=0)
+    assert make(Masked(controller("tapper")(), off=SHOT), names["env"]).predict()[0] == 0
 
 
 def test_the_guides_agent_is_sentry():
@@ -41,7 +43,7 @@ def test_the_guides_agent_runs_from_its_folder(tmp_path, monkeypatch, capsys):
     (tmp_path / "my_agent.py").write_text(OWN_AGENT)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", sys.path.copy())
-    command = re.search(r"^danmaku (bench my_agent.*)", PAGE, re.MULTILINE)[1]
+    command = re.search(r"`danmaku (bench my_agent.*?)`", PAGE)[1]
     try:
         assert run([*shlex.split(command), "--set", "max_frames=200"]) == 0
     finally:
