@@ -13,7 +13,7 @@ from danmaku_env.core.files import read_bytes
 MAX_SOURCE_BYTES = 4 * 2**20
 
 _BARE_NAME = re.compile(r"[\w-]+\.[\w-]+", re.ASCII)
-_BYTECODE_MARK = b"\x1b"
+_ESCAPE = b"\x1b"  # Lua takes whatever begins with it for bytecode
 
 
 def check_bare(name: str) -> str:
@@ -35,8 +35,10 @@ class Folder:
             source = read_bytes(file, MAX_SOURCE_BYTES).removeprefix(codecs.BOM_UTF8)
         except DanmakuError as error:
             raise DanmakuError(name + str(error).removeprefix(str(file))) from error
-        if source.startswith(_BYTECODE_MARK):
+        if source.startswith(_ESCAPE + b"Lua"):
             raise DanmakuError(f"{name}: compiled Lua is not loaded; use the source")
+        if source.startswith(_ESCAPE):
+            raise DanmakuError(f"{name}: begins with an escape character, as text with colour codes does")
         if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             raise DanmakuError(f"{name}: Lua cannot read UTF-16; save it as UTF-8 or Shift-JIS")
         # Lua skips a first line such as #!/usr/bin/lua only when it opens the file itself.

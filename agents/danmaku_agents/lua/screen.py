@@ -4,13 +4,13 @@ The list holds the frame and three globals, then for each side its player and, f
 that many objects, oldest first. host/tables.lua reads the numbers in the order in which they are written.
 """
 
+import bisect
 import itertools
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 
-from danmaku_env.core.arrays import Floats
+from danmaku_env.core.arrays import Floats, Ints
 from danmaku_env.core.jit import compiled, entry_point
 from danmaku_env.core.records import Rows
 from danmaku_env.core.shapes import Shape
@@ -22,6 +22,10 @@ _PLAYER_SIZE = 18
 _OBJECT_SIZE = 12
 _ID, _KIND, _HITTABLE, _SHAPE = range(4)  # an object's first numbers
 _FIRST_EX_ID = 10**9  # above the game's ids, and within what %d prints on Windows
+
+
+Numbers = list[float]
+Place = tuple[float, float]
 
 
 class Screen:
@@ -40,14 +44,18 @@ class Screen:
             _put_player(player, field.player.rows, match)
             numbers += player.tolist()
             ex_attacks, lasers = tracked.update(field, sender, match)
+            bullets = _objects(field.bullets, match)
+            for laser in lasers:
+                at = bisect.bisect(bullets[::_OBJECT_SIZE], laser[_ID]) * _OBJECT_SIZE
+                bullets[at:at] = laser
             for objects in (
-                _table(field.enemies, match),
-                _table(field.bullets, match, lasers),
-                _oldest_first(np.array(ex_attacks)),
-                _table(field.items, match),
+                _objects(field.enemies, match),
+                bullets,
+                ex_attacks,
+                _objects(field.items, match),
             ):
-                numbers.append(len(objects))
-                numbers += objects.ravel().tolist()
+                numbers.append(len(objects) // _OBJECT_SIZE)
+                numbers += objects
         return numbers
 
 
@@ -56,51 +64,56 @@ class _ExAttacks:
 
     def __init__(self, ids: Iterator[int]) -> None:
         self._ids = ids
-        self._in_transit: dict[tuple[float, float], int] = {}  # ids, by the place that each flies to
+        self._in_transit: dict[Place, int] = {}  # ids, by the place that each flies to
         self._landed: dict[float, int] = {}  # ids, by the game's own
 
-    def update(self, field: FieldView, sender: FieldView, match: int) -> tuple[list[Any], list[Any]]:
+    def update(self, field: FieldView, sender: FieldView, match: int) -> tuple[Numbers, list[Numbers]]:
         """The entries of exAttacks, and the lasers that belong in bullets."""
         character = int(sender.player.rows["character"][match])
-        parcels = field.incoming.rows[match, : field.incoming.count[match]]
-        parcels = parcels[(parcels["kind"] == ParcelKind.EX) & (character != Character.KNIFE)]
-        places = list(zip(parcels["x"].tolist(), parcels["y"].tolist(), strict=True))
-        # The game lands the last of its list first.
-        arrived = [id for place, id in self._in_transit.items() if place not in places]
-        landed = _table(field.ex_attacks, match).tolist()
-        self._landed = {
-            row[_ID]: self._landed.get(row[_ID]) or (arrived.pop() if arrived else next(self._ids))
-            for row in landed
-        }
-        ages = (parcels["total"] - parcels["left"]).tolist()
-        for _, place in sorted(zip(ages, places, strict=True), reverse=True):
-            if place not in self._in_transit:
-                self._in_transit[place] = next(self._ids)
-        self._in_transit = {place: self._in_transit[place] for place in places}
+        ages = {} if character == Character.KNIFE else _ages_in_transit(field.incoming, match)
+        numbers = _objects(field.ex_attacks, match)
+        landed = [numbers[at : at + _OBJECT_SIZE] for at in range(0, len(numbers), _OBJECT_SIZE)]
+        self._follow(ages, [row[_ID] for row in landed])
 
-        entries = [[id, character, 0, 0, *place, *[0] * 6] for place, id in self._in_transit.items()]
+        entries: list[Numbers] = [
+            [id, character, 0, 0, *place, *[0] * 6] for place, id in self._in_transit.items()
+        ]
         lasers = []
         for row in landed:
             is_laser = row[_SHAPE] == Shape.LASER
             if is_laser:
                 lasers.append([row[_ID], BulletKind.LASER, *row[_HITTABLE:]])
             hittable = row[_KIND] == Character.MIST or (row[_HITTABLE] and not is_laser)
-            entries.append([self._landed[row[_ID]], row[_KIND], hittable, *row[_SHAPE:]])
-        return entries, lasers
+            entries.append([self._landed[row[_ID]], row[_KIND], int(hittable), *row[_SHAPE:]])
+        return [number for entry in sorted(entries) for number in entry], lasers
+
+    def _follow(self, ages: dict[Place, float], landed: Numbers) -> None:
+        # Of those that arrive in one frame, the game lands the last of its list first.
+        arrived = [id for place, id in self._in_transit.items() if place not in ages]
+        self._landed = {
+            own: self._landed.get(own) or (arrived.pop() if arrived else next(self._ids)) for own in landed
+        }
+        for place in sorted(ages.keys() - self._in_transit.keys(), key=lambda place: (-ages[place], place)):
+            self._in_transit[place] = next(self._ids)
+        self._in_transit = {place: self._in_transit[place] for place in ages}
 
 
-def _table(group: Objects, match: int, more: Sequence[Any] = ()) -> Floats:
+def _ages_in_transit(parcels: Objects, match: int) -> dict[Place, float]:
+    count = parcels.count[match]
+    if not count:
+        return {}
+    table = np.empty((count, 3))
+    return {(x, y): age for x, y, age in table[: _put_ex_parcels(table, parcels.rows, match)].tolist()}
+
+
+def _objects(group: Objects, match: int) -> Numbers:
     count = group.count[match]
-    table = np.empty((count + len(more), _OBJECT_SIZE))
-    if count:
-        _put_objects(table, group.rows, match, count)
-    if more:
-        table[count:] = more
-    return _oldest_first(table)
-
-
-def _oldest_first(table: Floats) -> Floats:
-    return table.take(table[:, _ID].argsort(), axis=0) if len(table) > 1 else table
+    if not count:
+        return []
+    room = np.empty(count * _OBJECT_SIZE)
+    _put_objects(room, group.rows, match, np.empty(count, dtype=np.int64))
+    numbers: Numbers = room.tolist()
+    return numbers
 
 
 @compiled
@@ -120,13 +133,37 @@ def _put_player(room: Floats, players: Rows[PlayerRow], match: int) -> None:
 
 
 @entry_point
-def _put_objects(table: Floats, objects: Sequence[Rows[ObjectRow]], match: int, count: int) -> None:
-    for slot in range(count):
-        row = objects[match][slot]
+def _put_ex_parcels(table: Floats, parcels: Sequence[Rows[ObjectRow]], match: int) -> int:
+    count = 0
+    for slot in range(len(table)):
+        row = parcels[match][slot]
+        if row.kind == ParcelKind.EX.value:
+            _put(table[count], 0, (row.x, row.y, float(row.total - row.left)))
+            count += 1
+    return count
+
+
+@compiled
+def _sort_by_id(order: Ints, rows: Rows[ObjectRow]) -> None:
+    """Ids rise with time. An insertion sort needs no more memory."""
+    for slot in range(len(order)):
+        at = slot
+        while at > 0 and rows[order[at - 1]].id > rows[slot].id:
+            order[at] = order[at - 1]
+            at -= 1
+        order[at] = slot
+
+
+@entry_point
+def _put_objects(room: Floats, objects: Sequence[Rows[ObjectRow]], match: int, order: Ints) -> None:
+    _sort_by_id(order, objects[match])
+    at = 0
+    for index in range(len(order)):
+        row = objects[match][order[index]]
         width, height, radius = row.width, row.height, 0.0
         if row.shape_kind == Shape.CIRCLE.value:
             width, height, radius = 2 * row.radius, 2 * row.radius, row.radius
         elif row.shape_kind == Shape.RECT.value:
             radius = width / 2
-        at = _put(table[slot], 0, (row.id, row.kind, 1 if row.hittable else 0, row.shape_kind))
-        _put(table[slot], at, (row.x, row.y, row.vx, row.vy, width, height, radius, row.angle))
+        at = _put(room, at, (row.id, row.kind, 1 if row.hittable else 0, row.shape_kind))
+        at = _put(room, at, (row.x, row.y, row.vx, row.vy, width, height, radius, row.angle))

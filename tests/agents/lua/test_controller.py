@@ -57,10 +57,11 @@ def test_a_rewind_loads_the_script_again(tmp_path):
         (b"\nfunction main(", r"ai.main\.lua:2: .* expected near '<eof>'"),
         (b"\x1bLuaQ", r"ai.main\.lua: compiled Lua is not loaded"),
         (codecs.BOM_UTF8 + b"\x1bLuaQ", "compiled Lua is not loaded"),
+        (b"\x1b[32mx = 1", "colour codes"),
         (COUNTER.encode("utf-16"), "cannot read UTF-16"),
         (b" " * (4 * 2**20 + 1), r"ai.main\.lua: larger than the limit of 4,194,304 bytes"),
     ],
-    ids=["syntax", "bytecode", "marked bytecode", "utf-16", "too large"],
+    ids=["syntax", "bytecode", "marked bytecode", "colours", "utf-16", "too large"],
 )
 def test_a_bad_file_is_refused_before_any_match(tmp_path, source, message):
     with pytest.raises(DanmakuError, match=message):

@@ -138,8 +138,11 @@ def test_the_tables_show_the_game_whatever_was_written_into_them(tmp_path):
         game = make_game("versus", character=character, difficulty="hard", rounds_to_win=1 + (seed == 0))
         lineup, script, seat = started(game, [], [seed]), maker(), seed % 2
         script.reset(np.array([0]), np.array([seed]))
+        built_in = lineup.keys()
         while game.playing[0]:
-            if game.frames[0] % 500 < 2 or (game.frames[0] % 50 == 0 and game.view(0).items.count[0]):
+            frame = game.frames[0]
+            wants_items = frame % 50 == 0 and "items" not in groups_seen
+            if frame % 500 < 2 or (wants_items and game.view(0).items.count[0]):
                 ask(script, game.view(seat), 1)
                 sides = {
                     str(side + 1): expected_side(game.view(side), game.view(1 - side)) for side in range(2)
@@ -152,7 +155,7 @@ def test_the_tables_show_the_game_whatever_was_written_into_them(tmp_path):
                 assert seen == {"sides": sides, "side": seat + 1, "difficulty": 2, "round": rounds}
                 groups_seen |= {name for name, value in sides["1"].items() if value}
                 rounds_seen.add(rounds)
-            game.advance(lineup.keys())
+            game.advance(built_in)
     assert groups_seen >= {"enemies", "bullets", "exAttacks", "items"}
     assert rounds_seen >= {0, 1}
 
