@@ -8,6 +8,7 @@ import numpy as np
 from danmaku_env.core.actions import Fire
 from danmaku_env.core.arrays import Floats, Ints
 from danmaku_env.core.keys import BOMB, DIRECTIONS, KEY_WORDS, MOVE_KEYS, SHOT, SLOW
+from danmaku_env.games import describe
 
 # For each choice, what each of its options adds to the action's code.
 Choices: TypeAlias = list[list[int]]
@@ -16,14 +17,14 @@ FIRE_KEYS = [0, SHOT, BOMB]
 _GRID_MOVES = 5  # still, and the four arrows
 
 
-def choices_for(game: str, action_type: str) -> Choices:
+def choices_for(game: str, action_type: str, has_fire: bool = True) -> Choices:
     if action_type == "buttons":
         return [[0, 1 << bit] for bit in range(8)]
     if action_type == "factored":
         return [list(DIRECTIONS), [0, SLOW], [KEY_WORDS * mode for mode in Fire]]
-    if game == "pursuit":
+    if not describe(game).is_shooter:
         return [MOVE_KEYS[:_GRID_MOVES].tolist(), [0, SHOT]]
-    return [MOVE_KEYS.tolist(), FIRE_KEYS]
+    return [MOVE_KEYS.tolist(), FIRE_KEYS if has_fire else [0]]
 
 
 def split_scores(choices: Choices, scores: Floats) -> list[Floats]:

@@ -37,6 +37,7 @@ class Design:
     hidden: list[int]  # the widths of the body's layers
     scorer_width: int  # of the scorer that the 17 moves share; 0 for none
     frame_stack: int = 1
+    network: str = "generic"  # or "egocentric"
 
 
 _DEFAULTS = {each.name: each.default for each in dataclasses.fields(Design)}

@@ -9,13 +9,15 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.vector.utils import create_empty_array
 
+from danmaku_agents.catalogue import BASELINES, SHIPPED_POLICIES
 from danmaku_agents.policies.file import PolicyFile, read_policy
-from danmaku_agents.policies.numpy_network import NumpyNetwork
+from danmaku_agents.policies.numpy_network import NumpyEgocentric, NumpyNetwork
 from danmaku_agents.policies.player import NetworkChooser, PolicyPlayer
 from danmaku_env.core.controller import ControllerMaker
-from danmaku_env.core.errors import DanmakuError, require_extra
+from danmaku_env.core.errors import DanmakuError, check_name, require_extra
 from danmaku_env.games import describe, make_task
 
+SHIPPED = Path(__file__).parent / "shipped"
 BEST_POLICY = "best.safetensors"
 LATEST_POLICY = "latest.safetensors"
 
@@ -28,6 +30,14 @@ def policy_maker(path: str | os.PathLike[str], game: str) -> ControllerMaker:
     return functools.partial(player_of, policy)
 
 
+def policy_of_agent(agent: str) -> PolicyFile | None:
+    """The policy behind an AGENT, if it is a shipped one, a run folder or a policy file."""
+    path = SHIPPED / f"{agent}.safetensors" if agent in SHIPPED_POLICIES else Path(agent)
+    if agent in BASELINES or not (path.is_dir() or path.suffix.lower() == ".safetensors"):
+        return None
+    return read_policy(_policy_of_run(path) if path.is_dir() else path)
+
+
 def player_of(policy: PolicyFile) -> PolicyPlayer:
     design = policy.design
     return PolicyPlayer(chooser_of(policy), design.obs_type, design.frame_skip, design.frame_stack)
@@ -36,6 +46,10 @@ def player_of(policy: PolicyFile) -> PolicyPlayer:
 def chooser_of(policy: PolicyFile) -> NetworkChooser:
     design = policy.design
     greedy = design.algorithm == "dqn"
+    if check_name("network", design.network, ("generic", "egocentric")) == "egocentric":
+        from danmaku_agents.policies.inputs import Inputs
+
+        return NetworkChooser(NumpyEgocentric(policy, Inputs(design)), design.choices, greedy)
     if design.obs_type == "features":
         return NetworkChooser(NumpyNetwork(policy), design.choices, greedy)
     require_extra("torch", "train")

@@ -1,4 +1,6 @@
-"""A `features` policy's network in NumPy. It mirrors torch_network.py, and a test holds the two equal."""
+"""The networks in NumPy. They mirror torch_network.py and egocentric.py, and a test holds each pair equal."""
+
+from collections.abc import Callable
 
 import numpy as np
 
@@ -68,6 +70,7 @@ class NumpyNetwork:
     def __call__(self, observations: Observation) -> Floats:
         """Matches by options: the scores that `best_codes` takes."""
         features = context = _snapped(np.asarray(observations))
+        context = context.reshape(len(context), -1)  # stacked frames lie side by side
         if self._has_scorer:
             by_move = features[:, self._tensors["scorer.columns"]]
             context = np.concatenate([features, by_move.cumsum(axis=2).min(axis=1)], axis=1)
@@ -99,3 +102,28 @@ class NumpyNetwork:
 
     def _linear(self, name: str, inputs: Floats) -> Floats:
         return _product(inputs, self._tensors[f"{name}.weight"].T, self._tensors[f"{name}.bias"])
+
+
+class NumpyEgocentric:
+    def __init__(self, policy: PolicyFile, inputs: Callable[[Observation], Array]) -> None:
+        self._inputs = inputs
+        # Inputs by outputs, with the bias as the last row.
+        self._layers = {name: _snapped(np.ascontiguousarray(each.T)) for name, each in policy.tensors.items()}
+        self._depth = len(policy.design.hidden)
+        self._object_depth = sum(name.startswith("objects.") for name in self._layers)
+
+    def __call__(self, observations: Observation) -> Floats:
+        inputs = _snapped(np.ascontiguousarray(self._inputs(observations)))
+        flat, objects = np.split(inputs, [len(self._layers["shortcut"]) - 1], axis=1)
+        context = flat
+        if objects.size:
+            objects = objects.reshape(len(flat), -1, len(self._layers["objects.0"]) - 1)
+            for layer in range(self._object_depth):
+                objects = _activated(_product(objects, self._layers[f"objects.{layer}"][:-1]))
+            context = np.concatenate([flat, objects.max(axis=1)], axis=1)
+        for layer in range(self._depth):
+            context = _activated(self._linear(f"body.{layer}", context))
+        return self._linear("head", context)[:, :-1] + self._linear("shortcut", flat)  # the last is the value
+
+    def _linear(self, name: str, inputs: Floats) -> Floats:
+        return _product(inputs, self._layers[name][:-1], self._layers[name][-1])

@@ -1,9 +1,9 @@
-"""A policy's network in torch: observations in, a score for each option of each choice and a value out."""
+"""The generic network in torch: observations in, a score for each option of each choice and a value out."""
 
 import itertools
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -11,21 +11,16 @@ from gymnasium import spaces
 from torch import Tensor, nn
 
 from danmaku_agents.policies.choices import FIRE_KEYS
+from danmaku_agents.policies.egocentric import FIRST_HABITS, EgocentricNetwork
 from danmaku_agents.policies.encoders import encoder_for
 from danmaku_agents.policies.file import Design, PolicyFile
+from danmaku_agents.policies.inputs import CHARGE_EDGES
 from danmaku_agents.policies.numpy_network import REFLEX_GAIN
-from danmaku_agents.policies.player import rows_of
 from danmaku_env.core.arrays import Array, Floats, Observation
 from danmaku_env.core.keys import BOMB, MOVE_KEYS
+from danmaku_env.core.task import rows_of
 
 _EVEN_BATCH = 16
-# Just over no charge, and just under C1, C2, C3 and C4, as shares of the full charge.
-_CHARGE_EDGES = (0.001, 0.249, 0.499, 0.749, 0.999)
-# The first log-odds of pressing shot: when it is up, when it is down with no charge yet, and past each edge.
-_FIRST_HABITS = (
-    (2.0, -2.0, -2.0, -2.0, -2.0, -2.0, -2.0),  # while the gauge is short of C2
-    (2.0, 0.0, 4.0, 4.0, -1.0, -1.0, -1.0),
-)
 _FIRST_BOMB = -4.0
 _HABIT_FEATURES = ("player.can_bomb", "player.shot_held", "player.charge")
 
@@ -79,8 +74,8 @@ class ChargeHabit(nn.Module):
 
         super().__init__()
         self.register_buffer("columns", torch.tensor([FEATURE_NAMES.index(name) for name in _HABIT_FEATURES]))
-        self.register_buffer("edges", torch.tensor(_CHARGE_EDGES))
-        first = [[[0.0, shot, _FIRST_BOMB] for shot in habit] for habit in _FIRST_HABITS]
+        self.register_buffer("edges", torch.tensor(CHARGE_EDGES))
+        first = [[[0.0, shot, _FIRST_BOMB] for shot in habit] for habit in FIRST_HABITS]
         self.scores = nn.Parameter(torch.tensor(first))
 
     def forward(self, features: Tensor) -> Tensor:
@@ -118,7 +113,7 @@ class Reflex(nn.Module):
 class Network(nn.Module):
     def __init__(self, design: Design, space: spaces.Space[Any]) -> None:
         super().__init__()
-        self.encoder = encoder_for(space)
+        self.encoder = encoder_for(space, design.frame_stack)
         self.scorer = MoveScorer(design.hidden[-1], design.scorer_width) if design.scorer_width else None
         self.habit = ChargeHabit() if design.scorer_width else None
         self.reflex = Reflex(self.scorer.columns.shape[1]) if self.scorer else None
@@ -142,6 +137,24 @@ class Network(nn.Module):
             scores = scores + torch.cat([self.scorer(by_move, context), self.habit(features)], dim=1)
         return scores, self.value(context)
 
+    def inputs(self, observations: Observation) -> Observation:
+        return observations
+
+    def frozen(self) -> Self:
+        return self
+
+    def stored(self) -> dict[str, Tensor]:
+        """What a policy file holds."""
+        return self.state_dict()
+
+    def load_stored(self, tensors: dict[str, Array]) -> None:
+        self.load_state_dict({name: torch.tensor(values) for name, values in tensors.items()})
+
+
+def network_for(design: Design, space: spaces.Space[Any]) -> Network | EgocentricNetwork:
+    """Either is called on what its `inputs` makes of the observations."""
+    return (EgocentricNetwork if design.network == "egocentric" else Network)(design, space)
+
 
 def in_even_batches(function: Callable[[Observation], Array], observations: Observation) -> Array:
     """Call `function` on batches of one size only, because torch's rounding changes with the size."""
@@ -160,7 +173,7 @@ class FrozenNetwork:
             devices=[]
         ):  # making layers draws numbers, which a run in progress relies on
             self._network = Network(policy.design, space)
-        self._network.load_state_dict({name: torch.tensor(values) for name, values in policy.tensors.items()})
+        self._network.load_stored(policy.tensors)
 
     def __call__(self, observations: Observation) -> Floats:
         return in_even_batches(self._scores, observations).astype(np.float64)

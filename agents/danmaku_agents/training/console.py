@@ -13,7 +13,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from danmaku_agents.training.learner import torch_threads
 from danmaku_agents.training.run import Run
 from danmaku_agents.training.run_folder import RunFolder
-from danmaku_agents.training.settings import Settings
+from danmaku_agents.training.settings import BUDGETS, Settings
 
 
 def train(settings: Settings, folder: RunFolder, resume: bool) -> bool:
@@ -21,7 +21,9 @@ def train(settings: Settings, folder: RunFolder, resume: bool) -> bool:
     with torch_threads(settings.param["threads"]):
         run = Run(settings, folder, resume)
         if run.progress.finished and (run.spent >= 1 or _same_budget(settings, folder)):
-            print(f"{folder.path} has spent its budget; give a larger --minutes or --steps to go on.")
+            print(
+                f"{folder.path} has spent its budget; give a larger --minutes, --steps or --frames to go on."
+            )
             return True
         _train_with_bar(run)
     if run.progress.finished:
@@ -34,14 +36,17 @@ def train(settings: Settings, folder: RunFolder, resume: bool) -> bool:
 
 def _same_budget(settings: Settings, folder: RunFolder) -> bool:
     stored = folder.stored_settings()
-    return (stored["minutes"], stored["steps"]) == (settings.minutes, settings.steps)
+    return all(stored.get(name) == getattr(settings, name) for name in BUDGETS)
 
 
 def _train_with_bar(run: Run) -> None:
     console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
     columns = (BarColumn(), TaskProgressColumn(), TimeElapsedColumn(), TextColumn("{task.description}"))
     settings, progress = run.settings, run.progress
-    budget = f"{settings.steps:,} steps" if settings.minutes is None else f"{settings.minutes:g} min"
+    count = f"{settings.frames:,} frames" if settings.frames else f"{settings.steps or 0:,} steps"
+    budget = count if settings.minutes is None else f"{settings.minutes:g} min"
+    for note in run.notes:
+        console.print(note)
     console.print(
         f"Training {settings.algorithm.upper()} on {settings.env} for {budget} in {run.folder.path}"
     )

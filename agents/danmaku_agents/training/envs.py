@@ -1,27 +1,34 @@
 """The VecEnv that a run trains on."""
 
 import time
+from collections import deque
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from stable_baselines3.common.vec_env import VecEnv, VecEnvWrapper
+from stable_baselines3.common.vec_env import VecEnvWrapper
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvObs, VecEnvStepReturn
 
 from danmaku_agents.registry import controller
 from danmaku_agents.training.settings import Settings
 from danmaku_agents.training.shaping import levels_spent, peril
+from danmaku_env.core.arrays import Observation
 from danmaku_env.core.controller import ControllerMaker
 from danmaku_env.core.streams import derive_seeds
-from danmaku_env.games import ENV_IDS
+from danmaku_env.games import describe
 from danmaku_env.sb3 import make_vec_env
 
 SELF_PLAY_BASELINE = "attacker"
+_RECENT_EPISODES = 100
 
 
 def opponent_maker(name: str | None, game: str) -> ControllerMaker | None:
     """None is the game's own player, which in Versus is the cpu, compiled into the step."""
-    return None if name is None or (name, game) == ("cpu", "versus") else controller(name, game)
+    return (
+        None
+        if name is None or (describe(game).is_duel and name == describe(game).built_in_player)
+        else controller(name, game)
+    )
 
 
 def _shares(
@@ -41,15 +48,17 @@ class TrainingEnv(VecEnvWrapper):
     """A native VecEnv for each opponent, side by side, so that each thinks for its own matches only."""
 
     def __init__(self, settings: Settings, past_selves: ControllerMaker | None = None) -> None:
-        self.parts: list[VecEnv] = []
+        self.parts: list[Any] = []
         for count, opponent in _shares(settings, past_selves):
-            keywords = settings.set if opponent is None else settings.set | {"opponent": opponent}
-            self.parts.append(make_vec_env(ENV_IDS[settings.env], count, **keywords))
+            keywords = settings.keywords if opponent is None else settings.keywords | {"opponent": opponent}
+            self.parts.append(make_vec_env(settings.env_id, count, step_infos=False, **keywords))
         super().__init__(self.parts[0])
         self.num_envs = settings.param["n_envs"]
         self.seconds = 0.0  # spent in step(), opponents included
         self._caution, self._thrift = (settings.param.get(name, 0.0) for name in ("caution", "thrift"))
-        self._observations: Any = None
+        self.observations: Any = None  # the latest
+        self.recent_episodes: deque[dict[str, float]] = deque(maxlen=_RECENT_EPISODES)
+        self._stacked = settings.frame_stack > 1
         self._edges = np.cumsum([part.num_envs for part in self.parts])[:-1]
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
@@ -58,7 +67,7 @@ class TrainingEnv(VecEnvWrapper):
 
     def reset(self) -> VecEnvObs:
         observations: VecEnvObs = _joined([part.reset() for part in self.parts])
-        self._observations = observations
+        self.observations = observations
         return observations
 
     def step_async(self, actions: np.ndarray) -> None:
@@ -70,15 +79,25 @@ class TrainingEnv(VecEnvWrapper):
         steps = [part.step_wait() for part in self.parts]
         self.seconds += time.perf_counter() - began
         observations, rewards, ended, infos = map(_joined, zip(*steps, strict=True))
+        self.recent_episodes.extend(infos[index]["episode"] for index in ended.nonzero()[0])
         if self._caution or self._thrift:
-            rewards -= self._caution * peril(observations)
-            rewards -= self._thrift * levels_spent(self._observations, observations, ended)
-        self._observations = observations
+            before, after = (
+                each[:, -1] if self._stacked else each for each in (self.observations, observations)
+            )
+            rewards -= self._caution * peril(after) + self._thrift * levels_spent(before, after, ended)
+        self.observations = observations
         return observations, rewards, ended, infos
 
     def close(self) -> None:
         for part in self.parts:
             part.close()
+
+
+def stacked(singles: Sequence[Any]) -> Observation:
+    """A batch of these observations."""
+    if isinstance(singles[0], dict):
+        return {name: np.stack([single[name] for single in singles]) for name in singles[0]}
+    return np.stack(singles)
 
 
 def _joined(batches: Sequence[Any]) -> Any:

@@ -1,55 +1,69 @@
-"""Cloning an agent, as a start for PPO or A2C."""
-
-from typing import Any
+"""DAgger, as a start for PPO or A2C: the policy plays, and learns what a teacher would do in its place."""
 
 import numpy as np
 import torch
-from stable_baselines3.common.utils import obs_as_tensor
 
 from danmaku_agents.bound_agent import make
+from danmaku_agents.policies.loading import chooser_of, policy_of_agent
 from danmaku_agents.training.learner import Learner
+from danmaku_agents.training.rollout import Rollout
+from danmaku_agents.training.sb3_policies import ChoiceDistribution
+from danmaku_env.core.arrays import Array
 
-_BATCH_SIZE = 256
-_ENTROPY_BONUS = 0.2  # leaves the clone some doubt, or PPO would try nothing new
+_BATCH_SIZE = 512
+_ENTROPY_BONUS = 0.2  # a teacher that gives only its keys leaves no doubt, and PPO would try nothing new
+_GUIDED_SHARE = 0.2  # of the imitation, in which the teacher hands over the keys
 
 
 class Imitation:
-    """The teacher plays; the policy learns its actions, and the value of the states that they lead to."""
+    """A policy that has the learner's choices teaches their chances, and any other agent its keys."""
 
     def __init__(self, learner: Learner, teacher: str) -> None:
-        self._model = learner.model
+        self._learner, self._model = learner, learner.model
+        self._rollout = Rollout(learner.model, learner.env)
         self._teachers = [make(teacher, part) for part in learner.env.parts]
-        self._observations: Any = None
-        self._starts = np.ones(learner.env.num_envs, dtype=bool)
+        policy = policy_of_agent(teacher)
+        self._policy = None
+        if policy and policy.design.choices == learner.design.choices and policy.design.frame_stack == 1:
+            self._policy = None if policy.design.algorithm == "dqn" else policy
+        self._network = self._policy and chooser_of(self._policy).network
 
-    def update(self) -> None:
-        self._watch_teacher()
-        policy = self._model.policy
-        for batch in self._model.rollout_buffer.get(_BATCH_SIZE):
-            actions = batch.actions.squeeze(dim=1)
-            values, log_chances, entropy = policy.evaluate_actions(batch.observations, actions)
-            value_error = torch.nn.functional.mse_loss(values.flatten(), batch.returns)
-            loss = value_error - log_chances.mean() - _ENTROPY_BONUS * entropy.mean()
+    def update(self, spent: float) -> None:
+        """`spent` is the share of the whole budget."""
+        policy, parameters = self._model.policy, self._learner.settings.param
+        guidance = 1 - spent / (_GUIDED_SHARE * parameters["imitation_share"])
+        guided = np.random.random(self._learner.env.num_envs) < guidance  # the generator that SB3 seeds
+        lessons: list[torch.Tensor] = []
+
+        def steer(actions: Array) -> Array:
+            teacher = self._teacher_choice()
+            lessons.append(teacher.chances())
+            if guided.any():
+                actions[guided] = teacher.mode().cpu().numpy()[guided]
+            return actions
+
+        self._rollout.collect(steer)
+        chances = torch.cat(lessons, dim=1)
+        policy.optimizer.param_groups[0]["lr"] = parameters["learning_rate"] * (1 - spent)
+        for batch in self._rollout.batches(_BATCH_SIZE):
+            scores, values = policy.network(batch.inputs)
+            distribution = ChoiceDistribution(policy.action_map, scores)
+            cross_entropy = distribution.cross_entropy(chances[:, batch.rows]).mean()
+            loss = cross_entropy + torch.nn.functional.mse_loss(values.flatten(), batch.returns)
+            if self._network is None:
+                loss = loss - _ENTROPY_BONUS * distribution.entropy().mean()
             policy.optimizer.zero_grad()
             loss.backward()
             policy.optimizer.step()
-        self._model.logger.record("imitation/teacher_action_chance", log_chances.exp().mean().item())
+        self._model.logger.record("imitation/cross_entropy", cross_entropy.item())
 
-    @torch.no_grad()
-    def _watch_teacher(self) -> None:
-        model, buffer = self._model, self._model.rollout_buffer
-        if self._observations is None:
-            self._observations = model.env.reset()
-        buffer.reset()
-        while not buffer.full:
-            actions = np.concatenate([teacher.predict()[0] for teacher in self._teachers])
-            observations, rewards, ended, _ = model.env.step(actions)
-            values = self._values()
-            alike = model.policy.action_map.nearest(actions)
-            buffer.add(self._observations, alike, rewards, self._starts, values, torch.zeros(len(actions)))
-            self._observations, self._starts = observations, ended
-            model.num_timesteps += len(actions)
-        buffer.compute_returns_and_advantage(self._values(), self._starts)
-
-    def _values(self) -> Any:
-        return self._model.policy.predict_values(obs_as_tensor(self._observations, self._model.device))
+    def _teacher_choice(self) -> ChoiceDistribution:
+        action_map, device = self._model.policy.action_map, self._model.device
+        if self._policy and self._network:
+            views = [part.game.view(0) for part in self._learner.env.parts]
+            scores = np.concatenate(
+                [self._network(view.observe(self._policy.design.obs_type)) for view in views]
+            )
+            return ChoiceDistribution(action_map, torch.tensor(scores, dtype=torch.float32, device=device))
+        actions = np.concatenate([teacher.predict()[0] for teacher in self._teachers])
+        return ChoiceDistribution(action_map, action_map.certain(torch.tensor(actions, device=device)))

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import math
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,26 +12,39 @@ from typing import Any
 import numpy as np
 import torch
 from gymnasium import spaces
-from stable_baselines3 import A2C, DQN, PPO
+from stable_baselines3 import A2C, DQN
 from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.save_util import load_from_zip_file
 from stable_baselines3.common.utils import ConstantSchedule
 
 from danmaku_agents.policies.choices import choices_for
 from danmaku_agents.policies.file import Design, PolicyFile
+from danmaku_agents.training.batch_ppo import BatchPPO
 from danmaku_agents.training.envs import TrainingEnv
 from danmaku_agents.training.presets import Table
+from danmaku_agents.training.rollout import Rollout
 from danmaku_agents.training.sb3_policies import ChoicePolicy, ChoiceQPolicy
 from danmaku_agents.training.settings import Settings
 from danmaku_env.core.batch import check_batch_size
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.files import replacing
 from danmaku_env.core.streams import derive_seeds
+from danmaku_env.games import describe
 
-_CLASSES: dict[str, Any] = {"ppo": PPO, "a2c": A2C, "dqn": DQN}
+_CLASSES: dict[str, Any] = {"ppo": BatchPPO, "a2c": A2C, "dqn": DQN}
 # The other parameters go to stable-baselines3 under their own names.
 _OURS = (
-    *("n_envs", "threads", "hidden", "scorer_width", "imitation_share", "caution", "thrift"),
+    *(
+        "n_envs",
+        "threads",
+        "network",
+        "hidden",
+        "scorer_width",
+        "reflex",
+        "imitation_share",
+        "caution",
+        "thrift",
+    ),
     *("validations", "validation_episodes", "baselines"),
 )
 _MIN_VECTOR_STEPS = 32  # of an update, so that the work between updates stays small
@@ -65,10 +79,21 @@ class Learner:
         )
         self.model.frame_skip = self.design.frame_skip  # for when the checkpoint plays as a .zip
         self.model.set_logger(Logger(None, []))
+        if isinstance(self.model, BatchPPO):
+            self.model.rollout = Rollout(self.model, env)
+        if self.design.network == "egocentric":
+            self.model.policy.network.start_from_reflex(settings.param.get("reflex", 0.0))
 
     @property
     def steps(self) -> int:
         return int(self.model.num_timesteps)
+
+    @property
+    def steps_per_update(self) -> int:
+        parameters = self.settings.param
+        rounds = parameters["train_freq" if self.settings.algorithm == "dqn" else "n_steps"]
+        least = 1 if self.settings.algorithm == "ppo" else _MIN_VECTOR_STEPS
+        return int(math.ceil(least / rounds) * rounds * self.env.num_envs)
 
     def update(self, spent: float) -> None:
         """Play and learn. The rate and the entropy bonus fall to 0 as `spent` nears 1."""
@@ -81,15 +106,31 @@ class Learner:
             )
         else:
             model.ent_coef = parameters["ent_coef"] * (1 - spent)
-        vector_steps = 1 if self.settings.algorithm == "ppo" else _MIN_VECTOR_STEPS
-        model.learn(vector_steps * self.env.num_envs, log_interval=None, reset_num_timesteps=False)
+        model.learn(self.steps_per_update, log_interval=None, reset_num_timesteps=False)
         if not all(weights.isfinite().all() for weights in model.policy.parameters()):
             raise DanmakuError("training diverged; try a lower learning_rate or smaller reward weights")
 
     def policy(self, origin: Table | None = None) -> PolicyFile:
-        state = self.model.policy.network.state_dict()
+        state = self.model.policy.network.stored()
         tensors = {name: tensor.cpu().numpy().copy() for name, tensor in state.items()}
         return PolicyFile(self.design, tensors, origin or {})
+
+    def take_weights(self, name: str, policy: PolicyFile) -> None:
+        for field in (
+            "obs_type",
+            "action_type",
+            "frame_stack",
+            "network",
+            "hidden",
+            "scorer_width",
+            "choices",
+        ):
+            theirs, ours = getattr(policy.design, field), getattr(self.design, field)
+            if theirs != ours:
+                raise DanmakuError(f"cannot start from {name}: it has {field} {theirs}, and this run {ours}")
+        self.model.policy.network.load_stored(policy.tensors)
+        if self.settings.algorithm == "dqn":
+            self.model.q_net_target.load_state_dict(self.model.q_net.state_dict())
 
     def save(self, path: Path, progress: Table) -> None:
         """The progress is inside the checkpoint, so that a kill cannot leave the two out of step."""
@@ -104,14 +145,18 @@ class Learner:
                 saved = json.loads(archive.read("data"))
             _, tensors, _ = load_from_zip_file(path, load_data=False, device=self.model.device)
             self.model.set_parameters(tensors)
-            self.model.num_timesteps = saved["num_timesteps"]
+            steps = saved["num_timesteps"]
             progress: Table = saved[_PROGRESS]
         except (zipfile.BadZipFile, KeyError, ValueError, RuntimeError) as error:
             raise DanmakuError(f"{path}: damaged, or not this run's checkpoint") from error
-        if self.settings.algorithm == "dqn":
-            self.model.learning_starts += self.steps  # the replay buffer starts empty again
-        self.model.set_random_seed(self._seed(self.steps))
+        self.go_on_at(steps)
         return progress
+
+    def go_on_at(self, steps: int) -> None:
+        self.model.num_timesteps = steps
+        if self.settings.algorithm == "dqn":
+            self.model.learning_starts += steps  # the replay buffer starts empty again
+        self.model.set_random_seed(self._seed(steps))
 
     def _seed(self, steps: int = 0) -> int:
         """A resumed run meets new episodes. NumPy's global generator, which SB3 seeds, takes 32 bits."""
@@ -119,15 +164,19 @@ class Learner:
 
 
 def _design(settings: Settings) -> Design:
+    # The generic network's parts for the fire keys are always there.
+    has_fire = describe(settings.env).has_weapons or settings.param["network"] == "generic"
     return Design(
         game=settings.env,
         obs_type=settings.obs_type,
         action_type=settings.action_type,
-        frame_skip=settings.set.get("frame_skip", 1),
+        frame_skip=settings.frame_skip,
         algorithm=settings.algorithm,
-        choices=choices_for(settings.env, settings.action_type),
+        choices=choices_for(settings.env, settings.action_type, has_fire),
         hidden=settings.param["hidden"],
         scorer_width=settings.param["scorer_width"],
+        frame_stack=settings.frame_stack,
+        network=settings.param["network"],
     )
 
 

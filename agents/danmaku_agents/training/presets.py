@@ -2,18 +2,21 @@
 
 from typing import Any
 
+from danmaku_env.games import describe
+
 Table = dict[str, Any]
 
 # A hit also clears the field and refills the gauge. At -1, a learner in a tight spot takes one gladly.
 _KEYWORDS: dict[str, Table] = {
     "survival": {"frame_skip": 2, "reward": {"alive": 0.005, "hit": -2.0, "kill": 0.003}},
     "versus": {"frame_skip": 2, "reward": {"win": 1.0, "hit": -2.0, "opponent_hit": 0.3, "kill": 0.003}},
-    "pursuit": {},
+    "barrage": {"frame_skip": 2, "reward": {"alive": 0.0, "hit": -2.0}},
 }
 
 _COMMON: Table = {
     "n_envs": 256,
     "threads": 1,
+    "network": "generic",
     "hidden": [128, 64],
     "scorer_width": 0,
     "learning_rate": 2e-3,
@@ -25,8 +28,9 @@ _COMMON: Table = {
 }
 _ON_POLICY: Table = {"gae_lambda": 0.85, "ent_coef": 0.01, "vf_coef": 0.5, "imitation_share": 0.1}
 _GAMES: dict[str, Table] = {
-    "survival": {"baselines": ["dodger", "attacker", "wide-dodger"]},
+    "survival": {"baselines": ["dodger", "attacker", "reflex"]},
     "versus": {"baselines": ["dodger", "attacker"]},
+    "barrage": {"baselines": ["random", "dodger", "reflex"], "validation_episodes": 256},
     "pursuit": {
         "baselines": ["chaser", "tactician", "influence"],
         "validation_episodes": 500,
@@ -60,30 +64,57 @@ _HEAVY: Table = {
     "learning_rate": 7e-4,
     "validations": 4,
 }
-_OBSERVATIONS: dict[str, Table] = {"features": {}, "entities": _HEAVY, "grid": _HEAVY, "pixels": _HEAVY}
+# By observation type. One that the generic network lacks here is heavy.
+_NETWORKS: dict[str, dict[str, Table]] = {
+    "generic": {"features": {}},
+    "egocentric": {
+        "features": {"n_epochs": 1, "gamma": 0.95},
+        "entities": {"n_epochs": 1, "batch_size": 512, "n_steps": 32, "validations": 4},
+        "centred_pixels": {"n_epochs": 1, "batch_size": 512, "n_steps": 32, "validations": 4},
+    },
+}
 _SCORER_WIDTH = 32
-_PENALTIES = {"survival": {"caution": 0.2, "thrift": 0.07}, "versus": {"caution": 0.2, "thrift": 0.04}}
+_REFLEX = 0.5
+_PENALTIES = {
+    "survival": {"caution": 0.2, "thrift": 0.07},
+    "versus": {"caution": 0.2, "thrift": 0.04},
+    "barrage": {"caution": 0.2},
+}
 
 ALGORITHMS = tuple(_ALGORITHMS)
-DEFAULT_MINUTES = {"survival": 10.0, "versus": 10.0, "pursuit": 3.0}
+NETWORKS = tuple(_NETWORKS)
+
+
+def default_minutes(game: str) -> float:
+    return 10.0 if describe(game).is_shooter else 3.0
 
 
 def preset_keywords(game: str) -> Table:
-    return _KEYWORDS[game]
+    return _KEYWORDS.get(game, {})
 
 
 def has_scorer(game: str, keywords: Table) -> bool:
-    """The scorer needs each move's clearances, and a choice among the 17 moves."""
-    form = (keywords.get("obs_type", "features"), keywords.get("action_type", "keys"))
-    return game != "pursuit" and form == ("features", "keys")
+    """The scorer needs each move's clearances in one frame, and a choice among the 17 moves."""
+    single = (keywords.get("obs_type", "features"), keywords.get("frame_stack", 1)) == ("features", 1)
+    return single and _chooses_moves(game, keywords)
 
 
-def preset_parameters(game: str, algorithm: str, keywords: Table) -> Table:
-    parameters = _COMMON | _ALGORITHMS[algorithm]
-    tuned = _GAMES[game] | _OBSERVATIONS[keywords.get("obs_type", "features")]
+def fits_egocentric(game: str, algorithm: str, keywords: Table) -> bool:
+    obs_type = keywords.get("obs_type", "features")
+    return _chooses_moves(game, keywords) and algorithm != "dqn" and obs_type in _NETWORKS["egocentric"]
+
+
+def _chooses_moves(game: str, keywords: Table) -> bool:
+    return describe(game).is_shooter and keywords.get("action_type", "keys") == "keys"
+
+
+def preset_parameters(game: str, algorithm: str, keywords: Table, network: str) -> Table:
+    obs_type = keywords.get("obs_type", "features")
+    parameters = _COMMON | _ALGORITHMS[algorithm] | {"network": network}
+    tuned = _NETWORKS[network].get(obs_type, _HEAVY) | _GAMES.get(game, {})
     parameters |= {name: value for name, value in tuned.items() if name in parameters}
-    if has_scorer(game, keywords):
+    if network == "generic" and has_scorer(game, keywords):
         parameters["scorer_width"] = _SCORER_WIDTH
-    if game != "pursuit" and keywords.get("obs_type", "features") == "features":
-        parameters |= _PENALTIES[game]
+    if obs_type == "features":
+        parameters |= _PENALTIES.get(game, {}) | ({"reflex": _REFLEX} if network == "egocentric" else {})
     return parameters

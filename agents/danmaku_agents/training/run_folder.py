@@ -2,41 +2,44 @@
 
 import dataclasses
 import json
-import platform
+import re
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass, field
-from importlib.metadata import version
 from pathlib import Path
 
+from danmaku_agents.policies.file import read_policy
 from danmaku_agents.policies.loading import BEST_POLICY, LATEST_POLICY
+from danmaku_agents.training.origin import versions
 from danmaku_agents.training.presets import Table
 from danmaku_agents.training.settings import Settings
 from danmaku_env.core.errors import DanmakuError
-from danmaku_env.core.files import read_text, replacing
+from danmaku_env.core.files import read_bytes, read_text, replacing
 
-FORMAT = 1
+FORMAT = 2
 SIZE_LIMIT = 4 * 2**20
-_PACKAGES = ("danmaku-env", "stable-baselines3", "torch", "gymnasium", "numpy", "numba")
+_RECORD_START = re.compile(rb'{\s+"format": \d+,\s+"settings": {\s+"env": "\w+",\s+"algorithm"')
 
 
 @dataclass
 class Progress:
     steps: int = 0
-    seconds: float = 0.0  # of wall time, over all sittings
+    seconds: float = 0.0  # of wall time, resumes included
     env_seconds: float = 0.0
     validation_seconds: float = 0.0  # the baselines' episodes included
     finished: bool = False
     validations: list[Table] = field(default_factory=list)  # each has steps, seconds and score
     baselines: dict[str, float] = field(default_factory=dict)  # scores on the validation seeds
+    lost_validations: int = 0  # the first ones, if the best of their policies was deleted
+    inputs: dict[str, str] = field(default_factory=dict)  # digests of the files that the run reads
+    inherited: Table = field(default_factory=dict)  # from the policy of --start-from
 
     @property
     def best(self) -> Table:
         """The latest of the validations with the highest score."""
-        return max(reversed(self.validations), key=lambda validation: validation["score"])
-
-
-def versions() -> dict[str, str]:
-    return {"python": platform.python_version()} | {package: version(package) for package in _PACKAGES}
+        return max(
+            reversed(self.validations[self.lost_validations :]), key=lambda validation: validation["score"]
+        )
 
 
 class RunFolder:
@@ -56,9 +59,22 @@ class RunFolder:
                 raise DanmakuError(
                     f"{self.path} holds a run; add --resume to go on, or --overwrite to replace it"
                 )
-            self.stored_settings()  # another program's run.json is not ours to delete
+            if not self._has_our_damaged_record():
+                self.stored_settings()  # another program's run.json is not ours to delete
         elif self.path.exists() and (not self.path.is_dir() or any(self.path.glob("[!.]*"))):
             raise DanmakuError(f"{self.path} exists and is not a run folder; name a new or empty folder")
+
+    def _has_our_damaged_record(self) -> bool:
+        """If too little of it is left to tell, a policy of ours beside it does."""
+        content = read_bytes(self.record, SIZE_LIMIT)
+        with suppress(ValueError, RecursionError):
+            json.loads(content)
+            return False
+        with suppress(DanmakuError):
+            return bool(
+                _RECORD_START.match(content) or read_policy(self.best if self.best.exists() else self.latest)
+            )
+        return False
 
     def clear(self) -> None:
         """Remove what a run wrote, and spare whatever else the user keeps here."""
@@ -79,13 +95,22 @@ class RunFolder:
             draft.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
 
     def stored_settings(self) -> Table:
+        return self._stored("settings")
+
+    def stored_progress(self) -> Progress:
+        try:
+            return Progress(**self._stored("progress"))
+        except TypeError as error:
+            raise DanmakuError(f"{self.record}: its progress is damaged") from error
+
+    def _stored(self, part: str) -> Table:
         if not self.record.exists():
             raise DanmakuError(f"{self.path} holds no run to resume")
         text = read_text(self.record, SIZE_LIMIT)
         try:
             record = json.loads(text)
             if record["format"] <= FORMAT:
-                return dict(record["settings"])
+                return dict(record[part])
         except (KeyError, TypeError, ValueError, RecursionError) as error:
             raise DanmakuError(
                 f"{self.record}: not a record that danmaku train wrote, or a damaged one"

@@ -8,13 +8,14 @@ from gymnasium import spaces
 from stable_baselines3.common.distributions import Distribution
 from stable_baselines3.common.policies import ActorCriticPolicy, BasePolicy
 from stable_baselines3.common.type_aliases import PyTorchObs, Schedule
+from stable_baselines3.common.utils import obs_as_tensor
 from stable_baselines3.dqn.policies import DQNPolicy
 from torch import Tensor, nn
 
 from danmaku_agents.policies.file import Design
-from danmaku_agents.policies.torch_network import Network
-from danmaku_env.core.arrays import Array
+from danmaku_agents.policies.torch_network import Network, network_for
 from danmaku_env.core.keys import HEADING_X, HEADING_Y, KEY_WORDS, SLOW
+from danmaku_env.games import describe
 
 _UNLIKELY = -30.0  # the log-probability, or the value, of a key word that the choices never give
 
@@ -22,10 +23,11 @@ _UNLIKELY = -30.0  # the log-probability, or the value, of a key word that the c
 def plain_words(design: Design) -> list[int]:
     """For each key word, the most alike of those that the choices give."""
     moves, fires = design.choices
+    on_grid = not describe(design.game).is_shooter
     words = []
     for word in range(KEY_WORDS):
         across, down = np.sign(HEADING_X[word]), np.sign(HEADING_Y[word])
-        if design.game == "pursuit" and across:
+        if on_grid and across:
             down = 0
         alike = [
             move for move in moves if np.sign([HEADING_X[move], HEADING_Y[move]]).tolist() == [across, down]
@@ -48,7 +50,7 @@ class ActionMap(nn.Module):
         self.whole_words = design.action_type == "keys"
         if self.whole_words:
             words = np.add.outer(*design.choices)
-            self._plain = plain = np.array(plain_words(design))
+            plain = np.array(plain_words(design))
             options = np.array([np.argwhere(words == word)[0] for word in plain])
             tables = {"words": words, "options_of_word": options, "given": np.arange(KEY_WORDS) == plain}
             for name, table in tables.items():
@@ -57,9 +59,10 @@ class ActionMap(nn.Module):
     def actions(self, picks: list[Tensor]) -> Tensor:
         return self.words[picks[0], picks[1]] if self.whole_words else torch.stack(picks, dim=1)
 
-    def nearest(self, actions: Array) -> Array:
-        """The actions among ours that do the same as these."""
-        return self._plain[actions] if self.whole_words else actions
+    def certain(self, actions: Tensor) -> Tensor:
+        """Scores that leave no doubt of these actions, or of those among ours that do the same."""
+        picks = zip(self.picks(actions).T, self.sizes, strict=True)
+        return -_UNLIKELY * torch.cat([nn.functional.one_hot(pick, size) for pick, size in picks], dim=1)
 
     def picks(self, actions: Tensor) -> Tensor:
         return self.options_of_word[actions.long()] if self.whole_words else actions.long()
@@ -95,12 +98,27 @@ class ChoiceDistribution(Distribution):
         log_chances = torch.cat(self._log_chances)
         return -(log_chances.exp() * log_chances).sum(dim=0)
 
+    def chances(self) -> Tensor:
+        """Options by matches."""
+        return torch.cat(self._log_chances).exp()
+
+    def cross_entropy(self, chances: Tensor) -> Tensor:
+        return -(chances * torch.cat(self._log_chances)).sum(dim=0)
+
     def sample(self) -> Tensor:
+        return self._map.actions(self._sampled_picks())
+
+    def sample_with_log_prob(self) -> tuple[Tensor, Tensor]:
+        picks = self._sampled_picks()
+        parts = [part.gather(0, pick[None]) for part, pick in zip(self._log_chances, picks, strict=True)]
+        return self._map.actions(picks), torch.cat(parts).sum(dim=0)
+
+    def _sampled_picks(self) -> list[Tensor]:
         picks = []
         for part in self._log_chances:
             bounds = part.exp().cumsum(dim=0)
             picks.append((bounds[:-1] < torch.rand_like(bounds[0])).sum(dim=0))
-        return self._map.actions(picks)
+        return picks
 
     def mode(self) -> Tensor:
         return self._map.actions([part.argmax(dim=0) for part in self._log_chances])
@@ -121,27 +139,35 @@ class ChoicePolicy(ActorCriticPolicy):
         super().__init__(*arguments, **keywords)
 
     def _build(self, lr_schedule: Schedule) -> None:
-        self.network = Network(self.design, self.observation_space)
+        self.network = network_for(self.design, self.observation_space)
         self.action_map = ActionMap(self.design)
         self.optimizer = torch.optim.Adam(self.parameters(), lr=lr_schedule(1), eps=1e-5, fused=True)
 
     def forward(self, obs: Tensor, deterministic: bool = False) -> tuple[Tensor, Tensor, Tensor]:
-        scores, values = self.network(obs)
+        scores, values = self._outputs(obs)
         distribution = ChoiceDistribution(self.action_map, scores)
         actions = distribution.get_actions(deterministic)
         return actions, values, distribution.log_prob(actions)
 
     def evaluate_actions(self, obs: PyTorchObs, actions: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        scores, values = self.network(obs)
+        scores, values = self._outputs(obs)
         distribution = ChoiceDistribution(self.action_map, scores)
         return values, distribution.log_prob(actions), distribution.entropy()
 
     def get_distribution(self, obs: PyTorchObs) -> ChoiceDistribution:
-        return ChoiceDistribution(self.action_map, self.network(obs)[0])
+        return ChoiceDistribution(self.action_map, self._outputs(obs)[0])
 
     def predict_values(self, obs: PyTorchObs) -> Tensor:
-        values: Tensor = self.network(obs)[1]
-        return values
+        return self._outputs(obs)[1]
+
+    def _outputs(self, obs: PyTorchObs) -> tuple[Tensor, Tensor]:
+        arrays = (
+            {name: part.cpu().numpy() for name, part in obs.items()}
+            if isinstance(obs, dict)
+            else obs.cpu().numpy()
+        )
+        scores, values = self.network(obs_as_tensor(self.network.inputs(arrays), self.device))
+        return scores, values
 
 
 class _ActionValues(BasePolicy):

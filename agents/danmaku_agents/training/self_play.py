@@ -6,8 +6,9 @@ import numpy as np
 
 from danmaku_agents.policies.file import PolicyFile
 from danmaku_agents.policies.loading import chooser_of
-from danmaku_agents.policies.player import Chooser, PolicyPlayer, rows_of
+from danmaku_agents.policies.player import Chooser, PolicyPlayer
 from danmaku_env.core.arrays import Ints, Observation
+from danmaku_env.core.task import rows_of
 
 _SLOTS = 4
 
@@ -33,9 +34,9 @@ class _SharedBatch:
 class PastSelves:
     """A maker of that Controller. The newest self has one slot, and the others are drawn from all so far."""
 
-    def __init__(self, obs_type: str, frame_skip: int, seed: int) -> None:
+    def __init__(self, obs_type: str, frame_skip: int, seed: int, frame_stack: int = 1) -> None:
         self._batch = _SharedBatch()
-        self._player = PolicyPlayer(self._batch, obs_type, frame_skip)
+        self._player = PolicyPlayer(self._batch, obs_type, frame_skip, frame_stack)
         self._history: list[Chooser] = []
         self._random = np.random.default_rng(seed)
 

@@ -1,6 +1,7 @@
 """A run's settings: the preset, under a TOML file, under the flags."""
 
 import dataclasses
+import functools
 import reprlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,8 +9,10 @@ from typing import Any
 
 from danmaku_agents.training.presets import (
     ALGORITHMS,
-    DEFAULT_MINUTES,
+    NETWORKS,
     Table,
+    default_minutes,
+    fits_egocentric,
     has_scorer,
     preset_keywords,
     preset_parameters,
@@ -18,7 +21,7 @@ from danmaku_env.core.errors import DanmakuError, check_integer, check_name, che
 from danmaku_env.core.files import read_toml
 from danmaku_env.core.streams import FIRST_DERIVED_SEED
 from danmaku_env.core.task import check_mapping
-from danmaku_env.games import ENV_IDS, make_game
+from danmaku_env.games import ENV_IDS, GAMES, NEWEST_IDS, VERSIONS, describe, make_game
 
 CONFIG_SIZE_LIMIT = 65_536
 _MAX_LAYERS, _MAX_WIDTH = 8, 2048
@@ -37,11 +40,27 @@ _WHOLE_NUMBERS = {
     "gradient_steps": (1, 1000),
     "target_update_interval": (1, 10**9),
 }
-_WEIGHTS = {"vf_coef": (0.0, 100.0), "max_grad_norm": (1e-6, 1e6)}  # the other numbers are from 0 to 1
-_PARAMETERS = {name for algorithm in ALGORITHMS for name in preset_parameters("survival", algorithm, {})}
-_COMMON_KEYWORDS = ("difficulty", "map", "obs_type", "action_type", "frame_skip", "reward")
+# The other numbers are from 0 to 1.
+_WEIGHTS = {"vf_coef": (0.0, 100.0), "max_grad_norm": (1e-6, 1e6), "reflex": (0.0, 100.0)}
+_PARAMETERS = {
+    name
+    for game in GAMES
+    for algorithm in ALGORITHMS
+    for name in preset_parameters(game, algorithm, {}, "generic")
+} | {"reflex"}
+_COMMON_KEYWORDS = (
+    "difficulty",
+    "map",
+    "obs_type",
+    "action_type",
+    "frame_skip",
+    "frame_stack",
+    "reward",
+    "num_levels",
+)
 _SB3_LAYER_NAMES = ("net_arch", "policy_kwargs")
-_FREE_ON_RESUME = ("minutes", "steps", "device")
+BUDGETS = ("minutes", "steps", "frames")
+_FREE_ON_RESUME = (*BUDGETS, "device")
 
 
 @dataclass(frozen=True)
@@ -52,11 +71,14 @@ class Settings:
     algorithm: str = "ppo"
     minutes: float | None = None
     steps: int | None = None
+    frames: int | None = None
     seed: int = 0
     device: str = "cpu"
     opponent: str | None = None
     imitate: str | None = None
     self_play: bool = False
+    start_from: str | None = None
+    env_id: str = ""  # it has no flag: a new run takes the newest
     set: Table = dataclasses.field(default_factory=dict)  # env keywords
     param: Table = dataclasses.field(default_factory=dict)  # the learner's
 
@@ -67,6 +89,23 @@ class Settings:
     @property
     def action_type(self) -> str:
         return str(self.set.get("action_type", "keys"))
+
+    @property
+    def frame_skip(self) -> int:
+        return int(self.set.get("frame_skip", 1))
+
+    @property
+    def frame_stack(self) -> int:
+        return int(self.set.get("frame_stack", 1))
+
+    @functools.cached_property
+    def game_settings(self) -> Table:
+        """With the content of any map or pattern file, read once, so that an edit cannot reach a run."""
+        return dict(make_game(self.env, **self.set).settings())
+
+    @property
+    def keywords(self) -> Table:
+        return self.set | self.game_settings
 
 
 def read_config(path: Path) -> Table:
@@ -80,8 +119,8 @@ def read_config(path: Path) -> Table:
 
 def overlaid(base: Table, top: Table) -> Table:
     """`base` with the values of `top`. Tables merge, and a budget replaces either kind of budget."""
-    if top.keys() & {"minutes", "steps"}:
-        base = {key: value for key, value in base.items() if key not in ("minutes", "steps")}
+    if top.keys() & BUDGETS:
+        base = {key: value for key, value in base.items() if key not in BUDGETS}
     merged = dict(base)
     for key, value in top.items():
         both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
@@ -89,23 +128,27 @@ def overlaid(base: Table, top: Table) -> Table:
     return merged
 
 
-def resolve(request: Table) -> Settings:
-    """Check what was asked for, and fill in the rest from the preset."""
+def resolve(request: Table, is_stored: bool = False) -> Settings:
+    """Check what was asked for, and fill in the rest from the preset. A stored run has all its keywords."""
     _check_keys(request)
     asked = Settings(**request)
-    game = check_name("env", asked.env, ENV_IDS)
+    game = check_name("env", asked.env, GAMES)
     algorithm = check_name("algorithm", asked.algorithm, ALGORITHMS)
+    ids = [version.id for version in VERSIONS.values() if version.game == game]
+    env_id = check_name("env_id", asked.env_id or (ENV_IDS if is_stored else NEWEST_IDS)[game], ids)
     if "opponent" in asked.set:
         raise DanmakuError("name the opponent with --opponent AGENT")
-    keywords = overlaid(preset_keywords(game), asked.set)
+    keywords = asked.set if is_stored else overlaid(preset_keywords(game), asked.set)
     make_game(game, **keywords)
-    parameters = preset_parameters(game, algorithm, keywords)
+    parameters = preset_parameters(game, algorithm, keywords, _network(asked, keywords))
     for name, value in asked.param.items():
         if name in _SB3_LAYER_NAMES:
             raise DanmakuError(f"unknown {algorithm} parameter {name!r}; did you mean 'hidden'?")
         check_name(f"{algorithm} parameter", name, parameters)
         parameters[name] = _checked_parameter(name, value)
-    settings = dataclasses.replace(asked, minutes=_minutes(asked), set=keywords, param=parameters)
+    settings = dataclasses.replace(
+        asked, minutes=_minutes(asked), env_id=env_id, set=keywords, param=parameters
+    )
     _check_combination(settings)
     return settings
 
@@ -118,7 +161,15 @@ def resolve_resumed(stored: Table, request: Table) -> Settings:
             raise DanmakuError(
                 f"--resume cannot change {key} from {before.get(key, 'its default')} to {value}"
             )
-    return resolve(overlaid(stored, request))
+    return resolve(overlaid(stored, request), is_stored=True)
+
+
+def _network(asked: Settings, keywords: Table) -> str:
+    """A `scorer_width` asks for the generic network. Runs of format 1 have one, and no `network`."""
+    preferred = fits_egocentric(asked.env, asked.algorithm, keywords) and "scorer_width" not in asked.param
+    return check_name(
+        "network", asked.param.get("network", "egocentric" if preferred else "generic"), NETWORKS
+    )
 
 
 def _flattened(table: Table, prefix: str = "") -> Table:
@@ -141,22 +192,25 @@ def _check_keys(request: Table) -> None:
             check_integer(key, value, 0, FIRST_DERIVED_SEED - 1)
         elif key == "self_play" and not isinstance(value, bool):
             raise DanmakuError(f"self_play must be true or false, not {reprlib.repr(value)}")
-        elif key in ("device", "opponent", "imitate") and not isinstance(value, str | None):
+        elif key in ("device", "opponent", "imitate", "start_from") and not isinstance(value, str | None):
             raise DanmakuError(f"{key} must be text, not {reprlib.repr(value)}")
 
 
 def _minutes(asked: Settings) -> float | None:
-    if asked.steps is not None:
-        check_integer("steps", asked.steps, 1, 10**15)
-        if asked.minutes is not None:
-            raise DanmakuError("give minutes or steps, not both")
-        return None
+    given = [name for name in BUDGETS if getattr(asked, name) is not None]
+    if len(given) > 1:
+        raise DanmakuError(f"give {given[0]} or {given[1]}, not both")
+    if not given:
+        return default_minutes(asked.env)
     if asked.minutes is None:
-        return DEFAULT_MINUTES[asked.env]
+        check_integer(given[0], getattr(asked, given[0]), 1, 10**15)
+        return None
     return check_number("minutes", asked.minutes, 0.001, 10**6)
 
 
 def _checked_parameter(name: str, value: Any) -> Any:
+    if name == "network":
+        return value
     if name == "hidden":
         if not isinstance(value, list) or not 1 <= len(value) <= _MAX_LAYERS:
             raise DanmakuError(f"hidden must be a list of 1 to {_MAX_LAYERS} widths, such as [128, 64]")
@@ -171,19 +225,24 @@ def _checked_parameter(name: str, value: Any) -> Any:
 
 
 def _check_combination(settings: Settings) -> None:
-    dqn, parameters = settings.algorithm == "dqn", settings.param
+    dqn, parameters, game = settings.algorithm == "dqn", settings.param, describe(settings.env)
+    egocentric = parameters["network"] == "egocentric"
     conflicts = {
-        "--self-play needs --env versus": settings.self_play and settings.env != "versus",
-        "--opponent needs a game with another seat": settings.opponent and settings.env == "survival",
+        "--self-play needs --env versus": settings.self_play and not game.is_duel,
+        "--opponent needs a game with another seat": settings.opponent and not game.has_opponent,
         "dqn needs obs_type features and action_type keys": dqn
         and (settings.obs_type, settings.action_type) != ("features", "keys"),
         "--imitate needs ppo or a2c": dqn and settings.imitate,
         "--imitate needs action_type keys or buttons": settings.imitate
         and settings.action_type == "factored",
-        "scorer_width needs the shooter with obs_type features and action_type keys": parameters[
-            "scorer_width"
-        ]
-        and not has_scorer(settings.env, settings.set),
+        "scorer_width needs the shooter with obs_type features and action_type keys, the generic network "
+        "and no frame_stack": parameters["scorer_width"]
+        and (egocentric or not has_scorer(settings.env, settings.set)),
+        "the egocentric network needs the shooter, ppo or a2c, action_type keys, and obs_type features, "
+        "entities or centred_pixels": egocentric
+        and not fits_egocentric(settings.env, settings.algorithm, settings.set),
+        "the levels of split test are kept for testing; train on split train": settings.set.get("split")
+        == "test",
         "n_envs x n_steps must be a multiple of batch_size": settings.algorithm == "ppo"
         and parameters["n_envs"] * parameters["n_steps"] % parameters["batch_size"],
     }

@@ -9,7 +9,7 @@ from danmaku_agents.training.envs import SELF_PLAY_BASELINE, opponent_maker
 from danmaku_agents.training.settings import Settings
 from danmaku_env.core.controller import ControllerMaker
 from danmaku_env.core.lineup import Lineup
-from danmaku_env.games import make_game
+from danmaku_env.games import describe, make_game
 
 FIRST_VALIDATION_SEED = 10**12
 _BATCH_SIZE = 256
@@ -21,15 +21,16 @@ class Validation:
         self._settings = settings
         opponent = settings.opponent or (SELF_PLAY_BASELINE if settings.self_play else None)
         self._opponent = opponent_maker(opponent, settings.env)
-        self.measure = {
-            "survival": "frames survived",
-            "versus": f"% won against {opponent or 'cpu'}",
-            "pursuit": "% won",
-        }[settings.env]
+        game = describe(settings.env)
+        self._can_win = game.can_win
+        against = f" against {opponent or game.built_in_player}" if game.is_duel else ""
+        self.measure = f"% won{against}" if game.can_win else "frames survived"
+        # Whole episodes, as a benchmark plays them.
+        self._keywords = {name: value for name, value in settings.keywords.items() if name != "start_frame"}
 
     def rehearse(self, agent: ControllerMaker) -> None:
         """Raise if this agent or the opponent cannot play the first frames."""
-        game = make_game(self._settings.env, _REHEARSED_MATCHES, **self._settings.set)
+        game = make_game(self._settings.env, _REHEARSED_MATCHES, **self._keywords)
         lineup = Lineup(game, [maker() for maker in (agent, self._opponent) if maker is not None])
         matches = np.arange(_REHEARSED_MATCHES)
         lineup.reset(matches, FIRST_VALIDATION_SEED + matches)
@@ -41,8 +42,13 @@ class Validation:
         settings = self._settings
         seeds = range(FIRST_VALIDATION_SEED, FIRST_VALIDATION_SEED + settings.param["validation_episodes"])
         episodes = play_episodes(
-            settings.env, agent, seeds, opponent=self._opponent, keywords=settings.set, batch_size=_BATCH_SIZE
+            settings.env,
+            agent,
+            seeds,
+            opponent=self._opponent,
+            keywords=self._keywords,
+            batch_size=_BATCH_SIZE,
         )
-        if settings.env == "survival":
+        if not self._can_win:
             return statistics.fmean(episode.frames for episode in episodes)
         return statistics.fmean(100 * (episode.outcome == "win") for episode in episodes)

@@ -29,7 +29,7 @@ def test_ppo_learns_to_cross_a_room():
 
 def test_samples_follow_the_stated_probabilities():
     learner = small_learner()
-    torch.nn.init.normal_(learner.model.policy.network.head.bias)
+    torch.nn.init.normal_(learner.model.policy.network.head.own, std=0.5)
     observation = learner.env.reset()[:1]
     stated = chooser_of(learner.policy()).probabilities(observation)
     actions, _, log_chances = learner.model.policy(torch.tensor(observation).expand(20_000, -1))
@@ -80,7 +80,7 @@ def test_training_seeds_meet_neither_each_other_nor_validation():
 
 def test_divergence_is_reported():
     learner = small_learner()
-    learner.model.policy.network.value.bias.data[:] = float("nan")
+    learner.model.policy.network.head.own.data[-1] = float("nan")
     with pytest.raises(DanmakuError, match="diverged"):
         learner.update(0.0)
 
@@ -88,8 +88,8 @@ def test_divergence_is_reported():
 def test_a_clone_agrees_with_its_teacher():
     learner = small_learner("pursuit", set={"map": "open"}, param={"n_envs": 32, "hidden": [32]})
     imitation = Imitation(learner, "axis-chaser")
-    for _ in range(40):
-        imitation.update()
+    for update in range(40):
+        imitation.update(update / 400)
     game = make_game("pursuit", map="open")
     lineup = Lineup(game, [controller("axis-chaser", "pursuit")()])
     lineup.reset(np.arange(1), np.arange(1))
@@ -103,7 +103,7 @@ def test_self_play_meets_the_newest_self_older_ones_and_baselines():
     learner = small_learner("versus", self_play=True, param={"n_envs": 16})
     pool = PastSelves("features", 2, seed=0)
     for move in (1, 1, 1, 1, 1, 1, 2):  # right, and at last left
-        learner.model.policy.network.head.bias.data[:17] = 50 * torch.eye(17)[move]
+        learner.model.policy.network.head.own.data[:17, -1] = 50 * torch.eye(17)[move]
         pool.add(learner.policy())
     env = TrainingEnv(learner.settings, pool)
     env.reset()

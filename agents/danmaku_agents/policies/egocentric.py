@@ -1,0 +1,183 @@
+"""The egocentric network in torch: an MLP whose weights are shared between the directions around the player.
+
+What it learns of a bullet on the left then holds for one on the right, or above. Its policy file holds
+plain layers, which numpy_network.py plays.
+"""
+
+import functools
+import itertools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+from gymnasium import spaces
+from gymnasium.vector.utils import create_empty_array
+from torch import Tensor, nn
+
+from danmaku_agents.policies.file import Design
+from danmaku_agents.policies.inputs import CHARGE_STAGES, TURN, Inputs, Label, move_label
+from danmaku_agents.shooter.reflex import HORIZON_WEIGHTS
+from danmaku_env.core.arrays import Array
+from danmaku_env.core.keys import BOMB, SHOT
+
+_DIRECTIONS = 8  # of each kind of hidden unit
+_OBJECT_WIDTHS = (32, 48)
+_OWN_GAIN = 0.25  # how fast a weight may depart from the one that it shares
+_RARE_GAIN = 16.0
+_BIAS = Label("bias")
+_PULL = 0.1  # towards the starting place, beside HORIZON_WEIGHTS
+# The first log-odds of pressing shot: when it is up, when it is down with no charge yet, and past each edge.
+FIRST_HABITS = (
+    (2.0, -2.0, -2.0, -2.0, -2.0, -2.0, -2.0),  # while the gauge is short of C2
+    (2.0, 0.0, 4.0, 4.0, -1.0, -1.0, -1.0),
+)
+_FIRST_BOMB, _FIRST_BOMB_WHEN_TRAPPED = -8.0, 13.0
+
+
+def _orbits(outputs: list[Label], inputs: list[Label]) -> Tensor:
+    """A number for each weight. Two weights have the same one if a turn or a mirror maps one to the other."""
+    numbers: dict[tuple[str, str, int], int] = {}
+    rows = [
+        [numbers.setdefault((to.name, of.name, _angle(to, of)), len(numbers)) for of in inputs]
+        for to in outputs
+    ]
+    return torch.tensor(rows)
+
+
+def _angle(first: Label, second: Label) -> int:
+    if first.direction is None or second.direction is None:
+        return 0
+    return min((first.direction - second.direction) % TURN, (second.direction - first.direction) % TURN)
+
+
+def _alike(outputs: list[Label], inputs: list[Label]) -> Tensor:
+    return torch.tensor([[to.direction == of.direction for of in inputs] for to in outputs])
+
+
+class SharedLinear(nn.Module):
+    """Each weight is one that its orbit shares, plus its own. The last input is a constant, for the bias."""
+
+    orbits: Tensor
+    gains: Tensor
+    own_gains: Tensor
+
+    def __init__(
+        self, inputs: list[Label], outputs: list[Label], spread: float, gains: Tensor | None = None
+    ) -> None:
+        super().__init__()
+        inputs = [*inputs, _BIAS]
+        directed = torch.tensor([label.direction is not None for label in inputs])
+        self.register_buffer("orbits", _orbits(outputs, inputs), persistent=False)
+        self.register_buffer("own_gains", torch.where(directed, _OWN_GAIN, 1.0), persistent=False)
+        self.register_buffer("gains", torch.ones(()) if gains is None else gains, persistent=False)
+        first = torch.randn(int(self.orbits.max()) + 1) * spread / float(directed.sum().clamp(min=1)) ** 0.5
+        first[self.orbits[:, ~directed]] = 0
+        first[self.orbits[_alike(outputs, inputs)]] *= 3  # a unit starts with its own direction most of all
+        # Rows that sum to 0 answer to differences between directions, so no kind of unit starts dead.
+        rows = self.orbits[:, directed]
+        first[rows] = first[rows] - first[rows].mean(dim=1, keepdim=True)
+        self.shared = nn.Parameter(first)
+        self.own = nn.Parameter(torch.zeros(self.orbits.shape))
+
+    def matrix(self) -> Tensor:
+        shared = self.shared.index_select(0, self.orbits.flatten()).view_as(self.own)
+        return self.gains * torch.addcmul(shared, self.own, self.own_gains)
+
+    @torch.no_grad()
+    def assign(self, matrix: Tensor) -> None:
+        self.shared.zero_()
+        self.own.copy_(matrix / (self.gains * self.own_gains))
+
+
+def _hidden(width: int) -> list[Label]:
+    return [
+        Label(str(unit // _DIRECTIONS), unit % _DIRECTIONS * TURN // _DIRECTIONS) for unit in range(width)
+    ]
+
+
+def _stack(inputs: list[Label], widths: list[int] | tuple[int, ...]) -> nn.ModuleList:
+    labels = [inputs, *map(_hidden, widths)]
+    return nn.ModuleList(SharedLinear(*pair, spread=1.0) for pair in itertools.pairwise(labels))
+
+
+def _apply(matrix: Tensor, inputs: Tensor) -> Tensor:
+    return torch.addmm(matrix[:, -1], inputs, matrix[:, :-1].T)
+
+
+class EgocentricNetwork(nn.Module):
+    def __init__(self, design: Design, space: spaces.Space[Any]) -> None:
+        super().__init__()
+        self.inputs = Inputs(design)
+        blank: Any = create_empty_array(space, 1, np.zeros)
+        self._flat, per_object = self.inputs.labels(blank)
+        self._object_width = len(per_object)
+        self.objects = _stack(per_object, _OBJECT_WIDTHS if per_object else ())
+        pooled = _hidden(_OBJECT_WIDTHS[-1]) if per_object else []
+        self.body = _stack(self._flat + pooled, design.hidden)
+        moves, fires = design.choices
+        self._options = [*map(move_label, moves), *(Label(f"fire{key}") for key in fires)]
+        self.head = SharedLinear(_hidden(design.hidden[-1]), [*self._options, Label("value")], spread=0.02)
+        gains = torch.tensor([[_gain(to, source) for source in [*self._flat, _BIAS]] for to in self._options])
+        self.shortcut = SharedLinear(self._flat, self._options, spread=0.0, gains=gains)
+
+    def forward(self, inputs: Tensor, matrices: dict[str, Tensor] | None = None) -> tuple[Tensor, Tensor]:
+        matrices = matrices or self.matrices()
+        context = flat = inputs[:, : len(self._flat)]
+        if self._object_width:
+            objects = inputs[:, len(self._flat) :].reshape(-1, self._object_width)
+            for layer in range(len(self.objects)):
+                # With no bias, an empty row stays 0.
+                objects = (objects @ matrices[f"objects.{layer}"][:, :-1].T).relu_()
+            context = torch.cat([flat, objects.view(len(flat), -1, objects.shape[1]).amax(dim=1)], dim=1)
+        for layer in range(len(self.body)):
+            context = _apply(matrices[f"body.{layer}"], context).relu_()
+        scores, value = _apply(matrices["head"], context).split(len(self._options), dim=1)
+        return scores + _apply(matrices["shortcut"], flat), value
+
+    def matrices(self) -> dict[str, Tensor]:
+        return {name: layer.matrix() for name, layer in self._layers().items()}
+
+    def frozen(self) -> Callable[[Tensor], tuple[Tensor, Tensor]]:
+        """A faster stand-in, for as long as the weights do not change."""
+        return functools.partial(self.forward, matrices=self.matrices())
+
+    def stored(self) -> dict[str, Tensor]:
+        """What a policy file holds."""
+        return {name: matrix.detach() for name, matrix in self.matrices().items()}
+
+    def load_stored(self, tensors: dict[str, Array]) -> None:
+        for name, layer in self._layers().items():
+            layer.assign(torch.tensor(tensors[name], device=layer.own.device))
+
+    def _layers(self) -> dict[str, SharedLinear]:
+        return {name: layer for name, layer in self.named_modules() if isinstance(layer, SharedLinear)}
+
+    def start_from_reflex(self, strength: float) -> None:
+        """Give the shortcut the weights of the `reflex` agent, times `strength`, and a habit of charging."""
+        first = [
+            [_first_weight(to, source, strength) for source in [*self._flat, _BIAS]] for to in self._options
+        ]
+        self.shortcut.assign(torch.tensor(first, device=self.shortcut.own.device))
+
+
+def _gain(option: Label, source: Label) -> float:
+    """How fast a weight of the shortcut learns. What matters at rare moments must learn fastest."""
+    if option.name.startswith("fire"):
+        return _RARE_GAIN if source.name.startswith("trapped") else 1.0
+    if option.direction != source.direction:
+        return 1.0
+    return _RARE_GAIN if source.name.startswith(option.name) else 2.0 if source.direction is not None else 1.0
+
+
+def _first_weight(option: Label, source: Label, strength: float) -> float:
+    if option.name == f"fire{SHOT}" and source.name.removeprefix("stage").isdigit():
+        has_gauge, stage = divmod(int(source.name.removeprefix("stage")), CHARGE_STAGES)
+        return FIRST_HABITS[has_gauge][stage]
+    if option.name == f"fire{BOMB}":
+        return {"bias": _FIRST_BOMB, "trapped0": _FIRST_BOMB_WHEN_TRAPPED}.get(source.name, 0.0)
+    if option.direction != source.direction:
+        return 0.0
+    weights = {f"{option.name}{horizon}": -weight for horizon, weight in enumerate(HORIZON_WEIGHTS)}
+    weights["start"] = _PULL * {"fast": 1.0, "slow": 0.5}.get(option.name, 0.0)
+    return strength * weights.get(source.name, 0.0)

@@ -1,0 +1,212 @@
+"""What the egocentric network reads: numbers around the player, each labelled with its direction.
+
+Nothing here is learnt. Arrays have the matches last, so that every loop is a long one.
+"""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from danmaku_agents.policies.file import Design
+from danmaku_env.core.arrays import Array, Observation, Singles
+from danmaku_env.core.keys import DIRECTIONS, HEADING_X, HEADING_Y, MOVE_KEYS, SLOW
+from danmaku_env.games import describe
+from danmaku_env.shooter.features import CLEARANCE, FEATURE_NAMES
+from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT, PLAYER_MAX_X, PLAYER_MAX_Y, PLAYER_MIN_Y, START_Y
+from danmaku_env.shooter.observe.entities import COLUMNS
+from danmaku_env.shooter.observe.features import SPEED_SCALE
+from danmaku_env.shooter.observe.images import PIXELS
+
+TURN = 32  # directions are counted in these parts of a turn
+HORIZONS = (CLEARANCE.stop - CLEARANCE.start) // len(MOVE_KEYS)
+# Just over no charge, and just under C1, C2, C3 and C4, as shares of the full charge.
+CHARGE_EDGES = (0.001, 0.249, 0.499, 0.749, 0.999)
+CHARGE_STAGES = len(CHARGE_EDGES) + 2  # with shot up, and down with no charge yet
+
+_WALL_RANGE = 48.0  # px from which a wall shows
+_START_RANGE = 32.0  # px from the starting place at which the way back reads as a half
+_EXACT = 1024.0  # sums of multiples of 1/1024 do not depend on their order, nor so on the batch size
+_TARGETS = [
+    row for row, name in enumerate(FEATURE_NAMES) if name.startswith(("enemy[0]", "enemy[1]", "pickup"))
+]
+_NEAREST = {"bullets": 24, "enemies": 6, "ex_attacks": 4}  # the rows that are read of each table
+_NEAR = 24.0  # px at which an object's weight has halved
+_APPROACH_FRAMES = 16.0
+_RING_EDGES = (1.5, 3.0, 4.5, 6.0, 8.0, 10.0, 12.5, 15.5, 19.0, 23.0, 28.0, 34.0)  # pixels from the player
+
+
+class Label(NamedTuple):
+    """Units with one name share their weights, turned by their direction."""
+
+    name: str
+    direction: int | None = None
+
+
+def direction_of(key: int) -> int | None:
+    return round(np.arctan2(HEADING_Y[key], HEADING_X[key]) / (2 * np.pi) * TURN) % TURN if key else None
+
+
+def move_label(key: int, suffix: object = "") -> Label:
+    return Label(f"{'slow' if key & SLOW else 'fast' if key else 'still'}{suffix}", direction_of(key))
+
+
+Block: TypeAlias = tuple[list[Label], Array]  # with a row of the array for each label
+
+_ARROWS = list(DIRECTIONS[1:])
+_ARROW_X, _ARROW_Y = (heading[_ARROWS].astype(np.float32) for heading in (HEADING_X, HEADING_Y))
+_ARROW_DIRECTIONS = [direction_of(key) for key in _ARROWS]
+_CLEARANCE_LABELS = [move_label(key, horizon) for key in MOVE_KEYS.tolist() for horizon in range(HORIZONS)]
+_HIT_LABELS = [Label(f"{name} hit", direction) for name, direction in _CLEARANCE_LABELS]
+
+
+def _plain(name: str, values: Any) -> Block:
+    return [Label(f"{name}{index}") for index in range(len(values))], np.asarray(values, dtype=np.float32)
+
+
+def _vector(name: str, x: Singles, y: Singles) -> Block:
+    """A vector's length along each of the eight directions."""
+    along = np.multiply.outer(_ARROW_X, x) + np.multiply.outer(_ARROW_Y, y)
+    return [Label(name, direction) for direction in _ARROW_DIRECTIONS], along
+
+
+def _player(player: Singles, has_weapons: bool) -> list[Block]:
+    own = dict(zip(FEATURE_NAMES, player, strict=False))
+    x, y = own["player.x"] * HALF_WIDTH, (own["player.y"] + 1) * (HEIGHT / 2)
+    from_start = np.sqrt(x * x + (y - START_Y) * (y - START_Y)) + _START_RANGE
+    wall_x = x - x.clip(_WALL_RANGE - PLAYER_MAX_X, PLAYER_MAX_X - _WALL_RANGE)
+    wall_y = y - y.clip(PLAYER_MIN_Y + _WALL_RANGE, PLAYER_MAX_Y - _WALL_RANGE)
+    blocks = [
+        _vector("start", -x / from_start, (START_Y - y) / from_start),
+        _vector("down", np.zeros_like(x), np.full_like(x, 0.5)),
+        _vector("wall", wall_x / _WALL_RANGE, wall_y / _WALL_RANGE),
+        _vector("heading", own["player.heading_x"], own["player.heading_y"]),
+        _plain("place", [own["player.x"], abs(own["player.x"]), (y - START_Y) / (HEIGHT / 2)]),
+    ]
+    if has_weapons:
+        stage = (own["player.shot_held"] > 0) * (1 + np.searchsorted(CHARGE_EDGES, own["player.charge"]))
+        stage += CHARGE_STAGES * (own["player.can_bomb"] > 0)
+        blocks.append(_plain("stage", np.arange(2 * CHARGE_STAGES)[:, None] == stage))
+        blocks.append(_plain("player", player[FEATURE_NAMES.index("player.life") :]))
+    return blocks
+
+
+def _features(observations: Singles, has_weapons: bool) -> list[Block]:
+    features = np.ascontiguousarray(observations.T)
+    clearance = np.rint(features[CLEARANCE] * _EXACT) / _EXACT
+    by_move = clearance.reshape(len(MOVE_KEYS), HORIZONS, -1)
+    worst = by_move.copy()  # up to each horizon
+    for horizon in range(1, HORIZONS):
+        np.maximum(worst[:, horizon], worst[:, horizon - 1], out=worst[:, horizon])
+    best = worst.min(axis=0)
+    hittable = 1 - features[FEATURE_NAMES.index("player.safe")]
+    blocks = [
+        (_CLEARANCE_LABELS, clearance),
+        (_HIT_LABELS, (worst >= 1).reshape(clearance.shape) * hittable),
+        _plain("best", best),
+        _plain("mean", worst.sum(axis=0) / len(MOVE_KEYS)),
+        _plain("trapped", (best >= 1) * hittable),
+        *_player(features[: CLEARANCE.start], has_weapons),
+    ]
+    if has_weapons:
+        blocks.append(_plain("target", features[_TARGETS]))
+    return blocks
+
+
+def _objects(observations: dict[str, Array], has_weapons: bool) -> list[Block]:
+    """Each array is inputs by objects by matches. An object's inputs fade with its distance."""
+    tables = _NEAREST if has_weapons else {"bullets": _NEAREST["bullets"]}
+    rows, live = (
+        np.concatenate([observations[name + suffix][:, :count] for name, count in tables.items()], axis=1).T
+        for suffix in ("", "_mask")
+    )
+    column = dict(zip(COLUMNS, np.ascontiguousarray(rows), strict=True))
+    x, y = column["dx"] * HEIGHT, column["dy"] * HEIGHT
+    vx, vy = column["vx"] * SPEED_SCALE, column["vy"] * SPEED_SCALE
+    # When and where it will pass nearest to the player's present place.
+    frames = (-(x * vx + y * vy) / (vx * vx + vy * vy + 0.01)).clip(0, _APPROACH_FRAMES)
+    miss_x, miss_y = x + vx * frames, y + vy * frames
+    distance, miss = np.sqrt(x * x + y * y), np.sqrt(miss_x * miss_x + miss_y * miss_y)
+    near, close = _NEAR / (_NEAR + distance), _NEAR / (_NEAR + 3 * miss)
+    weight = live * _NEAR / (_NEAR + (distance + 3 * miss) / 4)
+    sizes = [np.minimum(8 * column[name], 2) for name in ("width", "height")]
+    scalars = [live, near, close, frames / _APPROACH_FRAMES, *sizes]
+    if has_weapons:
+        scalars += [column[name] for name in ("cos", "sin", "circle", "hittable", "left")]
+    return [
+        _vector("position", x * weight * near * (2 / _NEAR), y * weight * near * (2 / _NEAR)),
+        _vector("velocity", vx * weight / 4, vy * weight / 4),
+        _vector("miss", miss_x * weight * close * (4 / _NEAR), miss_y * weight * close * (4 / _NEAR)),
+        _plain("object", weight * np.array(scalars)),
+    ]
+
+
+def _retina_pixels() -> Array:
+    """Samples by cells: where in a flattened picture each cell looks. The cells go ring by ring."""
+    edges = np.array(_RING_EDGES)
+    radii = edges[:-1] + np.multiply.outer([1 / 6, 1 / 2, 5 / 6], np.diff(edges))
+    angles = np.add.outer([-0.25, 0.25], np.arange(TURN)) * (2 * np.pi / TURN)
+    column, row = (
+        np.floor(PIXELS / 2 + radii[:, None, :, None] * along(angles)[None, :, None])
+        for along in (np.cos, np.sin)
+    )
+    pixels: Array = (row * PIXELS + column).astype(np.intp).reshape(-1, radii.shape[1] * TURN)
+    return pixels
+
+
+_RETINA = _retina_pixels()
+_RETINA_LABELS = [Label(f"ring{ring}", way) for ring in range(len(_RING_EDGES) - 1) for way in range(TURN)]
+
+
+def _retina(pictures: Array) -> list[Block]:
+    """The mean shade in cells that grow with their distance from the player."""
+    sums = pictures.reshape(len(pictures), -1).take(_RETINA, axis=1).sum(axis=1, dtype=np.uint16)
+    return [(_RETINA_LABELS, sums.T * np.float32(1 / (128 * len(_RETINA))))]
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """Turns a batch of observations into a row each: the flat inputs, then those of each object."""
+
+    design: Design
+
+    def __call__(self, observations: Observation) -> Singles:
+        flat, objects = self._blocks(observations)
+        columns = [values for _, values in flat]
+        if objects:
+            by_object = np.concatenate([values for _, values in objects]).swapaxes(0, 1)
+            columns.append(by_object.reshape(-1, by_object.shape[-1]))
+        rows: Singles = np.concatenate(columns, dtype=np.float32).T
+        return rows
+
+    def labels(self, observations: Observation) -> tuple[list[Label], list[Label]]:
+        """Of the flat inputs, the newest frame's first, and of one object's."""
+        flat, objects = self._blocks(observations)
+        return [each for block in flat for each in block[0]], [each for block in objects for each in block[0]]
+
+    def _blocks(self, observations: Any) -> tuple[list[Block], list[Block]]:
+        flat: list[Block] = []
+        objects: list[Block] = []
+        has_weapons, stack = describe(self.design.game).has_weapons, self.design.frame_stack
+        for age in range(stack):
+            frame = observations if stack == 1 else _frame(observations, stack - 1 - age)
+            if self.design.obs_type == "entities":
+                flat += _aged(_player(np.ascontiguousarray(frame["player"].T), has_weapons), age)
+                objects = objects or _objects(frame, has_weapons)  # rows cannot be matched between frames
+            elif self.design.obs_type == "centred_pixels":
+                flat += _aged(_retina(frame), age)
+            else:
+                flat += _aged(_features(frame, has_weapons), age)
+        return flat, objects
+
+
+def _frame(observations: Observation, index: int) -> Observation:
+    if isinstance(observations, dict):
+        return {name: values[:, index] for name, values in observations.items()}
+    return observations[:, index]
+
+
+def _aged(blocks: list[Block], age: int) -> list[Block]:
+    if age == 0:
+        return blocks
+    return [([Label(f"{name} -{age}", way) for name, way in labels], values) for labels, values in blocks]
