@@ -12,6 +12,6 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 @pytest.fixture(autouse=True, scope="session")
 def _compile_notice_given():
     """It is printed once a process, and would land in the output of whichever test compiles first."""
-    from danmaku_env.core.jit import _announce_compiling
+    from danmaku_env.core.jit_cache import announce_compiling
 
-    _announce_compiling()
+    announce_compiling()

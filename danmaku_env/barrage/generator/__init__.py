@@ -1,0 +1,1 @@
+"""The BulletML that levels are made of."""

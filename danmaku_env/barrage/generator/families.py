@@ -1,0 +1,64 @@
+"""The named families. Each is a list of variants: a shape, a bullet's behaviour and an emitter's motion."""
+
+import dataclasses
+import itertools
+import math
+from collections.abc import Callable, Sequence
+
+from danmaku_env.barrage.generator import behaviours as do
+from danmaku_env.barrage.generator import shapes
+from danmaku_env.barrage.generator.markup import Knob, Part
+
+Shape = Callable[[str], Part]
+
+
+def _family(
+    among: Sequence[Shape],
+    behaviours: Sequence[do.Behaviour] = (do.STRAIGHT,),
+    motions: Sequence[Part] = (do.STILL,),
+) -> tuple[Part, ...]:
+    return tuple(itertools.starmap(_variant, itertools.product(among, behaviours, motions)))
+
+
+def _variant(shape: Shape, behaviour: do.Behaviour, motion: Part) -> Part:
+    """The behaviour's knobs come first, since a bullet keeps all parameters up to the last that it reads."""
+    firing = shape(behaviour.commands)
+    knobs = behaviour.knobs | firing.knobs | motion.knobs
+    if behaviour.share < 1:
+        factor = math.sqrt(behaviour.share)
+        count = _scaled(knobs["count"], factor)
+        kept = (count.low + count.high) / (knobs["count"].low + knobs["count"].high)
+        knobs |= {"count": count, "period": _scaled(knobs["period"], kept / behaviour.share)}
+    return Part(motion.commands + firing.commands, knobs)
+
+
+def _scaled(knob: Knob, factor: float) -> Knob:
+    return dataclasses.replace(knob, low=max(knob.low * factor, 2), high=max(knob.high * factor, 2))
+
+
+_ROUND = (shapes.ring, shapes.spiral)
+_COMMON = (*_ROUND, shapes.fan)
+
+_TRAIN = {
+    "ring": _family([shapes.ring, shapes.layered_ring]),
+    "spiral": _family([shapes.spiral, shapes.swinging_spiral]),
+    "fan": _family([shapes.fan, shapes.volley_fan]),
+    "stream": _family([shapes.whip, shapes.hose]),
+    "spray": _family([shapes.rain, shapes.shotgun]),
+    "wall": _family([shapes.curtain, shapes.arc]),
+    "split": _family(_COMMON, [do.BURST, do.FORK]),
+    "curve": _family([*_ROUND, shapes.layered_ring], [do.CURVE, do.HOOK]),
+    "reaim": _family([*_ROUND, shapes.rain], [do.REAIM]),
+    "surge": _family([*_COMMON, shapes.shotgun], [do.SPEED_UP, do.BRAKE]),
+    "fountain": _family([*_ROUND, shapes.rain], [do.FALL]),
+    "turret": _family([shapes.ring, shapes.fan], [do.TURRET, do.COMET]),
+    "mover": _family([*_COMMON, shapes.whip, shapes.hose], motions=[do.ORBIT, do.STRAFE]),
+}
+_HELD_OUT = {
+    "weave": _family([*_COMMON, shapes.hose], [do.WEAVE]),
+    "homing": _family([*_ROUND, shapes.rain], [do.HOME]),
+    "boomerang": _family([*_ROUND, shapes.layered_ring], [do.RETURN]),
+    "mines": _family([shapes.ring, shapes.fan], [do.LAY_MINES]),
+}
+FAMILIES = _TRAIN | _HELD_OUT
+FAMILY_SETS = {"train": tuple(_TRAIN), "held-out": tuple(_HELD_OUT), "all": tuple(FAMILIES)}

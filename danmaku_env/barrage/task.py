@@ -1,0 +1,23 @@
+"""Barrage as a learner meets it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from danmaku_env.barrage.game import BarrageGame
+from danmaku_env.barrage.keywords import KEYWORDS, BarrageSetup
+from danmaku_env.shooter.task import ShooterTask
+
+
+class BarrageTask(ShooterTask):
+    extra_info_names = ("level", "dropped")
+
+    def game_keywords(self, name: str) -> tuple[str, ...]:
+        return KEYWORDS
+
+    def default_weights(self, name: str) -> Mapping[str, float]:
+        return {"alive": 0.005, "hit": -1.0}
+
+    def make_game(
+        self, name: str, num_matches: int, keywords: Mapping[str, Any], threads: int
+    ) -> BarrageGame:
+        return BarrageGame(BarrageSetup.from_keywords(name, keywords), num_matches, threads)

@@ -1,0 +1,60 @@
+"""What is on screen in Barrage."""
+
+from typing import Any
+
+import numpy as np
+
+from danmaku_env.barrage.keywords import BarrageSetup
+from danmaku_env.barrage.library import generated_programs
+from danmaku_env.core.arrays import Array, Floats, Ints
+from danmaku_env.shooter.view import ShooterView
+
+
+class BarrageView(ShooterView):
+    """The emitters are its `enemies`. The tables for weapons, items and the opponent stay empty."""
+
+    @property
+    def levels(self) -> Ints:
+        """With `patterns`, the file's index."""
+        return np.array(self._fields["level"])
+
+    @property
+    def pattern_rank(self) -> Floats:
+        """BulletML's $rank, from 0 to 1."""
+        return np.array(self._fields["pattern_rank"])
+
+    @property
+    def dropped(self) -> Ints:
+        return np.array(self._fields["dropped"])
+
+    @property
+    def max_frames(self) -> int:
+        return self._setup.max_frames
+
+    @property
+    def tints(self) -> Array:
+        """A colour for each of `bullets`, from 0 to 7. It has no effect on play."""
+        return np.array(self._fields["bullets"]["tint"][:, : self.bullets.rows.shape[1]])
+
+    @property
+    def emitter_tints(self) -> Array:
+        return np.array(self._fields["cues"]["phrase"]["tint"][:, : self.enemies.rows.shape[1]])
+
+    def title(self, match: int) -> str:
+        """The file's name, or the families that are firing or about to."""
+        field, setup = self._fields[match], self._setup
+        if setup.files:
+            return setup.files[int(field["level"])][0]
+        programs = generated_programs(setup.families)
+        firing = field["cues"]["phrase"]["program"][1 : field["emitter_count"]]
+        return ", ".join(dict.fromkeys(programs[program][0] for program in firing))
+
+    @property
+    def _fields(self) -> Any:
+        return self._matches["fields"][:, 0]
+
+    @property
+    def _setup(self) -> BarrageSetup:
+        setup = self._game.setup
+        assert isinstance(setup, BarrageSetup)
+        return setup

@@ -1,0 +1,182 @@
+"""What each BulletML command does. Where the language's description is silent, this follows libbulletml."""
+
+import math
+
+from danmaku_env.bulletml.code import NO_ACTIONS, Code, Command, Mode, Op
+from danmaku_env.bulletml.degrees import direction_of, heading, wrapped
+from danmaku_env.bulletml.pools import add_runner
+from danmaku_env.bulletml.stacks import call, end_commands, evaluate, leave, pop, push
+from danmaku_env.bulletml.state import (
+    DIRECTION,
+    DRIFT_X,
+    DRIFT_Y,
+    NEVER,
+    NONE,
+    SPEED,
+    TINTS,
+    UNSET,
+    Machine,
+    Runner,
+)
+from danmaku_env.core.arrays import Floats
+from danmaku_env.core.jit import compiled
+
+Place = tuple[float, float]
+
+VANISHED = math.inf  # the x of a bullet that has vanished: outside every field
+_DEFAULT_SPEED = 1.0
+
+
+@compiled
+def run_commands(machine: Machine, code: Code, runner: Runner, motion: Floats, place: Place) -> None:
+    """Up to the next wait. A runner that uses up the frame's fuel or the stacks' room is cut short."""
+    values = machine.operands
+    direction = speed = UNSET  # of the bullet about to be fired
+    acted = False
+    while runner.command != NONE and runner.clock <= machine.frame:
+        command = code.commands[runner.command]
+        runner.command += 1
+        op, count, fits = command.op, evaluate(machine, code, runner, command), True
+        acted |= op < Op.AGAIN.value
+        if op == Op.DIRECTION.value:
+            direction = _direction(machine, runner, motion, place, command.mode, values[0])
+            runner.last_direction = direction
+        elif op == Op.SPEED.value:
+            speed = runner.last_speed = _speed(runner, motion, command.mode, values[0])
+        elif op == Op.FIRE.value:
+            if direction == UNSET:
+                direction = runner.last_direction = _aim(machine, place)
+            if speed == UNSET:
+                speed = runner.last_speed = _DEFAULT_SPEED
+            _fire(machine, runner, command, count, place, (direction, speed))
+            direction = speed = UNSET
+        elif op == Op.WAIT.value:
+            runner.clock = min(int(runner.clock) + max(int(values[0]), 0), NEVER - 1)
+        elif op == Op.VANISH.value:
+            _vanish(machine, runner)
+        elif op == Op.CHANGE_DIRECTION.value:
+            _turn(machine, runner, motion, place, command.mode)
+        elif op == Op.CHANGE_SPEED.value:
+            _change(runner, motion, SPEED, command.mode, int(values[0]), values[1])
+            if command.mode != Mode.SEQUENCE.value:
+                runner.last_speed = runner.goals[SPEED]
+        elif op == Op.ACCELERATE.value:
+            _change(runner, motion, DRIFT_X, command.mode, int(values[0]), values[1])
+            _change(runner, motion, DRIFT_Y, command.y_mode, int(values[0]), values[2])
+        elif op == Op.NEXT_ACTION.value:
+            if acted:  # the next action starts a frame late, and its first wait makes up for that
+                return
+        else:
+            fits = _control(machine, runner, command, count)
+        if not fits or machine.fuel < 0:
+            machine.dropped += 1
+            end_commands(machine, runner)
+
+
+@compiled
+def _control(machine: Machine, runner: Runner, command: Command, count: int) -> bool:
+    """Repeats, calls and ends. False if the stack has no room."""
+    op = command.op
+    if op == Op.REPEAT.value:
+        return push(machine, runner, machine.operands[0])
+    if op == Op.AGAIN.value:
+        machine.cell_values[runner.stack] -= 1.0
+        if machine.cell_values[runner.stack] >= 1.0:
+            runner.command = command.target
+        else:
+            pop(machine, runner)
+    elif op == Op.END.value:
+        end_commands(machine, runner)
+    else:
+        if op != Op.CALL.value:
+            leave(machine, runner, command.parameters)
+        return op == Op.RETURN.value or call(machine, runner, command.target, count)
+    return True
+
+
+@compiled
+def _aim(machine: Machine, place: Place) -> float:
+    return direction_of(machine.target_x - place[0], machine.target_y - place[1])
+
+
+@compiled
+def _direction(
+    machine: Machine, runner: Runner, motion: Floats, place: Place, mode: int, value: float
+) -> float:
+    if mode == Mode.ABSOLUTE.value:
+        return wrapped(value)
+    if mode == Mode.RELATIVE.value:
+        return wrapped(value + motion[DIRECTION])
+    if mode == Mode.SEQUENCE.value and runner.last_direction != UNSET:
+        return wrapped(value + runner.last_direction)
+    return wrapped((value if mode == Mode.AIM.value else 0.0) + _aim(machine, place))
+
+
+@compiled
+def _speed(runner: Runner, motion: Floats, mode: int, value: float) -> float:
+    if mode == Mode.SEQUENCE.value:
+        return _DEFAULT_SPEED if runner.last_speed == UNSET else value + runner.last_speed
+    return value + motion[SPEED] if mode == Mode.RELATIVE.value else value
+
+
+@compiled
+def _fire(
+    machine: Machine, parent: Runner, command: Command, count: int, place: Place, course: tuple[float, float]
+) -> None:
+    pool, (x, y), (direction, speed) = machine.bullets, place, course
+    dx, dy = x - machine.target_x, y - machine.target_y
+    if dx * dx + dy * dy < machine.clear_radius * machine.clear_radius:
+        return
+    slot, runner = pool.count, NONE
+    if slot == len(pool.x):
+        machine.dropped += 1
+        return
+    if command.target != NO_ACTIONS:
+        runner = add_runner(machine, command.target, int(parent.emitter), slot, count)
+        if runner == NONE:
+            return
+        motion = machine.runners[runner].motion
+        motion[DIRECTION], motion[SPEED] = direction, speed
+    pool.count += 1
+    machine.births += 1
+    along_x, along_y = heading(direction)
+    pool.x[slot], pool.y[slot] = x, y
+    pool.vx[slot], pool.vy[slot] = along_x * speed * machine.scale, along_y * speed * machine.scale
+    pool.id[slot], pool.runner[slot] = machine.births & NEVER, runner
+    pool.side[slot], pool.kind[slot] = machine.bullet_side, machine.bullet_kind
+    tint = (
+        machine.emitters[parent.emitter].tint if parent.bullet == NONE else int(pool.tint[parent.bullet]) + 3
+    )
+    pool.tint[slot] = (tint + command.tint) % TINTS
+
+
+@compiled
+def _vanish(machine: Machine, runner: Runner) -> None:
+    """The rest of the frame's commands still run."""
+    if runner.bullet == NONE:
+        machine.emitters[runner.emitter].vanished = True
+    else:
+        machine.bullets.x[runner.bullet] = VANISHED
+
+
+@compiled
+def _turn(machine: Machine, runner: Runner, motion: Floats, place: Place, mode: int) -> None:
+    term, value = int(machine.operands[0]), machine.operands[1]
+    if mode != Mode.SEQUENCE.value:
+        one_way = _direction(machine, runner, motion, place, mode, value) - motion[DIRECTION]
+        other_way = one_way - 360.0 if one_way > 0.0 else one_way + 360.0
+        mode, value = Mode.RELATIVE.value, one_way if abs(one_way) < abs(other_way) else other_way
+    _change(runner, motion, DIRECTION, mode, term, value)
+
+
+@compiled
+def _change(runner: Runner, motion: Floats, quantity: int, mode: int, term: int, value: float) -> None:
+    """It replaces an earlier change of the same quantity."""
+    if mode == Mode.ABSENT.value:
+        return
+    goal = value
+    if mode != Mode.ABSOLUTE.value:
+        goal = motion[quantity] + (value * term if mode == Mode.SEQUENCE.value else value)
+    frames = min(max(term, 1), NEVER - int(runner.clock))
+    runner.goals[quantity], runner.rates[quantity] = goal, (goal - motion[quantity]) / frames
+    runner.change_ends[quantity] = int(runner.clock) + frames

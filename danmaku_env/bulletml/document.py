@@ -1,0 +1,117 @@
+"""Reading a BulletML file into a tree whose elements and attributes are all in their right places."""
+
+import os
+import reprlib
+from dataclasses import dataclass
+from typing import Any, NoReturn, TypeAlias
+
+from lxml import etree
+
+from danmaku_env.core.errors import DanmakuError, check_name
+from danmaku_env.core.files import read_bytes
+
+SIZE_LIMIT = 2**20  # bytes
+MAX_DEPTH = 100  # of elements within elements
+
+Element: TypeAlias = Any
+
+_ACTION, _BULLET = "action actionRef", "bullet bulletRef"
+_COMMANDS = f"{_ACTION} fire fireRef repeat wait vanish changeDirection changeSpeed accel"
+# By element, the groups of children that it may hold: exactly one (1), at most one (?) or any number (*).
+_CHILDREN: dict[str, dict[str, str]] = {
+    "bulletml": {"action fire bullet": "*"},
+    "action": {_COMMANDS: "*"},
+    "fire": {"direction": "?", "speed": "?", _BULLET: "1"},
+    "bullet": {"direction": "?", "speed": "?", _ACTION: "*"},
+    "repeat": {"times": "1", _ACTION: "1"},
+    "changeDirection": {"direction": "1", "term": "1"},
+    "changeSpeed": {"speed": "1", "term": "1"},
+    "accel": {"horizontal": "?", "vertical": "?", "term": "1"},
+    "vanish": {},
+    **{f"{name}Ref": {"param": "*"} for name in ("action", "fire", "bullet")},
+}
+_TYPES = {
+    "bulletml": ("none", "vertical", "horizontal"),
+    "direction": ("aim", "absolute", "relative", "sequence"),
+    **dict.fromkeys(("speed", "horizontal", "vertical"), ("absolute", "relative", "sequence")),
+}
+_LABELLED = f"{_ACTION} {_BULLET} fire fireRef".split()
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    root: Element
+
+    def refuse(self, element: Element, problem: object) -> NoReturn:
+        raise DanmakuError(f"{self.name}, line {element.sourceline}: {problem}") from None
+
+    def as_text(self) -> str:
+        """The same however the file was saved: no comments, namespace or layout."""
+        return str(etree.tostring(self.root, encoding="unicode"))
+
+
+def read_document(path: str | os.PathLike[str]) -> Document:
+    return parse_document(str(path), read_bytes(path, SIZE_LIMIT))
+
+
+def parse_document(name: str, content: bytes) -> Document:
+    parser = etree.XMLParser(
+        resolve_entities="internal", load_dtd=False, no_network=True, remove_comments=True, remove_pis=True
+    )
+    try:
+        document = Document(name, etree.fromstring(content, parser))
+    except etree.XMLSyntaxError as error:
+        raise DanmakuError(f"{name}: not valid XML: {' '.join(error.msg.split())}") from None
+    for element in document.root.iter():
+        element.tag = element.tag.rpartition("}")[2]
+    if document.root.tag != "bulletml":
+        document.refuse(document.root, f"not BulletML: it begins with <{document.root.tag[:40]}>")
+    for key in set(document.root.attrib) - {"type"}:  # such as a schema's place, or the pattern's name
+        del document.root.attrib[key]
+    etree.cleanup_namespaces(document.root)
+    _check(document, document.root, 1)
+    return document
+
+
+def _check(document: Document, element: Element, depth: int) -> None:
+    try:
+        if depth > MAX_DEPTH:
+            raise DanmakuError(f"elements nest deeper than the limit of {MAX_DEPTH}")
+        _check_attributes(element)
+        _check_text(element)
+    except DanmakuError as error:
+        document.refuse(element, error)
+    groups = _CHILDREN.get(element.tag, {})
+    allowed = " ".join(groups).split()
+    for child in element:
+        if child.tag not in allowed:
+            holds = f"it takes {', '.join(allowed)}" if allowed else "it takes no elements"
+            document.refuse(child, f"<{child.tag[:40]}> cannot stand in <{element.tag}>; {holds}")
+        _check(document, child, depth + 1)
+    for group, amount in groups.items():
+        count = sum(child.tag in group.split() for child in element)
+        if (amount == "1" and count != 1) or (amount == "?" and count > 1):
+            wanted = " or ".join(f"<{tag}>" for tag in group.split())
+            document.refuse(element, f"<{element.tag}> takes one {wanted}, and this has {count}")
+
+
+def _check_attributes(element: Element) -> None:
+    for key, value in element.attrib.items():
+        if key == "type" and element.tag in _TYPES:
+            check_name(f"type of <{element.tag}>", value, _TYPES[element.tag])
+        elif not (key == "label" and element.tag in _LABELLED):
+            raise DanmakuError(f"<{element.tag}> has no attribute {reprlib.repr(key)}")
+
+
+def _check_text(element: Element) -> None:
+    """Also takes the layout out."""
+    if element.tag not in _CHILDREN:
+        element.text = " ".join((element.text or "").split())
+        return
+    stray = "".join(text or "" for text in (element.text, *(child.tail for child in element))).strip()
+    if stray:
+        raise DanmakuError(f"<{element.tag}> holds the stray text {reprlib.repr(stray)}")
+    element.text = None
+    for child in element:
+        child.tail = None

@@ -1,0 +1,112 @@
+"""Running BulletML a frame at a time: what a host calls."""
+
+from danmaku_env.bulletml.code import MAX_PARAMETERS, Code
+from danmaku_env.bulletml.commands import run_commands
+from danmaku_env.bulletml.degrees import DOWN
+from danmaku_env.bulletml.pools import add_runner, finish_runner, pack_runners, remove_bullet, velocity_of
+from danmaku_env.bulletml.state import DIRECTION, NEVER, NONE, QUANTITIES, Machine, Runner
+from danmaku_env.core.arrays import Floats
+from danmaku_env.core.jit import compiled
+
+Bounds = tuple[float, float, float]  # half the width around x = 0, the middle y, and half the height
+
+FUEL = 2**18  # commands and tokens in one frame; the busiest real files need about a tenth of it
+
+
+@compiled
+def clear_parameters(machine: Machine) -> None:
+    """A parameter that nobody gave is 1."""
+    for index in range(MAX_PARAMETERS):
+        machine.operands[index] = 1.0
+
+
+@compiled
+def start_program(machine: Machine, code: Code, emitter: int, program: int) -> None:
+    """Run its top actions from the next frame on, with `machine.operands` as their parameters."""
+    for top in range(code.programs[program].top_count):
+        add_runner(machine, code.programs[program].tops[top], emitter, NONE, MAX_PARAMETERS)
+
+
+@compiled
+def stop_emitter(machine: Machine, index: int) -> None:
+    """End its top actions, and leave it at rest and facing down. Its bullets go on."""
+    emitter = machine.emitters[index]
+    for slot in range(machine.runner_count):
+        if emitter.running and machine.wake_frames[slot] != NEVER:
+            runner = machine.runners[slot]
+            if runner.bullet == NONE and runner.emitter == index:
+                finish_runner(machine, slot)
+    for quantity in range(QUANTITIES):
+        emitter.motion[quantity] = DOWN if quantity == DIRECTION else 0.0
+    emitter.vx = emitter.vy = 0.0
+    emitter.vanished = False
+
+
+@compiled
+def run_frame(machine: Machine, code: Code, bounds: Bounds) -> None:
+    """Everything acts, in order of birth, and then moves. A new bullet does neither until the next frame."""
+    machine.frame += 1
+    machine.fuel = FUEL
+    pack_runners(machine)
+    frame, older = machine.frame, machine.bullets.count
+    for index in range(machine.runner_count):
+        if machine.wake_frames[index] <= frame:
+            _wake(machine, code, index)
+    for index in range(machine.emitter_count):
+        emitter = machine.emitters[index]
+        if emitter.vanished:
+            stop_emitter(machine, index)
+        emitter.x += emitter.vx
+        emitter.y += emitter.vy
+    _fly(machine, older, bounds)
+
+
+@compiled
+def _wake(machine: Machine, code: Code, index: int) -> None:
+    runner, pool = machine.runners[index], machine.bullets
+    slot, emitter = int(runner.bullet), machine.emitters[runner.emitter]
+    motion = emitter.motion if slot == NONE else runner.motion
+    if _follow_changes(runner, motion, machine.frame):
+        if slot == NONE:
+            emitter.vx, emitter.vy = velocity_of(motion, machine.scale)
+        else:
+            pool.vx[slot], pool.vy[slot] = velocity_of(motion, machine.scale)
+    if runner.clock <= machine.frame and machine.fuel >= 0:
+        place = (emitter.x, emitter.y) if slot == NONE else (pool.x[slot], pool.y[slot])
+        run_commands(machine, code, runner, motion, place)
+    ends = runner.change_ends
+    if ends[0] | ends[1] | ends[2] | ends[3]:
+        machine.wake_frames[index] = machine.frame + 1
+    elif runner.command == NONE:
+        finish_runner(machine, index)
+    else:
+        machine.wake_frames[index] = runner.clock
+
+
+@compiled
+def _follow_changes(runner: Runner, motion: Floats, frame: int) -> bool:
+    changed = False
+    for quantity in range(QUANTITIES):
+        if runner.change_ends[quantity]:
+            left = max(int(runner.change_ends[quantity]) - frame, 0)
+            motion[quantity] = runner.goals[quantity] - runner.rates[quantity] * left
+            if left == 0:
+                runner.change_ends[quantity] = 0
+            changed = True
+    return changed
+
+
+@compiled
+def _fly(machine: Machine, count: int, bounds: Bounds) -> None:
+    """Move the first `count` bullets, and remove those of them that have left the bounds or vanished."""
+    pool, leaving = machine.bullets, 0
+    half_width, middle, half_height = bounds
+    for slot in range(min(count, len(pool.x))):
+        x, y = pool.x[slot] + pool.vx[slot], pool.y[slot] + pool.vy[slot]
+        pool.x[slot], pool.y[slot] = x, y
+        leaving += int((abs(x) > half_width) | (abs(y - middle) > half_height))
+    while leaving:
+        count -= 1
+        if (abs(pool.x[count]) > half_width) | (abs(pool.y[count] - middle) > half_height):
+            remove_bullet(machine, count)
+            leaving -= 1

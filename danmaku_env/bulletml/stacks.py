@@ -1,0 +1,114 @@
+"""The runners' stacks, and the expressions that read parameters from them."""
+
+from danmaku_env.bulletml.code import Code, Command, Symbol
+from danmaku_env.bulletml.state import NONE, UNSET, Machine, Runner
+from danmaku_env.core.jit import compiled
+from danmaku_env.core.streams import uniform
+
+_LARGEST = 1e9  # an operand is held within this, so that it fits a frame count and nothing overflows
+
+
+@compiled
+def push(machine: Machine, runner: Runner, value: float) -> bool:
+    """False if there is no room."""
+    index = machine.free_cell
+    if index:
+        machine.free_cell = int(machine.cells_below[index])
+    elif machine.cells_used + 1 < len(machine.cell_values):
+        index = machine.cells_used = machine.cells_used + 1
+    else:
+        return False
+    machine.cell_values[index], machine.cells_below[index] = value, runner.stack
+    runner.stack = index
+    return True
+
+
+@compiled
+def pop(machine: Machine, runner: Runner) -> float:
+    index = runner.stack
+    runner.stack = machine.cells_below[index]
+    machine.cells_below[index] = machine.free_cell
+    machine.free_cell = index
+    return float(machine.cell_values[index])
+
+
+@compiled
+def open_scope(machine: Machine, runner: Runner, count: int) -> bool:
+    """Make the first operands the runner's parameters. False if there is no room."""
+    for index in range(count - 1, -1, -1):
+        if not push(machine, runner, machine.operands[index]):
+            return False
+    runner.scope = runner.stack
+    return True
+
+
+@compiled
+def call(machine: Machine, runner: Runner, target: int, count: int) -> bool:
+    """False if there is no room."""
+    if not (push(machine, runner, float(runner.command)) and push(machine, runner, float(runner.scope))):
+        return False
+    runner.command = target
+    return open_scope(machine, runner, count)
+
+
+@compiled
+def leave(machine: Machine, runner: Runner, count: int) -> None:
+    """Return from a call that was given `count` parameters."""
+    for _ in range(count):
+        pop(machine, runner)
+    runner.scope = int(pop(machine, runner))
+    runner.command = int(pop(machine, runner))
+
+
+@compiled
+def end_commands(machine: Machine, runner: Runner) -> None:
+    runner.command = NONE
+    while runner.stack:
+        pop(machine, runner)
+
+
+@compiled
+def evaluate(machine: Machine, code: Code, runner: Runner, command: Command) -> int:
+    """Work out a command's operands, and give their number."""
+    values, count = machine.operands, 0
+    machine.fuel -= 1 + command.end_token - command.first_token
+    for index in range(command.first_token, command.end_token):
+        token = code.tokens[index]
+        if token.symbol < Symbol.NEGATE.value:
+            value = _read(machine, runner, token.symbol, float(token.number))
+            count += 1
+        elif token.symbol == Symbol.NEGATE.value:
+            value = -values[count - 1]
+        else:
+            count -= 1
+            value = _combine(machine, token.symbol, float(values[count - 1]), float(values[count]))
+        values[count - 1] = min(max(value, -_LARGEST), _LARGEST)
+    return count
+
+
+@compiled
+def _read(machine: Machine, runner: Runner, symbol: int, number: float) -> float:
+    if symbol == Symbol.NUMBER.value:
+        return number
+    if symbol == Symbol.RANK.value:
+        return machine.pattern_rank
+    if symbol == Symbol.RAND.value:
+        return uniform(machine.luck, 0.0, 1.0) if machine.fixed_rand == UNSET else machine.fixed_rand
+    index = runner.scope
+    for _ in range(int(number) - 1):
+        index = machine.cells_below[index]
+    return float(machine.cell_values[index])
+
+
+@compiled
+def _combine(machine: Machine, symbol: int, left: float, right: float) -> float:
+    if symbol == Symbol.ADD.value:
+        return left + right
+    if symbol == Symbol.SUBTRACT.value:
+        return left - right
+    if symbol == Symbol.MULTIPLY.value:
+        return left * right
+    if right == 0.0:
+        machine.dropped += 1
+        return 0.0
+    return left / right
