@@ -87,7 +87,7 @@ WEAVE = Behaviour(
     + wait(1)
     + repeat(4, *(turn(relative(f"{sign}{{bend}}"), "{term}") + wait("{term}") for sign in "+-")),
     {"bend": signed(50, 110), "term": whole(14, 30)},
-    share=0.65,
+    share=0.55,
 )
 HOME = Behaviour(
     repeat("{rounds}", wait(12), turn(aim(), "{term}")),
@@ -95,8 +95,9 @@ HOME = Behaviour(
     share=0.35,
 )
 RETURN = Behaviour(
-    wait("{delay}") + change_speed("-{pace}", 50) + turn(relative("{bend}"), 50),
-    {"delay": whole(4, 16), "pace": _PACE, "bend": signed(10, 50)},
+    change_speed(1.5, 10) + wait("{delay}") + change_speed("-{pace}", 60) + turn(relative("{bend}"), 60),
+    {"delay": whole(45, 70), "pace": Knob(0.5, 1.1, 1.4), "bend": signed(10, 50)},
+    share=0.7,
 )
 LAY_MINES = Behaviour(
     repeat(

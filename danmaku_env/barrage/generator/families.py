@@ -57,7 +57,7 @@ _TRAIN = {
 _HELD_OUT = {
     "weave": _family([*_COMMON, shapes.hose], [do.WEAVE]),
     "homing": _family([*_ROUND, shapes.rain], [do.HOME]),
-    "boomerang": _family([*_ROUND, shapes.layered_ring], [do.RETURN]),
+    "boomerang": _family([shapes.fan, shapes.hose, shapes.rain], [do.RETURN]),
     "mines": _family([shapes.ring, shapes.fan], [do.LAY_MINES]),
 }
 FAMILIES = _TRAIN | _HELD_OUT
