@@ -96,7 +96,7 @@ HOME = Behaviour(
 )
 RETURN = Behaviour(
     change_speed(1.5, 10) + wait("{delay}") + change_speed("-{pace}", 60) + turn(relative("{bend}"), 60),
-    {"delay": whole(45, 70), "pace": Knob(0.5, 1.1, 1.4), "bend": signed(10, 50)},
+    {"delay": whole(62, 84), "pace": Knob(0.5, 1.1, 1.4), "bend": signed(10, 50)},
     share=0.7,
 )
 LAY_MINES = Behaviour(
