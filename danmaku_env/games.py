@@ -85,6 +85,15 @@ GAMES = {
             built_in_player="built-in",
             can_win=True,
         ),
+        GameDescription(
+            "barrage",
+            "shooter",
+            "danmaku_env.barrage.task:BarrageTask",
+            "danmaku_env.display.scenes.barrage:BarrageScene",
+            stand_ins=("planner",),
+            has_weapons=False,
+            has_levels=True,
+        ),
     )
 }
 # Each game's ids go from the oldest to the newest.
@@ -97,6 +106,7 @@ VERSIONS = {
         EnvVersion("Danmaku/Versus-v1", "versus"),
         EnvVersion("Danmaku/Pursuit-v0", "pursuit", numeric_info=False),
         EnvVersion("Danmaku/Pursuit-v1", "pursuit"),
+        EnvVersion("Danmaku/Barrage-v0", "barrage"),
     )
 }
 NEWEST_IDS = {version.game: version.id for version in VERSIONS.values()}
