@@ -1,26 +1,38 @@
 """`danmaku list`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from danmaku_agents.catalogue import BASELINES, SHIPPED_POLICIES
-from danmaku_env import ENV_IDS
+from danmaku_env.games import GAMES, VERSIONS
 
 
 def command() -> None:
     """Show what is built in."""
+    from danmaku_agents.evaluation.standard import protocol
+    from danmaku_env.barrage.generator.families import FAMILY_SETS
+    from danmaku_env.core.actions import ACTION_TYPES
     from danmaku_env.pursuit.setup import MAPS
     from danmaku_env.shooter.kinds import CHARACTER_NAMES, DIFFICULTIES
+    from danmaku_env.shooter.observe.types import OBSERVERS
     from danmaku_env.shooter.patterns.toml_format import load_patterns
 
-    agents = {name: f"{entry.summary} ({', '.join(entry.classes)})" for name, entry in BASELINES.items()}
-    agents |= {name: f"a trained policy ({game})" for name, game in SHIPPED_POLICIES.items()}
-    patterns = {part: ", ".join(each.name for each in load_patterns(part)) for part in ("train", "test")}
-    choices = {"difficulties": DIFFICULTIES, "characters": CHARACTER_NAMES, "maps": MAPS}
-    _section("Games", ENV_IDS)
-    _section("Agents", agents)
-    _section("Patterns", patterns)
-    _section("Settings", {name: ", ".join(values) for name, values in choices.items()})
-
-
-def _section(title: str, rows: Mapping[str, str]) -> None:
-    print(title, *(f"  {name:<14} {text}" for name, text in rows.items()), sep="\n")
+    ids = {game: [each.id for each in reversed(VERSIONS.values()) if each.game == game] for game in GAMES}
+    agents = {name: [f"{entry.summary} ({', '.join(entry.classes)})"] for name, entry in BASELINES.items()}
+    agents |= {name: [f"a trained policy ({game})"] for name, game in SHIPPED_POLICIES.items()}
+    sections: dict[str, Mapping[str, Iterable[str]]] = {
+        "Games, with the newest id first": ids,
+        "Agents": agents,
+        "Patterns": {part: [each.name for each in load_patterns(part)] for part in ("train", "test")},
+        "Barrage's families": {part: FAMILY_SETS[part] for part in ("train", "held-out")},
+        "The suite's tasks": {protocol.NAME: protocol.TASKS},
+        "Settings": {
+            "difficulties": DIFFICULTIES,
+            "characters": CHARACTER_NAMES,
+            "maps": MAPS,
+            "obs_type": OBSERVERS,
+            "action_type": ACTION_TYPES,
+        },
+    }
+    width = max(len(name) for rows in sections.values() for name in rows)
+    for title, rows in sections.items():
+        print(title, *(f"  {name:<{width}}  {', '.join(texts)}" for name, texts in rows.items()), sep="\n")

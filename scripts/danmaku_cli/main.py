@@ -10,7 +10,7 @@ from danmaku_agents.printing import escape_what_cannot_be_printed
 from danmaku_env import DanmakuError, __version__
 
 # Each is a module here, with a function named `command`.
-_COMMANDS = ("demo", "train", "bench", "suite", "league", "watch", "play", "replay", "speed", "list")
+_COMMANDS = ("demo", "train", "bench", "suite", "league", "watch", "play", "replay", "level", "speed", "list")
 _BAD_INPUT = 2
 
 

@@ -1,4 +1,5 @@
 import csv
+import dataclasses
 import errno
 import io
 import json
@@ -8,11 +9,14 @@ from types import SimpleNamespace
 
 import pytest
 
+from danmaku_agents import policies
+from danmaku_agents.evaluation import BenchReport, load_results
+from danmaku_agents.policies.file import read_policy
 from danmaku_cli.evaluating import parse_groups
 from danmaku_cli.main import run
 from danmaku_env.core.files import locked
 from danmaku_env.recording import Recording, verify
-from tests.agents.evaluation.helpers import no_processes_fixture, simulated  # noqa: F401
+from tests.agents.evaluation.helpers import no_processes_fixture, simulated, write_bulletml  # noqa: F401
 
 QUICK = ["--env", "pursuit", "--map", "open", "--episodes", "6", "--jobs", "1"]
 
@@ -92,6 +96,36 @@ def test_bad_input_is_one_line_and_touches_nothing(arguments, message, capsys):
     error = capsys.readouterr().err
     assert message in error and error.count("\n") == 1
     assert [path.read_text() for path in Path().iterdir()] == ["kept"]
+
+
+def test_barrage_shows_each_file_of_a_folder(capsys):
+    write_bulletml(Path("real"))
+    arguments = ["bench", "idle", "--env", "barrage", "--set", "patterns=real", "--jobs", "1"]
+    assert run([*arguments, "--csv", "r.csv", "--out", "r.json"]) == 0
+    lines = [line.split() for line in capsys.readouterr().out.splitlines()]
+    frames = [row["frames"] for row in json.loads(Path("r.json").read_text())["episodes"]]
+    assert len(frames) == 66 and ["deep/b.xml", "22", f"{sum(frames[1::3]) / 22:,.0f}"] in lines
+    [figures] = csv.DictReader(Path("r.csv").read_text().splitlines())
+    assert float(figures["frames on a.xml"]) == pytest.approx(sum(frames[::3]) / 22)
+    assert float(figures["survived"]) == pytest.approx(sum(frames) / 66 / 1200, abs=1e-6)
+    assert run([*arguments, "--episodes", "2", "--set", "max_frames=30"]) == 0
+    printed = capsys.readouterr().out
+    assert "Only 2 of the 3 files" in printed and printed.count("100% (") == 2
+
+
+def test_barrage_says_what_would_flatter_an_agent(capsys):
+    policy = read_policy(Path(policies.__path__[0], "shipped", "ppo-survival.safetensors"))
+    origin = {"training": {"levels": 2}, "settings": {"set": {"start_level": 3}}}
+    dataclasses.replace(policy, origin=origin).write(Path("p.safetensors"))
+    arguments = ["bench", "p.safetensors", "--env", "barrage", "--episodes", "8", "--set", "max_frames=5"]
+    assert run([*arguments, "--set", "num_levels=4", "--jobs", "1", "--out", "r.json"]) == 0
+    printed = capsys.readouterr().out
+    assert "p.safetensors played 2 of its 8 episodes on level" in printed and "repeat 4 levels" in printed
+    results = load_results("r.json")
+    results.episodes[0].statistics["dropped"] = 7
+    assert "In 1 of 8 episodes" in str(BenchReport(results)) and "played 2 of" in str(BenchReport(results))
+    assert run([*arguments, "--set", "split=test", "--jobs", "1"]) == 0
+    assert "train" not in capsys.readouterr().out
 
 
 @pytest.fixture

@@ -3,15 +3,27 @@ import pytest
 from danmaku_agents.catalogue import BASELINES, SHIPPED_POLICIES
 from danmaku_cli.main import run
 from danmaku_cli.options import env_keywords
-from danmaku_env import ENV_IDS, __version__
+from danmaku_env import __version__
+from danmaku_env.barrage.generator.families import FAMILIES
+from danmaku_env.games import VERSIONS
 
 
 def test_help_names_every_command(capsys):
     assert run([]) == 0
     words = capsys.readouterr().out.split()
-    assert {"demo", "train", "bench", "suite", "league", "watch", "play", "replay", "speed", "list"} <= set(
-        words
-    )
+    assert {
+        "demo",
+        "train",
+        "bench",
+        "suite",
+        "league",
+        "watch",
+        "play",
+        "replay",
+        "level",
+        "speed",
+        "list",
+    } <= set(words)
 
 
 def test_version(capsys):
@@ -22,9 +34,8 @@ def test_version(capsys):
 def test_list_names_what_is_built_in(capsys):
     assert run(["list"]) == 0
     words = capsys.readouterr().out.replace(",", " ").split()
-    assert {*BASELINES, *SHIPPED_POLICIES, *ENV_IDS.values(), "ripples", "lattice", "maze", "gale"} <= set(
-        words
-    )
+    settings = {"ripples", "lattice", "maze", "gale", "centred_pixels", "held-out-hard"}
+    assert {*BASELINES, *SHIPPED_POLICIES, *VERSIONS, *FAMILIES, *settings} <= set(words)
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Protocol
 
 from danmaku_agents.evaluation.progress import progress_bar
+from danmaku_agents.evaluation.provenance import training_of
 from danmaku_agents.evaluation.results import Results
 from danmaku_agents.evaluation.resuming import go_on_from
 from danmaku_agents.evaluation.settings import log
@@ -21,6 +22,7 @@ from danmaku_agents.evaluation.workers.jobs import Failed, Job, Listener, Messag
 from danmaku_agents.evaluation.workers.pool import LocalPool
 from danmaku_env.core.errors import DanmakuError, check_integer, check_number, require_extra
 from danmaku_env.core.files import check_writable, locked
+from danmaku_env.games import describe
 
 _MAX_JOBS = 1024
 _MAX_DEFAULT_JOBS = 8
@@ -76,7 +78,6 @@ def complete(
     out: str | os.PathLike[str] | None,
     overwrite: bool,
     progress: bool,
-    on_pinned: Callable[[Pinned], None] = lambda pinned: None,
 ) -> None:
     """Fill an empty evaluation with rows: those that `load` finds in `out`, and then new ones."""
     workers, file = as_workers(workers), None if out is None else Path(out)
@@ -87,13 +88,15 @@ def complete(
             check_writable(file)
             stack.enter_context(locked(file))
         copies = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="danmaku-")))
-        agents = {}
+        agents, training = {}, {}
         for agent, game in games.items():
             check_agent(agent, game)
             agents[agent] = pin(agent, copies, carry=workers.cluster is not None)
-            on_pinned(agents[agent])
+            if describe(game).has_levels and (known := training_of(agents[agent].source)):
+                training[agent] = known
         for results in tasks.values():
             results.fingerprints = {agent: agents[agent].fingerprint for agent in results.settings.players}
+            results.training = training
         if file is not None and not overwrite:
             go_on_from(file, lambda path: load(path).tasks, tasks)
         _Run(evaluation, agents, workers, file).finish(progress)

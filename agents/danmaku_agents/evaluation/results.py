@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, TypeVar
 
+from danmaku_agents.evaluation.provenance import Training
 from danmaku_agents.evaluation.settings import Pairing, Settings
 from danmaku_agents.evaluation.workers.jobs import Played
 from danmaku_env.core.errors import DanmakuError
@@ -49,6 +50,8 @@ class Results:
     rows: dict[Pairing, dict[int, Row]] = field(default_factory=dict, repr=False)  # by pairing and seed
     # By agent and path, the digests of the files that it opened and that its fingerprint leaves out.
     opened_files: dict[str, dict[str, str]] = field(default_factory=dict, compare=False, repr=False)
+    # By agent, in a game of levels, what each policy says of its training.
+    training: dict[str, Training] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def tasks(self) -> dict[str, "Results"]:
@@ -123,10 +126,12 @@ class Results:
     def head(self) -> dict[str, Any]:
         """What a result file says besides the rows."""
         opened = {agent: files for agent, files in self.opened_files.items() if files}
+        training = {agent: asdict(each) for agent, each in self.training.items()}
         return {
             "settings": asdict(self.settings),
             "fingerprints": self.fingerprints,
             **({"opened_files": opened} if opened else {}),
+            **({"training": training} if training else {}),
             "failures": self.failures,
             "costs": {agent: asdict(cost) for agent, cost in self.costs.items()},
         }
@@ -171,6 +176,7 @@ def from_stored(head: dict[str, Any], rows: Iterable[dict[str, Any]]) -> Results
     results = Results(settings, dict(head["fingerprints"]), dict(head["failures"]))
     for agent, files in head.get("opened_files", {}).items():
         results.opened_files[agent] = {str(file): str(digest) for file, digest in files.items()}
+    results.training = {agent: Training(**facts) for agent, facts in head.get("training", {}).items()}
     for agent, cost in head["costs"].items():
         results.costs[agent] = Cost(
             int(cost["decisions"]), float(cost["seconds"]), float(cost["cartpole_steps"])

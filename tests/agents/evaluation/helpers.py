@@ -78,6 +78,15 @@ def write_user_agents(folder: Path) -> Path:
     return flag
 
 
+def write_bulletml(folder: Path):
+    """Three files, which fire aimed bullets at speeds 1, 2 and 3."""
+    for speed, name in enumerate(("a.xml", "deep/b.xml", "deep/c.xml"), 1):
+        shot = f"<action><fire><speed>{speed}</speed><bullet/></fire><wait>9</wait></action>"
+        top = f'<action label="top"><repeat><times>99</times>{shot}</repeat></action>'
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(f"<bulletml>{top}</bulletml>")
+
+
 class _WorkerInThisProcess:
     def __init__(self):
         self._scratch = tempfile.TemporaryDirectory()

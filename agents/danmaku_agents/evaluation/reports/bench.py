@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from danmaku_agents.evaluation.reports.charts import Chart, Intervals
+from danmaku_agents.evaluation.reports.levels import level_notes
 from danmaku_agents.evaluation.reports.report import Report, labelled, rare_share, spread_out, with_interval
 from danmaku_agents.evaluation.reports.tables import Table
 from danmaku_agents.evaluation.results import Results
@@ -62,15 +63,16 @@ class BenchReport(Report):
         return Table("Mean frames on each file", [("", heading) for heading in headings], rows)
 
     def _notes(self) -> list[str]:
-        notes = []
-        if 0 < len(self._by_file) < len(self._files):
-            played, files = len(self._by_file), len(self._files)
+        return [*self._level_notes(), *super()._notes()]
+
+    def _level_notes(self) -> list[str]:
+        notes = level_notes(self._results) if self._game.has_levels else []
+        played, files = len(self._by_file), len(self._files)
+        if 0 < played < files:
             notes.append(
                 f"Only {played:,} of the {files:,} files were played; --episodes {files} plays each."
             )
-        if self._game.has_levels and not self._files and self._settings.keywords.get("split") != "test":
-            notes.append("A policy may have trained on these levels. With --set split=test it cannot have.")
-        return [*notes, *super()._notes()]
+        return notes
 
     def _main_columns(self) -> _Columns:
         wins: _Columns = {("", "wins"): lambda each: with_interval(each.wins, ".0%")}
@@ -143,7 +145,12 @@ class BenchReport(Report):
             title = f"{'Wins' if can_win else 'Mean'}: difference from {self._baseline}"
             panels.append(Intervals(title, differences, is_share=can_win))
         names = [labelled(each.name, each.runs) for each in summaries]
-        return Chart(self._conditions(), names, [panels], [*self._timeout_notes(), *self._chart_notes()])
+        return Chart(
+            self._conditions(),
+            names,
+            [panels],
+            [*self._timeout_notes(), *self._level_notes(), *self._chart_notes()],
+        )
 
 
 def _table(title: str, columns: _Columns, summaries: list[Summary]) -> Table:

@@ -6,11 +6,12 @@ from dataclasses import asdict
 
 import numpy as np
 
+from danmaku_agents.evaluation.provenance import Training
 from danmaku_agents.evaluation.reports.charts import Chart, Intervals, Profile
+from danmaku_agents.evaluation.reports.levels import dropped_notes
 from danmaku_agents.evaluation.reports.report import Report, labelled, spread_out, with_interval
 from danmaku_agents.evaluation.reports.tables import Table
 from danmaku_agents.evaluation.standard.protocol import GAME, ONE, PATTERNS_TASK, ZERO
-from danmaku_agents.evaluation.standard.provenance import Training
 from danmaku_agents.evaluation.standard.results import SuiteResults
 
 _STYLE = "z.2f"
@@ -113,7 +114,7 @@ class SuiteReport(Report):
         return [known[run] for run in self._suite.entrants[name] if run in known]
 
     def _notes(self) -> list[str]:
-        return [*self._score_notes(), *super()._notes()]
+        return [*self._score_notes(), *dropped_notes(list(self._suite.tasks.values())), *super()._notes()]
 
     def _score_notes(self) -> list[str]:
         notes = []

@@ -2,11 +2,12 @@
 
 import math
 import os
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 
+from danmaku_agents.evaluation.provenance import Training
 from danmaku_agents.evaluation.reports.conditions import content_digest
 from danmaku_agents.evaluation.results import (
     FORMAT,
@@ -18,7 +19,6 @@ from danmaku_agents.evaluation.results import (
 from danmaku_agents.evaluation.settings import pattern_names
 from danmaku_agents.evaluation.standard import protocol
 from danmaku_agents.evaluation.standard.protocol import PATTERNS_TASK, Reference
-from danmaku_agents.evaluation.standard.provenance import Training
 from danmaku_agents.evaluation.statistics import intervals
 from danmaku_agents.evaluation.statistics.intervals import Estimate
 from danmaku_env.core.arrays import Floats
@@ -54,7 +54,6 @@ class TaskResult:
 class SuiteResults:
     tasks: dict[str, Results]  # a benchmark each
     references: dict[str, Reference]  # a task that has none plays random and planner itself
-    training: dict[str, Training] = field(default_factory=dict)  # by agent
     protocol: str = protocol.NAME
 
     @property
@@ -69,6 +68,11 @@ class SuiteResults:
     def entrants(self) -> dict[str, list[str]]:
         """Each agent or group that did not fail, with its runs."""
         return self.first_task.entrants
+
+    @property
+    def training(self) -> dict[str, Training]:
+        """By agent, for the policies that `danmaku train` wrote."""
+        return self.first_task.training
 
     @property
     def failures(self) -> dict[str, str]:
@@ -113,6 +117,9 @@ class SuiteResults:
     def save(self, path: str | os.PathLike[str]) -> None:
         is_complete = not any(task.missing() for task in self.tasks.values())
         scores = self.scores if is_complete else {}
+        heads = {name: task.head() for name, task in self.tasks.items()}
+        for task_head in heads.values():
+            task_head.pop("training", None)  # it stands once, at the top
         head = {
             "format": FORMAT,
             "protocol": self.protocol,
@@ -125,8 +132,7 @@ class SuiteResults:
             "training": {agent: asdict(training) for agent, training in self.training.items()},
             "failures": self.failures,
             "tasks": {
-                name: (self._task_figures(name) if is_complete else {}) | task.head()
-                for name, task in self.tasks.items()
+                name: (self._task_figures(name) if is_complete else {}) | heads[name] for name in heads
             },
         }
         rows = ({"task": name} | vars(row) for name, task in self.tasks.items() for row in task.episodes)
@@ -179,9 +185,6 @@ def _from_stored(stored: dict[str, Any]) -> SuiteResults:
         for name, task in stored["tasks"].items()
         if name != PATTERNS_TASK and "reference" in task
     }
-    return SuiteResults(
-        {name: from_stored(head, rows[name]) for name, head in stored["tasks"].items()},
-        references,
-        {agent: Training(**facts) for agent, facts in stored["training"].items()},
-        stored["protocol"],
-    )
+    training = {"training": stored["training"]}
+    tasks = {name: from_stored(head | training, rows[name]) for name, head in stored["tasks"].items()}
+    return SuiteResults(tasks, references, stored["protocol"])

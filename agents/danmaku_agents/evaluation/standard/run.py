@@ -11,9 +11,7 @@ from danmaku_agents.evaluation.run import episodes_for
 from danmaku_agents.evaluation.settings import AgentName, Settings, complete_keywords, name_entrants
 from danmaku_agents.evaluation.standard import protocol
 from danmaku_agents.evaluation.standard.protocol import GAME, ONE, ZERO
-from danmaku_agents.evaluation.standard.provenance import training_of
 from danmaku_agents.evaluation.standard.results import SuiteResults, load_suite
-from danmaku_agents.evaluation.workers.agent_files import Pinned
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.files import replacing
 
@@ -51,12 +49,7 @@ def suite(
         everyone = _with_references(entrants, "{} (reference)")
         tasks[protocol.PATTERNS_TASK] = _task(keywords, everyone, 0, episodes)
     results = SuiteResults(tasks, {} if own_references else protocol.shipped_references())
-
-    def note_training(agent: Pinned) -> None:
-        if training := training_of(agent.source):
-            results.training[agent.source.name] = training
-
-    complete(results, load_suite, workers, out, overwrite, progress, note_training)
+    complete(results, load_suite, workers, out, overwrite, progress)
     return results
 
 

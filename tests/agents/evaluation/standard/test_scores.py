@@ -8,8 +8,8 @@ import pytest
 from scipy import stats
 
 from danmaku_agents.evaluation import SuiteReport, SuiteResults, load_suite
+from danmaku_agents.evaluation.provenance import Training
 from danmaku_agents.evaluation.standard.protocol import TASKS, Reference
-from danmaku_agents.evaluation.standard.provenance import Training
 from danmaku_env import DanmakuError
 from tests.agents.evaluation.helpers import simulated
 from tests.processes import ROOT
@@ -31,7 +31,8 @@ def results():
     tasks = {name: task(index) for index, name in enumerate(TASKS)}
     references = {name: Reference(200, 200 + 80 * (index + 1)) for index, name in enumerate(TASKS)}
     run = Training("barrage", "entities", 48_000_000, 50_000_000, 200, "all", teacher="planner")
-    return SuiteResults(tasks, references, {"strong": run})
+    tasks["easy"].training = {"strong": run}
+    return SuiteResults(tasks, references)
 
 
 def test_an_agent_scores_the_mean_of_its_scaled_tasks_and_a_group_their_interquartile_mean(results):
@@ -47,7 +48,7 @@ def test_the_file_gives_back_the_scores_and_the_documented_line_gives_rliables_a
 ):
     monkeypatch.chdir(tmp_path)
     results.save("suite.json")
-    assert load_suite("suite.json") == results
+    assert load_suite("suite.json") == results and load_suite("suite.json").training == results.training
     stored = json.loads((tmp_path / "suite.json").read_text())
     assert (stored["protocol"], len(stored["episodes"])) == ("standard-v1", 6 * 5 * 10)
     assert [stored["scores"]["ppo"][key] for key in ("value", "low", "high")] == [

@@ -25,6 +25,11 @@ class Training:
     patterns: str | None = None
     teacher: str | None = None
     started_from: str | None = None  # the policy whose weights it began with
+    start_level: int = 0
+
+    def has_seen(self, level: int) -> bool:
+        """Whether a training level is one of its fixed set. An unlimited run meets hardly any twice."""
+        return self.start_level <= level < self.start_level + (self.levels or 0)
 
 
 def training_of(source: Source) -> Training | None:
@@ -46,5 +51,6 @@ def _described(policy: PolicyFile) -> Training:
         "frames": origin["steps"] * design.frame_skip if "steps" in origin else None,
         "teacher": origin.get("settings", {}).get("imitate"),
     }
-    facts = {"game": design.game, "track": design.obs_type} | facts
+    start_level = origin.get("settings", {}).get("set", {}).get("start_level", 0)
+    facts = {"game": design.game, "track": design.obs_type, "start_level": start_level} | facts
     return Training(**{each.name: facts.get(each.name) for each in fields(Training)})  # type: ignore[arg-type]

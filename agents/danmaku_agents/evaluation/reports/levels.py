@@ -1,0 +1,36 @@
+"""What a reader must know before trusting results on Barrage's levels."""
+
+from collections import Counter
+
+from danmaku_agents.evaluation.results import Results
+
+
+def level_notes(results: Results) -> list[str]:
+    settings = results.settings
+    notes = []
+    distinct = settings.keywords.get("num_levels", 0)
+    if 0 < distinct < settings.episodes:
+        notes.append(
+            f"The {settings.episodes:,} episodes repeat {distinct:,} levels, so the intervals are too narrow."
+        )
+    if settings.keywords.get("split") == "train":
+        seen = Counter(
+            row.agent
+            for row in results.episodes
+            if row.agent in results.training
+            and results.training[row.agent].has_seen(int(row.statistics["level"]))
+        )
+        notes += (
+            f"{agent} played {count:,} of its {settings.episodes:,} episodes on levels that it trained on."
+            for agent, count in seen.items()
+        )
+        notes.append("These are training levels; --set split=test plays levels that no policy has seen.")
+    return notes + dropped_notes([results])
+
+
+def dropped_notes(tasks: list[Results]) -> list[str]:
+    counts = [row.statistics.get("dropped", 0) for results in tasks for row in results.episodes]
+    if not any(counts):
+        return []
+    episodes, dropped = f"{sum(map(bool, counts)):,} of {len(counts):,} episodes", f"{sum(counts):,.0f}"
+    return [f"In {episodes} the game dropped {dropped} bullets or commands that it could not carry out."]
