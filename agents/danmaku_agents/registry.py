@@ -45,7 +45,7 @@ class Agent:
 
     def keys(self, view: Any) -> KeyWords:
         if self._games and view.game not in self._games:
-            raise DanmakuError(f"it plays {' and '.join(self._games)}, not {view.game}")
+            raise DanmakuError(f"it plays {', '.join(self._games)}, not {view.game}")
         try:
             return self.inner.keys(view)
         except Exception as error:
@@ -184,7 +184,7 @@ def _resolve(spec: AgentSpec, game: str) -> ControllerMaker:
     if name in BASELINES:
         classes = BASELINES[name].classes
         if game not in classes:
-            raise DanmakuError(f"{name} plays {' and '.join(classes)}, not {game}")
+            raise DanmakuError(f"{name} plays {', '.join(classes)}, not {game}")
         return _load_class(classes[game])
     if is_script:
         from danmaku_agents.lua import script_maker
