@@ -7,6 +7,7 @@ from danmaku_agents import controller, make
 from danmaku_agents.evaluation import play_episodes
 from danmaku_agents.trivial import Random
 from danmaku_env import ENV_IDS, DanmakuError, parallel_env
+from danmaku_env.games import games_of
 
 
 @pytest.mark.parametrize(
@@ -87,3 +88,11 @@ def test_messages_lead_to_the_users_own_file(agent, message, tmp_path, monkeypat
     with pytest.raises(DanmakuError, match=message):
         play_episodes("pursuit", agent, [0])
     sys.modules.pop("own_agent", None)
+
+
+@pytest.mark.parametrize("game", games_of("shooter"))
+def test_a_policy_made_for_one_game_plays_its_whole_family(game):
+    maker = controller("ppo-versus")
+    assert play_episodes(game, maker, [0], keywords={"max_frames": 5})[0].frames == 5
+    with pytest.raises(DanmakuError, match="not pursuit"):
+        play_episodes("pursuit", maker, [0])

@@ -13,7 +13,7 @@ from danmaku_env.core.arrays import Floats, Ints, KeyWords, Observation
 from danmaku_env.core.controller import Reasoning
 from danmaku_env.core.keys import HEADING_X, HEADING_Y, KEY_WORDS, MOVE_KEYS, SLOW
 from danmaku_env.core.stacking import FrameStack
-from danmaku_env.core.task import rows_of as rows_of
+from danmaku_env.core.task import rows_of
 from danmaku_env.games import describe
 
 _MOVES = {(HEADING_X[move], HEADING_Y[move], move & SLOW): move for move in MOVE_KEYS.tolist()}

@@ -72,8 +72,8 @@ def saw_raw_observations(saved: dict[str, Any]) -> bool | None:
         return all(
             _is_raw(name, values, spaces[name]) for name, values in parts_of(saved["_last_obs"]).items()
         )
-    is_trained_on_policy = saved.get("num_timesteps") and "gae_lambda" in saved
-    return True if is_trained_on_policy and not had_vec_normalize(saved) else None
+    would_show = saved.get("num_timesteps") and {"gae_lambda", "_last_original_obs"} <= saved.keys()
+    return True if would_show and not had_vec_normalize(saved) else None
 
 
 def had_vec_normalize(saved: dict[str, Any]) -> bool:

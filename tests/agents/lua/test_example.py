@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import danmaku_agents
+from danmaku_agents.evaluation import play_episodes
 from danmaku_agents.lua import EXAMPLE
 from danmaku_env import make_game
 from danmaku_env.core.lineup import ask
@@ -26,3 +27,11 @@ def test_the_example_sends_the_keys_of_attacker(seed, character):
         attacks |= set(view.ex_attacks.id[0].tolist())
         game.advance(keys)
     assert len(words) > 4 and len(attacks) > 4
+
+
+def test_the_example_plays_barrage_as_attacker_does():
+    script, attacker = (
+        play_episodes("barrage", agent, range(2), keywords={"max_frames": 300})
+        for agent in (EXAMPLE, "attacker")
+    )
+    assert script == attacker and script[0].keys_digest != script[1].keys_digest

@@ -155,6 +155,14 @@ def test_a_normalised_model_is_refused_until_its_statistics_are_given(tmp_path, 
     assert_sends_its_own_keys(model, f"{agent}:vec_normalize={tmp_path / 'elsewhere' / 'stats.pkl'}")
 
 
+@pytest.mark.parametrize("excluded", [["_last_obs"], ["_last_obs", "_last_original_obs"]])
+def test_a_model_saved_without_its_last_observation_takes_the_statistics_beside_it(tmp_path, excluded):
+    model = trained(wrapped(VecNormalize))
+    agent = save(model, tmp_path)
+    model.save(agent, exclude=excluded)
+    assert_sends_its_own_keys(model, agent)
+
+
 def test_each_model_in_a_folder_gets_its_own_statistics(tmp_path, caplog):
     checkpoints = CheckpointCallback(4, tmp_path, "run", save_vecnormalize=True)
     save(trained(wrapped(VecNormalize), callback=checkpoints), tmp_path, "final", "stats.pkl")

@@ -1,0 +1,27 @@
+import pytest
+import torch
+
+from danmaku_agents import controller
+from danmaku_env.games import NEWEST_IDS
+from danmaku_env.sb3 import make_vec_env
+from tests.agents.policies.helpers import assert_plays_as_in
+from tests.agents.training.helpers import small_learner
+
+
+@pytest.mark.parametrize("obs_type", ["features", "grid"])
+def test_a_stacked_policy_file_and_its_checkpoint_play_as_in_their_env(tmp_path, obs_type):
+    own = {"obs_type": obs_type, "frame_skip": 2, "frame_stack": 3}
+    game = {"max_frames": 24, "rules": {"first_fairy_frame": 1}}
+    learner = small_learner(set=own | game)
+    torch.manual_seed(0)
+    for weights in learner.model.policy.parameters():
+        torch.nn.init.normal_(weights, std=0.3)
+    learner.policy().write(tmp_path / "policy.safetensors")
+    learner.model.save(tmp_path / "checkpoint.zip")
+
+    def predict(observations, starts):
+        return learner.model.predict(observations, deterministic=True)[0]
+
+    for name in ("policy.safetensors", "checkpoint.zip"):
+        env = make_vec_env(NEWEST_IDS["survival"], 4, 0, **own, **game)
+        assert_plays_as_in(env, predict, controller(tmp_path / name, "survival"), game, 2, steps=16)
