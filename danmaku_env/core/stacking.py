@@ -99,6 +99,9 @@ class StackedTask(Task):
     def reports(self) -> Array:
         return self.inner.reports
 
+    def game_keywords(self, name: str) -> tuple[str, ...]:
+        return self.inner.game_keywords(name)
+
     def reports_of(self, seat: int) -> Array:
         return self.inner.reports_of(seat)
 

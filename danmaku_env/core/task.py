@@ -46,6 +46,10 @@ class Task(ABC):
     def step(self, codes: Ints) -> None:
         """Play a checked action code in every match. One that has ended stands still and earns nothing."""
 
+    def game_keywords(self, name: str) -> tuple[str, ...]:
+        """The keywords of the game of this name, without the learner's."""
+        return tuple(self.game.settings())
+
     def reports_of(self, seat: int) -> Array:
         """`reports` for another seat, in a Task that has a learner in each."""
         return self.reports

@@ -12,7 +12,7 @@ from danmaku_env.envs.keywords import SEAT_KEYWORDS
 if TYPE_CHECKING:
     from danmaku_env.envs.vector import DanmakuVectorEnv
 
-# With those of `Game.settings`, these are all the keywords.
+# With the game's own, these are all the keywords.
 _KEYWORDS = (
     *SEAT_KEYWORDS,
     "action_type",
@@ -48,7 +48,7 @@ class SubEnvs:
         if name == "render_mode":
             self._require_all(name, envs, all(value == values[0] for value in values))
             vector.render_mode = values[0] and check_name(name, values[0], vector.task.render_modes)
-        elif name in _KEYWORDS or name in vector.game.settings() or hasattr(vector, name):
+        elif name in (*_KEYWORDS, *vector.task.game_keywords(vector.game.name)) or hasattr(vector, name):
             raise DanmakuError(f"{name} is fixed when the env is made; make another env to change it")
         else:
             self._attributes.setdefault(name, {}).update(zip(envs, values, strict=True))

@@ -23,7 +23,8 @@ from danmaku_env.recording.settings import check_self_contained
 FORMAT = 1
 SUFFIX = ".dmk"
 MAX_FRAMES = 1_000_000
-MAX_BYTES = 16_000_000  # of the file, and of the JSON inside it
+# Of the file, and of the JSON inside it. MAX_FRAMES fit beside 4 MiB of patterns that JSON escapes sixfold.
+MAX_BYTES = 32_000_000
 _KIND = "danmaku-recording"
 
 # From this frame on, these are the names of who controls each seat.
@@ -50,7 +51,7 @@ class Recording:
 
     def start(self) -> Game:
         """A batch of one at the recording's first frame. Pass it the rows of `keys` to replay."""
-        check_self_contained(self.settings)
+        check_self_contained(self.game, self.settings)
         game = make_game(self.game, 1, **self.settings)
         if game.rules_version != self.rules_version:
             raise DanmakuError(

@@ -7,7 +7,7 @@ from pathlib import Path
 import gymnasium
 import numpy as np
 
-from danmaku_env.games import VERSIONS
+from danmaku_env.games import VERSIONS, describe
 from danmaku_env.shooter.kinds import DIFFICULTIES
 
 FOLDER = Path(__file__).parents[2] / "stored" / "golden"
@@ -28,6 +28,14 @@ CASES = {
     "survival": _SHOOTER,
     "versus": [*_SHOOTER, {"rounds_to_win": 2, **_VARIED}],
     "pursuit": [{"map": name} for name in ("open", "wall", "dead-end", "tag", "skirmish", "maze")],
+    "barrage": [
+        {},
+        *({"difficulty": each, "families": "all", "frame_skip": 2} for each in ("easy", "hard", "lunatic")),
+        {"split": "test", "families": "held-out", "frame_skip": 2},
+        {"start_level": 7, "num_levels": 3, "action_type": "factored", "repeat_action_probability": 0.25},
+        {"patterns": {"petals.xml": (FOLDER.parent / "patterns" / "petals.xml").read_text()}},
+        *({"obs_type": each, "frame_skip": 8} for each in ("entities", "grid", "pixels", "centred_pixels")),
+    ],
 }
 
 
@@ -63,17 +71,23 @@ def trajectory(env_id, keywords, chunks):
 
 
 def cases_of(version):
-    """Keywords and chunks. A later id of a game plays by its first id's rules, so it needs fewer."""
-    if version.number:
-        return [(keywords, 4) for keywords in CASES[version.game][-2:]]
-    return [(keywords, 2 if "obs_type" in keywords else 15) for keywords in CASES[version.game]]
+    """A later id of a game plays by its first id's rules, so it needs fewer."""
+    if not version.number:
+        return CASES[version.game]
+    stacked = {"frame_stack": 2} | (
+        {"obs_type": "centred_pixels", **_VARIED} if describe(version.game).is_shooter else {}
+    )
+    return [CASES[version.game][-1], stacked]
 
 
 if __name__ == "__main__":
     for env_id, version in VERSIONS.items():
         if not path_of(env_id).exists():
             cases = [
-                {"keywords": keywords, "digests": trajectory(env_id, keywords, chunks)}
-                for keywords, chunks in cases_of(version)
+                {
+                    "keywords": keywords,
+                    "digests": trajectory(env_id, keywords, 2 if "obs_type" in keywords else 6),
+                }
+                for keywords in cases_of(version)
             ]
             path_of(env_id).write_text("[\n" + ",\n".join(map(json.dumps, cases)) + "\n]\n")

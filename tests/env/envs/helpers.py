@@ -9,6 +9,7 @@ _SHORT = {
     "survival": {"rules": _BRIEF, "frame_skip": 8, "max_frames": 190},
     "versus": {"rules": _BRIEF | {"first_visit_frame": 1}, "frame_skip": 12, "max_frames": 330},
     "pursuit": {"max_steps": 25},
+    "barrage": {"difficulty": "lunatic", "frame_skip": 6, "max_frames": 124},
 }
 # By id, the keywords for episodes so short that they end in both ways within a test.
 SHORT = {env_id: _SHORT[version.game] for env_id, version in VERSIONS.items()}

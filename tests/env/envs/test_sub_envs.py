@@ -39,6 +39,11 @@ def test_a_keyword_cannot_be_set_later(env_id):
     assert env.get_attr("frame_skip") == [1, 1]
 
 
+def test_nor_can_a_keyword_that_is_not_in_use():
+    with pytest.raises(DanmakuError, match="patterns is fixed"):
+        make_vec_env(NEWEST_IDS["barrage"], frame_stack=2).set_attr("patterns", "mine.xml")
+
+
 def test_set_attr_keeps_to_its_indices():
     env = make_vec_env(SURVIVAL, 3)
     env.set_attr("label", "last", indices=-1)

@@ -1,11 +1,13 @@
 import gzip
 import json
+from pathlib import Path
 
 from danmaku_agents import controller
 from danmaku_env import Lineup, make_game
 from danmaku_env.recording import record_episode
 
-GAMES = ["survival", "versus", "pursuit"]
+STORED = Path(__file__).parents[2] / "stored"
+BULLETML = (STORED / "patterns" / "petals.xml").read_text()
 PATTERNS = """
 format = 1
 [[pattern]]

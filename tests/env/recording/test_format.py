@@ -1,15 +1,19 @@
 import gzip
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from danmaku_env import DanmakuError
+from danmaku_env.games import GAMES
 from danmaku_env.recording import Recording, verify
 from danmaku_env.recording.format import MAX_BYTES
-from tests.env.recording.helpers import GAMES, PATTERNS, rewrite, short_recording
+from tests.env.recording.helpers import BULLETML, PATTERNS, STORED, rewrite, short_recording
 
-STORED = Path(__file__).parents[2] / "stored" / "recordings"
+USERS_FILES = [
+    ("survival", "patterns", PATTERNS.format(name="mine", count=9)),
+    ("pursuit", "map", "e..#\n.#.p\n"),
+    ("barrage", "patterns", BULLETML),
+]
 
 
 @pytest.fixture
@@ -18,9 +22,9 @@ def path(tmp_path):
     return tmp_path / "game.dmk"
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_the_stored_recording_still_replays(game):
-    recording = Recording.load(STORED / f"{game}-v0.dmk")
+@pytest.mark.parametrize("name", [*GAMES, "barrage-patterns"])
+def test_the_stored_recording_still_replays(name):
+    recording = Recording.load(STORED / "recordings" / f"{name}-v0.dmk")
     assert recording.frames > 50
     assert not verify(recording).playing[0]
 
@@ -36,10 +40,7 @@ def test_a_saved_recording_is_small_and_reads_back(game, tmp_path):
     verify(read)
 
 
-@pytest.mark.parametrize(
-    ("game", "keyword", "text"),
-    [("survival", "patterns", PATTERNS.format(name="mine", count=9)), ("pursuit", "map", "e..#\n.#.p\n")],
-)
+@pytest.mark.parametrize(("game", "keyword", "text"), USERS_FILES, ids=lambda value: value[:8])
 def test_a_users_file_travels_inside_the_recording(game, keyword, text, tmp_path):
     source = tmp_path / "mine.txt"
     source.write_text(text)
@@ -48,15 +49,19 @@ def test_a_users_file_travels_inside_the_recording(game, keyword, text, tmp_path
     verify(Recording.load(tmp_path / "game.dmk"))
 
 
-@pytest.mark.parametrize(
-    ("game", "keyword", "text"),
-    [("survival", "patterns", PATTERNS.format(name="mine", count=9)), ("pursuit", "map", "e..#\n.#.p\n")],
-)
+@pytest.mark.parametrize(("game", "keyword", "text"), USERS_FILES, ids=lambda value: value[:8])
 def test_settings_may_not_name_a_file(game, keyword, text, tmp_path):
     (tmp_path / "other.txt").write_text(text)
     short_recording(game).save(tmp_path / "game.dmk")
     rewrite(tmp_path / "game.dmk", settings={keyword: str(tmp_path / "other.txt")})
     with pytest.raises(DanmakuError, match=f"must hold its own {keyword}"):
+        Recording.load(tmp_path / "game.dmk")
+
+
+def test_the_name_of_a_shooters_pattern_set_is_a_path_in_barrage(tmp_path):
+    short_recording("barrage").save(tmp_path / "game.dmk")
+    rewrite(tmp_path / "game.dmk", settings={"patterns": "train"})
+    with pytest.raises(DanmakuError, match="must hold its own patterns"):
         Recording.load(tmp_path / "game.dmk")
 
 

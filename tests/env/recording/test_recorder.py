@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from danmaku_env import DanmakuError
+from danmaku_env.games import GAMES
 from danmaku_env.recording import Recorder, ReplayMismatchError, record_episode, verify
-from tests.env.recording.helpers import GAMES, short_lineup, short_recording
+from tests.env.recording.helpers import short_lineup, short_recording
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -11,6 +11,7 @@ KEYWORDS = {
     "survival": {"max_frames": 300, "frame_skip": 4, "repeat_action_probability": 0.25},
     "versus": {"max_frames": 300, "frame_skip": 3, "action_type": "factored"},
     "pursuit": {"max_steps": 30},
+    "barrage": {"max_frames": 200, "frame_skip": 2, "frame_stack": 2},
 }
 
 

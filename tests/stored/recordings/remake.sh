@@ -9,3 +9,5 @@ watch attacker --env survival --difficulty lunatic --set patterns=all --set max_
 watch attacker --env versus --difficulty lunatic --set character=knife --set opponent_character=laser \
     --set rounds_to_win=2 --set max_frames=5000 --record versus-v0.dmk
 watch tactician --env pursuit --map skirmish --record pursuit-v0.dmk
+watch reflex --env barrage --difficulty hard --set families=all --record barrage-v0.dmk
+watch reflex --env barrage --set patterns=../patterns/petals.xml --record barrage-patterns-v0.dmk
