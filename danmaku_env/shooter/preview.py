@@ -2,14 +2,14 @@
 
 import os
 from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 
 from danmaku_env.core.errors import check_integer, check_name
-from danmaku_env.core.keys import HEADING_X, HEADING_Y, SLOW
 from danmaku_env.shooter.game import ShooterGame
 from danmaku_env.shooter.keywords import MatchSetup
-from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT, MAX_LEVEL
+from danmaku_env.shooter.kinds import MAX_LEVEL
 from danmaku_env.shooter.patterns.toml_format import load_patterns
 from danmaku_env.shooter.rules.casts import cast_pattern
 from danmaku_env.shooter.state.figures import NEVER
@@ -21,11 +21,12 @@ _EMPTY_FIELD = {
     "director_speed_frames": NEVER,
 }
 _PAUSE_FRAMES = 90  # between one showing and the next
-_FAST, _SLOW = 3.0, 1.0  # px a frame at which the arrows move the emitter
 
 
-class PatternStage:
+class PatternPreview:
     """Shows a built-in pattern by name, or the patterns of a file. The player stands by, unharmed."""
+
+    level_name: ClassVar[str] = "level"
 
     def __init__(self, name_or_file: str | os.PathLike[str], level: int = 8) -> None:
         source = os.fspath(name_or_file)
@@ -53,11 +54,11 @@ class PatternStage:
         self.game.reset(np.arange(1), np.arange(1))
         self._idle_frames = _PAUSE_FRAMES
 
-    def advance(self, keys: int = 0) -> None:
-        """Play a frame, in which the key word's arrows move the emitter."""
-        speed = _SLOW if keys & SLOW else _FAST
-        self.x = float(np.clip(self.x + HEADING_X[keys] * speed, -HALF_WIDTH, HALF_WIDTH))
-        self.y = float(np.clip(self.y + HEADING_Y[keys] * speed, 0.0, HEIGHT))
+    def level_after(self, steps: int) -> int:
+        return min(max(self.level + steps, 1), MAX_LEVEL)
+
+    def advance(self) -> None:
+        """Play a frame, with the emitter at `x`, `y`."""
         field = self.game.matches[0].fields[0]
         self._idle_frames = 0 if field.casts.count else self._idle_frames + 1
         if self._idle_frames > _PAUSE_FRAMES:

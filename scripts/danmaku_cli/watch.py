@@ -1,7 +1,7 @@
 """`danmaku watch`: an agent's episode, or one pattern, in a window."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,7 +10,10 @@ from danmaku_env import DanmakuError, Lineup
 from danmaku_env.games import describe
 from danmaku_env.shooter.kinds import FRAMES_PER_SECOND, MAX_LEVEL
 
-_DEFAULT_LEVEL = 8
+if TYPE_CHECKING:
+    from danmaku_env.display.playback.pattern_show import PatternShow
+
+_DEFAULT_LEVEL, _DEFAULT_RANK = 8, 0.5
 _PATTERN_FRAMES = 10 * FRAMES_PER_SECOND  # of a pattern that nobody watches live
 
 
@@ -26,10 +29,18 @@ def command(
     video: showing.Video = None,
     headless: Annotated[bool, typer.Option("--headless", help="Open no window.")] = False,
     pattern: Annotated[
-        str | None, typer.Option(metavar="NAME_OR_FILE", help="Show a pattern alone, in place of an AGENT.")
+        str | None,
+        typer.Option(
+            metavar="NAME_OR_FILE",
+            help="In place of an AGENT, show a pattern alone: a name, a .toml file, or BulletML for Barrage "
+            "(an .xml file or a folder).",
+        ),
     ] = None,
     level: Annotated[
-        int | None, typer.Option(min=1, max=MAX_LEVEL, metavar="N", help="The pattern's level; default 8.")
+        int | None, typer.Option(min=1, max=MAX_LEVEL, metavar="N", help="A TOML pattern's level; default 8.")
+    ] = None,
+    rank: Annotated[
+        float | None, typer.Option(metavar="X", help="A BulletML pattern's $rank, 0 to 1; default 0.5.")
     ] = None,
 ) -> None:
     """Watch an agent play an episode. With no display, save a GIF of it."""
@@ -37,11 +48,14 @@ def command(
         if pattern is not None:
             others = (agent, seed, difficulty, opponent, map_name, assignments, record)
             if any(others) or not describe(env).is_shooter:
-                raise DanmakuError("--pattern goes only with --level, --video and --headless")
-            _watch_pattern(pattern, level or _DEFAULT_LEVEL, video, headless)
+                raise DanmakuError("--pattern goes only with --level or --rank, --video and --headless")
+            _watch_pattern(_pattern_show(pattern, env, level, rank), video, headless)
             return
-        if agent is None or level is not None:
-            raise DanmakuError("give an AGENT, such as dodger, or --pattern NAME_OR_FILE with its --level")
+        if agent is None:
+            raise DanmakuError("give an AGENT, such as reflex, or --pattern NAME_OR_FILE")
+        if level is not None or rank is not None:
+            hint = "; --seed picks the level that an agent plays" if describe(env).has_levels else ""
+            raise DanmakuError(f"--level and --rank go with --pattern{hint}")
         keywords = options.env_keywords(env, difficulty, map_name, assignments)
         seating.check_opponent(env, opponent)
         agents = seating.make_agents(env, [agent] if opponent is None else [agent, opponent])
@@ -64,19 +78,32 @@ def _watch(lineup: Lineup, seed: int, record: Path | None, video: Path | None, h
         showing.save_preview(session, f"{lineup.game.name}-seed{seed}")
 
 
-def _watch_pattern(source: str, level: int, video: Path | None, headless: bool) -> None:
+def _pattern_show(source: str, env: str, level: int | None, rank: float | None) -> "PatternShow":
     from danmaku_env.display.playback.pattern_show import PatternShow
+    from danmaku_env.shooter.patterns.toml_format import load_patterns
 
-    show = PatternShow(source, level)
+    is_folder = Path(source).is_dir() and source not in [each.name for each in load_patterns("all")]
+    if is_folder or source.lower().endswith(".xml") or describe(env).has_levels:
+        from danmaku_env.barrage.preview import BulletMLPreview
+
+        if level is not None:
+            raise DanmakuError("a BulletML pattern has no --level; give its --rank, from 0 to 1")
+        return PatternShow(BulletMLPreview, source, _DEFAULT_RANK if rank is None else rank)
+    from danmaku_env.shooter.preview import PatternPreview
+
+    if rank is not None:
+        raise DanmakuError("--rank is for BulletML, in an .xml file; give this pattern a --level")
+    return PatternShow(PatternPreview, source, level or _DEFAULT_LEVEL)
+
+
+def _watch_pattern(show: "PatternShow", video: Path | None, headless: bool) -> None:
     windowed = not headless and showing.has_display()
     if windowed:
         showing.open_viewer(show)
     else:
-        most = 0
         for _ in range(_PATTERN_FRAMES):
             show.step({0: 0})
-            most = max(most, int(show.moment().view.bullets.count[0]))
-        print(f"{show.moment().players[0]} at level {level}: at most {most} bullets in {show.length} frames")
+    print(show.summary())
     if video is not None:
         showing.save_video(show, video, 0, show.length)
     elif not windowed and not headless:

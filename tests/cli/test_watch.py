@@ -11,7 +11,7 @@ from danmaku_cli import showing
 from danmaku_cli.main import run
 from danmaku_env.core.files import locked
 from danmaku_env.recording import Recording, verify
-from tests.env.display.helpers import script_window
+from tests.env.display.helpers import bulletml_ring, script_window
 from tests.env.recording.helpers import short_recording
 
 SHORT = ["watch", "idle", "--set", "max_frames=30"]
@@ -141,6 +141,32 @@ def test_a_pattern_can_be_tried_without_a_window(capsys):
     name = load_patterns("train")[0].name
     assert run(["watch", "--pattern", name, "--level", "3", "--headless"]) == 0
     assert capsys.readouterr().out.startswith(f"{name} at level 3: at most ")
+
+
+def test_a_bulletml_preview_reports_what_was_dropped(tmp_path, capsys):
+    (tmp_path / "calm.XML").write_text(bulletml_ring("8 * $rank", speed=9))
+    (tmp_path / "flood.xml").write_text(bulletml_ring(600, speed=0))
+    assert run(["watch", "--pattern", "calm.XML", "--rank", "0.25", "--headless"]) == 0
+    assert run(["watch", "--pattern", "flood.xml", "--headless"]) == 0
+    calm, flood = capsys.readouterr().out.splitlines()
+    assert calm == "calm.XML at rank 0.25: at most 2 bullets in 600 frames"
+    assert flood.startswith("flood.xml at rank 0.5: at most ") and flood.endswith(" were dropped")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--pattern a.xml --level 3", "give its --rank"),
+        ("--pattern ring --rank 1", "give this pattern a --level"),
+        ("--pattern a.xml --rank nan", "rank must be a number from 0 to 1"),
+        ("--pattern gone.xml", "gone.xml: No such file"),
+        ("idle --env barrage --level 3", "--seed picks the level"),
+    ],
+)
+def test_a_patterns_options_are_checked(arguments, message, tmp_path, capsys):
+    (tmp_path / "a.xml").write_text(bulletml_ring(3))
+    assert run(["watch", *arguments.split()]) == 2
+    assert message in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

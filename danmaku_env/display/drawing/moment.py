@@ -9,7 +9,7 @@ from danmaku_env.core.game import Game, Outcome
 
 
 class Emitter(NamedTuple):
-    level: int
+    level: float  # or BulletML's rank
     x: float
     y: float
 

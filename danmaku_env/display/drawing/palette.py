@@ -25,6 +25,7 @@ BLAST = (255, 176, 96)
 ICE = (176, 226, 255)
 
 SEATS = (CYAN, ORANGE, VIOLET)
+TINTS = (RED, ORANGE, GOLD, GREEN, CYAN, BLUE, VIOLET, PINK)  # of Barrage's bullets and emitters
 CHARACTERS = (RED, GOLD, BLUE, ICE, LIME, VIOLET)  # in the order of Character
 
 

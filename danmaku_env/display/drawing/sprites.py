@@ -48,6 +48,18 @@ def diamond(colour: Colour) -> Surface:
 
 
 @cache
+def star(colour: Colour) -> Surface:
+    return Sketch(colour).glow(0.9).star(colour, 5, 0.74, 0.42).star(WHITE, 5, 0.42, 0.22).surface
+
+
+@cache
+def dart(colour: Colour) -> Surface:
+    sketch = Sketch(colour).glow(0.9, stretch=1.2)
+    sketch.mirrored(colour, [(0, -0.76), (0.36, -0.1), (0.46, 0.56), (0, 0.36)])
+    return sketch.mirrored(WHITE, [(0, -0.44), (0.17, -0.04), (0.22, 0.26), (0, 0.16)]).surface
+
+
+@cache
 def sparkle(colour: Colour) -> Surface:
     return Sketch(colour).glow(0.5).star(_light(colour), 4, 0.95, 0.16).surface
 

@@ -2,26 +2,48 @@
 
 import copy
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any, ClassVar, Protocol
 
 from danmaku_env.core.errors import DanmakuError
+from danmaku_env.core.game import Snapshot
+from danmaku_env.core.keys import HEADING_X, HEADING_Y, SLOW
 from danmaku_env.display.drawing.moment import Emitter, Moment
 from danmaku_env.display.playback.checkpoints import Checkpoints
 from danmaku_env.display.playback.show import Show
-from danmaku_env.shooter.kinds import MAX_LEVEL
-from danmaku_env.shooter.preview import PatternStage
+from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT
+
+_FAST, _SLOW = 3.0, 1.0  # px a frame at which the arrows move the emitter
+
+
+class Preview(Protocol):
+    """Plays one of a source's patterns. All that changes is in its game, or a plain value."""
+
+    level_name: ClassVar[str]  # for how hard the pattern is
+    game: Any
+    names: list[str]
+    name: str
+    level: Any
+    x: float  # of the emitter
+    y: float
+
+    def select(self, name: str, level: Any) -> None: ...
+
+    def level_after(self, steps: int) -> Any: ...
+
+    def advance(self) -> None: ...
 
 
 class PatternShow(Show):
     """The person's arrows move the emitter. `problem` says why the file's last change was not loaded."""
 
-    def __init__(self, source: str, level: int) -> None:
+    def __init__(self, load: Callable[[str, Any], Preview], source: str, level: float) -> None:
         self.people = {0: 0}
         self.problem = ""
-        self._source = source
+        self._load, self._source = load, source
+        self._begin(load(source, level))
         self._stamp = self._file_stamp()
-        self._begin(PatternStage(source, level))
 
     @property
     def length(self) -> int:
@@ -34,31 +56,38 @@ class PatternShow(Show):
     def step(self, words: Mapping[int, int]) -> None:
         if self.frame < self.length:
             del self._words[self.frame :]
-            self._stages.forget_after(self.frame)
+            self._checkpoints.forget_after(self.frame)
         self._words.append(words[0])
         self._advance()
 
     def seek(self, frame: int) -> None:
         frame = min(max(frame, 0), self.length)
-        start, stage = self._stages.before(frame)
+        start, (preview, snapshot) = self._checkpoints.before(frame)
         if not start <= self.frame <= frame:
-            self._stage, self.frame = copy.deepcopy(stage), start
-            self.game = self._stage.game
+            self.preview, self.frame = copy.copy(preview), start
+            self.game.restore(snapshot)
         while self.frame < frame:
             self._advance()
 
     def moment(self) -> Moment:
-        stage = self._stage
+        preview = self.preview
         keys = [self._words[self.frame - 1] if self.frame else 0]
-        emitter = Emitter(stage.level, stage.x, stage.y)
-        return dataclasses.replace(Moment.of(self.game, [stage.name]), keys=keys, emitter=emitter)
+        emitter = Emitter(preview.level, preview.x, preview.y)
+        return dataclasses.replace(Moment.of(self.game, [preview.name]), keys=keys, emitter=emitter)
+
+    def summary(self) -> str:
+        self.seek(self.length)
+        preview, dropped = self.preview, self.game.statistics()["dropped"][0]
+        what = f"{preview.name} at {preview.level_name} {preview.level:g}"
+        line = f"{what}: at most {self._most_bullets} bullets in {self.length} frames"
+        return f"{line}; {dropped:,} bullets or commands were dropped" if dropped else line
 
     def turn_pattern(self, steps: int) -> None:
-        names = list(self._stage.names)
-        self._select(names[(names.index(self._stage.name) + steps) % len(names)], self._stage.level)
+        names = self.preview.names
+        self._select(names[(names.index(self.preview.name) + steps) % len(names)], self.preview.level)
 
     def turn_level(self, steps: int) -> None:
-        self._select(self._stage.name, min(max(self._stage.level + steps, 1), MAX_LEVEL))
+        self._select(self.preview.name, self.preview.level_after(steps))
 
     def reload_if_changed(self) -> None:
         """A file that does not load leaves the last good pattern playing."""
@@ -67,33 +96,43 @@ class PatternShow(Show):
             return
         self._stamp = stamp
         try:
-            stage = PatternStage(self._source, self._stage.level)
+            preview = self._load(self._source, self.preview.level)
         except DanmakuError as error:
             self.problem = str(error)
             return
-        if self._stage.name in stage.names:
-            stage.select(self._stage.name, stage.level)
+        if self.preview.name in preview.names:
+            preview.select(self.preview.name, preview.level)
         self.problem = ""
-        self._begin(stage)
+        self._begin(preview)
 
     def _file_stamp(self) -> tuple[int, int] | None:
+        """Of the source, or in a folder of the file that is shown."""
+        source = Path(self._source)
         try:
-            status = Path(self._source).stat()
+            status = (source / self.preview.name if source.is_dir() else source).stat()
         except OSError:
             return None
         return status.st_mtime_ns, status.st_size
 
-    def _select(self, name: str, level: int) -> None:
-        self._stage.select(name, level)
-        self._begin(self._stage)
+    def _select(self, name: str, level: float) -> None:
+        self.preview.select(name, level)
+        self._begin(self.preview)
 
-    def _begin(self, stage: PatternStage) -> None:
-        self._stage, self.game, self.frame = stage, stage.game, 0
-        self._words = bytearray()
-        self._stages: Checkpoints[PatternStage] = Checkpoints(copy.deepcopy(stage))
+    def _begin(self, preview: Preview) -> None:
+        self.preview, self.game, self.frame = preview, preview.game, 0
+        self._words, self._most_bullets = bytearray(), 0
+        self._checkpoints = Checkpoints(self._state())
+
+    def _state(self) -> tuple[Preview, Snapshot]:
+        return copy.copy(self.preview), self.game.snapshot()
 
     def _advance(self) -> None:
-        self._stage.advance(self._words[self.frame])
+        preview, word = self.preview, self._words[self.frame]
+        speed = _SLOW if word & SLOW else _FAST
+        preview.x = min(max(preview.x + float(HEADING_X[word]) * speed, -HALF_WIDTH), HALF_WIDTH)
+        preview.y = min(max(preview.y + float(HEADING_Y[word]) * speed, 0.0), HEIGHT)
+        preview.advance()
         self.frame += 1
-        if self._stages.wants(self.frame):
-            self._stages.keep(self.frame, copy.deepcopy(self._stage))
+        self._most_bullets = max(self._most_bullets, int(self.game.view(0).bullets.count[0]))
+        if self._checkpoints.wants(self.frame):
+            self._checkpoints.keep(self.frame, self._state())

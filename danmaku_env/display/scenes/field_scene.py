@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from danmaku_env.core.game import Outcome
 from danmaku_env.display.drawing import reasoning, widgets
 from danmaku_env.display.drawing.moment import Moment
-from danmaku_env.display.drawing.painter import Painter
+from danmaku_env.display.drawing.painter import Box, Painter
 from danmaku_env.display.drawing.palette import NIGHT, SEATS, Colour, mix
 from danmaku_env.display.drawing.scene import Scene
 from danmaku_env.display.drawing.sprite_canvas import Point
@@ -18,6 +18,7 @@ from danmaku_env.shooter.kinds import FRAMES_PER_SECOND
 
 _MAX_ZOOM = 8
 _GAP = 24  # between the fields
+_STRIP = 22  # the height of the bar under a field
 _OPPOSITE = {Outcome.WIN: Outcome.LOSS, Outcome.LOSS: Outcome.WIN}
 
 
@@ -83,6 +84,9 @@ class FieldScene(Scene):
 
     def _origin(self, seat: int) -> Point:
         return self._boxes[seat].centre[0], ARENA_TOP
+
+    def _strip_under(self, seat: int) -> Box:
+        return self._boxes[seat]._replace(y=ARENA_TOP + PANEL.height - _STRIP, height=_STRIP)
 
     def _panel_painters(self, painter: Painter) -> list[Painter]:
         return [painter.at((x, ARENA_TOP)) for x in (MARGIN, self.box.width - MARGIN - PANEL.width)]

@@ -9,7 +9,7 @@ from danmaku_env.core.arrays import Array, Floats
 from danmaku_env.core.game import Outcome
 from danmaku_env.display.drawing import sprites
 from danmaku_env.display.drawing.moment import Moment
-from danmaku_env.display.drawing.painter import Box, Painter
+from danmaku_env.display.drawing.painter import Painter
 from danmaku_env.display.drawing.palette import (
     BLUE,
     CHARACTERS,
@@ -73,10 +73,9 @@ class ShooterScene(FieldScene):
         if moment.emitter:
             draw_pattern_panel(panels[0], moment, moment.emitter)
             return
-        for seat, (field, box) in enumerate(zip(fields, self._boxes, strict=True)):
+        for seat, field in enumerate(fields):
             draw_panel(panels[seat], field, moment)
-            gauge = Box(box.x, ARENA_TOP + PANEL.height - 22, box.width, 22)
-            draw_gauge(painter, gauge, field.player.rows[moment.match], seat)
+            draw_gauge(painter, self._strip_under(seat), field.player.rows[moment.match], seat)
 
     def _draw_objects(self, painter: Painter, field: Any, moment: Moment) -> None:
         match, frame = moment.match, int(moment.view.frames[moment.match])

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from pygame import Surface
 
 from danmaku_env.display.drawing import sprites, widgets
 from danmaku_env.display.drawing.moment import Emitter, Moment
@@ -65,7 +66,7 @@ def draw_pattern_panel(painter: Painter, moment: Moment, emitter: Emitter) -> No
     draw_card(painter)
     painter = inside(painter)
     draw_figure(painter, (0, 20), "PATTERN", moment.players[0], VIOLET)
-    draw_figure(painter, (0, 80), "LEVEL", f"{emitter.level} / {MAX_LEVEL}")
+    draw_figure(painter, (0, 80), "LEVEL", f"{emitter.level:g} / {MAX_LEVEL}")
     draw_figure(painter, (0, 140), "EMITTER", f"{emitter.x:.0f}, {emitter.y:.0f}")
     draw_figure(painter, (0, 200), "BULLETS", str(moment.view.bullets.count[moment.match]))
     draw_keys(painter, moment.keys[0], VIOLET)
@@ -163,6 +164,10 @@ def draw_legend(painter: Painter) -> None:
     draw_card(painter)
     painter = inside(painter)
     painter.text("ON THE FIELD", (0, 20), LABEL)
-    for row, (sprite, size, name) in enumerate(entries):
-        painter.stamp(sprite, (14, 54 + 36 * row), size)
-        painter.text(name, (38, 54 + 36 * row), Style(12, mix(DIM, TEXT, 0.5)))
+    for row, entry in enumerate(entries):
+        draw_legend_row(painter, 54 + 36 * row, *entry)
+
+
+def draw_legend_row(painter: Painter, y: float, sprite: Surface, size: float, name: str) -> None:
+    painter.stamp(sprite, (14, y), size)
+    painter.text(name, (38, y), Style(12, mix(DIM, TEXT, 0.5)))

@@ -1,6 +1,8 @@
 """The text of the help overlay."""
 
 from danmaku_env.display.drawing.scene import Scene
+from danmaku_env.display.playback.pattern_show import PatternShow
+from danmaku_env.display.playback.show import Show
 from danmaku_env.display.window.status_bar import HelpSection
 
 _SEATS = (
@@ -10,7 +12,7 @@ _SEATS = (
 _PATTERN = (
     ("arrows, Shift", "move the emitter; slowly"),
     ("P  N", "previous and next pattern"),
-    ("K  L", "lower and higher level"),
+    ("K  L", "lower and higher level, or rank"),
 )
 _TIME = (
     ("Space", "pause"),
@@ -28,6 +30,7 @@ _VIEW = (
 )
 
 
-def help_sections(scene: Scene, is_preview: bool) -> list[HelpSection]:
-    playing = _PATTERN if is_preview else (*scene.controls, *_SEATS)
+def help_sections(scene: Scene, show: Show) -> list[HelpSection]:
+    seats = _SEATS if len(show.game.seats) > 1 else _SEATS[:1]
+    playing = _PATTERN if isinstance(show, PatternShow) else (*scene.controls, *seats)
     return [("PLAY", playing), ("TIME", _TIME), ("VIEW", _VIEW)]

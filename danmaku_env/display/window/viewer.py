@@ -191,8 +191,7 @@ class Viewer:
         if isinstance(show, PatternShow) and show.problem:
             status_bar.draw_problem(self.painter, self.scene.box, show.problem)
         if "help" in self._switched_on:
-            sections = help_sections(self.scene, isinstance(show, PatternShow))
-            status_bar.draw_help(self.painter, self.scene.box, sections)
+            status_bar.draw_help(self.painter, self.scene.box, help_sections(self.scene, show))
         pygame.display.flip()
 
     def _status(self) -> status_bar.Status:
@@ -201,7 +200,7 @@ class Viewer:
         if self._held & _REWIND_KEYS:
             state = "rewinding"
         if isinstance(show, PatternShow):
-            hint = "N pattern  ·  K L level"
+            hint = f"N pattern  ·  K L {show.preview.level_name}"
         elif show.ended:
             hint = "R rewind  ·  " + ("Esc close" if self._closes_in is None else "closing: any key to stay")
         else:

@@ -10,3 +10,13 @@ def script_window(monkeypatch, keys):
     events = [pygame.event.Event(kind, key=code) for code in codes for kind in kinds]
     monkeypatch.setattr(showing, "has_display", lambda: True)
     monkeypatch.setattr(pygame.event, "get", lambda: [*events, pygame.event.Event(pygame.QUIT)])
+
+
+def bulletml_ring(count, speed=1):
+    """A ring a second, from an emitter that drifts to the right."""
+    return f"""<bulletml><action label="top">
+    <changeDirection><direction type="absolute">90</direction><term>1</term></changeDirection>
+    <changeSpeed><speed>0.1</speed><term>1</term></changeSpeed>
+    <repeat><times>{count}</times><action>
+    <fire><direction type="sequence">7</direction><speed>{speed}</speed><bullet/></fire>
+    </action></repeat><wait>60</wait></action></bulletml>"""

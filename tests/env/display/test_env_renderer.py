@@ -17,13 +17,13 @@ def started(game, mode, **keywords):
 
 
 @pytest.mark.parametrize(
-    ("game", "shape"), [("survival", (540, 648, 3)), ("versus", (540, 960, 3)), ("pursuit", (540, 860, 3))]
+    ("game", "width"), [("survival", 648), ("barrage", 648), ("versus", 960), ("pursuit", 860)]
 )
-def test_a_picture_shows_the_move_and_leaves_the_game_alone(game, shape):
+def test_a_picture_shows_the_move_and_leaves_the_game_alone(game, width):
     env = started(game, "rgb_array")
     state = env.unwrapped.game.snapshot()
     first = env.render()
-    assert (first.shape, first.dtype) == (shape, np.uint8)
+    assert (first.shape, first.dtype) == ((540, width, 3), np.uint8)
     assert env.unwrapped.game.snapshot() == state
     assert np.array_equal(env.render(), first)
     env.step(0x40)

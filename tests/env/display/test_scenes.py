@@ -3,12 +3,14 @@ import dataclasses
 import numpy as np
 import pytest
 
-from danmaku_env import Reasoning
+from danmaku_env import Reasoning, make_game
 from danmaku_env.display.drawing.moment import Moment
 from danmaku_env.display.drawing.painter import Painter, new_surface, pixels_of
+from danmaku_env.display.drawing.palette import TINTS
 from danmaku_env.display.playback.session import Session
 from danmaku_env.display.scenes.choice import draw_frame, scene_for
 from danmaku_env.shooter.kinds import CHARACTER_NAMES
+from tests.env.display.helpers import bulletml_ring
 from tests.env.recording.helpers import short_lineup
 
 
@@ -47,6 +49,29 @@ def test_a_bullet_is_drawn_where_it_is():
         (2 * (44 + bullets.y[0, inside])).astype(int), (2 * (324 + bullets.x[0, inside])).astype(int)
     ]
     assert (centres.max(axis=1) > 200).mean() > 0.9
+
+
+@pytest.mark.parametrize("level", [0, 2**63 - 3])
+def test_barrages_bullets_have_their_colours_in_any_match_of_a_batch(level):
+    game = make_game("barrage", 2, start_level=level, difficulty="lunatic")
+    game.reset(np.arange(2), np.arange(2))
+    for _ in range(58):
+        game.advance(np.zeros((2, 1), dtype=int))
+    for match in range(2):
+        moment = Moment.of(game, ["idle"], match)
+        view, field = moment.view, drawn(moment, (1296, 1080))[88:984, 360:936].astype(int)
+        nearest = np.abs(field[::2, ::2, None] - TINTS).sum(axis=-1).min(axis=(0, 1))
+        tints = set(view.tints[match, view.bullets.live[match]])
+        assert tints and tints <= set(np.flatnonzero(nearest < 12))
+
+
+def test_a_long_file_name_stays_inside_its_panel():
+    names = ("a.xml", "folder/" * 30 + "W" * 200 + ".xml")
+    plain, named = (
+        drawn(first_moment("barrage", patterns={name: bulletml_ring(3)}), (648, 540)) for name in names
+    )
+    rows, columns = np.nonzero((plain != named).any(axis=-1))
+    assert 480 < columns.min() < columns.max() < 632 and rows.max() < 380
 
 
 @pytest.mark.parametrize("game", ["survival", "pursuit"])

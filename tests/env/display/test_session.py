@@ -5,8 +5,9 @@ from danmaku_env import Lineup, make_game
 from danmaku_env.core.keys import LEFT, SHOT
 from danmaku_env.display.playback.checkpoints import CAPACITY, INTERVAL, Checkpoints
 from danmaku_env.display.playback.session import Session
+from danmaku_env.games import GAMES
 from danmaku_env.recording import Recording, verify
-from tests.env.recording.helpers import GAMES, short_lineup, short_recording
+from tests.env.recording.helpers import short_lineup, short_recording
 
 
 def play(session, frames, word=0):

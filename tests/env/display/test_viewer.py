@@ -5,11 +5,14 @@ import os
 import pygame
 import pytest
 
+from danmaku_env.barrage.preview import BulletMLPreview
 from danmaku_env.core.keys import BOMB, RIGHT, SHOT, UP
 from danmaku_env.display.drawing.painter import pixels_of
 from danmaku_env.display.playback.pattern_show import PatternShow
 from danmaku_env.display.playback.session import Session
 from danmaku_env.display.window.viewer import Viewer
+from danmaku_env.shooter.preview import PatternPreview
+from tests.env.display.helpers import bulletml_ring
 from tests.env.recording.helpers import PATTERNS, short_lineup
 
 
@@ -92,7 +95,7 @@ def test_pause_step_speed_and_rewind():
     assert viewer.show.frame == 9
 
 
-@pytest.mark.parametrize(("game", "agent"), [("survival", "dodger"), ("pursuit", "tactician")])
+@pytest.mark.parametrize(("game", "agent"), [("barrage", "reflex"), ("pursuit", "tactician")])
 def test_overlays_come_and_go(game, agent):
     viewer = open_game(game, [agent], seats=())
     tap(viewer, pygame.K_SPACE)
@@ -165,7 +168,7 @@ def test_a_pattern_follows_its_file_and_its_emitter_the_arrows(tmp_path):
         os.utime(path, (stamp, stamp))
 
     write(PATTERNS.format(name="ring", count=5), 1)
-    viewer = Viewer(PatternShow(str(path), 1))
+    viewer = Viewer(PatternShow(PatternPreview, str(path), 1))
     hold(viewer, pygame.K_RIGHT, 3)
     assert viewer.show.moment().emitter.x == 9
     assert viewer.show.moment().view.bullets.count[0] == 5
@@ -178,3 +181,42 @@ def test_a_pattern_follows_its_file_and_its_emitter_the_arrows(tmp_path):
     write(PATTERNS.format(name="ring", count=7), 3)
     wait(viewer, 3)
     assert (viewer.show.problem, viewer.show.moment().view.bullets.count[0]) == ("", 7)
+
+
+def test_bulletml_follows_its_folder_and_its_rank_the_keys(tmp_path):
+    (tmp_path / "a.xml").write_text(bulletml_ring(3))
+    (tmp_path / "b.xml").write_text(bulletml_ring("10 * $rank"))
+    viewer = Viewer(PatternShow(BulletMLPreview, str(tmp_path), 0.5))
+
+    def volley(*keys):
+        tap(viewer, *keys)
+        for _ in range(40):
+            viewer.show.step({0: 0})
+        return viewer.show.moment().view.bullets.count[0]
+
+    assert [volley(), volley(pygame.K_n), volley(pygame.K_l, pygame.K_l)] == [3, 5, 7]
+    (tmp_path / "b.xml").write_text("<bulletml>")
+    assert volley() == 7
+    assert "b.xml" in viewer.show.problem
+    (tmp_path / "b.xml").write_text(bulletml_ring("20 * $rank"))
+    assert (volley(), viewer.show.problem) == (14, "")
+
+
+@pytest.mark.parametrize(
+    ("load", "name", "text"),
+    [
+        (PatternPreview, "a.toml", PATTERNS.format(name="a", count=5)),
+        (BulletMLPreview, "a.xml", bulletml_ring(5)),
+    ],
+    ids=["toml", "bulletml"],
+)
+def test_a_preview_rewinds_exactly(load, name, text, tmp_path):
+    (tmp_path / name).write_text(text)
+    show, checksums = PatternShow(load, str(tmp_path / name), 1), []
+    for frame in range(200):
+        checksums.append(show.game.checksum())
+        show.step({0: RIGHT if frame % 8 == 0 else 0})
+    assert show.moment().emitter.x == 75
+    for frame in (130, 70, 5, 199):
+        show.seek(frame)
+        assert show.game.checksum() == checksums[frame]

@@ -6,7 +6,7 @@ import pytest
 
 from danmaku_env import DanmakuError, make_game
 from danmaku_env.shooter.patterns.toml_format import MAX_FILE_BYTES, load_patterns
-from danmaku_env.shooter.preview import PatternStage
+from danmaku_env.shooter.preview import PatternPreview
 from danmaku_env.shooter.state.rulebook import EmitterKind
 
 STORED = Path(__file__).parents[3] / "stored" / "patterns" / "format-1.toml"
@@ -88,7 +88,7 @@ CHANGES = {
 def shown(path, emitter):
     """What is on screen as the emitter fires."""
     path.write_text(HEAD + "".join(f"{key} = {json.dumps(value)}\n" for key, value in emitter.items()))
-    preview, screens = PatternStage(path), []
+    preview, screens = PatternPreview(path), []
     for frame in range(1, 37):
         preview.advance()
         if frame % 12 == 0:
@@ -129,7 +129,7 @@ def test_settings_carry_a_users_patterns():
 def test_the_stage_repeats_a_single_volley_after_a_pause(tmp_path):
     path = tmp_path / "mine.toml"
     path.write_text(HEAD + 'kind = "ring"\ncount = 5\nspeed = 0.3')
-    stage, counts = PatternStage(path), []
+    stage, counts = PatternPreview(path), []
     for _ in range(100):
         stage.advance()
         counts.append(stage.game.view().bullets.count[0])

@@ -1,0 +1,118 @@
+"""The picture of Barrage."""
+
+import math
+import re
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from danmaku_env.core.game import Outcome
+from danmaku_env.display.drawing import sprites
+from danmaku_env.display.drawing.moment import Moment
+from danmaku_env.display.drawing.painter import CENTRE, Box, Painter, Style
+from danmaku_env.display.drawing.palette import (
+    CARD,
+    CYAN,
+    DIM,
+    GOLD,
+    NIGHT,
+    RED,
+    TEXT,
+    TINTS,
+    VIOLET,
+    Colour,
+    mix,
+)
+from danmaku_env.display.drawing.widgets import KEY_PAD_WIDTH, LABEL, draw_figure
+from danmaku_env.display.scenes.field_scene import FieldScene
+from danmaku_env.display.scenes.shooter_field import draw_ship
+from danmaku_env.display.scenes.shooter_objects import Look, Thing, draw_bullets, live_rows, things
+from danmaku_env.display.scenes.shooter_panel import draw_card, draw_keys, draw_legend_row, inside
+from danmaku_env.shooter.kinds import FRAMES_PER_SECOND, EnemyKind
+
+# Each with the turn after which it looks the same, or 0 if it is round. All have the same hit box.
+_SHAPES = ((sprites.ball, 0.0), (sprites.grain, math.pi), (sprites.star, 0.0), (sprites.dart, math.tau))
+_LINE = re.compile(r".{1,18}$|.{0,17}[-_ ]|.{18}")  # what fits a panel, ending between words if it can
+_TITLE_LINES = 11
+
+
+class BarrageScene(FieldScene):
+    controls = (("arrows", "move"), ("Shift", "move slowly, and show the spot that can be hit"))
+    banners: ClassVar[Mapping[Outcome, tuple[str, Colour]]] = {
+        Outcome.LOSS: ("DOWN", RED),
+        Outcome.TIMEOUT: ("SURVIVED", GOLD),
+    }
+
+    def _draw_objects(self, painter: Painter, field: Any, moment: Moment) -> None:
+        match, frame = moment.match, int(field.frames[moment.match])
+        for emitter, tint in zip(things(field.enemies, match), field.emitter_tints[match], strict=False):
+            _draw_emitter(painter, emitter, TINTS[tint], frame)
+        draw_ship(painter, field.player.rows[match], frame)
+        bullets = live_rows(field.bullets, match).copy()
+        # The level decides which colour has which shape.
+        bullets["kind"] = field.tints[match, : len(bullets)] + len(TINTS) * (
+            field.levels[match] % len(_SHAPES)
+        )
+        draw_bullets(painter, bullets, _bullet_look)
+
+    def _draw_panels(self, painter: Painter, fields: list[Any], moment: Moment) -> None:
+        left, right = self._panel_painters(painter)
+        draw_card(left)
+        _draw_state(inside(left), moment)
+        draw_card(right)
+        _draw_level(inside(right), moment)
+        if not moment.emitter:
+            share = int(moment.view.frames[moment.match]) / moment.view.max_frames
+            _draw_progress(painter, self._strip_under(0), share)
+
+
+def _bullet_look(kind: int, side: float, heading: float) -> Look:
+    shift, tint = divmod(kind, len(TINTS))
+    sprite, turn = _SHAPES[(tint + shift) % len(_SHAPES)]
+    return sprite(TINTS[tint]), 2 * side + 1, heading % turn if turn else 0.0
+
+
+def _draw_emitter(painter: Painter, emitter: Thing, colour: Colour, frame: int) -> None:
+    if emitter.kind == EnemyKind.FAIRY:
+        painter.stamp(sprites.fairy(colour, frame // 8 % 2 == 0), emitter.place, 2 * emitter.width)
+    else:
+        painter.stamp(
+            sprites.sigil(colour), emitter.place, 1.8 * emitter.width, frame / 40 % (math.tau / 6), 0.6
+        )
+        painter.stamp(sprites.eye(colour), emitter.place, 1.4 * emitter.width)
+
+
+def _draw_state(painter: Painter, moment: Moment) -> None:
+    view, match = moment.view, moment.match
+    if moment.emitter:
+        draw_figure(painter, (0, 20), "EMITTER", f"{moment.emitter.x:.0f}, {moment.emitter.y:.0f}", VIOLET)
+    else:
+        draw_figure(painter, (0, 20), "PLAYER", moment.players[0], CYAN)
+        left = view.max_frames - int(view.frames[match])
+        draw_figure(painter, (0, 86), "TIME LEFT", f"{left / FRAMES_PER_SECOND:.1f} s")
+    dropped = int(view.dropped[match])
+    draw_figure(painter, (0, 152), "RANK", f"{view.pattern_rank[match]:.2f}", GOLD)
+    draw_figure(painter, (0, 218), "BULLETS", str(view.bullets.count[match]))
+    draw_figure(painter, (0, 284), "DROPPED", f"{dropped:,}", RED if dropped else DIM)
+    draw_keys(painter, moment.keys[0], VIOLET if moment.emitter else CYAN)
+
+
+def _draw_progress(painter: Painter, box: Box, share: float) -> None:
+    painter.box(CARD, box, 4)
+    painter.box(mix(CYAN, NIGHT, 0.45), box._replace(width=box.width * share), 4)
+    painter.text(f"{math.floor(100 * share)}% SURVIVED", box.centre, Style(11, TEXT, CENTRE))
+
+
+def _draw_level(painter: Painter, moment: Moment) -> None:
+    view, match = moment.view, moment.match
+    level = str(view.levels[match])
+    painter.text("LEVEL", (0, 20), LABEL)
+    painter.text(level, (0, 39), Style(min(20, 1.7 * KEY_PAD_WIDTH / len(level))))
+    painter.text("FIRING", (0, 86), LABEL)
+    names = re.split(r", |(?<=/)", view.title(match))  # of families, or the parts of a file's path
+    lines = [line for name in names for line in _LINE.findall(name)]
+    for row, line in enumerate(lines[-_TITLE_LINES:]):
+        painter.text(line, (0, 106 + 19 * row), Style(12, TEXT), KEY_PAD_WIDTH)
+    painter.text("ALL OF THESE HIT", (0, 346), LABEL)
+    draw_legend_row(painter, 378, sprites.ball(TINTS[0]), 21, "bullet")
+    draw_legend_row(painter, 414, sprites.eye(VIOLET), 34, "emitter")
+    draw_legend_row(painter, 450, sprites.fairy(GOLD, True), 30, "sentry")
