@@ -21,7 +21,7 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", text(page), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/environments.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/environments.md", "docs/barrage.md"])
 def test_python_snippets_run_as_written(page, tmp_path):
     assert python("-c", "\n".join(blocks(page, "python")), cwd=tmp_path).stdout
 

@@ -16,6 +16,7 @@ from danmaku_env.core.controller import Reasoning
 from danmaku_env.core.jit import compiled, entry_point
 from danmaku_env.core.keys import BOMB, MOVE_KEYS, SHOT, SLOW
 from danmaku_env.core.records import Record, Rows, new_records
+from danmaku_env.games import describe
 from danmaku_env.shooter.kinds import FULL_GAUGE, EnemyKind
 from danmaku_env.shooter.observe.screen_rows import ObjectRow, PlayerRow
 from danmaku_env.shooter.view import ShooterView
@@ -75,7 +76,7 @@ class Planner:
 
 
 def _choose_attacks(view: ShooterView, due: Bools, plans: Array) -> None:
-    if view.game == "versus":
+    if describe(view.game).is_duel:
         # A boss and cards together crowd a field far more than either does alone.
         has_boss = (view.opponent.enemies.kind[due] == EnemyKind.BOSS.value).any(axis=1)
         plans["gauge"][due] = plans["charge"][due] = np.where(has_boss, C2_CHARGE, FULL_GAUGE)
