@@ -8,16 +8,22 @@ import numpy as np
 from PIL import Image
 from pygame import Surface
 
-from danmaku_env import make_game
+from danmaku_agents import controller
+from danmaku_env import Lineup, make_game
+from danmaku_env.core.keys import MOVE_KEYS
 from danmaku_env.display.drawing.moment import Moment
-from danmaku_env.display.drawing.painter import RIGHT, Painter, Style, new_surface, pixels_of
-from danmaku_env.display.drawing.palette import DIM, NIGHT
+from danmaku_env.display.drawing.painter import RIGHT, Box, Painter, Style, image_of, new_surface, pixels_of
+from danmaku_env.display.drawing.palette import CARD, DIM, NIGHT, RED
+from danmaku_env.display.playback.session import Session
 from danmaku_env.display.scenes.choice import draw_moment, scene_for
+from danmaku_env.shooter.features import CLEARANCE
+from danmaku_env.shooter.kinds import HEIGHT
 
 COLUMNS, ROWS = 6, 3
 FRAME = 540  # nine seconds in
 SCALE = 0.58
-GAP, CAPTION = 8, 20  # px
+TUTORIAL_LEVEL, TUTORIAL_FRAME = 2, 110
+GAP, CAPTION, SIDE = 8, 20, 252  # px
 
 
 def level_sheet() -> Surface:
@@ -29,7 +35,7 @@ def level_sheet() -> Surface:
         game.matches["fields"]["player"]["safe_frames"] = 1
         game.advance(np.zeros((len(levels), 1), dtype=int))
     moments = [Moment.of(game, ["idle"], level) for level in levels]
-    fields = [_field(moment) for moment in moments]
+    fields = [_field(moment, SCALE) for moment in moments]
     width, height = fields[0].get_size()
     sheet = new_surface((COLUMNS * (width + GAP) + GAP, ROWS * (height + CAPTION + GAP) + GAP))
     sheet.fill(NIGHT)
@@ -43,8 +49,42 @@ def level_sheet() -> Surface:
     return sheet
 
 
-def _field(moment: Moment) -> Surface:
-    picture = draw_moment(moment, SCALE)
+def observations() -> Surface:
+    """The moment at which the tutorial looks at an observation."""
+    session = Session(Lineup(make_game("barrage"), [controller("idle", "barrage")()]), TUTORIAL_LEVEL)
+    while session.frame < TUTORIAL_FRAME:
+        session.step({})
+    view, field = session.moment().view, _field(session.moment(), SIDE / HEIGHT)
+    danger = view.observe("features")[0, CLEARANCE].reshape(len(MOVE_KEYS), -1, 1)
+    images = {
+        "clearances, in features": (CARD + danger * np.subtract(RED, CARD), 0.7 * SIDE),
+        "pixels": (view.observe("pixels")[0].repeat(3, axis=-1), SIDE),
+        "centred_pixels": (view.observe("centred_pixels")[0].repeat(3, axis=-1), SIDE),
+    }
+    width = field.get_width() + sum(round(across) + GAP for _, across in images.values()) + 2 * GAP
+    sheet = new_surface((width, SIDE + CAPTION + 2 * GAP))
+    sheet.fill(NIGHT)
+    sheet.blit(field, (GAP, GAP))
+    painter, x, y = Painter(sheet, 1, GAP, GAP), field.get_width() + GAP, SIDE + CAPTION / 2 + 2
+    painter.text("the field", (0, y), Style(12))
+    for name, (rgb, across) in images.items():
+        painter.image(image_of(np.dstack([rgb, np.full(rgb.shape[:2], 255)])), Box(x, 0, across, SIDE))
+        painter.text(name, (x, y), Style(12))
+        x += round(across) + GAP
+    return sheet
+
+
+def reasoning() -> Surface:
+    """What the window shows of reflex once E is pressed."""
+    session = Session(Lineup(make_game("barrage"), [controller("reflex", "barrage")()]), 7)
+    session.explaining = True
+    while session.frame < FRAME:
+        session.step({})
+    return draw_moment(session.moment())
+
+
+def _field(moment: Moment, scale: float) -> Surface:
+    picture = draw_moment(moment, scale)
     scene = scene_for(moment)
     return picture.subsurface(scene.fitted(picture, picture.get_rect()).rect(scene.camera.arena))
 
@@ -56,6 +96,8 @@ def save(picture: Surface, path: Path) -> None:
 
 def main(folder: Path) -> None:
     save(level_sheet(), folder / "levels.png")
+    save(observations(), folder / "observations.png")
+    save(reasoning(), folder / "reasoning.png")
 
 
 if __name__ == "__main__":

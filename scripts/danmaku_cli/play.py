@@ -30,7 +30,11 @@ def command(
     record: showing.Record = None,
     video: showing.Video = None,
 ) -> None:
-    """Play with the arrows, Z, X and Shift (Barrage: only arrows and Shift). H lists the keys."""
+    """Play by keyboard.
+
+    The arrows move, and Shift slows. Z shoots and X bombs, except in Barrage. Tab hands over to an agent,
+    and H lists the keys.
+    """
     from danmaku_env.display.playback.session import Session
 
     keywords = options.env_keywords(env, difficulty, map_name, assignments)
