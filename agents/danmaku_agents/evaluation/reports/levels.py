@@ -25,11 +25,11 @@ def level_notes(results: Results) -> list[str]:
             for agent, count in seen.items()
         )
         notes.append("These are training levels; --set split=test plays levels that no policy has seen.")
-    return notes + dropped_notes([results])
+    return notes + dropped_notes(results)
 
 
-def dropped_notes(tasks: list[Results]) -> list[str]:
-    counts = [row.statistics.get("dropped", 0) for results in tasks for row in results.episodes]
+def dropped_notes(results: Results) -> list[str]:
+    counts = [row.statistics.get("dropped", 0) for row in results.episodes]
     if not any(counts):
         return []
     episodes, dropped = f"{sum(map(bool, counts)):,} of {len(counts):,} episodes", f"{sum(counts):,.0f}"

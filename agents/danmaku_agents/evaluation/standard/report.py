@@ -114,7 +114,8 @@ class SuiteReport(Report):
         return [known[run] for run in self._suite.entrants[name] if run in known]
 
     def _notes(self) -> list[str]:
-        return [*self._score_notes(), *dropped_notes(list(self._suite.tasks.values())), *super()._notes()]
+        patterns = self._suite.tasks.get(PATTERNS_TASK)
+        return [*self._score_notes(), *(dropped_notes(patterns) if patterns else ()), *super()._notes()]
 
     def _score_notes(self) -> list[str]:
         notes = []
