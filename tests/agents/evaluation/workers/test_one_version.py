@@ -101,13 +101,18 @@ def test_code_that_meets_two_versions_of_a_file_stops_the_run(agent, file, text,
 
 
 def test_a_file_that_an_agent_read_must_be_the_same_to_go_on_but_not_one_that_it_wrote():
-    agents = ["mine:Reads", "mine:Counts"]
-    first = play(agents, out="r.json")
+    Path("main.lua").write_text(
+        "word = io.open('word.txt'):read('*a'); io.open('log.txt', 'a'):write('x'); function main() end"
+    )
+    agents = ["mine:Reads", "mine:Counts", "main.lua"]
+    first = play(agents, "survival", out="r.json")
+    assert [list(first.opened_files.get(agent, ())) for agent in agents] == [["word.txt"], [], ["word.txt"]]
+    assert Path("log.txt").exists()  # it plays where it lies
     Path("count.txt").write_text("0")
-    assert play(agents, out="r.json") == first
+    assert play(agents, "survival", out="r.json") == first
     Path("word.txt").write_text("32")
     with pytest.raises(DanmakuError, match=r"mine:Reads from before word\.txt changed"):
-        play(agents, out="r.json")
+        play(agents, "survival", out="r.json")
 
 
 def test_a_busy_worker_ends_and_tidies_up_when_its_parent_is_gone(tmp_path):
