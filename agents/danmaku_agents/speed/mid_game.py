@@ -12,6 +12,7 @@ from danmaku_env.core.game import Game, Snapshot
 from danmaku_env.core.lineup import Lineup
 from danmaku_env.games import make_game
 
+KEYWORDS = {"difficulty": "lunatic", "opponent_character": "laser"}
 STATES = 256
 FRAMES = 128  # played from each state
 LEAST_BULLETS = 100  # live on the player's field, on average over those frames
@@ -33,7 +34,7 @@ class MidGame:
 
 @functools.cache
 def mid_game(name: str, count: int = STATES) -> MidGame:
-    game = make_game(name, count)
+    game = make_game(name, count, **KEYWORDS)
     lineup = Lineup(game, [controller("attacker", name)()])
     lineup.reset(np.arange(count), np.arange(count))
     _play(lineup, _FIRST_FRAME)
