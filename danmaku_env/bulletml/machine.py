@@ -1,12 +1,27 @@
 """Running BulletML a frame at a time: what a host calls."""
 
+from typing import Any
+
+import numpy as np
+
 from danmaku_env.bulletml.code import MAX_PARAMETERS, Code
 from danmaku_env.bulletml.commands import run_commands
 from danmaku_env.bulletml.degrees import DOWN
 from danmaku_env.bulletml.pools import add_runner, finish_runner, pack_runners, remove_bullet, velocity_of
 from danmaku_env.bulletml.state import DIRECTION, NEVER, NONE, QUANTITIES, Machine, Runner
 from danmaku_env.core.arrays import Floats
-from danmaku_env.core.jit import compiled
+from danmaku_env.core.jit import compiled, twin_of
+from danmaku_env.core.vectors import (
+    LANES,
+    WORD_SLOTS,
+    bits,
+    highest_bit,
+    load,
+    lowest_bit,
+    slots_from,
+    store,
+    where,
+)
 
 Bounds = tuple[float, float, float]  # half the width around x = 0, the middle y, and half the height
 
@@ -48,17 +63,34 @@ def run_frame(machine: Machine, code: Code, bounds: Bounds) -> None:
     machine.frame += 1
     machine.fuel = FUEL
     pack_runners(machine)
-    frame, older = machine.frame, machine.bullets.count
-    for index in range(machine.runner_count):
-        if machine.wake_frames[index] <= frame:
-            _wake(machine, code, index)
+    older = machine.bullets.count
+    wake_runners(machine, code)
     for index in range(machine.emitter_count):
         emitter = machine.emitters[index]
         if emitter.vanished:
             stop_emitter(machine, index)
         emitter.x += emitter.vx
         emitter.y += emitter.vy
-    _fly(machine, older, bounds)
+    fly(machine, older, bounds)
+
+
+def wake_runners(machine: Machine, code: Code) -> None:
+    for index in np.flatnonzero(machine.wake_frames[: machine.runner_count] <= machine.frame).tolist():
+        _wake(machine, code, index)
+
+
+@twin_of(wake_runners)
+def _wake_runners_loop(machine: Machine, code: Code) -> None:
+    count = machine.runner_count
+    for first in range(0, count, WORD_SLOTS):
+        due = 0
+        for i in range(first, min(first + WORD_SLOTS, count), LANES):
+            due |= bits((load(machine.wake_frames, i) <= machine.frame) & (slots_from(i) < count)) << (
+                i - first
+            )
+        while due:
+            index, due = first + lowest_bit(due), due & (due - 1)
+            _wake(machine, code, index)
 
 
 @compiled
@@ -97,16 +129,33 @@ def _follow_changes(runner: Runner, motion: Floats, frame: int) -> bool:
 
 
 @compiled
-def _fly(machine: Machine, count: int, bounds: Bounds) -> None:
-    """Move the first `count` bullets, and remove those of them that have left the bounds or vanished."""
-    pool, leaving = machine.bullets, 0
+def _is_outside(x: Any, y: Any, bounds: Bounds) -> Any:
     half_width, middle, half_height = bounds
-    for slot in range(min(count, len(pool.x))):
-        x, y = pool.x[slot] + pool.vx[slot], pool.y[slot] + pool.vy[slot]
-        pool.x[slot], pool.y[slot] = x, y
-        leaving += int((abs(x) > half_width) | (abs(y - middle) > half_height))
-    while leaving:
-        count -= 1
-        if (abs(pool.x[count]) > half_width) | (abs(pool.y[count] - middle) > half_height):
-            remove_bullet(machine, count)
-            leaving -= 1
+    return (abs(x) > half_width) | (abs(y - middle) > half_height)
+
+
+def fly(machine: Machine, count: int, bounds: Bounds) -> None:
+    """Move the first `count` bullets, and remove those of them that have left the bounds or vanished."""
+    pool = machine.bullets
+    x, y = pool.x[:count], pool.y[:count]
+    x += pool.vx[:count]
+    y += pool.vy[:count]
+    for slot in np.flatnonzero(_is_outside(x, y, bounds))[::-1].tolist():
+        remove_bullet(machine, slot)
+
+
+@twin_of(fly)
+def _fly_loop(machine: Machine, count: int, bounds: Bounds) -> None:
+    pool = machine.bullets
+    for first in range((count - 1) // WORD_SLOTS * WORD_SLOTS, -1, -WORD_SLOTS):
+        leaving = 0
+        for i in range(first, min(first + WORD_SLOTS, count), LANES):
+            old_x, old_y, moves = load(pool.x, i), load(pool.y, i), slots_from(i) < count
+            x, y = old_x + load(pool.vx, i), old_y + load(pool.vy, i)
+            store(pool.x, i, where(moves, x, old_x))
+            store(pool.y, i, where(moves, y, old_y))
+            leaving |= bits(_is_outside(x, y, bounds) & moves) << (i - first)
+        while leaving:
+            lane = highest_bit(leaving)
+            leaving -= 1 << lane
+            remove_bullet(machine, first + lane)

@@ -42,7 +42,7 @@ class _LargeMachine(Machine):
     wake_frames: Annotated[Narrows, _SLOTS]
     runners: Annotated[Rows[Runner], _SLOTS]
     cell_values: Annotated[Floats, _CELLS]
-    cells_below: Annotated[Narrows, _CELLS]
+    cells_below: Annotated[Narrows, _CELLS]  # type: ignore[assignment]
     bullets: _ManyBullets
 
 

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numba
-from numba.extending import overload, register_jitable
+from numba.core import cgutils
+from numba.extending import intrinsic, overload, register_jitable
 
-from danmaku_env.core.jit_cache import CheckedCache
-from danmaku_env.core.jit_cache import announce_compiling as _announce_compiling
+from danmaku_env.core.jit_cache import CheckedCache, announce_compiling
 from danmaku_env.core.jit_pipeline import EntryPipeline, HelperPipeline
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -53,8 +53,47 @@ class entry_point(Generic[Arguments, Result]):
         return self.call(*arguments, **keywords)
 
     def _first_call(self, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
-        self.call = _dispatcher(self._function, self._digest)
+        self.call = self._dispatcher
         return self(*arguments, **keywords)
+
+    @functools.cached_property
+    def _dispatcher(self) -> Any:
+        return _dispatcher(self._function, self._digest)
+
+    def specialised(self, *arguments: Any) -> tuple[Callable[..., Result], Any]:
+        """The function for just these types of argument, which it does not check, and its address."""
+        if numba.config.DISABLE_JIT:
+            return self._function, self._function
+        signature = tuple(map(numba.typeof, arguments))
+        function = self._dispatcher.compile(signature)
+        result = self._dispatcher.overloads[signature]
+        return function, result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
+
+
+def call_at(address: Any, arguments: tuple[Any, ...]) -> None:
+    """Call a specialised entry point that returns nothing, without compiling it into the caller."""
+    address(*arguments)
+
+
+def _call_code(typing_context: Any, address: Any, arguments: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        convention, kinds, none = context.call_conv, tuple(arguments), numba.types.none
+        function = builder.inttoptr(values[0], convention.get_function_type(none, kinds).as_pointer())
+        status, _ = convention.call_function(
+            builder, function, none, kinds, cgutils.unpack_tuple(builder, values[1])
+        )
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+
+    return numba.types.void(address, arguments), generate
+
+
+_call = intrinsic(_call_code)
+
+
+@twin_of(call_at)
+def _call_by_address(address: Any, arguments: tuple[Any, ...]) -> None:
+    _call(address, arguments)
 
 
 def _dispatcher(function: Callable[..., Any], digest: str) -> Any:
@@ -63,7 +102,7 @@ def _dispatcher(function: Callable[..., Any], digest: str) -> Any:
     try:
         dispatcher._cache = CheckedCache(function, name, digest)
     except RuntimeError:  # nowhere to write: compile in every process
-        _announce_compiling()
+        announce_compiling()
     return dispatcher
 
 

@@ -4,10 +4,15 @@ Left alone, numba does both for every helper, and again at each level of the cal
 """
 
 import copy
+import functools
 from typing import Any
 
+from numba import types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+
+# Numba formats the types of every call, for a log that is off. With our records that takes seconds.
+types.Record.__repr__ = functools.cache(types.Record.__repr__)
 
 
 class _HelperLibrary(JITCodeLibrary):  # type: ignore[misc]

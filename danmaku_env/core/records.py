@@ -13,6 +13,7 @@ import numpy as np
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
+from numpy.typing import NDArray
 
 from danmaku_env.core.jit import twin_of
 
@@ -20,6 +21,7 @@ Row = TypeVar("Row")
 
 Single: TypeAlias = Annotated[float, "float32"]  # for observations; the state is all float64
 Narrow: TypeAlias = Annotated[int, "int32"]  # where there are many of a record; read it through int()
+NarrowInts: TypeAlias = NDArray[np.int32]
 
 CACHE_LINE = 64  # bytes
 

@@ -12,13 +12,14 @@ from danmaku_env.core.game import Game, Outcome
 from danmaku_env.core.jit import entry_point
 from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.lineup import seat_seeds
-from danmaku_env.core.records import Record, dtype_of, new_records
+from danmaku_env.core.records import dtype_of, new_records
 from danmaku_env.shooter import kernel
 from danmaku_env.shooter.keywords import Setup
 from danmaku_env.shooter.kinds import FRAMES_PER_SECOND, ItemKind, ParcelKind
 from danmaku_env.shooter.observe.screen import Group, gather_objects, gather_players
 from danmaku_env.shooter.observe.types import thread_scratch
 from danmaku_env.shooter.rewards import Report
+from danmaku_env.shooter.state.copying import copy_matches
 from danmaku_env.shooter.state.records import Match
 from danmaku_env.shooter.state.rulebook import Rules
 from danmaku_env.shooter.view import ShooterView
@@ -36,11 +37,12 @@ class ShooterGame(Game):
 
     rules_version = 0
     frames_per_second = FRAMES_PER_SECOND
-    match_record: type[Record] = Match
-    report_record: type[Record] = Report
+    match_record: Any = Match
+    report_record: Any = Report
     start_kernel: entry_point[..., None] = kernel.start
     play_kernel: entry_point[..., None] = kernel.play
     kernel_data: tuple[Any, ...] = ()  # further arguments of both
+    _saved: Any = None
 
     def __init__(self, setup: Setup, num_matches: int, threads: int = 1) -> None:
         self.name = setup.game
@@ -79,6 +81,16 @@ class ShooterGame(Game):
         self.play_kernel.call(
             matches, self.rules, thread_scratch.value, codes, frames, new_step, reports, *self.kernel_data
         )
+
+    def save(self) -> None:
+        """Keep the matches as they are now, for `revert`. It is far cheaper than a snapshot."""
+        if self._saved is None:
+            self._saved = new_records(self.match_record, self.num_matches)
+        copy_matches(self._saved, self.matches)
+
+    def revert(self) -> None:
+        self.moment += 1
+        copy_matches(self.matches, self._saved)
 
     def field_of(self, seat: int) -> tuple[Any, int]:
         """The matches that hold a seat's field, and its index there. A field that the game lacks is empty."""
@@ -140,7 +152,9 @@ class ShooterGame(Game):
     def __getstate__(self) -> tuple[str, dict[str, Any]]:
         # As bytes, because NumPy leaves garbage in a copied record's padding, and unpickles a slower dtype.
         version, state = super().__getstate__()
-        return version, state | {name: state[name].view(np.uint8) for name in ("matches", "rules")}
+        return version, state | {"_saved": None} | {
+            name: state[name].view(np.uint8) for name in ("matches", "rules")
+        }
 
     def __setstate__(self, state: tuple[str, dict[str, Any]]) -> None:
         super().__setstate__(state)
@@ -150,7 +164,7 @@ class ShooterGame(Game):
 
 
 @functools.lru_cache(maxsize=8)
-def _blank(match_record: type[Record], num_matches: int) -> Any:
+def _blank(match_record: Any, num_matches: int) -> Any:
     return new_records(match_record, num_matches)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from danmaku_env.core.errors import check_integer, check_name
+from danmaku_env.core.errors import DanmakuError, check_integer, check_name
 from danmaku_env.core.records import new_records
 from danmaku_env.core.shapes import cos, sin
 from danmaku_env.core.task import check_mapping
@@ -28,6 +28,7 @@ from danmaku_env.shooter.state.rulebook import (
 )
 
 _MAX_ROUNDS = 100
+_MAX_START_FRAME = 100_000
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,9 @@ class Mode:
 
 _KEYWORDS = ("difficulty", "character", "opponent_character", "max_frames", "patterns", "rules")
 MODES = {
-    "survival": Mode(1, _KEYWORDS, {"alive": 0.005, "hit": -1.0, "kill": 0.0, "gauge": 0.0}),
+    "survival": Mode(
+        1, (*_KEYWORDS, "start_frame"), {"alive": 0.005, "hit": -1.0, "kill": 0.0, "gauge": 0.0}
+    ),
     "versus": Mode(
         2,
         (*_KEYWORDS, "opponent", "rounds_to_win"),
@@ -74,6 +77,7 @@ class MatchSetup:
     characters: tuple[str, str]  # by seat
     max_frames: int
     rounds_to_win: int
+    start_frames: tuple[int, int]  # the earliest and the latest
     pattern_set: str | None  # None for the user's own patterns
     patterns: tuple[Pattern, ...]
     figure_overrides: dict[str, float]
@@ -91,20 +95,26 @@ class MatchSetup:
             characters=(first, second),
             max_frames=check_integer("max_frames", keywords.get("max_frames", 36_000), 1, NEVER - 1),
             rounds_to_win=check_integer("rounds_to_win", keywords.get("rounds_to_win", 1), 1, _MAX_ROUNDS),
+            start_frames=_check_start_frames(keywords.get("start_frame", 0)),
             pattern_set=patterns if isinstance(patterns, str) and patterns in BUILT_IN_SETS else None,
             patterns=load_patterns(patterns),
             figure_overrides=check_figures(check_mapping("rules", keywords.get("rules"))),
         )
 
     def as_keywords(self) -> dict[str, Any]:
-        return {
+        keywords: dict[str, Any] = {
             "difficulty": self.difficulty,
             "character": self.characters[0],
             "opponent_character": self.characters[1],
             "max_frames": self.max_frames,
             "patterns": self.pattern_set or as_document(self.patterns),
             "rules": dict(self.figure_overrides),
-        } | ({"rounds_to_win": self.rounds_to_win} if MODES[self.game].seats == 2 else {})
+        }
+        if MODES[self.game].seats == 2:
+            keywords["rounds_to_win"] = self.rounds_to_win
+        if any(self.start_frames):
+            keywords["start_frame"] = list(self.start_frames)
+        return keywords
 
     def build_rules(self) -> Any:
         array = new_records(Rules, 1)
@@ -114,6 +124,7 @@ class MatchSetup:
         rules.seats = MODES[self.game].seats
         rules.max_frames = self.max_frames
         rules.rounds_to_win = self.rounds_to_win
+        rules.earliest_start_frame, rules.latest_start_frame = self.start_frames
         rules.chosen_characters = [
             RANDOM_CHARACTER if name == "random" else CHARACTER_NAMES.index(name) for name in self.characters
         ]
@@ -126,6 +137,20 @@ class MatchSetup:
         _fill_patterns(rules, self.patterns)
         _fill_decks(rules, self.patterns)
         return array
+
+
+def _check_start_frames(value: object) -> tuple[int, int]:
+    if isinstance(value, range) and value.step == 1:
+        value = (value.start, value.stop - 1)
+    ends = value if isinstance(value, list | tuple) else (value, value)
+    if len(ends) != 2:
+        raise DanmakuError(
+            f"start_frame must be a frame or a pair [earliest, latest], not {len(ends)} values"
+        )
+    earliest, latest = (check_integer("start_frame", end, 0, _MAX_START_FRAME) for end in ends)
+    if earliest > latest:
+        raise DanmakuError(f"the earliest start_frame ({earliest}) is after the latest ({latest})")
+    return earliest, latest
 
 
 def _fill_patterns(rules: Any, patterns: tuple[Pattern, ...]) -> None:

@@ -1,5 +1,7 @@
 """What a step earned, term by term."""
 
+from typing import Any
+
 from danmaku_env.core.jit import compiled
 from danmaku_env.core.records import Record
 from danmaku_env.shooter.state.pools import other_field
@@ -33,7 +35,7 @@ def begin_step(match: Match, field: Field) -> None:
 
 
 @compiled
-def write_report(report: Report, match: Match, rules: Rules, seat: int) -> None:
+def write_report(report: Report, match: Any, rules: Rules, seat: int) -> None:
     """Report on the frames since `begin_step`."""
     own, other, weights = match.fields[seat], other_field(match, seat), rules.weights
     report.outcome, report.frames, report.life = own.outcome, match.frame, own.player.life

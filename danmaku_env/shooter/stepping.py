@@ -14,7 +14,7 @@ from danmaku_env.shooter.controls import key_word
 from danmaku_env.shooter.observe.clearance import Scratch
 from danmaku_env.shooter.opponents.cpu import cpu_keys, wake
 from danmaku_env.shooter.rewards import begin_step
-from danmaku_env.shooter.state.prefetch import prefetch_ahead
+from danmaku_env.shooter.state.prefetch import prefetch_next
 from danmaku_env.shooter.state.records import Field
 from danmaku_env.shooter.state.rulebook import Rules
 
@@ -44,14 +44,14 @@ def play_batch(
     new_step: bool,
     reports: Any,
 ) -> None:
-    """Play `frames` frames on each seat's action code, then report.
+    """Play `frames` frames on each seat's action code, then report, in as many matches as have `codes`.
 
     `reports` is matches by seats, for as many seats as want them, which may be none.
     Rewards count from the last call that began a `new_step`.
     """
-    for index in range(len(matches)):
+    for index in range(len(codes)):
         match = matches[index]
-        prefetch_ahead(matches, index, 0, rules.seats)
+        prefetch_next(matches, index, rules.seats)
         if new_step:
             for seat in range(len(match.fields)):
                 begin_step(match, match.fields[seat])

@@ -1,6 +1,7 @@
 """A shooter game as a learner meets it."""
 
-from collections.abc import Mapping
+import functools
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -15,8 +16,9 @@ from danmaku_env.core.lineup import Lineup
 from danmaku_env.core.records import dtype_of, new_records
 from danmaku_env.core.task import MAX_FRAME_SKIP, Task, reward_weights
 from danmaku_env.shooter.game import ShooterGame
+from danmaku_env.shooter.interleaving import play_and_observe
 from danmaku_env.shooter.keywords import MODES, MatchSetup
-from danmaku_env.shooter.observe.types import OBSERVERS, cut
+from danmaku_env.shooter.observe.types import OBSERVERS, thread_scratch
 
 _LEARNER_KEYWORDS = (
     "action_type",
@@ -92,6 +94,11 @@ class ShooterTask(Task):
         # The first seat's observations as `step` wrote them, until `observe` hands them over.
         self._observed: Observation | None = None
         self._observed_moment = -1
+        self._observer = OBSERVERS[self.obs_type]
+        self._step_call: Callable[..., None] | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_observed": None, "_observer": None, "_step_call": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -106,14 +113,14 @@ class ShooterTask(Task):
         return reports
 
     def reset(self, matches: Ints, seeds: Ints) -> None:
-        game, observer = self.game, OBSERVERS[self.obs_type]
+        game, whole = self.game, len(matches) == self.game.num_matches
         observed = self._observed if self._observed_moment == game.moment else None
         self.lineup.reset(matches, seeds)
-        whole = len(matches) == game.num_matches
         for part in [slice(None)] if whole else [slice(match, match + 1) for match in matches.tolist()]:
-            game.play(game.matches[part], self._codes[part], 0, True, self._seat_reports[part])
-            if observed is not None:
-                observer.fill(game.matches[part], game.rules, 0, cut(observed, part))
+            if observed is None:
+                game.play(game.matches[part], self._codes[part], 0, True, self._seat_reports[part])
+            else:
+                self._play_part(0, observed, 0, part)
         self._observed, self._observed_moment = observed, game.moment
 
     def step(self, codes: Ints) -> None:
@@ -121,40 +128,54 @@ class ShooterTask(Task):
         if not self._plays_unattended():
             self._step_frame_by_frame()
             return
-        game, observer = self.game, OBSERVERS[self.obs_type]
-        out = observer.empty(game.num_matches)
-
-        def step_part(thread: int, part: slice) -> None:
-            matches = game.matches[part]
-            game.play(matches, self._codes[part], self.frame_skip, True, self._seat_reports[part])
-            observer.fill(matches, game.rules, 0, cut(out, part))
-
-        run_in_slices(step_part, game.num_matches, game.threads)
+        game = self.game
+        game.moment += 1
+        out = self._observer.empty(game.num_matches)
+        run_in_slices(
+            functools.partial(self._play_part, self.frame_skip, out), game.num_matches, game.threads
+        )
         self._observed, self._observed_moment = out, game.moment
 
     def step_alone(self, code: int) -> Observation:
         if not self._plays_unattended():
             return super().step_alone(code)
-        game, observer = self.game, OBSERVERS[self.obs_type]
         self._codes[0, 0] = code
-        game.play(game.matches, self._codes, self.frame_skip, True, self._seat_reports)
-        out = observer.empty(1)
-        observer.fill(game.matches, game.rules, 0, out)
-        return cut(out, 0)
+        self.game.moment += 1
+        out = self._observer.empty(1)
+        self._play(self.game.matches, self._codes, self.frame_skip, self._seat_reports, 0, out)
+        return {name: values[0] for name, values in out.items()} if isinstance(out, dict) else out[0]
 
     def observe(self, seat: int = 0) -> Observation:
         game, observed = self.game, self._observed
         if seat == 0 and observed is not None and self._observed_moment == game.moment:
             self._observed = None
             return observed
-        return OBSERVERS[self.obs_type].observe(game.matches, game.rules, seat, game.threads)
+        return self._observer.observe(game.matches, game.rules, seat, game.threads)
 
     def observe_some(self, matches: Ints, seat: int = 0) -> Observation:
-        game, observer = self.game, OBSERVERS[self.obs_type]
-        out = observer.empty(len(matches))
+        game, out = self.game, self._observer.empty(len(matches))
         for row, match in enumerate(matches.tolist()):
-            observer.fill(game.matches[match : match + 1], game.rules, seat, cut(out, slice(row, row + 1)))
+            self._observer.fill(game.matches[match : match + 1], game.rules, seat, out, row)
         return out
+
+    def _play_part(self, frames: int, out: Observation, thread: int, part: slice) -> None:
+        self._play(
+            self.game.matches[part], self._codes[part], frames, self._seat_reports[part], part.start or 0, out
+        )
+
+    def _play(self, matches: Any, codes: Ints, frames: int, reports: Any, row: int, out: Observation) -> None:
+        game, observer = self.game, self._observer
+        rules, scratch, data = game.rules, thread_scratch.value, game.kernel_data
+        memory, arrays = observer.memory.value, observer.arrays(out)
+        arguments = (matches, rules, scratch, codes, frames, reports, data, row, memory, arrays)
+        if self._step_call is None:
+            _, play = game.play_kernel.specialised(
+                matches, rules, scratch, codes, frames, True, reports, *data
+            )
+            _, fill = observer.kernel.specialised(matches, rules, 0, row, memory, *arrays)
+            call, _ = play_and_observe.specialised(play, fill, *arguments)
+            self._step_call = functools.partial(call, play, fill)
+        self._step_call(*arguments)
 
     def _plays_unattended(self) -> bool:
         return self.on_frame is None and self.lineup.controllers[-1] is None
@@ -163,15 +184,16 @@ class ShooterTask(Task):
         """If the opponent fails in a later frame of the step, the earlier ones are taken back."""
         game, codes = self.game, self._codes.copy()
         has_opponent = self.lineup.controllers[-1] is not None
-        before = game.snapshot() if has_opponent and self.frame_skip > 1 else None
+        if saves := has_opponent and self.frame_skip > 1:
+            game.save()
         for frame in range(self.frame_skip):
             playing = game.playing.any()
             if has_opponent and playing:
                 try:
                     codes[:, 1] = self.lineup.keys()[:, 1]
                 except BaseException:
-                    if before is not None:
-                        game.restore(before)
+                    if saves:
+                        game.revert()
                     raise
             game.play_frame(codes, frame == 0, self._seat_reports)
             if self.on_frame is not None and playing:

@@ -17,9 +17,11 @@ class Batch(Protocol):
     """What a view reads."""
 
     name: str
-    setup: Setup
     rules: Any
     moment: int  # changes whenever the matches do, which tells a view that it is out of date
+
+    @property
+    def setup(self) -> Setup: ...
 
     def field_of(self, seat: int) -> tuple[Any, int]: ...
 

@@ -10,11 +10,17 @@ from danmaku_env.core.jit import compiled, entry_point, twin_of
 from danmaku_env.core.records import Aligned, Record, Rows, Single, dtype_of, wipe
 from danmaku_env.core.shapes import Shape
 from danmaku_env.shooter.kinds import HEIGHT, BulletKind, Character
-from danmaku_env.shooter.observe.features import SPEED_SCALE, unit, write_opponent, write_player
+from danmaku_env.shooter.observe.features import (
+    SPEED_SCALE,
+    OpponentFeatures,
+    OwnFeatures,
+    unit,
+    write_opponent,
+    write_player,
+)
 from danmaku_env.shooter.rules.enemies import full_hit_points
 from danmaku_env.shooter.rules.ex_attacks import can_hit
 from danmaku_env.shooter.rules.items import ITEM_SIDE
-from danmaku_env.shooter.state.prefetch import prefetch_ahead
 from danmaku_env.shooter.state.records import SCRATCH_SLOTS, Attack, Field, Match, Player
 from danmaku_env.shooter.state.rulebook import Rules
 
@@ -43,7 +49,8 @@ class Entity(Record):
     kind: Single
 
 
-COLUMNS = tuple(dtype_of(Entity).names or ())
+COLUMNS = tuple(Entity.__annotations__)
+_ENTITY, _PLAYER, _OPPONENT = dtype_of(Entity), dtype_of(OwnFeatures), dtype_of(OpponentFeatures)
 
 
 class Ranking(Aligned):
@@ -60,6 +67,7 @@ def fill_entities(
     matches: Rows[Match],
     rulebook: Rows[Rules],
     seat: int,
+    first_row: int,
     rankings: Rows[Ranking],
     player: Any,
     opponent: Any,
@@ -72,17 +80,24 @@ def fill_entities(
     pickups: Any,
     pickups_mask: Singles,
 ) -> None:
+    """The arrays are those of the observation, all float32."""
     rules, ranking = rulebook[0], rankings[0]
+    players, opponents = player.view(_PLAYER), opponent.view(_OPPONENT)
+    bullet_rows, enemy_rows = bullets.view(_ENTITY), enemies.view(_ENTITY)
+    attack_rows, item_rows = ex_attacks.view(_ENTITY), pickups.view(_ENTITY)
     for index in range(len(matches)):
-        prefetch_ahead(matches, index, seat, seat + 1)
-        match = matches[index]
+        match, row = matches[index], first_row + index
         field = match.fields[seat]
-        write_player(player[index, 0], match, rules, seat)
-        write_opponent(opponent[index, 0], match, rules, seat)
-        _pad(bullets[index], bullets_mask[index], _write_bullets(bullets[index], field, ranking))
-        _pad(enemies[index], enemies_mask[index], _write_enemies(enemies[index], field, rules, ranking))
-        _pad(ex_attacks[index], ex_attacks_mask[index], _write_ex_attacks(ex_attacks[index], field, ranking))
-        _pad(pickups[index], pickups_mask[index], _write_items(pickups[index], field, ranking))
+        write_player(players[row, 0], match, rules, seat)
+        write_opponent(opponents[row, 0], match, rules, seat)
+        rows = bullet_rows[row, :, 0]
+        _pad(rows, bullets_mask[row], _write_bullets(rows, field, ranking))
+        rows = enemy_rows[row, :, 0]
+        _pad(rows, enemies_mask[row], _write_enemies(rows, field, rules, ranking))
+        rows = attack_rows[row, :, 0]
+        _pad(rows, ex_attacks_mask[row], _write_ex_attacks(rows, field, ranking))
+        rows = item_rows[row, :, 0]
+        _pad(rows, pickups_mask[row], _write_items(rows, field, ranking))
 
 
 @compiled

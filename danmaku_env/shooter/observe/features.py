@@ -8,15 +8,14 @@ import numpy as np
 from danmaku_env.core.arrays import Singles
 from danmaku_env.core.jit import compiled, entry_point, twin_of
 from danmaku_env.core.keys import BOMB, HEADING_X, HEADING_Y, SHOT
-from danmaku_env.core.minimum import greater, lesser
 from danmaku_env.core.records import Record, Rows, Single, dtype_of, wipe
+from danmaku_env.core.vectors import LANES, greater, lesser, load, store, where
 from danmaku_env.shooter.kinds import FULL_GAUGE, HALF_WIDTH, HEIGHT, MAX_LEVEL, EnemyKind
-from danmaku_env.shooter.observe.clearance import HORIZONS, MOMENTS, MOVES, Foresight, Scratch, measure_gaps
+from danmaku_env.shooter.observe.clearance import HORIZONS, MOMENTS, MOVES, Scratch, lane_of, measure_gaps
 from danmaku_env.shooter.rules.charge import BOMB_GAUGE
 from danmaku_env.shooter.rules.enemies import is_spirit
 from danmaku_env.shooter.rules.scoring import BOSS_SPELL_POINTS
-from danmaku_env.shooter.state.pools import other_field, vector_slots
-from danmaku_env.shooter.state.prefetch import prefetch_ahead
+from danmaku_env.shooter.state.pools import other_field
 from danmaku_env.shooter.state.records import MAX_PATTERN_BULLETS, Field, Match
 from danmaku_env.shooter.state.rulebook import Rules
 
@@ -27,6 +26,7 @@ _SAFE_FRAMES_SCALE, _RANK_SCALE, _COMBO_SCALE, _INCOMING_SCALE = 128.0, 22.0, 12
 _HORIZON_COUNT = len(HORIZONS)
 _HORIZON_STARTS = tuple(MOMENTS.index(horizon[0]) for horizon in HORIZONS)
 _HORIZON_ENDS = (*_HORIZON_STARTS[1:], len(MOMENTS))
+_LANE_OF = np.array([[lane_of(moment, move) for move in range(MOVES)] for moment in range(len(MOMENTS))])
 _FAR = 1e12
 
 
@@ -105,7 +105,8 @@ def _names(dtype: np.dtype[Any], prefix: str) -> Iterator[str]:
         yield prefix
 
 
-FEATURE_NAMES = tuple(_names(dtype_of(Features), ""))
+_FEATURES = dtype_of(Features)
+FEATURE_NAMES = tuple(_names(_FEATURES, ""))
 _FIRST_CLEARANCE = FEATURE_NAMES.index("clearance[0]")
 CLEARANCE = slice(_FIRST_CLEARANCE, _FIRST_CLEARANCE + MOVES * _HORIZON_COUNT)
 
@@ -118,19 +119,19 @@ def unit(value: float) -> float:
 
 @entry_point
 def fill_features(
-    matches: Rows[Match], rulebook: Rows[Rules], seat: int, scratches: Rows[Scratch], out: Any
+    matches: Rows[Match], rulebook: Rows[Rules], seat: int, first_row: int, scratches: Rows[Scratch], out: Any
 ) -> None:
+    rows = out.view(_FEATURES)
     for index in range(len(matches)):
-        prefetch_ahead(matches, index, seat, seat + 1)
-        write_features(out[index, 0], matches[index], rulebook[0], seat, scratches[0])
+        write_features(rows[first_row + index, 0], matches[index], rulebook[0], seat, scratches[0])
 
 
 @compiled
 def write_features(out: Features, match: Match, rules: Rules, seat: int, scratch: Scratch) -> None:
     field = match.fields[seat]
     write_player(out.player, match, rules, seat)
-    measure_gaps(scratch.foresight, scratch, field, rules, float(MOMENTS[-1]), FADE)
-    write_clearance(out.clearance, scratch.foresight)
+    measure_gaps(scratch, field, rules, len(MOMENTS), FADE)
+    write_clearance(out.clearance, scratch)
     _write_enemies(out, field, scratch)
     _write_item(out.pickup, field)
     write_opponent(out.opponent, match, rules, seat)
@@ -159,23 +160,35 @@ def write_player(out: OwnFeatures, match: Match, rules: Rules, seat: int) -> Non
     out.incoming = unit(other_field(match, seat).sent.count / _INCOMING_SCALE)
 
 
-def write_clearance(out: Singles, lanes: Foresight) -> None:
+def write_clearance(out: Singles, scratch: Scratch) -> None:
     """By move, then horizon: 1 for a hit, else 0.5 for a graze, fading to 0 at a gap of FADE."""
-    by_moment = lanes.gap[: len(MOMENTS) * MOVES].reshape(len(MOMENTS), MOVES)
+    by_moment = scratch.gap[_LANE_OF]
     gaps = np.minimum.reduceat(by_moment, _HORIZON_STARTS).T.ravel()
-    out[:] = np.where(gaps <= 0, 1, (np.float32(FADE) - gaps) * np.float32(0.5 / FADE))
+    out[:] = np.where(gaps <= 0, 1, _faded(gaps))
 
 
 @twin_of(write_clearance)
-def _write_clearance_loop(out: Singles, lanes: Foresight) -> None:
+def _write_clearance_loop(out: Singles, scratch: Scratch) -> None:
+    """Each horizon's values are put in the lanes of its first moment, and then copied out."""
+    gaps = scratch.gap
     for horizon in range(_HORIZON_COUNT):
-        for move in range(MOVES):
-            gap = np.float32(FADE)
-            for moment in range(_HORIZON_STARTS[horizon], _HORIZON_ENDS[horizon]):
-                lane = lanes.gap[moment * MOVES + move]
-                gap = lane if lane < gap else gap
-            faded = (np.float32(FADE) - gap) * np.float32(0.5 / FADE)
-            out[move * _HORIZON_COUNT + horizon] = np.float32(1) if gap <= 0 else faded
+        start, end = _HORIZON_STARTS[horizon], _HORIZON_ENDS[horizon]
+        still = gaps[start]
+        for moment in range(start + 1, end):
+            still = lesser(still, gaps[moment])
+        out[horizon] = np.float32(1) if still <= 0 else _faded(still)
+        for move in range(1, MOVES, LANES):
+            gap = load(gaps, lane_of(start, move))
+            for moment in range(start + 1, end):
+                gap = lesser(gap, load(gaps, lane_of(moment, move)))
+            store(gaps, lane_of(start, move), where(gap > 0, _faded(gap), 1))
+        for move in range(1, MOVES):
+            out[move * _HORIZON_COUNT + horizon] = gaps[lane_of(start, move)]
+
+
+@compiled
+def _faded(gap: Any) -> Any:
+    return (np.float32(FADE) - gap) * np.float32(0.5 / FADE)
 
 
 def rank_nearest(field: Field, scratch: Scratch) -> None:
@@ -189,9 +202,9 @@ def rank_nearest(field: Field, scratch: Scratch) -> None:
 @twin_of(rank_nearest)
 def _rank_nearest_loop(field: Field, scratch: Scratch) -> None:
     enemies, distances = field.enemies, scratch.distances
-    for i in range(vector_slots(enemies)):
-        dx, dy = enemies.x[i] - field.player.x, enemies.y[i] - field.player.y
-        distances[i] = dx * dx + dy * dy
+    for i in range(0, enemies.count, LANES):
+        dx, dy = load(enemies.x, i) - field.player.x, load(enemies.y, i) - field.player.y
+        store(distances, i, dx * dx + dy * dy)
     for place in range(min(NEAREST_ENEMIES, enemies.count)):
         nearest, least = 0, _FAR
         for i in range(enemies.count):

@@ -20,7 +20,6 @@ from danmaku_env.shooter.kinds import (
 from danmaku_env.shooter.observe.raster import Extents, Lens, fill, paint_body, paint_box, paint_squares
 from danmaku_env.shooter.rules.ex_attacks import can_hit
 from danmaku_env.shooter.rules.items import ITEM_SIDE
-from danmaku_env.shooter.state.prefetch import prefetch_ahead
 from danmaku_env.shooter.state.records import Field, Match
 from danmaku_env.shooter.state.rulebook import Rules
 
@@ -51,11 +50,15 @@ class Plane(IntEnum):
 
 @entry_point
 def paint_pixels(
-    matches: Rows[Match], rulebook: Rows[Rules], seat: int, extents: Rows[Extents], images: Any
+    matches: Rows[Match],
+    rulebook: Rows[Rules],
+    seat: int,
+    first_row: int,
+    extents: Rows[Extents],
+    images: Any,
 ) -> None:
     for index in range(len(matches)):
-        prefetch_ahead(matches, index, seat, seat + 1)
-        field, canvas = matches[index].fields[seat], images[index]
+        field, canvas = matches[index].fields[seat], images[first_row + index]
         fill(canvas, 0, canvas.size, 0)
         _paint_scene(canvas, _WHOLE_FIELD, field, _PLAYER_HALF, extents[0])
         _paint_status(canvas, field, rulebook[0])
@@ -63,11 +66,15 @@ def paint_pixels(
 
 @entry_point
 def paint_centred_pixels(
-    matches: Rows[Match], rulebook: Rows[Rules], seat: int, extents: Rows[Extents], images: Any
+    matches: Rows[Match],
+    rulebook: Rows[Rules],
+    seat: int,
+    first_row: int,
+    extents: Rows[Extents],
+    images: Any,
 ) -> None:
     for index in range(len(matches)):
-        prefetch_ahead(matches, index, seat, seat + 1)
-        field, canvas = matches[index].fields[seat], images[index]
+        field, canvas = matches[index].fields[seat], images[first_row + index]
         lens = _around_player(field, PIXELS, CENTRED_PIXEL)
         fill(canvas, 0, canvas.size, _OUTSIDE)
         paint_box(canvas, lens, (0.0, HEIGHT / 2, HALF_WIDTH, HEIGHT / 2), 0)
@@ -77,11 +84,10 @@ def paint_centred_pixels(
 
 @entry_point
 def paint_grid(
-    matches: Rows[Match], rulebook: Rows[Rules], seat: int, extents: Rows[Extents], grids: Any
+    matches: Rows[Match], rulebook: Rows[Rules], seat: int, first_row: int, extents: Rows[Extents], grids: Any
 ) -> None:
     for index in range(len(matches)):
-        prefetch_ahead(matches, index, seat, seat + 1)
-        field, planes = matches[index].fields[seat], grids[index]
+        field, planes = matches[index].fields[seat], grids[first_row + index]
         lens = _around_player(field, GRID_CELLS, GRID_CELL)
         fill(planes, 0, planes.size, 0)
         for plane in range(len(GRID_FRAMES)):

@@ -7,20 +7,17 @@ import numpy as np
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
-from numpy.typing import NDArray
 
 from danmaku_env.core.arrays import Bytes
 from danmaku_env.core.jit import compiled, twin_of
-from danmaku_env.core.minimum import greater, lesser
-from danmaku_env.core.records import Aligned
-from danmaku_env.core.shapes import Body, Shape, body_touches, circles_touch, cos, rects_touch, sin
+from danmaku_env.core.records import Aligned, NarrowInts
+from danmaku_env.core.shapes import Shape, body_touches, circles_touch, rects_touch
+from danmaku_env.core.vectors import LANES, append_slots, floor, greater, lesser, load, slots_from, store
 from danmaku_env.shooter.state.columns import Squares
-from danmaku_env.shooter.state.pools import vector_slots
-from danmaku_env.shooter.state.records import SCRATCH_SLOTS
+from danmaku_env.shooter.state.records import SCRATCH_SLOTS, Attack
 
 # The field position of the canvas's top left corner, then cells per px across and down.
 Lens: TypeAlias = tuple[float, float, float, float]
-Cells: TypeAlias = NDArray[np.int32]
 
 _WORD = 8  # cells that are painted at a stroke; no canvas is narrower
 _ROWS = 4  # that are painted at a stroke, so that most bullets take one and no branch is mispredicted
@@ -31,11 +28,11 @@ _ENDLESS = 1e9
 class Extents(Aligned):
     """Working memory for one thread: the cells of each square, or the columns of each row of a body."""
 
-    first_row: Annotated[Cells, SCRATCH_SLOTS]
-    end_row: Annotated[Cells, SCRATCH_SLOTS]
-    first_column: Annotated[Cells, SCRATCH_SLOTS]
-    end_column: Annotated[Cells, SCRATCH_SLOTS]
-    visible: Annotated[Cells, SCRATCH_SLOTS]
+    first_row: Annotated[NarrowInts, SCRATCH_SLOTS]
+    end_row: Annotated[NarrowInts, SCRATCH_SLOTS]
+    first_column: Annotated[NarrowInts, SCRATCH_SLOTS]
+    end_column: Annotated[NarrowInts, SCRATCH_SLOTS]
+    visible: Annotated[NarrowInts, SCRATCH_SLOTS]
 
 
 @compiled
@@ -97,15 +94,16 @@ def _paint_squares_loop(
     height, width = canvas.shape
     first_row, end_row = extents.first_row, extents.end_row
     first_column, end_column = extents.first_column, extents.end_column
-    for i in range(vector_slots(pool)):
-        x, y = pool.x[i] + pool.vx[i] * frames - left, pool.y[i] + pool.vy[i] * frames - top
-        half = pool.side[i] * 0.5
-        first_row[i], end_row[i] = _cells(y, half, scale_y, height)
-        first_column[i], end_column[i] = _cells(x, half, scale_x, width)
-    found = np.uint64(0)  # unsigned indices spare the test for a negative one
-    for i in range(pool.count):
-        extents.visible[found] = i
-        found += np.uint64((first_row[i] < end_row[i]) & (first_column[i] < end_column[i]))
+    count, found = pool.count, 0
+    for i in range(0, count, LANES):
+        x = load(pool.x, i) + load(pool.vx, i) * frames - left
+        y = load(pool.y, i) + load(pool.vy, i) * frames - top
+        half = load(pool.side, i) * 0.5
+        visible = _store_cells(first_row, end_row, i, ((y - half) * scale_y, (y + half) * scale_y), height)
+        visible = visible & _store_cells(
+            first_column, end_column, i, ((x - half) * scale_x, (x + half) * scale_x), width
+        )
+        found = append_slots(extents.visible, found, i, visible & (slots_from(i) < count))
     for index in range(found):
         slot = np.uint32(extents.visible[index])
         row, last_row = np.int64(first_row[slot]), end_row[slot] - 1
@@ -114,6 +112,15 @@ def _paint_squares_loop(
             row += _ROWS
             if row > last_row:
                 break
+
+
+@compiled
+def _store_cells(firsts: Any, ends: Any, slot: int, edges: tuple[Any, Any], limit: int) -> Any:
+    """`_cells` for eight stretches, whose edges are given in cells. Gives which are on the canvas."""
+    first, end = greater(floor(edges[0]), 0.0), lesser(floor(edges[1]) + 1.0, limit)
+    store(firsts, slot, lesser(first, limit))
+    store(ends, slot, greater(end, 0.0))
+    return first < end
 
 
 @compiled
@@ -137,7 +144,7 @@ def _word_at(column: Any, end_column: Any, width: int) -> tuple[int, Any]:
     return start, ~np.uint64(0) >> np.uint64(8 * (_WORD - length)) << np.uint64(8 * (column - start))
 
 
-def paint_body(canvas: Bytes, lens: Lens, body: Body, frames: float, shade: int, extents: Extents) -> None:
+def paint_body(canvas: Bytes, lens: Lens, body: Attack, frames: float, shade: int, extents: Extents) -> None:
     """Paint the cells in which a player as large as a cell would touch the body."""
     left, top, scale_x, scale_y = lens
     cell = 1.0 / min(scale_x, scale_y)
@@ -148,7 +155,7 @@ def paint_body(canvas: Bytes, lens: Lens, body: Body, frames: float, shade: int,
 
 @twin_of(paint_body)
 def _paint_body_loop(
-    canvas: Bytes, lens: Lens, body: Body, frames: float, shade: int, extents: Extents
+    canvas: Bytes, lens: Lens, body: Attack, frames: float, shade: int, extents: Extents
 ) -> None:
     """Every shape is convex, so a row of it is one run of cells, and only its ends need the test."""
     left, top, scale_x, scale_y = lens
@@ -157,7 +164,7 @@ def _paint_body_loop(
     x, y = body.x + body.vx * frames - left, body.y + body.vy * frames - top
     along_x, along_y, ahead = 1.0, 0.0, 0.0
     if body.shape_kind == Shape.LASER.value:
-        along_x, along_y, ahead = cos(body.angle), sin(body.angle), body.width * 0.5
+        along_x, along_y, ahead = body.along_x, body.along_y, body.width * 0.5
     radius = body.radius + cell * 0.5 if body.shape_kind == Shape.CIRCLE.value else 0.0
     outline = (radius, along_x, along_y, ahead, body.width + cell, body.height + cell)
     reach = radius + (abs(along_y) * body.width + abs(along_x) * body.height) * 0.5 + cell

@@ -1,7 +1,5 @@
-"""The observation types, by name. Each is written by one compiled call, straight into its own arrays."""
+"""The observation types, by name. Each is written by one entry point, straight into its own arrays."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,70 +8,64 @@ from gymnasium import spaces
 from danmaku_env.core.arrays import Array, Observation
 from danmaku_env.core.batch import PerThread, run_in_slices
 from danmaku_env.core.errors import check_name
-from danmaku_env.core.records import dtype_of, new_records
+from danmaku_env.core.jit import entry_point
+from danmaku_env.core.records import new_records
 from danmaku_env.shooter.observe import images
 from danmaku_env.shooter.observe.clearance import new_scratch
-from danmaku_env.shooter.observe.entities import COLUMNS, SLOTS, Entity, Ranking, fill_entities
-from danmaku_env.shooter.observe.features import (
-    FEATURE_NAMES,
-    Features,
-    OpponentFeatures,
-    OwnFeatures,
-    fill_features,
-)
+from danmaku_env.shooter.observe.entities import COLUMNS, SLOTS, Ranking, fill_entities
+from danmaku_env.shooter.observe.features import FEATURE_NAMES, OpponentFeatures, OwnFeatures, fill_features
 from danmaku_env.shooter.observe.raster import Extents
 
-_FEATURES = dtype_of(Features)
-
 thread_scratch = PerThread(new_scratch)
-_thread_ranking = PerThread(lambda: new_records(Ranking, 1))
 _thread_extents = PerThread(lambda: new_records(Extents, 1))
 
 
-class Observer(ABC):
-    @abstractmethod
-    def space(self) -> spaces.Space[Any]: ...
+class Observer:
+    """`kernel(matches, rules, seat, first_row, memory, *arrays)` writes a whole row for each match."""
 
-    @abstractmethod
-    def empty(self, count: int) -> Observation: ...
+    def __init__(self, kernel: entry_point[..., None], memory: PerThread, shape: tuple[int, ...]) -> None:
+        self.kernel, self.memory, self._shape = kernel, memory, shape
 
-    @abstractmethod
-    def fill(self, matches: Any, rules: Any, seat: int, out: Any) -> None:
-        """Write every value of `out`."""
+    def space(self) -> spaces.Space[Any]:
+        return spaces.Box(-1.0, 1.0, self._shape, np.float32)
+
+    def empty(self, count: int) -> Observation:
+        return np.empty((count, *self._shape), np.float32)
+
+    def arrays(self, out: Any) -> tuple[Array, ...]:
+        return (out,)
+
+    def fill(self, matches: Any, rules: Any, seat: int, out: Observation, first_row: int = 0) -> None:
+        self.kernel.call(matches, rules, seat, first_row, self.memory.value, *self.arrays(out))
 
     def observe(self, matches: Any, rules: Any, seat: int, threads: int = 1) -> Observation:
         out = self.empty(len(matches))
         run_in_slices(
-            lambda _, part: self.fill(matches[part], rules, seat, cut(out, part)), len(matches), threads
+            lambda _, part: self.fill(matches[part], rules, seat, out, part.start or 0), len(matches), threads
         )
         return out
 
 
-def cut(out: Observation, part: slice | int) -> Observation:
-    return {name: values[part] for name, values in out.items()} if isinstance(out, dict) else out[part]
-
-
-class FeaturesObserver(Observer):
+class _ImageObserver(Observer):
     def space(self) -> spaces.Space[Any]:
-        return spaces.Box(-1.0, 1.0, (len(FEATURE_NAMES),), np.float32)
+        return spaces.Box(0, 255, self._shape, np.uint8)
 
     def empty(self, count: int) -> Observation:
-        return np.empty((count, len(FEATURE_NAMES)), np.float32)
+        return np.empty((count, *self._shape), np.uint8)
 
-    def fill(self, matches: Any, rules: Any, seat: int, out: Array) -> None:
-        fill_features.call(matches, rules, seat, thread_scratch.value, out.view(_FEATURES))
+    def arrays(self, out: Array) -> tuple[Array, ...]:
+        return (out[..., 0] if self._shape[-1] == 1 else out,)
 
 
-class EntitiesObserver(Observer):
+class _EntitiesObserver(Observer):
     def __init__(self) -> None:
+        super().__init__(fill_entities, PerThread(lambda: new_records(Ranking, 1)), ())
         self._shapes: dict[str, tuple[int, ...]] = {
             "player": (len(OwnFeatures.__annotations__),),
             "opponent": (len(OpponentFeatures.__annotations__),),
         }
-        self._dtypes = [dtype_of(OwnFeatures), dtype_of(OpponentFeatures)]
         for name, slots in SLOTS.items():
             self._shapes |= {name: (slots, len(COLUMNS)), f"{name}_mask": (slots,)}
-            self._dtypes += [dtype_of(Entity), np.dtype(np.float32)]
 
     def space(self) -> spaces.Space[Any]:
         return spaces.Dict(
@@ -86,35 +78,17 @@ class EntitiesObserver(Observer):
     def empty(self, count: int) -> Observation:
         return {name: np.empty((count, *self._shapes[name]), np.float32) for name in sorted(self._shapes)}
 
-    def fill(self, matches: Any, rules: Any, seat: int, out: dict[str, Array]) -> None:
-        parts = (
-            out[name].view(dtype).reshape(len(matches), -1)
-            for name, dtype in zip(self._shapes, self._dtypes, strict=True)
-        )
-        fill_entities.call(matches, rules, seat, _thread_ranking.value, *parts)
+    def arrays(self, out: dict[str, Array]) -> tuple[Array, ...]:
+        return tuple(map(out.__getitem__, self._shapes))
 
 
-class ImageObserver(Observer):
-    def __init__(self, paint: Callable[..., None], shape: tuple[int, ...]) -> None:
-        self._paint, self._shape = paint, shape
-
-    def space(self) -> spaces.Space[Any]:
-        return spaces.Box(0, 255, self._shape, np.uint8)
-
-    def empty(self, count: int) -> Observation:
-        return np.empty((count, *self._shape), np.uint8)
-
-    def fill(self, matches: Any, rules: Any, seat: int, out: Array) -> None:
-        canvases = out[..., 0] if self._shape[-1] == 1 else out
-        self._paint(matches, rules, seat, _thread_extents.value, canvases)
-
-
+_GRID, _PICTURE = (len(images.Plane), images.GRID_CELLS, images.GRID_CELLS), (images.PIXELS, images.PIXELS, 1)
 OBSERVERS = {
-    "features": FeaturesObserver(),
-    "entities": EntitiesObserver(),
-    "grid": ImageObserver(images.paint_grid, (len(images.Plane), images.GRID_CELLS, images.GRID_CELLS)),
-    "pixels": ImageObserver(images.paint_pixels, (images.PIXELS, images.PIXELS, 1)),
-    "centred_pixels": ImageObserver(images.paint_centred_pixels, (images.PIXELS, images.PIXELS, 1)),
+    "features": Observer(fill_features, thread_scratch, (len(FEATURE_NAMES),)),
+    "entities": _EntitiesObserver(),
+    "grid": _ImageObserver(images.paint_grid, _thread_extents, _GRID),
+    "pixels": _ImageObserver(images.paint_pixels, _thread_extents, _PICTURE),
+    "centred_pixels": _ImageObserver(images.paint_centred_pixels, _thread_extents, _PICTURE),
 }
 
 

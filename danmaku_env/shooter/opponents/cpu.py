@@ -4,7 +4,7 @@ from danmaku_env.core.jit import compiled
 from danmaku_env.core.keys import BOMB, DIRECTIONS, SHOT
 from danmaku_env.core.streams import below, seed_stream
 from danmaku_env.shooter.kinds import GAUGE_PER_LEVEL, START_Y
-from danmaku_env.shooter.observe.clearance import Scratch, measure_gaps
+from danmaku_env.shooter.observe.clearance import Scratch, lane_of, measure_gaps
 from danmaku_env.shooter.state.records import Field, Mind
 from danmaku_env.shooter.state.rulebook import Rules
 
@@ -33,13 +33,13 @@ def cpu_keys(mind: Mind, field: Field, rules: Rules, scratch: Scratch) -> int:
 @compiled
 def _choose_move(field: Field, rules: Rules, scratch: Scratch, dodges: bool) -> tuple[int, int]:
     """Of the moves that keep the widest of its three hit boxes clear, the one that ends nearest the goal."""
-    glance = scratch.glance
-    measure_gaps(glance, scratch, field, rules, 1.0, rules.cpu_wide_margin + 1.0)
+    measure_gaps(scratch, field, rules, 1, rules.cpu_wide_margin + 1.0)
     goal_x, goal_y = _goal(field)
     best_cost, best_move, best_danger = _DANGER_COST * (_TRAPPED + 1), 0, 0
     for move in range(len(DIRECTIONS)):
-        danger = _danger(float(glance.gap[move]), rules) if dodges else 0
-        dx, dy = field.player.x + glance.x[move] - goal_x, field.player.y + glance.y[move] - goal_y
+        lane = lane_of(0, move)
+        danger = _danger(float(scratch.gap[lane]), rules) if dodges else 0
+        dx, dy = field.player.x + scratch.x[lane] - goal_x, field.player.y + scratch.y[lane] - goal_y
         cost = danger * _DANGER_COST + dx * dx + dy * dy
         if cost < best_cost:
             best_cost, best_move, best_danger = cost, DIRECTIONS[move], danger

@@ -7,6 +7,17 @@ from danmaku_env.shooter.state.rulebook import Rules
 
 
 @compiled
+def skip_clocks(field: Field, rules: Rules, frame: int) -> None:
+    """Set a new field's clocks as if this many frames had passed without a hit."""
+    player = field.player
+    field.frame = player.last_hit_frame = frame
+    field.rank = min(field.rank + frame // rules.rank_frames, rules.top_rank)
+    player.next_damage = min(player.next_damage + frame // rules.damage_frames, rules.most_damage)
+    player.card_level = min(player.card_level + frame // rules.card_level_frames, MAX_LEVEL)
+    player.boss_level = player.card_level
+
+
+@compiled
 def tick_clocks(field: Field, rules: Rules) -> None:
     player = field.player
     field.frame += 1

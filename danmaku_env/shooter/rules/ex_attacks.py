@@ -7,6 +7,7 @@ from danmaku_env.core.shapes import Shape, circles_touch, cos, sin
 from danmaku_env.core.streams import uniform
 from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT, PLAYER_MAX_X, Character
 from danmaku_env.shooter.rules.bullets import heading_to_player
+from danmaku_env.shooter.rules.lasers import shape_laser
 from danmaku_env.shooter.state.pools import has_room, new_id, remove_row
 from danmaku_env.shooter.state.records import Attack, Field, Parcel
 
@@ -43,9 +44,8 @@ def _shape(field: Field, attack: Attack, piece: int) -> None:
         attack.radius, attack.vy = ORB_RADIUS, -ORB_TOSS
         attack.vx = uniform(field.luck, -ORB_DRIFT, ORB_DRIFT)
     elif attack.kind == Character.LASER.value:
-        attack.shape_kind, attack.angle = Shape.LASER.value, -math.pi / 2
+        shape_laser(attack, -math.pi / 2, HEIGHT, LASER_THICKNESS)
         attack.x, attack.y = _near_player(field, LASER_SCATTER), HEIGHT
-        attack.width, attack.height = HEIGHT, LASER_THICKNESS
         attack.warning_frames, attack.lifetime = LASER_WARNING_FRAMES, LASER_WARNING_FRAMES + LASER_FRAMES
     elif attack.kind == Character.KNIFE.value:
         attack.radius, attack.warning_frames = KNIFE_RADIUS, (piece + 1) * KNIFE_SPACING_FRAMES

@@ -1,9 +1,9 @@
 """The lasers of patterns: a warning line, then a beam."""
 
 from danmaku_env.core.jit import compiled
-from danmaku_env.core.shapes import Shape
+from danmaku_env.core.shapes import Shape, cos, sin
 from danmaku_env.shooter.state.pools import has_room, new_id, remove_row
-from danmaku_env.shooter.state.records import MAX_LASERS, Field
+from danmaku_env.shooter.state.records import MAX_LASERS, Attack, Field
 from danmaku_env.shooter.state.rulebook import Emitter
 
 
@@ -15,10 +15,16 @@ def spawn_laser(
     if has_room(field, lasers.count, MAX_LASERS):
         laser = lasers.rows[lasers.count]
         lasers.count += 1
-        laser.id, laser.shape_kind = new_id(field), Shape.LASER.value
+        laser.id = new_id(field)
         laser.x, laser.y = place
-        laser.angle, laser.width, laser.height = heading, emitter.length, side
+        shape_laser(laser, heading, emitter.length, side)
         laser.warning_frames, laser.lifetime = emitter.warning, emitter.warning + emitter.duration
+
+
+@compiled
+def shape_laser(laser: Attack, heading: float, length: float, thickness: float) -> None:
+    laser.shape_kind, laser.width, laser.height = Shape.LASER.value, length, thickness
+    laser.angle, laser.along_x, laser.along_y = heading, cos(heading), sin(heading)
 
 
 @compiled

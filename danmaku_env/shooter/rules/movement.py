@@ -1,14 +1,15 @@
 """The player's movement."""
 
+from typing import Any
+
 from danmaku_env.core.jit import compiled
 from danmaku_env.core.keys import HEADING_X, HEADING_Y, SLOW
 from danmaku_env.shooter.kinds import PLAYER_MAX_X, PLAYER_MAX_Y, PLAYER_MIN_Y
-from danmaku_env.shooter.state.records import Field
 from danmaku_env.shooter.state.rulebook import Rules
 
 
 @compiled
-def move_player(field: Field, rules: Rules, keys: int) -> None:
+def move_player(field: Any, rules: Rules, keys: int) -> None:
     player = field.player
     if player.knockback_frames > 0:
         player.knockback_frames -= 1

@@ -5,12 +5,14 @@ from danmaku_env.core.jit import compiled
 from danmaku_env.core.records import wipe
 from danmaku_env.core.streams import below, seed_stream
 from danmaku_env.shooter.kinds import START_Y, Character
+from danmaku_env.shooter.rules.clocks import skip_clocks
 from danmaku_env.shooter.rules.director import start_director
+from danmaku_env.shooter.rules.visitor import skip_visits
 from danmaku_env.shooter.state.records import Field, Match
 from danmaku_env.shooter.state.rulebook import RANDOM_CHARACTER, Rules
 
 # The purposes of the random streams. The second seat adds 1 to those that are its own.
-_FAIRIES, _LUCK, _STICKY = 0, 2, 4
+_FAIRIES, _LUCK, _STICKY, _START = 0, 2, 4, 8
 _CHARACTERS = len(Character)
 
 
@@ -27,6 +29,10 @@ def start_match(match: Match, rules: Rules, seed: int) -> None:
         field.character = drawn if chosen == RANDOM_CHARACTER else chosen
         field.next_id, field.rank, field.speed_scale = -seat, rules.start_rank, 1.0
         _start_round(field, rules, rules.start_gauge)
+    seed_stream(match.director.luck, seed, _START)
+    choices = rules.latest_start_frame - rules.earliest_start_frame + 1
+    skip_clocks(match.fields[0], rules, rules.earliest_start_frame + below(match.director.luck, choices))
+    skip_visits(match.fields[0], rules)
     start_director(match, rules)
 
 

@@ -21,13 +21,25 @@ def run_visitor(field: Field, rules: Rules) -> None:
     if field.frame >= field.next_visit_frame:
         admit_guest(field, rules, visitor, EnemyKind.VISITOR.value, _SPOT)
         visitor.leave_frame = field.frame + rules.visitor_frames
-        field.visits += 1
-        wait = rules.first_visit_frame - field.visits * rules.visit_hastening_frames
-        field.next_visit_frame = field.frame + max(wait, rules.least_visit_frames)
+        _plan_visit(field, rules, field.frame)
     if visitor.id != 0 and steer_guest(field, visitor):
         _spray(field, rules)
         visitor.attacks += 1
         visitor.next_attack_frame = field.frame + rules.visitor_attack_frames
+
+
+@compiled
+def skip_visits(field: Field, rules: Rules) -> None:
+    """Pass over the visits that were due before a late start."""
+    while field.next_visit_frame <= field.frame:
+        _plan_visit(field, rules, field.next_visit_frame)
+
+
+@compiled
+def _plan_visit(field: Field, rules: Rules, last_frame: int) -> None:
+    field.visits += 1
+    wait = rules.first_visit_frame - field.visits * rules.visit_hastening_frames
+    field.next_visit_frame = last_frame + max(wait, rules.least_visit_frames)
 
 
 @compiled

@@ -1,8 +1,8 @@
 """The passes over whole columns. Each is vectorised NumPy, with a loop twin that compiled code runs instead.
 
 Twins are the only logic that exists twice, and a property test holds each pair equal to the bit.
-No marks are set when a pass begins. A twin counts first and writes marks in a second loop if there are any,
-because a loop that mixes bytes with floats is vectorised only behind costly checks for overlap.
+No marks are set when a pass begins. A twin takes eight slots at a time.
+Those behind the live ones hold zeros, which it must leave be.
 """
 
 import math
@@ -12,8 +12,19 @@ import numpy as np
 
 from danmaku_env.core.jit import compiled, twin_of
 from danmaku_env.core.shapes import circles_touch, rects_touch
+from danmaku_env.core.vectors import (
+    LANES,
+    WORD_SLOTS,
+    bit_count,
+    bits,
+    greater,
+    load,
+    lowest_bit,
+    slots_from,
+    store,
+    where,
+)
 from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT, ShotKind
-from danmaku_env.shooter.state.pools import vector_slots
 from danmaku_env.shooter.state.records import Bullets, Enemies, Shots
 from danmaku_env.shooter.state.rulebook import Rules
 
@@ -42,13 +53,13 @@ def fly(pool: Squares, margin: float) -> int:
 @twin_of(fly)
 def _fly_loop(pool: Squares, margin: float) -> int:
     marked = 0
-    for i in range(vector_slots(pool)):
-        x, y = pool.x[i] + pool.vx[i], pool.y[i] + pool.vy[i]
-        pool.x[i], pool.y[i] = x, y
-        marked += _is_outside(x, y, margin)
-    if marked:
-        for i in range(vector_slots(pool)):
-            pool.gone[i] = _is_outside(pool.x[i], pool.y[i], margin)
+    for i in range(0, pool.count, LANES):
+        x, y = load(pool.x, i) + load(pool.vx, i), load(pool.y, i) + load(pool.vy, i)
+        store(pool.x, i, x)
+        store(pool.y, i, y)
+        gone = _is_outside(x, y, margin)
+        store(pool.gone, i, gone)
+        marked += bit_count(bits(gone))
     return marked
 
 
@@ -65,12 +76,19 @@ def steer(bullets: Bullets, rules: Rules, frame: int) -> None:
 
 @twin_of(steer)
 def _steer_loop(bullets: Bullets, rules: Rules, frame: int) -> None:
-    for i in range(bullets.count):
-        if bullets.steer_until_frame[i] >= frame:
+    count = bullets.count
+    for first in range(0, count, WORD_SLOTS):
+        steered = 0
+        for i in range(first, min(first + WORD_SLOTS, count), LANES):
+            steered |= bits((load(bullets.steer_until_frame, i) >= frame) & (slots_from(i) < count)) << (
+                i - first
+            )
+        while steered:
+            i, steered = first + lowest_bit(steered), steered & (steered - 1)
             emitter = rules.emitters[bullets.emitter[i]]
             vx, vy = bullets.vx[i], bullets.vy[i]
             speed = math.sqrt(vx * vx + vy * vy)
-            gain = max(speed + emitter.acceleration, LEAST_SPEED) / speed
+            gain = greater(speed + emitter.acceleration, LEAST_SPEED) / speed
             bullets.vx[i] = (vx * emitter.turn_cos - vy * emitter.turn_sin) * gain
             bullets.vy[i] = (vx * emitter.turn_sin + vy * emitter.turn_cos) * gain
 
@@ -87,15 +105,15 @@ def turn(enemies: Enemies, frame: int) -> None:
 
 @twin_of(turn)
 def _turn_loop(enemies: Enemies, frame: int) -> None:
-    for i in range(vector_slots(enemies)):
-        bend = (enemies.turn_from_frame[i] < frame) & (frame <= enemies.turn_until_frame[i])
-        sine, vx, vy = enemies.turn[i], enemies.vx[i], enemies.vy[i]
+    for i in range(0, enemies.count, LANES):
+        bend = (load(enemies.turn_from_frame, i) < frame) & (frame <= load(enemies.turn_until_frame, i))
+        sine, vx, vy = load(enemies.turn, i), load(enemies.vx, i), load(enemies.vy, i)
         cosine = 1.0 - sine * sine * 0.5
-        enemies.vx[i] = vx * cosine - vy * sine if bend else vx
-        enemies.vy[i] = vx * sine + vy * cosine if bend else vy
+        store(enemies.vx, i, where(bend, vx * cosine - vy * sine, vx))
+        store(enemies.vy, i, where(bend, vx * sine + vy * cosine, vy))
 
 
-def count_touching(pool: Squares, x: float, y: float, side: float) -> int:
+def count_touching(pool: Any, x: float, y: float, side: float) -> int:
     """How many touch the square of this side around x, y."""
     live = slice(pool.count)
     sides: Any = pool.side[live] + side
@@ -105,11 +123,12 @@ def count_touching(pool: Squares, x: float, y: float, side: float) -> int:
 
 
 @twin_of(count_touching)
-def _count_touching_loop(pool: Squares, x: float, y: float, side: float) -> int:
+def _count_touching_loop(pool: Any, x: float, y: float, side: float) -> int:
     touching, count = 0, pool.count
-    for i in range(vector_slots(pool)):
-        sides = pool.side[i] + side
-        touching += rects_touch(pool.x[i] - x, pool.y[i] - y, sides, sides) & (i < count)
+    for i in range(0, count, LANES):
+        sides = load(pool.side, i) + side
+        touches = rects_touch(load(pool.x, i) - x, load(pool.y, i) - y, sides, sides)
+        touching += bit_count(bits(touches & (slots_from(i) < count)))
     return touching
 
 
@@ -120,8 +139,8 @@ def count_kind(pool: Squares, kind: int) -> int:
 @twin_of(count_kind)
 def _count_kind_loop(pool: Squares, kind: int) -> int:
     found, count = 0, pool.count
-    for i in range(vector_slots(pool)):
-        found += (pool.kind[i] == kind) & (i < count)
+    for i in range(0, count, LANES):
+        found += bit_count(bits((load(pool.kind, i) == kind) & (slots_from(i) < count)))
     return found
 
 
@@ -142,13 +161,11 @@ def mark_inside(bullets: Bullets, disc: Disc, last_kind: int) -> int:
 def _mark_inside_loop(bullets: Bullets, disc: Disc, last_kind: int) -> int:
     x, y, radius = disc
     marked, count = 0, bullets.count
-    for i in range(vector_slots(bullets)):
-        inside = circles_touch(bullets.x[i] - x, bullets.y[i] - y, radius)
-        marked += inside & (bullets.kind[i] <= last_kind) & (i < count)
-    if marked:
-        for i in range(vector_slots(bullets)):
-            inside = circles_touch(bullets.x[i] - x, bullets.y[i] - y, radius)
-            bullets.gone[i] = inside & (bullets.kind[i] <= last_kind) & (i < count)
+    for i in range(0, count, LANES):
+        inside = circles_touch(load(bullets.x, i) - x, load(bullets.y, i) - y, radius)
+        gone = inside & (load(bullets.kind, i) <= last_kind) & (slots_from(i) < count)
+        store(bullets.gone, i, gone)
+        marked += bit_count(bits(gone))
     return marked
 
 
@@ -161,8 +178,11 @@ def damage_inside(enemies: Enemies, disc: Disc, damage: int, shares: Any) -> Non
 @twin_of(damage_inside)
 def _damage_inside_loop(enemies: Enemies, disc: Disc, damage: int, shares: Any) -> None:
     x, y, radius = disc
-    for i in range(enemies.count):
-        if circles_touch(enemies.x[i] - x, enemies.y[i] - y, radius):
+    for first in range(0, enemies.count, LANES):
+        inside = circles_touch(load(enemies.x, first) - x, load(enemies.y, first) - y, radius)
+        struck = bits(inside & (slots_from(first) < enemies.count))
+        while struck:
+            i, struck = first + lowest_bit(struck), struck & (struck - 1)
             enemies.hit_points[i] -= int(damage * shares[enemies.kind[i]])
 
 
@@ -184,18 +204,18 @@ def land_shots(shots: Shots, enemies: Enemies, rules: Rules) -> int:
 @twin_of(land_shots)
 def _land_shots_loop(shots: Shots, enemies: Enemies, rules: Rules) -> int:
     marked = 0
-    for shot in range(shots.count):
-        x, y, side = shots.x[shot], shots.y[shot], shots.side[shot] + rules.shot_box_margin
-        if count_touching(enemies, x, y, side) == 0:
-            continue
-        for i in range(enemies.count):
-            sides = side + enemies.side[i]
-            if rects_touch(enemies.x[i] - x, enemies.y[i] - y, sides, sides):
+    for first in range(0, enemies.count, LANES):
+        x, y, side = load(enemies.x, first), load(enemies.y, first), load(enemies.side, first)
+        live = slots_from(first) < enemies.count
+        for shot in range(shots.count):
+            sides = (shots.side[shot] + rules.shot_box_margin) + side
+            struck = bits(rects_touch(x - shots.x[shot], y - shots.y[shot], sides, sides) & live)
+            while struck and not shots.gone[shot]:
+                i, struck = first + lowest_bit(struck), struck & (struck - 1)
                 enemies.hit_points[i] -= int(shots.damage[shot] * rules.shot_shares[enemies.kind[i]])
                 if shots.kind[shot] != ShotKind.STRONG.value:
                     shots.gone[shot] = True
                     marked += 1
-                    break
     return marked
 
 
@@ -208,9 +228,8 @@ def mark_dead(enemies: Enemies) -> int:
 @twin_of(mark_dead)
 def _mark_dead_loop(enemies: Enemies) -> int:
     marked, count = 0, enemies.count
-    for i in range(vector_slots(enemies)):
-        marked += (enemies.hit_points[i] <= 0) & (i < count)
-    if marked:
-        for i in range(count):
-            enemies.gone[i] = enemies.hit_points[i] <= 0
+    for i in range(0, count, LANES):
+        dead = (load(enemies.hit_points, i) <= 0) & (slots_from(i) < count)
+        store(enemies.gone, i, dead)
+        marked += bit_count(bits(dead))
     return marked

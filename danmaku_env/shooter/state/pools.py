@@ -9,9 +9,8 @@ from numba.extending import intrinsic
 
 from danmaku_env.core.jit import compiled, twin_of
 from danmaku_env.core.records import wipe
+from danmaku_env.core.vectors import LANES, WORD_SLOTS, bits, load, lowest_bit
 from danmaku_env.shooter.state.records import Field, Match
-
-_VECTOR = 8  # float64 lanes
 
 
 @compiled
@@ -33,15 +32,6 @@ def has_room(field: Field, count: int, capacity: int) -> bool:
         field.tally.dropped += 1
         return False
     return True
-
-
-@compiled
-def vector_slots(pool: Any) -> int:
-    """The live slots, rounded up to whole vectors. The extra slots hold zeros, which a loop must leave be.
-
-    A loop over these has no scalar tail, and the cap lets the compiler see that columns cannot overlap.
-    """
-    return int(min((pool.count + _VECTOR - 1) // _VECTOR, len(pool.x) // _VECTOR) * _VECTOR)
 
 
 @compiled
@@ -69,31 +59,17 @@ def sweep(pool: Any) -> None:
 
 @twin_of(sweep)
 def _sweep_loop(pool: Any) -> None:
-    index = 0
     count = pool.count
-    while index < count:
-        if index + _VECTOR <= count and not _eight_marks(pool, index):
-            index += _VECTOR
-        elif pool.gone[index]:
-            count -= 1
-            _move_slot(pool, count, index)
-        else:
-            index += 1
+    for first in range(0, count, WORD_SLOTS):
+        marks = 0
+        for i in range(first, min(first + WORD_SLOTS, count), LANES):
+            marks |= bits(load(pool.gone, i) > 0) << (i - first)
+        while marks:
+            hole, marks = first + lowest_bit(marks), marks & (marks - 1)
+            while pool.gone[hole]:
+                count -= 1
+                _move_slot(pool, count, hole)
     pool.count = count
-
-
-def _eight_marks_code(typing_context: Any, pool: Any, index: Any) -> Any:
-    """`gone[index : index + 8]` as one integer."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        marks = cgutils.get_record_member(builder, arguments[0], pool.offset("gone"), cgutils.int8_t)
-        word = context.get_value_type(types.int64).as_pointer()
-        return builder.load(builder.bitcast(builder.gep(marks, [arguments[1]]), word), align=1)
-
-    return types.int64(pool, types.int64), generate
-
-
-_eight_marks = intrinsic(_eight_marks_code)
 
 
 def _move_slot_code(typing_context: Any, pool: Any, source: Any, target: Any) -> Any:

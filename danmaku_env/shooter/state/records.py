@@ -7,7 +7,7 @@ start of the round, as `Field.frame` does; those named `_frames` are durations.
 from typing import Annotated
 
 from danmaku_env.core.arrays import Bytes, Floats, Ints
-from danmaku_env.core.records import Aligned, Record, Rows
+from danmaku_env.core.records import Aligned, NarrowInts, Record, Rows
 from danmaku_env.core.shapes import Body
 from danmaku_env.core.streams import Stream
 from danmaku_env.shooter.kinds import ItemKind, ParcelKind
@@ -30,10 +30,10 @@ class Bullets(Aligned):
     vy: Annotated[Floats, BULLET_SLOTS]
     side: Annotated[Floats, BULLET_SLOTS]
     id: Annotated[Ints, BULLET_SLOTS]
-    kind: Annotated[Ints, BULLET_SLOTS]  # a BulletKind
+    kind: Annotated[NarrowInts, BULLET_SLOTS]  # a BulletKind
     returns: Annotated[Ints, BULLET_SLOTS]  # how often a pellet was sent back
-    emitter: Annotated[Ints, BULLET_SLOTS]  # whose acceleration and turning it follows
-    steer_until_frame: Annotated[Ints, BULLET_SLOTS]
+    emitter: Annotated[NarrowInts, BULLET_SLOTS]  # whose acceleration and turning it follows
+    steer_until_frame: Annotated[NarrowInts, BULLET_SLOTS]
     gone: Annotated[Bytes, BULLET_SLOTS]  # 1 if marked for the next sweep; numba cannot nest a bool array
 
 
@@ -45,8 +45,8 @@ class Enemies(Aligned):
     vy: Annotated[Floats, MAX_ENEMIES]
     side: Annotated[Floats, MAX_ENEMIES]  # of the box for contact
     turn: Annotated[Floats, MAX_ENEMIES]  # sine of the angle turned a frame
-    turn_from_frame: Annotated[Ints, MAX_ENEMIES]
-    turn_until_frame: Annotated[Ints, MAX_ENEMIES]
+    turn_from_frame: Annotated[NarrowInts, MAX_ENEMIES]
+    turn_until_frame: Annotated[NarrowInts, MAX_ENEMIES]
     hit_points: Annotated[Ints, MAX_ENEMIES]
     id: Annotated[Ints, MAX_ENEMIES]
     kind: Annotated[Ints, MAX_ENEMIES]  # an EnemyKind
@@ -76,6 +76,8 @@ class Attack(Body):
     warning_frames: int  # harmless until it is this old
     lifetime: int  # in frames, or 0 if it lasts until it leaves the field
     bounces: int
+    along_x: float  # the cosine and sine of a laser's angle
+    along_y: float
 
 
 class Lasers(Record):
@@ -300,6 +302,7 @@ class Field(Aligned):
 class Director(Record):
     """When Survival's director next sends each kind of attack."""
 
+    luck: Stream
     pellet_frame: float
     spirit_frame: float
     ex_frame: float

@@ -146,6 +146,8 @@ class Rules(Figures):
     seats: int  # 1 in Survival
     max_frames: int
     rounds_to_win: int
+    earliest_start_frame: int
+    latest_start_frame: int
     repeat_probability: float
     sticky_seats: int  # how many seats, from the first, repeat keys by chance
     chosen_characters: Annotated[Ints, 2]  # by seat; a Character or RANDOM_CHARACTER

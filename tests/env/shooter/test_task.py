@@ -3,8 +3,10 @@ import numpy as np
 import pytest
 
 from danmaku_agents import controller
-from danmaku_env import ENV_IDS, ControllerError, DanmakuError
+from danmaku_env import ENV_IDS, ControllerError, DanmakuError, make_game
 from danmaku_env.core.keys import LEFT, RIGHT, SLOW, UP
+from danmaku_env.recording import RecordEpisodes, Recording, verify
+from danmaku_env.shooter.observe.types import OBSERVERS
 from tests.env.shooter.helpers import wandering_keys
 
 SURVIVAL, VERSUS = ENV_IDS["survival"], ENV_IDS["versus"]
@@ -33,7 +35,7 @@ def started(env_id, seed=0, **keywords):
         ({"frame_skip": 2.5}, "frame_skip must be"),
         ({"repeat_action_probability": 2}, "from 0 to 1"),
         ({"patterns": "trian"}, "did you mean 'train'"),
-        ({"opponent": "attacker"}, r"danmaku_agents.controller\(AGENT\)"),
+        ({"opponent": "attaker"}, "did you mean 'attacker'"),
     ],
 )
 def test_a_bad_keyword_names_its_cause(keywords, message):
@@ -129,3 +131,82 @@ def test_a_failing_opponent_is_named_and_changes_nothing(frame_skip, answer, mes
     with pytest.raises(ControllerError, match=f"Unsteady.*{message}"):
         env.step([LEFT, LEFT])
     assert env.game.snapshot() == before
+
+
+def test_a_late_start_has_that_frames_pressure_and_counts_frames_from_zero():
+    rules = {"least_damage": 0, "most_damage": 0}
+    late, played = (
+        started(SURVIVAL, start_frame=9000, rules=rules),
+        started(SURVIVAL, frame_skip=3000, rules=rules),
+    )
+    for _ in range(3):
+        played.step(0)
+    ours, theirs = (env.game.matches[0].fields[0] for env in (late, played))
+    for name in ("frame", "rank", "speed_scale", "visits", "next_visit_frame"):
+        assert ours[name] == theirs[name]
+    assert late.game.view().opponent.player.card_level == played.game.view().opponent.player.card_level == 9
+    early = started(SURVIVAL)
+    infos = [(late.step(0)[4], early.step(0)[4]) for _ in range(200)]
+    assert (infos[0][0]["frames"], infos[-1][1]["bullets"]) == (1, 0)
+    assert infos[-1][0]["bullets"] > 20
+
+
+def test_the_seed_draws_the_start_frame_from_its_range():
+    game = make_game("survival", 64, start_frame=range(5000, 5003))
+    game.reset(np.arange(64), np.arange(64) // 2)
+    frames = game.matches["fields"]["frame"][:, 0]
+    assert (set(frames), game.settings()["start_frame"]) == ({5000, 5001, 5002}, [5000, 5002])
+    assert (frames[::2] == frames[1::2]).all()
+    assert make_game("survival", start_frame=0).settings() == make_game("survival").settings()
+    assert "start_frame" not in make_game("survival").settings()
+
+
+@pytest.mark.parametrize(
+    ("value", "message"),
+    [(-1, "from 0 to 100,000"), (1.5, "whole number"), ([1, 2, 3], "a pair"), ([9, 3], "after the latest")],
+)
+def test_a_bad_start_frame_names_its_cause(value, message):
+    with pytest.raises(DanmakuError, match=message):
+        gymnasium.make(SURVIVAL, start_frame=value)
+
+
+def test_a_late_start_is_recorded_and_restored(tmp_path):
+    env = RecordEpisodes(gymnasium.make(SURVIVAL, start_frame=(4000, 9000), max_frames=300), tmp_path)
+    env.reset(seed=1)
+    start = env.unwrapped.snapshot()
+    last = [env.step(keys) for keys in wandering_keys(0, 300)][-1]
+    env.close()
+    (file,) = tmp_path.iterdir()
+    verify(Recording.load(file))
+    other = started(SURVIVAL, start_frame=(4000, 9000), max_frames=300)
+    other.restore(start)
+    assert ([other.step(keys) for keys in wandering_keys(0, 300)][-1][0] == last[0]).all()
+    with pytest.raises(DanmakuError, match="configuration"):
+        started(SURVIVAL, start_frame=4000, max_frames=300).restore(start)
+
+
+def test_saving_and_reverting_keep_every_byte_as_pools_grow_and_shrink():
+    game = make_game("versus", 4, difficulty="lunatic")
+    game.reset(np.arange(4), np.arange(4))
+    for stretch in wandering_keys(0, 1500, (4, 2)).reshape(10, -1, 4, 2):
+        game.save()
+        before = game.snapshot()
+        for reverts in (True, False):
+            for keys in stretch:
+                game.advance(keys)
+            if reverts:
+                game.revert()
+                assert game.snapshot() == before
+
+
+@pytest.mark.parametrize("obs_type", OBSERVERS)
+def test_a_step_writes_what_a_view_would_through_resets_and_threads(obs_type):
+    keywords = {"obs_type": obs_type, "num_threads": 2, "frame_skip": 20, "start_frame": 20_000}
+    env = gymnasium.make_vec(SURVIVAL, 21, autoreset_mode="SameStep", **keywords)
+    env.reset(seed=0)
+    endings = 0
+    for keys in wandering_keys(0, 40, (21,)):
+        observations, _, terminated, *_ = env.step(keys)
+        np.testing.assert_equal(observations, env.game.view().observe(obs_type))
+        endings += terminated.sum()
+    assert endings > 0

@@ -1,19 +1,19 @@
 """Each vectorised pass and its compiled loop twin leave the same bits, on the states of random play."""
 
-import copy
-
 import numba
 import numpy as np
 import pytest
 
 from danmaku_env import make_game
 from danmaku_env.core.records import new_records, wipe
-from danmaku_env.shooter.observe import clearance, features, raster
+from danmaku_env.core.shapes import cos, sin
+from danmaku_env.shooter.observe import clearance, entities, features, raster
 from danmaku_env.shooter.state import columns, pools
 from tests.env.shooter.helpers import wandering_keys
 
 f32 = np.float32
 EXTENTS = new_records(raster.Extents, 1)[0]
+MOMENTS = len(clearance.MOMENTS)
 LENS = (-100.0, 150.0, 0.25, 0.2)
 
 
@@ -31,9 +31,9 @@ def games():
         game.reset([0], [seed])
         for frame, keys in enumerate(wandering_keys(seed, 2000, (1, 2))):
             if frame % 250 == 0:
-                found.append(copy.deepcopy(game))
+                found.append(game.snapshot())
             game.advance(keys)
-    return found
+    return game, found
 
 
 def marked(pool, random):
@@ -50,14 +50,25 @@ def disc(random):
     return random.uniform(-144, 144), random.uniform(0, 448), random.uniform(0, 200)
 
 
-def lanes(scratch, random):
-    clearance.place_lanes(scratch.foresight, disc(random)[:2], (4.5, 2.25), 12.0)
-    return scratch.foresight
+def sight(random):
+    return (*disc(random)[:2], 3.0, 4.5, 12.0, int(random.choice([1, MOMENTS])))
+
+
+def placed(scratch, random):
+    clearance.place_lanes(scratch, (*sight(random)[:-1], MOMENTS), 2.25)
+    return scratch
+
+
+def seen(scratch, pool, random):
+    x, y, *rest = sight(random)
+    chosen = (np.clip(x, -136, 136), np.clip(y, 16, 432), *rest)
+    clearance.place_lanes(scratch, chosen, 2.25)
+    return scratch, pool, chosen
 
 
 def gaps(scratch, random):
-    scratch.foresight.gap = random.uniform(-4, 12, len(scratch.foresight.gap))
-    return scratch.foresight
+    scratch.gap = random.uniform(-4, 12, len(scratch.gap))
+    return scratch
 
 
 def course(random):
@@ -69,8 +80,17 @@ def body(field, random):
     attack.shape_kind = random.integers(3)
     attack.x, attack.y, attack.width = disc(random)
     attack.vx, attack.vy, attack.angle = random.uniform(-4, 4, 3)
+    attack.angle = random.choice([attack.angle, 0.0, np.pi / 2, 2e-5])
+    attack.along_x, attack.along_y = cos(attack.angle), sin(attack.angle)
     attack.height, attack.radius = random.uniform(4, 40, 2)
     return attack
+
+
+def ranking(random):
+    """Distances with ties, and some beyond the last band."""
+    memory, count = new_records(entities.Ranking, 1)[0], int(random.choice([0, 5, 40, 1000]))
+    memory.distance[:count] = random.integers(1500, size=count) ** 2 / 4
+    return memory, count, int(random.choice([4, 128]))
 
 
 def canvas():
@@ -90,20 +110,17 @@ CASES = {
     columns.damage_inside: lambda f, r, s, g: (f.enemies, disc(g), 7, r.blast_shares),
     columns.land_shots: lambda f, r, s, g: (setattr(r, "shot_box_margin", 150.0) or f.shots, f.enemies, r),
     columns.mark_dead: lambda f, r, s, g: (wounded(f.enemies, g),),
-    clearance.place_lanes: lambda f, r, s, g: (s.foresight, disc(g)[:2], (4.5, 2.25), 12.0),
-    clearance.narrow_to_squares: lambda f, r, s, g: (
-        lanes(s, g),
-        s,
-        f.bullets,
-        (*disc(g)[:2], 3.0, 16.0, 4.5, 12.0),
-    ),
-    clearance.narrow_to_circle: lambda f, r, s, g: (lanes(s, g), course(g), f32(21)),
+    clearance.place_lanes: lambda f, r, s, g: (s, sight(g), 2.25),
+    clearance.narrow_to_squares: lambda f, r, s, g: seen(s, f.bullets, g),
+    clearance.narrow_to_circle: lambda f, r, s, g: (placed(s, g), MOMENTS, course(g), f32(21)),
     clearance.narrow_to_box: lambda f, r, s, g: (
-        lanes(s, g),
+        placed(s, g),
+        MOMENTS,
         course(g),
         (f32(0.6), f32(0.8)),
         (f32(40), f32(5)),
     ),
+    entities.rank: lambda f, r, s, g: ranking(g),
     features.write_clearance: lambda f, r, s, g: (np.zeros(68, f32), gaps(s, g)),
     features.rank_nearest: lambda f, r, s, g: (f, s),
     raster.paint_squares: lambda f, r, s, g: (canvas(), LENS, f.bullets, 4.0, 200, EXTENTS),
@@ -111,23 +128,27 @@ CASES = {
 }
 
 
-def effects(function, make_arguments, game, seed):
-    game, scratch = copy.deepcopy(game), clearance.new_scratch()[0]
+def effects(function, make_arguments, games, seed):
+    (game, snapshots), scratch = games, clearance.new_scratch()[0]
+    game.restore(snapshots[seed])
     field = game.matches[0].fields[0]
-    arguments = make_arguments(field, game.rules[0], scratch, np.random.default_rng(seed))
+    arguments = make_arguments(field, game.rules.copy()[0], scratch, np.random.default_rng(seed))
     result = function(*arguments)
     arrays = [each.tobytes() for each in arguments if isinstance(each, np.ndarray)]
     nearest = scratch.near[: min(4, field.enemies.count)].tolist() if len(arguments) == 2 else None
-    return result, game.snapshot().state, scratch.foresight.tobytes(), nearest, arrays
+    if make_arguments is CASES[entities.rank]:
+        nearest = arguments[0].order[:result].tolist()
+    lanes = [] if arrays else [scratch[name].tobytes() for name in ("x", "y", "gap")]
+    return result, game.snapshot().state, lanes, nearest, arrays
 
 
 @pytest.mark.parametrize("vectorised", CASES, ids=lambda function: function.__name__)
 def test_twins_agree(vectorised, games):
     loop = numba.njit(lambda *arguments: vectorised(*arguments))
-    seen = set()
-    for seed, game in enumerate(games):
-        expected = effects(vectorised, CASES[vectorised], game, seed)
-        assert effects(loop, CASES[vectorised], game, seed) == expected
-        if expected != effects(lambda *arguments: None, CASES[vectorised], game, seed):
-            seen.add(repr(expected[0]))
-    assert seen - {"0"}, "no state gave this pass anything to do"
+    results = set()
+    for seed in range(len(games[1])):
+        expected = effects(vectorised, CASES[vectorised], games, seed)
+        assert effects(loop, CASES[vectorised], games, seed) == expected
+        if results <= {"0"} and expected != effects(lambda *arguments: None, CASES[vectorised], games, seed):
+            results.add(repr(expected[0]))
+    assert results - {"0"}, "no state gave this pass anything to do"

@@ -37,3 +37,14 @@ def test_pixels_show_the_player_bullets_and_a_laser_that_brightens():
     assert (image[72, 42], image[42, 63], image[30, 21], image[30, 42]) == (255, 200, 96, 0)
     scene.run(5)
     assert scene.game.view().observe("pixels")[0, 30, 21, 0] == 200
+
+
+def test_centred_pixels_resolve_a_near_bullet_and_show_the_edges():
+    scene = Scene()
+    scene.player.x = 120
+    scene.bullet(127, 384 - 9, side=1.0)
+    image = scene.game.view().observe("centred_pixels")[0, :-2, :, 0]
+    assert np.argwhere(image == 255).tolist() == [[41, 41], [41, 42], [42, 41], [42, 42]]
+    assert np.argwhere(image == 200).tolist() == [[37, 45]]
+    assert np.argwhere(image == 0).max(axis=0).tolist() == [74, 54]
+    assert image[75, 0] == image[0, 55] == 48
