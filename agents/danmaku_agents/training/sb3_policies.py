@@ -47,6 +47,9 @@ class ActionMap(nn.Module):
     def __init__(self, design: Design) -> None:
         super().__init__()
         self.sizes = [len(options) for options in design.choices]
+        # A bonus for entropy in the fire keys would bring the chance of a tap to about a half. That fires as
+        # well as tapping always does, but the likeliest action might then never fire.
+        self.explored_choices = 1 if design.network == "egocentric" else len(self.sizes)
         self.whole_words = design.action_type == "keys"
         if self.whole_words:
             words = np.add.outer(*design.choices)
@@ -95,7 +98,7 @@ class ChoiceDistribution(Distribution):
         return total.where(self._map.given[actions.long()], _UNLIKELY) if self._map.whole_words else total
 
     def entropy(self) -> Tensor:
-        log_chances = torch.cat(self._log_chances)
+        log_chances = torch.cat(self._log_chances[: self._map.explored_choices])
         return -(log_chances.exp() * log_chances).sum(dim=0)
 
     def chances(self) -> Tensor:
