@@ -1,21 +1,22 @@
-"""The workload: states from the middle of real games, with the keys that `attacker` went on to press."""
+"""The workload: states from the middle of real games, with the keys that an agent went on to press."""
 
 import dataclasses
 import functools
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from danmaku_agents.registry import controller
-from danmaku_env.core.arrays import Bytes, Ints
+from danmaku_env.core.arrays import Bytes, Floats, Ints
 from danmaku_env.core.game import Game, Snapshot
 from danmaku_env.core.lineup import Lineup
-from danmaku_env.games import make_game
+from danmaku_env.games import describe, make_game
 
-KEYWORDS = {"difficulty": "lunatic", "opponent_character": "laser"}
 STATES = 256
 FRAMES = 128  # played from each state
 LEAST_BULLETS = 100  # live on the player's field, on average over those frames
+_MATCHES = 64  # from which the states are taken
 _FIRST_FRAME = 2000
 _FRAMES_APART = 500
 
@@ -32,31 +33,45 @@ class MidGame:
         return snapshot, np.ascontiguousarray(self.keys[:, chosen])
 
 
+def keywords(name: str) -> dict[str, Any]:
+    """Where there are characters, the one whose attacks cost most to observe, at the highest difficulty."""
+    return {"difficulty": "lunatic", "opponent_character": "laser"} if describe(name).has_weapons else {}
+
+
 @functools.cache
-def mid_game(name: str, count: int = STATES) -> MidGame:
-    game = make_game(name, count, **KEYWORDS)
-    lineup = Lineup(game, [controller("attacker", name)()])
-    lineup.reset(np.arange(count), np.arange(count))
+def mid_game(name: str) -> MidGame:
+    """A match may end while its keys are played, so an env's resets are part of the work."""
+    game = make_game(name, _MATCHES, **keywords(name))
+    lineup = Lineup(game, [controller("attacker" if describe(name).has_weapons else "reflex", name)()])
+    lineup.reset(np.arange(_MATCHES), np.arange(_MATCHES))
     _play(lineup, _FIRST_FRAME)
     states: list[Bytes] = []
     keys: list[Ints] = []
-    while len(states) < count:
-        start = np.frombuffer(game.snapshot().state, dtype=np.uint8).reshape(count, -1)
-        bullet_frames = game.statistics()["bullet_frames"]
-        pressed = _play(lineup, FRAMES)
-        busy = game.statistics()["bullet_frames"] - bullet_frames >= LEAST_BULLETS * FRAMES
-        states += list(start[busy & game.playing])
-        keys += list(pressed.T[busy & game.playing])
+    while len(states) < STATES:
+        start = np.frombuffer(game.snapshot().state, dtype=np.uint8).reshape(_MATCHES, -1)
+        pressed, bullets = _play(lineup, FRAMES)
+        states += list(start[bullets >= LEAST_BULLETS])
+        keys += list(pressed.T[bullets >= LEAST_BULLETS])
         _play(lineup, _FRAMES_APART)
-        ended = np.flatnonzero(~game.playing)
-        lineup.reset(ended, game.seeds[ended] + count)
-    return MidGame(np.array(states[:count]), np.array(keys[:count]).T)
+    return MidGame(np.array(states[:STATES]), np.array(keys[:STATES]).T)
 
 
-def _play(lineup: Lineup, frames: int) -> Ints:
-    pressed = np.zeros((frames, lineup.game.num_matches), dtype=np.int64)
+def live_bullets(game: Any) -> Ints:
+    """Lasers count too."""
+    fields = game.matches["fields"][:, 0]
+    counts: Ints = fields["bullets"]["count"] + fields["lasers"]["count"]
+    return counts
+
+
+def _play(lineup: Lineup, frames: int) -> tuple[Ints, Floats]:
+    """The keys that were pressed, and each match's mean of live bullets."""
+    game, bullets = lineup.game, np.zeros(lineup.game.num_matches)
+    pressed = np.zeros((frames, game.num_matches), dtype=np.int64)
     for frame in range(frames):
         keys = lineup.keys()
-        lineup.game.advance(keys)
+        game.advance(keys)
         pressed[frame] = keys[:, 0]
-    return pressed
+        if len(ended := np.flatnonzero(~game.playing)):
+            lineup.reset(ended, game.seeds[ended] + game.num_matches)
+        bullets += live_bullets(game)
+    return pressed, bullets / frames
