@@ -37,7 +37,7 @@ def _soak(frames: int) -> int:
         stints.append(stint)
         counts = f"{stint.frames:,} frames, {stint.episodes:,} episodes, {stint.faults} faults"
         print(
-            f"{' '.join(stint.setting):<24} {counts}, peak memory {stint.peak_megabytes:.0f} MB", flush=True
+            f"{' '.join(stint.setting):<25} {counts}, peak memory {stint.peak_megabytes:.0f} MB", flush=True
         )
     faults = sum(stint.faults for stint in stints)
     print(f"{sum(stint.frames for stint in stints):,} frames in all, with {faults} faults.")

@@ -63,6 +63,12 @@ def live_bullets(game: Any) -> Ints:
     return counts
 
 
+def restart_ended(lineup: Lineup) -> None:
+    game = lineup.game
+    if len(ended := np.flatnonzero(~game.playing)):
+        lineup.reset(ended, game.seeds[ended] + game.num_matches)
+
+
 def _play(lineup: Lineup, frames: int) -> tuple[Ints, Floats]:
     """The keys that were pressed, and each match's mean of live bullets."""
     game, bullets = lineup.game, np.zeros(lineup.game.num_matches)
@@ -71,7 +77,6 @@ def _play(lineup: Lineup, frames: int) -> tuple[Ints, Floats]:
         keys = lineup.keys()
         game.advance(keys)
         pressed[frame] = keys[:, 0]
-        if len(ended := np.flatnonzero(~game.playing)):
-            lineup.reset(ended, game.seeds[ended] + game.num_matches)
+        restart_ended(lineup)
         bullets += live_bullets(game)
     return pressed, bullets / frames

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import gymnasium
 import numpy as np
 
-from danmaku_agents.speed.trial import Lap, Trial, seconds_for
+from danmaku_agents.speed.trial import Lap, Trial, resetting_step, seconds_for
 
 _STARPILOT_ENVS = 16
 
@@ -15,12 +15,7 @@ def _gymnasium_trial(name: str, env: gymnasium.Env[object, int], steps: int) -> 
     env.reset(seed=0)
     env.action_space.seed(0)
     actions = [int(env.action_space.sample()) for _ in range(steps)]
-
-    def step(action: int) -> None:
-        _, _, terminated, truncated, _ = env.step(action)
-        if terminated or truncated:
-            env.reset()
-
+    step = resetting_step(env)
     return Trial(name, lambda: Lap(steps / seconds_for(step, actions)))
 
 

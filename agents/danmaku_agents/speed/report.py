@@ -10,7 +10,7 @@ from danmaku_agents.speed.peers import installed_peers
 from danmaku_agents.speed.suites import SUITES
 from danmaku_agents.speed.trial import Trial, run_in_turns
 from danmaku_env.core.errors import check_name
-from danmaku_env.shooter.game import MATCH_BYTES
+from danmaku_env.games import games_of, make_game
 
 
 def measure(suites: Sequence[str], rounds: int) -> tuple[Table, list[str]]:
@@ -33,7 +33,8 @@ def measure(suites: Sequence[str], rounds: int) -> tuple[Table, list[str]]:
     headings += [("times", peer.name) for peer in peers] + [("times one", "thread")]
     rows = [_row(trial, peers, trials) for trial in peers + trials]
     title = f"Median of {rounds} rounds, in each of which every row ran once"
-    return Table(title, headings, rows), [f"A shooter match takes {MATCH_BYTES:,} bytes.", *notes]
+    sizes = ", ".join(f"{name} {len(make_game(name).snapshot().state):,}" for name in games_of("shooter"))
+    return Table(title, headings, rows), [f"Bytes in a match: {sizes}.", *notes]
 
 
 def _row(trial: Trial, peers: list[Trial], trials: list[Trial]) -> list[str]:

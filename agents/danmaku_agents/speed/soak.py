@@ -1,6 +1,5 @@
-"""A long run over every character and difficulty that looks for errors, non-finite values and leaks."""
+"""A long run over every shooter game, difficulty and character that looks for errors, non-finite values and leaks."""
 
-import itertools
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,18 +10,27 @@ import numpy as np
 
 from danmaku_agents.bound_agent import make
 from danmaku_env.core.keys import BOMB, KEY_WORDS
-from danmaku_env.games import ENV_IDS
+from danmaku_env.games import NEWEST_IDS, describe, games_of
 from danmaku_env.shooter.kinds import CHARACTER_NAMES, DIFFICULTIES
+from danmaku_env.shooter.observe.types import OBSERVERS
 
 _ENVS = 64
-_CHECK_EVERY = 64  # steps between looks at the objects; observations and rewards are checked at every step
+_CHECK_EVERY = (
+    64  # steps between looks at objects and images; observations and rewards are checked at every step
+)
 _MOTION = ("x", "y", "vx", "vy")
-SETTINGS = list(itertools.product(("survival", "versus"), DIFFICULTIES, CHARACTER_NAMES))
+_FAMILY_SETS = ("train", "held-out")
+SETTINGS = [
+    (name, difficulty, variant)
+    for name in games_of("shooter")
+    for difficulty in DIFFICULTIES
+    for variant in (_FAMILY_SETS if describe(name).has_levels else CHARACTER_NAMES)
+]
 
 
 @dataclass(frozen=True)
 class Stint:
-    setting: tuple[str, str, str]  # game, difficulty and character
+    setting: tuple[str, str, str]  # game, difficulty, and character or families
     frames: int
     episodes: int
     faults: int  # steps with a value that is not finite, or an observation outside its space
@@ -30,38 +38,43 @@ class Stint:
 
 
 def soak(frames: int) -> Iterator[Stint]:
-    """Share the frames among all settings. Half of the envs play `cpu`, and half press random keys."""
+    """Share the frames among all settings. Half of the envs play an agent, and half press random keys."""
     steps = -(-frames // (len(SETTINGS) * _ENVS))
     for index, setting in enumerate(SETTINGS):
         yield _stint(setting, steps, seed=index * _ENVS)
 
 
 def _stint(setting: tuple[str, str, str], steps: int, seed: int) -> Stint:
-    name, difficulty, character = setting
-    keywords: dict[str, Any] = {
-        "difficulty": difficulty,
-        "character": character,
-        "opponent_character": "random",
-        "patterns": "all",
-    }
-    env: Any = gymnasium.make_vec(ENV_IDS[name], _ENVS, autoreset_mode="SameStep", **keywords)
-    env.reset(seed=seed)
-    agent, random = make("cpu", env), np.random.default_rng(seed)
+    name, difficulty, variant = setting
+    game = describe(name)
+    characters = {"character": variant, "opponent_character": "random", "patterns": "all"}
+    keywords: dict[str, Any] = {"families": variant} if game.has_levels else characters
+    env: Any = gymnasium.make_vec(
+        NEWEST_IDS[name], _ENVS, autoreset_mode="SameStep", difficulty=difficulty, **keywords
+    )
+    observations, _ = env.reset(seed=seed)
+    agent, random = make("cpu" if game.has_weapons else "reflex", env), np.random.default_rng(seed)
     episodes = faults = 0
     for step in range(steps):
-        keys = agent.predict()[0]
+        keys = agent.predict(observations)[0]
         keys[::2] = random.integers(KEY_WORDS, size=_ENVS // 2) & (
             KEY_WORDS - 1 if step % 500 == 0 else ~BOMB
         )
         observations, rewards, terminated, truncated, _ = env.step(keys)
         sound = np.abs(observations).max() <= 1 and np.isfinite(rewards).all()
         if step % _CHECK_EVERY == 0:
-            view = env.game.view()
-            tables = (view.hazards(), view.opponent.hazards())
-            sound = sound and all(np.isfinite(table.rows[key]).all() for table in tables for key in _MOTION)
+            sound = sound and _is_sound(env.game.view())
         faults += not sound
         episodes += int(np.count_nonzero(terminated | truncated))
     return Stint(setting, steps * _ENVS, episodes, faults, _peak_megabytes())
+
+
+def _is_sound(view: Any) -> bool:
+    tables = (view.hazards(), view.opponent.hazards())
+    columns = [table.rows[key] for table in tables for key in _MOTION]
+    for observations in map(view.observe, OBSERVERS):
+        columns += observations.values() if isinstance(observations, dict) else [observations]
+    return all(np.isfinite(column).all() for column in columns)
 
 
 def _peak_megabytes() -> float:

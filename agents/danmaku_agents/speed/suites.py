@@ -2,6 +2,7 @@
 
 import functools
 import importlib.util
+import itertools
 from collections.abc import Callable, Iterator
 from time import perf_counter
 from typing import Any
@@ -10,13 +11,15 @@ import gymnasium
 import numpy as np
 
 from danmaku_agents.registry import controller
-from danmaku_agents.speed.mid_game import FRAMES, STATES, mid_game
-from danmaku_agents.speed.trial import Lap, Trial, seconds_for
+from danmaku_agents.speed.mid_game import FRAMES, STATES, keywords, live_bullets, mid_game, restart_ended
+from danmaku_agents.speed.trial import Lap, Trial, resetting_step, seconds_for
 from danmaku_env.core.game import Game
 from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.lineup import Lineup
-from danmaku_env.games import ENV_IDS, make_game
+from danmaku_env.games import NEWEST_IDS, describe, games_of, make_game
+from danmaku_env.shooter.observe.types import OBSERVERS
 
+_SOLO_GAMES = [name for name in games_of("shooter") if not describe(name).has_opponent]
 _SINGLE_STATES = 32  # that a single env plays in turn
 _BATCH_SIZES = (1, 4, 16, 64, 256, 1024, 2560)
 _WINDOW_FRAMES = 30  # drawings of the busiest frame of a round
@@ -29,37 +32,53 @@ def _from_mid_game(
     """Time `step` on the mid-game keys, which `shape` turns into its actions."""
     starts = range(0, max(_SINGLE_STATES, game.num_matches), game.num_matches)
 
-    def run() -> Lap:
-        seconds, steps, bullet_frames, frames = 0.0, 0, 0, 0
+    def restored(first: int) -> Any:
+        snapshot, keys = mid_game(game.name).pick(game, first)
+        game.restore(snapshot)
+        return shape(keys)
+
+    @functools.cache
+    def bullets() -> float:
+        counts = []
         for first in starts:
-            snapshot, keys = mid_game(game.name).pick(game, first)
-            game.restore(snapshot)
-            actions = shape(keys)
-            seeds, bullets_before, frames_before = game.seeds, game.statistics()["bullet_frames"], game.frames
+            for action in restored(first):
+                step(action)
+                counts.append(live_bullets(game))
+        return float(np.mean(counts))
+
+    def run() -> Lap:
+        seconds, steps = 0.0, 0
+        for actions in map(restored, starts):
             seconds += seconds_for(step, actions)
             steps += len(actions) * game.num_matches
-            same = game.seeds == seeds
-            bullet_frames += (game.statistics()["bullet_frames"] - bullets_before)[same].sum()
-            frames += (game.frames - frames_before)[same].sum()
-        return Lap(steps / seconds, bullet_frames / frames)
+        return Lap(steps / seconds, bullets())
 
     return run
 
 
 def _bare(name: str) -> Trial:
-    game = make_game(name, STATES)
+    game = make_game(name, STATES, **keywords(name))
+
+    def step(keys: Any) -> None:
+        game.advance(keys)
+        restart_ended(Lineup(game))
 
     def with_cpu(keys: Any) -> Any:
         return np.stack([keys, np.full_like(keys, BUILT_IN)][: len(game.seats)], axis=-1)
 
-    return Trial(f"{name}, bare simulation", _from_mid_game(game, game.advance, with_cpu), STATES)
+    return Trial(f"{name}, bare simulation", _from_mid_game(game, step, with_cpu), STATES)
 
 
 def _vector(
     name: str, obs_type: str = "features", envs: int = STATES, threads: int = 1, frame_skip: int = 1
 ) -> Trial:
     env: Any = gymnasium.make_vec(
-        ENV_IDS[name], envs, obs_type=obs_type, num_threads=threads, frame_skip=frame_skip
+        NEWEST_IDS[name],
+        envs,
+        obs_type=obs_type,
+        num_threads=threads,
+        frame_skip=frame_skip,
+        **keywords(name),
     )
     env.reset(seed=0)
     run = _from_mid_game(env.game, env.step, lambda keys: keys[::frame_skip])
@@ -67,28 +86,29 @@ def _vector(
 
 
 def _single(name: str) -> Trial:
-    env: Any = gymnasium.make(ENV_IDS[name])
+    env: Any = gymnasium.make(NEWEST_IDS[name], **keywords(name))
     env.reset(seed=0)
-    return Trial(
-        f"{name}, gym.make", _from_mid_game(env.unwrapped.game, env.step, lambda keys: keys[:, 0].tolist())
-    )
+    run = _from_mid_game(env.unwrapped.game, resetting_step(env), lambda keys: keys[:, 0].tolist())
+    return Trial(f"{name}, gym.make", run)
 
 
-def _pursuit() -> Trial:
-    env = gymnasium.make_vec(ENV_IDS["pursuit"], STATES)
+def _from_the_start(name: str) -> Trial:
+    env = gymnasium.make_vec(NEWEST_IDS[name], STATES)
     env.reset(seed=0)
     actions = np.random.default_rng(0).integers(256, size=(FRAMES, STATES))
-    return Trial("pursuit, features", lambda: Lap(actions.size / seconds_for(env.step, actions)), STATES)
+    return Trial(f"{name}, features", lambda: Lap(actions.size / seconds_for(env.step, actions)), STATES)
 
 
 def _envs() -> Iterator[Trial]:
-    for name in ("survival", "versus"):
+    for name in games_of("shooter"):
         yield from (_bare(name), _vector(name), _single(name))
-    yield _pursuit()
+    yield from map(_from_the_start, games_of("grid"))
 
 
 def _observations() -> Iterator[Trial]:
-    return (_vector("survival", obs_type) for obs_type in ("entities", "grid", "pixels"))
+    return (
+        _vector(name, obs_type) for obs_type in OBSERVERS if obs_type != "features" for name in _SOLO_GAMES
+    )
 
 
 def _batches() -> Iterator[Trial]:
@@ -96,8 +116,10 @@ def _batches() -> Iterator[Trial]:
 
 
 def _threads() -> Iterator[Trial]:
-    for envs in (256, 1024, 2560):
-        yield from (_vector("survival", envs=envs, threads=threads, frame_skip=4) for threads in (1, 2))
+    for envs, frame_skip in itertools.product((256, 1024), (1, 4)):
+        yield from (
+            _vector("survival", envs=envs, threads=threads, frame_skip=frame_skip) for threads in (1, 2)
+        )
 
 
 def _training() -> Iterator[Trial]:
@@ -105,9 +127,13 @@ def _training() -> Iterator[Trial]:
         from danmaku_agents.training import steps_per_second
         from danmaku_agents.training.settings import resolve
 
-        settings = resolve({"env": "survival"})
-        shape = (settings.param["n_envs"], settings.param["threads"], settings.set["frame_skip"])
-        yield Trial("survival, PPO training", lambda: Lap(steps_per_second("survival", updates=2)), *shape)
+        def run(name: str) -> Lap:
+            return Lap(steps_per_second(name, updates=2))
+
+        for name in _SOLO_GAMES:
+            settings = resolve({"env": name})
+            shape = (settings.param["n_envs"], settings.param["threads"], settings.set.get("frame_skip", 1))
+            yield Trial(f"{name}, PPO training", functools.partial(run, name), *shape)
 
 
 def _lua() -> Iterator[Trial]:

@@ -33,6 +33,15 @@ class Trial:
         )
 
 
+def resetting_step(env: Any) -> Callable[[int], None]:
+    def step(action: int) -> None:
+        _, _, terminated, truncated, _ = env.step(action)
+        if terminated or truncated:
+            env.reset()
+
+    return step
+
+
 def seconds_for(step: Callable[[Any], object], actions: Iterable[Any]) -> float:
     began = perf_counter()
     for action in actions:
