@@ -1,4 +1,4 @@
-"""A long run over every shooter game, difficulty and character that looks for errors, non-finite values and leaks."""
+"""A long run of every shooter game in every setting, which looks for errors, non-finite values and leaks."""
 
 import sys
 from collections.abc import Iterator
@@ -15,9 +15,7 @@ from danmaku_env.shooter.kinds import CHARACTER_NAMES, DIFFICULTIES
 from danmaku_env.shooter.observe.types import OBSERVERS
 
 _ENVS = 64
-_CHECK_EVERY = (
-    64  # steps between looks at objects and images; observations and rewards are checked at every step
-)
+_CHECK_EVERY = 64  # steps between looks at objects and images; `features` and rewards get one every step
 _MOTION = ("x", "y", "vx", "vy")
 _FAMILY_SETS = ("train", "held-out")
 SETTINGS = [

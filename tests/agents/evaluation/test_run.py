@@ -79,7 +79,10 @@ def test_an_interrupted_run_keeps_its_episodes_and_goes_on(stall_flag):
     stall_flag.touch()
     options = ["--env", "pursuit", "--map", "open", "--episodes", "6", "--jobs", "1", "--out", "r.json"]
     with subprocess.Popen(
-        [sys.executable, "-m", "danmaku_cli", "bench", *agents, *options], stderr=subprocess.PIPE
+        [sys.executable, "-m", "danmaku_cli", "bench", *agents, *options],
+        stderr=subprocess.PIPE,
+        # A shell's background job ignores the signal, and so would its children.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as run:
         wait_for(lambda: stall_flag.with_suffix(".stalled").exists() and not stall_flag.exists())
         wait_for(lambda: len(load_results("r.json").episodes) == 6)

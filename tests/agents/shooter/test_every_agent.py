@@ -1,11 +1,7 @@
 """What all of the shooter's agents promise, in the real game."""
 
 import copy
-import os
 import pickle
-import subprocess
-import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,6 +12,7 @@ from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.lineup import Lineup
 from danmaku_env.games import make_game
 from tests.agents.shooter.helpers import advance, digest_of_keys, play, started_lineup
+from tests.processes import python
 
 AGENTS = [name for name, entry in BASELINES.items() if ".shooter." in entry.classes.get("versus", "")]
 AGENTS.remove("cpu")
@@ -127,14 +124,9 @@ def test_keys_before_reset_is_refused(name, mid_match):
 
 
 def test_plain_numpy_gives_the_same_keys():
-    code = f"from tests.agents.shooter.helpers import digest_of_keys; print(digest_of_keys({AGENTS}))"
-    plain = subprocess.check_output(
-        [sys.executable, "-c", code],
-        cwd=Path(__file__).parents[3],
-        env={**os.environ, "NUMBA_DISABLE_JIT": "1"},
-        text=True,
-    )
-    assert plain.strip() == digest_of_keys(AGENTS)
+    names = [name for name in AGENTS if name != "reflex"]  # which is plain NumPy over `features` already
+    code = f"from tests.agents.shooter.helpers import digest_of_keys; print(digest_of_keys({names}))"
+    assert python("-c", code, NUMBA_DISABLE_JIT="1").stdout.strip() == digest_of_keys(names)
 
 
 def test_searching_pays():

@@ -22,8 +22,8 @@ def toy(tmp_path):
     return package
 
 
-def run(toy, **variables):
-    code = "from danmaku_toy.entry import run; print(run())"
+def run(toy, first="", **variables):
+    code = f"{first}\nfrom danmaku_toy.entry import run; print(run())"
     result = python("-B", "-c", code, cwd=toy.parent, **{"NUMBA_CACHE_DIR": ""} | variables)
     return int(result.stdout), "compiling" in result.stderr
 
@@ -41,3 +41,19 @@ def test_it_runs_with_nowhere_to_write(toy):
     blocker.touch()
     assert run(toy, HOME=str(blocker), XDG_CACHE_HOME=str(blocker)) == (1, True)
     assert not list(toy.parent.rglob("*.nbc"))
+
+
+def test_a_damaged_file_is_compiled_again_and_replaced(toy):
+    run(toy)
+    (file,) = toy.rglob("*.nbc")
+    whole = file.read_bytes()
+    for damaged in (b"", whole[: len(whole) // 2], whole[:500] + bytes(512) + whole[1012:]):
+        file.write_bytes(damaged)
+        assert run(toy) == (1, True)
+    assert run(toy) == (1, False)
+
+
+def test_a_full_disk_costs_only_the_compile(toy):
+    no_room = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
+    assert run(toy, no_room) == (1, True)
+    assert not list((toy / "__pycache__").iterdir())
