@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from danmaku_env.barrage.prefetch import prefetch_next
 from danmaku_env.barrage.rules import start_match, step_match, write_report
 from danmaku_env.barrage.state import Library, Match
 from danmaku_env.core.arrays import Ints
@@ -30,5 +31,15 @@ def play(
 ) -> None:
     rules, scratch = rulebook[0], scratches[0]
     play_batch(
-        step_match, write_report, (library,), matches, rules, scratch, codes, frames, new_step, reports
+        step_match,
+        write_report,
+        prefetch_next,
+        (library,),
+        matches,
+        rules,
+        scratch,
+        codes,
+        frames,
+        new_step,
+        reports,
     )

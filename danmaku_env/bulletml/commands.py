@@ -4,6 +4,7 @@ import math
 
 from danmaku_env.bulletml.code import NO_ACTIONS, Code, Command, Mode, Op
 from danmaku_env.bulletml.degrees import direction_of, heading, wrapped
+from danmaku_env.bulletml.motions import Motion, entry_of, motion_of
 from danmaku_env.bulletml.pools import add_runner
 from danmaku_env.bulletml.stacks import call, end_commands, evaluate, leave, pop, push
 from danmaku_env.bulletml.state import (
@@ -18,7 +19,6 @@ from danmaku_env.bulletml.state import (
     Machine,
     Runner,
 )
-from danmaku_env.core.arrays import Floats
 from danmaku_env.core.jit import compiled
 
 Place = tuple[float, float]
@@ -28,9 +28,9 @@ _DEFAULT_SPEED = 1.0
 
 
 @compiled
-def run_commands(machine: Machine, code: Code, runner: Runner, motion: Floats, place: Place) -> None:
+def run_commands(machine: Machine, code: Code, index: int, place: Place) -> None:
     """Up to the next wait. A runner that uses up the frame's fuel or the stacks' room is cut short."""
-    values = machine.operands
+    runner, motion, values = machine.runners[index], motion_of(machine, index), machine.operands
     direction = speed = UNSET  # of the bullet about to be fired
     acted = False
     while runner.command != NONE and runner.clock <= machine.frame:
@@ -55,14 +55,14 @@ def run_commands(machine: Machine, code: Code, runner: Runner, motion: Floats, p
         elif op == Op.VANISH.value:
             _vanish(machine, runner)
         elif op == Op.CHANGE_DIRECTION.value:
-            _turn(machine, runner, motion, place, command.mode)
+            _turn(machine, index, motion, place, command.mode)
         elif op == Op.CHANGE_SPEED.value:
-            _change(runner, motion, SPEED, command.mode, int(values[0]), values[1])
+            _change(machine, index, SPEED, command.mode, int(values[0]), values[1])
             if command.mode != Mode.SEQUENCE.value:
-                runner.last_speed = runner.goals[SPEED]
+                runner.last_speed = machine.motions.goal[entry_of(index, SPEED)]
         elif op == Op.ACCELERATE.value:
-            _change(runner, motion, DRIFT_X, command.mode, int(values[0]), values[1])
-            _change(runner, motion, DRIFT_Y, command.y_mode, int(values[0]), values[2])
+            _change(machine, index, DRIFT_X, command.mode, int(values[0]), values[1])
+            _change(machine, index, DRIFT_Y, command.y_mode, int(values[0]), values[2])
         elif op == Op.NEXT_ACTION.value:
             if acted:  # the next action starts a frame late, and its first wait makes up for that
                 return
@@ -101,7 +101,7 @@ def _aim(machine: Machine, place: Place) -> float:
 
 @compiled
 def _direction(
-    machine: Machine, runner: Runner, motion: Floats, place: Place, mode: int, value: float
+    machine: Machine, runner: Runner, motion: Motion, place: Place, mode: int, value: float
 ) -> float:
     if mode == Mode.ABSOLUTE.value:
         return wrapped(value)
@@ -113,7 +113,7 @@ def _direction(
 
 
 @compiled
-def _speed(runner: Runner, motion: Floats, mode: int, value: float) -> float:
+def _speed(runner: Runner, motion: Motion, mode: int, value: float) -> float:
     if mode == Mode.SEQUENCE.value:
         return _DEFAULT_SPEED if runner.last_speed == UNSET else value + runner.last_speed
     return value + motion[SPEED] if mode == Mode.RELATIVE.value else value
@@ -135,8 +135,8 @@ def _fire(
         runner = add_runner(machine, command.target, int(parent.emitter), slot, count)
         if runner == NONE:
             return
-        motion = machine.runners[runner].motion
-        motion[DIRECTION], motion[SPEED] = direction, speed
+        values = machine.motions.value
+        values[entry_of(runner, DIRECTION)], values[entry_of(runner, SPEED)] = direction, speed
     pool.count += 1
     machine.births += 1
     along_x, along_y = heading(direction)
@@ -160,23 +160,23 @@ def _vanish(machine: Machine, runner: Runner) -> None:
 
 
 @compiled
-def _turn(machine: Machine, runner: Runner, motion: Floats, place: Place, mode: int) -> None:
-    term, value = int(machine.operands[0]), machine.operands[1]
+def _turn(machine: Machine, index: int, motion: Motion, place: Place, mode: int) -> None:
+    runner, term, value = machine.runners[index], int(machine.operands[0]), machine.operands[1]
     if mode != Mode.SEQUENCE.value:
         one_way = _direction(machine, runner, motion, place, mode, value) - motion[DIRECTION]
         other_way = one_way - 360.0 if one_way > 0.0 else one_way + 360.0
         mode, value = Mode.RELATIVE.value, one_way if abs(one_way) < abs(other_way) else other_way
-    _change(runner, motion, DIRECTION, mode, term, value)
+    _change(machine, index, DIRECTION, mode, term, value)
 
 
 @compiled
-def _change(runner: Runner, motion: Floats, quantity: int, mode: int, term: int, value: float) -> None:
+def _change(machine: Machine, index: int, quantity: int, mode: int, term: int, value: float) -> None:
     """It replaces an earlier change of the same quantity."""
     if mode == Mode.ABSENT.value:
         return
-    goal = value
+    start, goal, clock = motion_of(machine, index)[quantity], value, int(machine.runners[index].clock)
     if mode != Mode.ABSOLUTE.value:
-        goal = motion[quantity] + (value * term if mode == Mode.SEQUENCE.value else value)
-    frames = min(max(term, 1), NEVER - int(runner.clock))
-    runner.goals[quantity], runner.rates[quantity] = goal, (goal - motion[quantity]) / frames
-    runner.change_ends[quantity] = int(runner.clock) + frames
+        goal = start + (value * term if mode == Mode.SEQUENCE.value else value)
+    motions, entry, frames = machine.motions, entry_of(index, quantity), min(max(term, 1), NEVER - clock)
+    motions.goal[entry], motions.rate[entry] = goal, (goal - start) / frames
+    motions.end_frame[entry] = max(clock + frames, machine.frame + 1)  # a runner's clock may be behind

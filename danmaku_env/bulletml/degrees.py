@@ -5,10 +5,12 @@ frame and adds up its errors; a series is faster and finer, and gives the same b
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
 from danmaku_env.core.jit import compiled
+from danmaku_env.core.vectors import floor, where
 
 DOWN = 180.0
 
@@ -19,22 +21,23 @@ _ARCTANGENT = tuple((-1) ** n / (2 * n + 1) for n in reversed(range(10)))
 
 
 @compiled
-def _series(coefficients: tuple[float, ...], square: float) -> float:
-    total = 0.0
-    for coefficient in coefficients:
+def _series(coefficients: tuple[float, ...], square: Any) -> Any:
+    total = coefficients[0] * square + coefficients[1]
+    for coefficient in coefficients[2:]:
         total = total * square + coefficient
     return total
 
 
 @compiled
-def heading(direction: float) -> tuple[float, float]:
-    """The unit vector, with y downward."""
-    quarters = float(np.floor(direction * (1 / 90) + 0.5))
+def heading(direction: Any) -> tuple[Any, Any]:
+    """The unit vector, with y downward, of one direction or of several."""
+    quarters = floor(direction * (1 / 90) + 0.5)
     rest = (direction - quarters * 90.0) * (math.pi / 180)
     sine, cosine = rest * _series(_SINE, rest * rest), _series(_COSINE, rest * rest)
-    quadrant = int(quarters) & 3
-    x, y = (cosine, sine) if quadrant & 1 else (sine, -cosine)
-    return (-x, -y) if quadrant & 2 else (x, y)
+    quadrant = quarters - floor(quarters * 0.25) * 4.0
+    sideways, opposite = (quadrant == 1.0) | (quadrant == 3.0), quadrant >= 2.0
+    x, y = where(sideways, cosine, sine), where(sideways, sine, cosine * -1.0)
+    return where(opposite, x * -1.0, x), where(opposite, y * -1.0, y)
 
 
 @compiled
@@ -46,7 +49,7 @@ def direction_of(dx: float, dy: float) -> float:
     slope = min(across, along) / max(across, along)
     for _ in range(2):  # each halves the angle
         slope /= 1.0 + math.sqrt(1.0 + slope * slope)
-    angle = slope * _series(_ARCTANGENT, slope * slope) * (4 * 180 / math.pi)
+    angle: float = slope * _series(_ARCTANGENT, slope * slope) * (4 * 180 / math.pi)
     angle = 90.0 - angle if across > along else angle
     angle = 180.0 - angle if dy > 0.0 else angle
     return angle if dx > 0.0 else -angle

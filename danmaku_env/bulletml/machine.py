@@ -7,9 +7,9 @@ import numpy as np
 from danmaku_env.bulletml.code import MAX_PARAMETERS, Code
 from danmaku_env.bulletml.commands import run_commands
 from danmaku_env.bulletml.degrees import DOWN
-from danmaku_env.bulletml.pools import add_runner, finish_runner, pack_runners, remove_bullet, velocity_of
-from danmaku_env.bulletml.state import DIRECTION, NEVER, NONE, QUANTITIES, Machine, Runner
-from danmaku_env.core.arrays import Floats
+from danmaku_env.bulletml.motions import entry_of, follow_changes, last_change_frame, velocity_of
+from danmaku_env.bulletml.pools import add_runner, finish_runner, pack_runners, remove_bullet
+from danmaku_env.bulletml.state import DIRECTION, NEVER, NONE, QUANTITIES, Machine
 from danmaku_env.core.jit import compiled, twin_of
 from danmaku_env.core.vectors import (
     LANES,
@@ -64,6 +64,7 @@ def run_frame(machine: Machine, code: Code, bounds: Bounds) -> None:
     machine.fuel = FUEL
     pack_runners(machine)
     older = machine.bullets.count
+    follow_changes(machine)
     wake_runners(machine, code)
     for index in range(machine.emitter_count):
         emitter = machine.emitters[index]
@@ -85,9 +86,8 @@ def _wake_runners_loop(machine: Machine, code: Code) -> None:
     for first in range(0, count, WORD_SLOTS):
         due = 0
         for i in range(first, min(first + WORD_SLOTS, count), LANES):
-            due |= bits((load(machine.wake_frames, i) <= machine.frame) & (slots_from(i) < count)) << (
-                i - first
-            )
+            wakes = (load(machine.wake_frames, i) <= machine.frame) & (slots_from(i) < count)
+            due |= bits(wakes) << (i - first)
         while due:
             index, due = first + lowest_bit(due), due & (due - 1)
             _wake(machine, code, index)
@@ -97,35 +97,31 @@ def _wake_runners_loop(machine: Machine, code: Code) -> None:
 def _wake(machine: Machine, code: Code, index: int) -> None:
     runner, pool = machine.runners[index], machine.bullets
     slot, emitter = int(runner.bullet), machine.emitters[runner.emitter]
-    motion = emitter.motion if slot == NONE else runner.motion
-    if _follow_changes(runner, motion, machine.frame):
-        if slot == NONE:
-            emitter.vx, emitter.vy = velocity_of(motion, machine.scale)
-        else:
-            pool.vx[slot], pool.vy[slot] = velocity_of(motion, machine.scale)
+    if slot == NONE:
+        _steer_emitter(machine, index)
     if runner.clock <= machine.frame and machine.fuel >= 0:
         place = (emitter.x, emitter.y) if slot == NONE else (pool.x[slot], pool.y[slot])
-        run_commands(machine, code, runner, motion, place)
-    ends = runner.change_ends
-    if ends[0] | ends[1] | ends[2] | ends[3]:
+        run_commands(machine, code, index, place)
+    last_change = last_change_frame(machine.motions, index)
+    if slot == NONE and last_change > machine.frame:
         machine.wake_frames[index] = machine.frame + 1
-    elif runner.command == NONE:
-        finish_runner(machine, index)
-    else:
+    elif runner.command != NONE:
         machine.wake_frames[index] = runner.clock
+    elif last_change > machine.frame:
+        machine.wake_frames[index] = min(last_change, NEVER - 1)
+    else:
+        finish_runner(machine, index)
 
 
 @compiled
-def _follow_changes(runner: Runner, motion: Floats, frame: int) -> bool:
-    changed = False
+def _steer_emitter(machine: Machine, index: int) -> None:
+    """A top action's changes reach its emitter in its turn, so earlier top actions do not see them yet."""
+    emitter, motions = machine.emitters[machine.runners[index].emitter], machine.motions
     for quantity in range(QUANTITIES):
-        if runner.change_ends[quantity]:
-            left = max(int(runner.change_ends[quantity]) - frame, 0)
-            motion[quantity] = runner.goals[quantity] - runner.rates[quantity] * left
-            if left == 0:
-                runner.change_ends[quantity] = 0
-            changed = True
-    return changed
+        if motions.end_frame[entry_of(index, quantity)] >= machine.frame:
+            emitter.motion[quantity] = motions.value[entry_of(index, quantity)]
+    if last_change_frame(motions, index) >= machine.frame:
+        emitter.vx, emitter.vy = velocity_of(emitter.motion, machine.scale)
 
 
 @compiled

@@ -1,26 +1,10 @@
 """Adding and removing runners and bullets. Whatever finds no room is counted as dropped."""
 
-from danmaku_env.bulletml.degrees import heading
+from danmaku_env.bulletml.motions import clear_motion, move_motion
 from danmaku_env.bulletml.stacks import end_commands, open_scope
-from danmaku_env.bulletml.state import (
-    DIRECTION,
-    DRIFT_X,
-    DRIFT_Y,
-    NEVER,
-    NONE,
-    SPEED,
-    UNSET,
-    Machine,
-)
-from danmaku_env.core.arrays import Floats
+from danmaku_env.bulletml.state import NEVER, NONE, UNSET, Machine
 from danmaku_env.core.jit import compiled
 from danmaku_env.core.records import wipe
-
-
-@compiled
-def velocity_of(motion: Floats, scale: float) -> tuple[float, float]:
-    x, y = heading(motion[DIRECTION])
-    return (x * motion[SPEED] + motion[DRIFT_X]) * scale, (y * motion[SPEED] + motion[DRIFT_Y]) * scale
 
 
 @compiled
@@ -49,6 +33,7 @@ def finish_runner(machine: Machine, index: int) -> None:
     """Its bullet flies on."""
     runner = machine.runners[index]
     end_commands(machine, runner)
+    clear_motion(machine.motions, index)
     if runner.bullet == NONE:
         machine.emitters[runner.emitter].running -= 1
     else:
@@ -70,6 +55,7 @@ def pack_runners(machine: Machine) -> None:
         if kept < index:
             machine.runners[kept] = machine.runners[index]
             machine.wake_frames[kept] = machine.wake_frames[index]
+            move_motion(machine.motions, index, kept)
             if machine.runners[kept].bullet != NONE:
                 machine.bullets.runner[machine.runners[kept].bullet] = kept
         kept += 1

@@ -53,12 +53,17 @@ class Runner(Record):
     emitter: Narrow  # where it began, for a bullet too
     stack: Narrow  # the top cell
     scope: Narrow  # the cell of $1, with the other parameters below it
-    change_ends: Annotated[Narrows, QUANTITIES]  # the frame, or 0 while a quantity is not changing
-    motion: Annotated[Floats, QUANTITIES]  # a bullet's; top actions share their emitter's
-    goals: Annotated[Floats, QUANTITIES]
-    rates: Annotated[Floats, QUANTITIES]  # a frame
     last_direction: float  # what `sequence` goes on from, or UNSET
     last_speed: float
+
+
+class Motions(Aligned):
+    """Each quantity of each runner, where `entry_of` says. A free slot's values and end frames are 0."""
+
+    value: Annotated[Floats, QUANTITIES * RUNNER_SLOTS]
+    goal: Annotated[Floats, QUANTITIES * RUNNER_SLOTS]
+    rate: Annotated[Floats, QUANTITIES * RUNNER_SLOTS]  # a frame
+    end_frame: Annotated[Narrows, QUANTITIES * RUNNER_SLOTS]  # the last in which it changes
 
 
 class Emitter(Record):
@@ -97,9 +102,8 @@ class Machine(Aligned):
     emitters: Annotated[Rows[Emitter], EMITTER_SLOTS]
     wake_frames: Annotated[Narrows, RUNNER_SLOTS]  # apart, so that a waiting runner's memory is left alone
     runners: Annotated[Rows[Runner], RUNNER_SLOTS]  # in order of birth
+    motions: Motions
     # The runners' stacks are linked lists in one pool, since most need a cell or two and a few need hundreds.
-    cell_values: Annotated[
-        Floats, CELL_SLOTS
-    ]  # a parameter, the rounds left of a repeat, or a caller's place
+    cell_values: Annotated[Floats, CELL_SLOTS]  # a parameter, a repeat's rounds left, or a caller's place
     cells_below: Annotated[Shorts, CELL_SLOTS]  # 0 ends a list; cell 0 is never used
     bullets: Bullets

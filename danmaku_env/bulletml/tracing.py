@@ -11,7 +11,7 @@ from danmaku_env.bulletml.assembler import assemble
 from danmaku_env.bulletml.code import Code
 from danmaku_env.bulletml.document import read_document
 from danmaku_env.bulletml.machine import clear_parameters, run_frame, start_program, stop_emitter
-from danmaku_env.bulletml.state import Bullets, Machine, Narrows, Runner, Shorts
+from danmaku_env.bulletml.state import QUANTITIES, Bullets, Machine, Motions, Narrows, Runner, Shorts
 from danmaku_env.core.arrays import Bytes, Floats
 from danmaku_env.core.errors import check_integer, check_number
 from danmaku_env.core.jit import entry_point
@@ -38,9 +38,17 @@ class _ManyBullets(Bullets):
     tint: Annotated[Bytes, _SLOTS]
 
 
+class _ManyMotions(Motions):
+    value: Annotated[Floats, QUANTITIES * _SLOTS]
+    goal: Annotated[Floats, QUANTITIES * _SLOTS]
+    rate: Annotated[Floats, QUANTITIES * _SLOTS]
+    end_frame: Annotated[Narrows, QUANTITIES * _SLOTS]
+
+
 class _LargeMachine(Machine):
     wake_frames: Annotated[Narrows, _SLOTS]
     runners: Annotated[Rows[Runner], _SLOTS]
+    motions: _ManyMotions
     cell_values: Annotated[Floats, _CELLS]
     cells_below: Annotated[Narrows, _CELLS]  # type: ignore[assignment]
     bullets: _ManyBullets

@@ -109,18 +109,22 @@ _define(lesser, lambda builder, a, b: builder.select(_compare("<")(builder, a, b
 _define(greater, lambda builder, a, b: builder.select(_compare(">")(builder, a, b), a, b), on_numbers=True)
 
 
-def _define_unary(function: Any, name: str) -> None:
+def _define_unary(function: Any, name: str, takes: tuple[Any, ...] = (_Vector,)) -> None:
     class Template(AbstractTemplate):  # type: ignore[misc]
         def generic(self, operands: Any, keywords: Any) -> Any:
-            return operands[0](*operands) if isinstance(operands[0], _Vector) else None
+            return operands[0](*operands) if isinstance(operands[0], takes) else None
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        kind, full_name = values[0].type, f"llvm.{name}.v{LANES}f{signature.return_type.dtype.bitwidth}"
-        declared = cgutils.get_or_insert_function(builder.module, ir.FunctionType(kind, [kind]), full_name)
+        kind, result = values[0].type, signature.return_type
+        suffix = f"v{LANES}f{result.dtype.bitwidth}" if isinstance(result, _Vector) else f"f{result.bitwidth}"
+        declared = cgutils.get_or_insert_function(
+            builder.module, ir.FunctionType(kind, [kind]), f"llvm.{name}.{suffix}"
+        )
         return builder.call(declared, values)
 
     infer_global(function)(Template)
-    lower_builtin(function, _Vector)(generate)
+    for operand in takes:
+        lower_builtin(function, operand)(generate)
 
 
 def root(vector: Any) -> Any:
@@ -128,12 +132,32 @@ def root(vector: Any) -> Any:
 
 
 def floor(vector: Any) -> Any:
+    """For single numbers too."""
     return np.floor(vector)
 
 
 _define_unary(abs, "fabs")
 _define_unary(root, "sqrt")
-_define_unary(floor, "floor")
+_define_unary(floor, "floor", (_Vector, types.Float))
+
+
+def where(mask: Any, chosen: Any, otherwise: Any) -> Any:
+    """For single numbers too. The result has the type of `chosen`."""
+    return np.where(mask, chosen, otherwise)[()]
+
+
+class _Where(AbstractTemplate):  # type: ignore[misc]
+    def generic(self, operands: Any, keywords: Any) -> Any:
+        return operands[1](*operands)
+
+
+def _select(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    _, chosen, otherwise = signature.args
+    return builder.select(values[0], values[1], _as(context, builder, values[2], otherwise, chosen))
+
+
+infer_global(where)(_Where)
+lower_builtin(where, types.Any, types.Any, types.Any)(_select)
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> tuple[Any, int]:
@@ -200,11 +224,13 @@ def _gather(typing_context: Any, column: Any, slots: Any) -> Any:
     return _Vector(column.dtype)(column, slots), generate
 
 
-def _where(typing_context: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.select(values[0], values[1], _as(context, builder, values[2], otherwise, chosen))
+def _lane(typing_context: Any, vector: Any, index: Any) -> Any:
+    return vector.dtype(vector, types.int64), lambda _, builder, __, values: builder.extract_element(*values)
 
-    return chosen(mask, chosen, otherwise), generate
+
+def _to_double(typing_context: Any, whole: Any) -> Any:
+    doubles = ir.VectorType(ir.DoubleType(), LANES)
+    return _Vector(types.float64)(whole), lambda _, builder, __, values: builder.sitofp(values[0], doubles)
 
 
 def _to_single(typing_context: Any, doubles: Any) -> Any:
@@ -246,8 +272,9 @@ def _shifted(typing_context: Any, lanes: Any, first: Any) -> Any:
     return _Vector(types.int32)(lanes, first), generate
 
 
-load, store, gather, where = intrinsic(_load), intrinsic(_store), intrinsic(_gather), intrinsic(_where)
-to_single, bits, bit_count = intrinsic(_to_single), intrinsic(_bits), intrinsic(_bit_count)
+load, store, gather, lane = intrinsic(_load), intrinsic(_store), intrinsic(_gather), intrinsic(_lane)
+to_single, to_double = intrinsic(_to_single), intrinsic(_to_double)
+bits, bit_count = intrinsic(_bits), intrinsic(_bit_count)
 lowest_bit, highest_bit, _slots_from = intrinsic(_lowest_bit), intrinsic(_highest_bit), intrinsic(_shifted)
 
 

@@ -9,6 +9,7 @@ from danmaku_env.shooter.observe.clearance import Scratch
 from danmaku_env.shooter.rewards import write_report
 from danmaku_env.shooter.rules.match import step_match
 from danmaku_env.shooter.rules.rounds import start_match
+from danmaku_env.shooter.state.prefetch import prefetch_next
 from danmaku_env.shooter.state.records import Match
 from danmaku_env.shooter.state.rulebook import Rules
 from danmaku_env.shooter.stepping import play_batch, start_batch
@@ -30,4 +31,6 @@ def play(
     reports: Any,
 ) -> None:
     rules, scratch = rulebook[0], scratches[0]
-    play_batch(step_match, write_report, (), matches, rules, scratch, codes, frames, new_step, reports)
+    play_batch(
+        step_match, write_report, prefetch_next, (), matches, rules, scratch, codes, frames, new_step, reports
+    )

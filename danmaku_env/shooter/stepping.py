@@ -14,7 +14,6 @@ from danmaku_env.shooter.controls import key_word
 from danmaku_env.shooter.observe.clearance import Scratch
 from danmaku_env.shooter.opponents.cpu import cpu_keys, wake
 from danmaku_env.shooter.rewards import begin_step
-from danmaku_env.shooter.state.prefetch import prefetch_next
 from danmaku_env.shooter.state.records import Field
 from danmaku_env.shooter.state.rulebook import Rules
 
@@ -35,6 +34,7 @@ def start_batch(
 def play_batch(
     step_match: Callable[..., None],
     write_report: Callable[..., None],
+    prefetch_next: Callable[..., None],
     data: Any,
     matches: Any,
     rules: Rules,

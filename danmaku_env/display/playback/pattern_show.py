@@ -38,6 +38,8 @@ class Preview(Protocol):
 class PatternShow(Show):
     """The person's arrows move the emitter. `problem` says why the file's last change was not loaded."""
 
+    _checkpoints: Checkpoints[tuple[Preview, Snapshot]]
+
     def __init__(self, load: Callable[[str, Any], Preview], source: str, level: float) -> None:
         self.people = {0: 0}
         self.problem = ""
@@ -133,6 +135,7 @@ class PatternShow(Show):
         preview.y = min(max(preview.y + float(HEADING_Y[word]) * speed, 0.0), HEIGHT)
         preview.advance()
         self.frame += 1
-        self._most_bullets = max(self._most_bullets, int(self.game.view(0).bullets.count[0]))
+        view: Any = self.game.view(0)
+        self._most_bullets = max(self._most_bullets, int(view.bullets.count[0]))
         if self._checkpoints.wants(self.frame):
             self._checkpoints.keep(self.frame, self._state())
