@@ -23,3 +23,5 @@ def prefetch_next(matches: Any, index: int, seats: int) -> None:
         fetch_front(motions.value, entries)
         fetch_front(motions.goal, entries)
         fetch_front(motions.rate, entries)
+        fetch_front(field.cell_values, field.cells_used)
+        fetch_front(field.cells_below, field.cells_used)

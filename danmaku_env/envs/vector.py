@@ -18,6 +18,8 @@ from danmaku_env.envs.sub_envs import SubEnvs
 from danmaku_env.games import numbered_version
 
 _LABELS = np.array([None, *(outcome.label for outcome in list(Outcome)[1:])], dtype=object)
+_TERMINATES = np.array([outcome not in (Outcome.PLAYING, Outcome.TIMEOUT) for outcome in Outcome])
+_TRUNCATES = np.array([outcome is Outcome.TIMEOUT for outcome in Outcome])
 _UNKNOWN_SEED = -1  # as Gymnasium has it
 
 
@@ -136,11 +138,10 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
 
     def _endings(self) -> tuple[Bools, Bools]:
         outcomes = self.task.reports["outcome"]
-        truncated = outcomes == Outcome.TIMEOUT.value
-        return outcomes.astype(bool) ^ truncated, truncated | self._past_step_limit()
-
-    def _past_step_limit(self) -> Bools | bool:
-        return self._frame_limit is not None and self.task.reports["frames"] >= self._frame_limit
+        terminated, truncated = _TERMINATES[outcomes], _TRUNCATES[outcomes]
+        if self._frame_limit is not None:
+            truncated |= self.task.reports["frames"] >= self._frame_limit
+        return terminated, truncated
 
     def _info_with_finals(self) -> dict[str, Any]:
         ended = self._ended.copy()
