@@ -6,6 +6,7 @@ It reaches the game's and the observation's entry points by address, so each of 
 from typing import Any
 
 from danmaku_env.core.jit import call_at, entry_point
+from danmaku_env.shooter.state.prefetch import prefetch_next
 
 _GROUP = 8  # matches
 
@@ -31,4 +32,7 @@ def play_and_observe(
         call_at(
             play, (matches[first:], rulebook, scratches, codes[group], frames, True, reports[group], *data)
         )
-        call_at(fill, (matches[group], rulebook, 0, first_row + first, memory, *out))
+        for index in range(first, min(first + _GROUP, len(matches))):
+            # Observing leaves the memory bus idle, so the next group can be on its way meanwhile.
+            prefetch_next(matches, index + _GROUP - 1, rulebook[0].seats)
+            call_at(fill, (matches[index : index + 1], rulebook, 0, first_row + index, memory, *out))
