@@ -5,7 +5,7 @@ import itertools
 import os
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +54,8 @@ def run_in_slices(work: Callable[[int, slice], None], count: int, threads: int) 
     try:
         work(0, first)
     finally:
-        wait(futures)
+        for future in futures:
+            future.exception()  # which waits, at a fraction of the cost of `concurrent.futures.wait`
     for future in futures:
         future.result()
 
