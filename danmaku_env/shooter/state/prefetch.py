@@ -83,7 +83,8 @@ def _fetcher(offsets_in: Callable[[Any], Iterable[int]]) -> Any:
     """A compiled function that fetches the same parts of any record of one type."""
 
     def code(typing_context: Any, record: Any) -> Any:
-        return types.void(record), lambda _, builder, __, values: _fetch(builder, *values, offsets_in(record))
+        offsets = list(offsets_in(record))
+        return types.void(record), lambda _, builder, __, values: _fetch(builder, values[0], offsets)
 
     return intrinsic(code)
 
