@@ -1,4 +1,5 @@
 # Sourced by run.sh and test.sh: makes .venv and installs the given extra, unless that is done already.
+# Arguments after the extra and the root go to pip.
 set_up() {
     local extra=$1 root=$2 stamp wanted
     stamp="$root/.venv/installed-$extra"
@@ -13,7 +14,7 @@ set_up() {
     fi
     echo "Installing danmaku-env[$extra] into $root/.venv ..." >&2
     "$python" -m venv "$root/.venv"
-    "$root/.venv/bin/python" -m pip install --quiet --constraint "$root/scripts/constraints.txt" \
+    "$root/.venv/bin/python" -m pip install --quiet "${@:3}" --constraint "$root/scripts/constraints.txt" \
         torch==2.13.0 --editable "$root[$extra]" >&2
     echo "$wanted" >"$stamp"
 }

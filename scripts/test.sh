@@ -3,14 +3,19 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 source scripts/setup.sh
-set_up dev "$PWD"
+# Most of torch is never imported. What is gets its bytecode on first use, and keeps it for every later process.
+unset PYTHONDONTWRITEBYTECODE
+set_up dev "$PWD" --no-compile
 export PATH="$PWD/.venv/bin:$PATH"
 
-# Compile the shooter meanwhile, once, and not in each of pytest's workers.
-python -c 'import danmaku_env; danmaku_env.make_game("versus").advance([[0, 0]])' &
+python -m tests.warm_up versus &
+shooter=$!
+python -m tests.warm_up barrage pursuit &
+others=$!
 ruff check .
 ruff format --check .
 mypy
 lint-imports
-wait $!
+wait $shooter
+wait $others
 pytest --numprocesses auto --maxprocesses 4 --dist worksteal "$@"
