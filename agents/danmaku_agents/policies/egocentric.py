@@ -29,7 +29,7 @@ _BIAS = Label("bias")
 _PULL = 0.1  # towards the starting place, beside HORIZON_WEIGHTS
 # The first log-odds of pressing shot: when it is up, when it is down with no charge yet, and past each edge.
 FIRST_HABITS = (
-    (2.0, -2.0, -2.0, -2.0, -2.0, -2.0, -2.0),  # while the gauge is short of C2
+    (2.0, -2.0, -2.0, -2.0, -2.0, -2.0, -2.0),  # while there is no gauge to spare for a C2
     (2.0, 0.0, 4.0, 4.0, -1.0, -1.0, -1.0),
 )
 _FIRST_BOMB, _FIRST_BOMB_WHEN_TRAPPED = -8.0, 13.0

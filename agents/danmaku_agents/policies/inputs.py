@@ -15,7 +15,7 @@ from danmaku_env.games import describe
 from danmaku_env.shooter.features import CLEARANCE, FEATURE_NAMES
 from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT, PLAYER_MAX_X, PLAYER_MAX_Y, PLAYER_MIN_Y, START_Y
 from danmaku_env.shooter.observe.entities import COLUMNS
-from danmaku_env.shooter.observe.features import SPEED_SCALE
+from danmaku_env.shooter.observe.features import NEAREST_ENEMIES, SPEED_SCALE
 from danmaku_env.shooter.observe.images import PIXELS
 
 TURN = 32  # directions are counted in these parts of a turn
@@ -27,9 +27,10 @@ CHARGE_STAGES = len(CHARGE_EDGES) + 2  # with shot up, and down with no charge y
 _WALL_RANGE = 48.0  # px from which a wall shows
 _START_RANGE = 32.0  # px from the starting place at which the way back reads as a half
 _EXACT = 1024.0  # sums of multiples of 1/1024 do not depend on their order, nor so on the batch size
-_TARGETS = [
-    row for row, name in enumerate(FEATURE_NAMES) if name.startswith(("enemy[0]", "enemy[1]", "pickup"))
-]
+_ENEMIES = slice(CLEARANCE.stop, FEATURE_NAMES.index("pickup.present"))
+_SPARE_GAUGE = 0.75  # a C2 fired from here leaves enough for a bomb
+_SHOT_SPEED = 16.0  # px a frame
+_AIM_RANGE = 16.0  # px beside a target at which the way to it reads as a half
 _NEAREST = {"bullets": 24, "enemies": 6, "ex_attacks": 4}  # the rows that are read of each table
 _NEAR = 24.0  # px at which an object's weight has halved
 _APPROACH_FRAMES = 16.0
@@ -85,7 +86,7 @@ def _player(player: Singles, has_weapons: bool) -> list[Block]:
     ]
     if has_weapons:
         stage = (own["player.shot_held"] > 0) * (1 + np.searchsorted(CHARGE_EDGES, own["player.charge"]))
-        stage += CHARGE_STAGES * (own["player.can_bomb"] > 0)
+        stage += CHARGE_STAGES * (own["player.gauge"] >= _SPARE_GAUGE)
         blocks.append(_plain("stage", np.arange(2 * CHARGE_STAGES)[:, None] == stage))
         blocks.append(_plain("player", player[FEATURE_NAMES.index("player.life") :]))
     return blocks
@@ -109,8 +110,35 @@ def _features(observations: Singles, has_weapons: bool) -> list[Block]:
         *_player(features[: CLEARANCE.start], has_weapons),
     ]
     if has_weapons:
-        blocks.append(_plain("target", features[_TARGETS]))
+        blocks += _targets(features)
     return blocks
+
+
+def _targets(features: Singles) -> list[Block]:
+    """The ways to the item, and to where a shot would meet the nearest fairy and the nearest large enemy."""
+    present, dx, dy, vx, _, spirit, large = (
+        features[_ENEMIES].reshape(NEAREST_ENEMIES, -1, features.shape[1]).swapaxes(0, 1)
+    )
+    lead = dx * HALF_WIDTH - vx * dy * (SPEED_SCALE * HEIGHT / _SHOT_SPEED)
+    aims, above = lead / (abs(lead) + _AIM_RANGE), present * (dy < 0)
+    blocks = []
+    for name, kind in (("fairy", 1 - spirit - large), ("large", large)):
+        nearest = above * kind * ((above * kind).cumsum(axis=0) == 1)
+        aim = (aims * nearest).sum(axis=0)
+        blocks += [
+            _vector(f"to {name}", aim, np.zeros_like(aim)),
+            _plain(name, [nearest.sum(axis=0), abs(aim)]),
+        ]
+    has_item, item_x, item_y = features[_ENEMIES.stop :][:3]
+    x, y = item_x * HALF_WIDTH, item_y * HEIGHT
+    distance = np.sqrt(x * x + y * y) + _START_RANGE
+    return [
+        *blocks,
+        _vector("to item", x / distance, y / distance),
+        _plain(
+            "targets", [has_item, spirit.sum(axis=0) / NEAREST_ENEMIES, present.sum(axis=0) / NEAREST_ENEMIES]
+        ),
+    ]
 
 
 def _objects(observations: dict[str, Array], has_weapons: bool) -> list[Block]:

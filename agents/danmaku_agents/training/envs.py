@@ -17,6 +17,7 @@ from danmaku_env.core.controller import ControllerMaker
 from danmaku_env.core.streams import derive_seeds
 from danmaku_env.games import describe
 from danmaku_env.sb3 import make_vec_env
+from danmaku_env.shooter.rules.charge import BOMB_GAUGE
 
 SELF_PLAY_BASELINE = "attacker"
 _RECENT_EPISODES = 100
@@ -55,7 +56,9 @@ class TrainingEnv(VecEnvWrapper):
         super().__init__(self.parts[0])
         self.num_envs = settings.param["n_envs"]
         self.seconds = 0.0  # spent in step(), opponents included
-        self._caution, self._thrift = (settings.param.get(name, 0.0) for name in ("caution", "thrift"))
+        self._caution, self._thrift, self._reserve = (
+            settings.param.get(name, 0.0) for name in ("caution", "thrift", "reserve")
+        )
         self.observations: Any = None  # the latest
         self.recent_episodes: deque[dict[str, float]] = deque(maxlen=_RECENT_EPISODES)
         self._stacked = settings.frame_stack > 1
@@ -80,11 +83,13 @@ class TrainingEnv(VecEnvWrapper):
         self.seconds += time.perf_counter() - began
         observations, rewards, ended, infos = map(_joined, zip(*steps, strict=True))
         self.recent_episodes.extend(infos[index]["episode"] for index in ended.nonzero()[0])
-        if self._caution or self._thrift:
+        if self._caution or self._thrift or self._reserve:
             before, after = (
                 each[:, -1] if self._stacked else each for each in (self.observations, observations)
             )
             rewards -= self._caution * peril(after) + self._thrift * levels_spent(before, after, ended)
+            if self._reserve:
+                rewards -= self._reserve * levels_spent(before, after, ended, BOMB_GAUGE)
         self.observations = observations
         return observations, rewards, ended, infos
 

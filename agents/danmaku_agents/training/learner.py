@@ -34,17 +34,8 @@ from danmaku_env.games import describe
 _CLASSES: dict[str, Any] = {"ppo": BatchPPO, "a2c": A2C, "dqn": DQN}
 # The other parameters go to stable-baselines3 under their own names.
 _OURS = (
-    *(
-        "n_envs",
-        "threads",
-        "network",
-        "hidden",
-        "scorer_width",
-        "reflex",
-        "imitation_share",
-        "caution",
-        "thrift",
-    ),
+    *("n_envs", "threads", "network", "hidden", "scorer_width", "reflex"),
+    *("imitation_share", "caution", "thrift", "reserve"),
     *("validations", "validation_episodes", "baselines"),
 )
 _MIN_VECTOR_STEPS = 32  # of an update, so that the work between updates stays small

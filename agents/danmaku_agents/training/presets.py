@@ -8,8 +8,8 @@ Table = dict[str, Any]
 
 # A hit also clears the field and refills the gauge. At -1, a learner in a tight spot takes one gladly.
 _KEYWORDS: dict[str, Table] = {
-    "survival": {"frame_skip": 2, "reward": {"alive": 0.005, "hit": -2.0, "kill": 0.003}},
-    "versus": {"frame_skip": 2, "reward": {"win": 1.0, "hit": -2.0, "opponent_hit": 0.3, "kill": 0.003}},
+    "survival": {"frame_skip": 2, "reward": {"alive": 0.005, "hit": -2.0, "kill": 0.01}},
+    "versus": {"frame_skip": 2, "reward": {"win": 1.0, "hit": -2.0, "opponent_hit": 0.3, "kill": 0.02}},
     "barrage": {"frame_skip": 2, "reward": {"alive": 0.0, "hit": -2.0}},
 }
 
@@ -64,21 +64,34 @@ _HEAVY: Table = {
     "learning_rate": 7e-4,
     "validations": 4,
 }
+_RAW: Table = {"n_epochs": 1, "n_steps": 32, "batch_size": 512, "ent_coef": 0.003, "validations": 4}
 # By observation type. One that the generic network lacks here is heavy.
 _NETWORKS: dict[str, dict[str, Table]] = {
     "generic": {"features": {}},
     "egocentric": {
-        "features": {"n_epochs": 1, "gamma": 0.95},
-        "entities": {"n_epochs": 1, "batch_size": 512, "n_steps": 32, "validations": 4},
-        "centred_pixels": {"n_epochs": 1, "batch_size": 512, "n_steps": 32, "validations": 4},
+        "features": {"n_envs": 512, "n_steps": 32, "n_epochs": 1, "gamma": 0.985, "ent_coef": 0.005},
+        "entities": _RAW | {"gamma": 0.93, "gae_lambda": 0.75, "learning_rate": 3e-3},
+        "centred_pixels": _RAW | {"gamma": 0.93, "gae_lambda": 0.75},
     },
 }
+_EGOCENTRIC_KEYWORDS: dict[str, Table] = {
+    "features": {"frame_skip": 1},
+    "entities": {"frame_skip": 3},
+    "centred_pixels": {"frame_skip": 3, "frame_stack": 2},
+}
 _SCORER_WIDTH = 32
-_REFLEX = 0.5
-_PENALTIES = {
-    "survival": {"caution": 0.2, "thrift": 0.07},
-    "versus": {"caution": 0.2, "thrift": 0.04},
-    "barrage": {"caution": 0.2},
+# The parameters that read `features`. Too much caution makes a hit the cheapest way out of a tight spot.
+_HELPS: dict[str, dict[str, Table]] = {
+    "generic": {
+        "survival": {"caution": 0.2, "thrift": 0.07},
+        "versus": {"caution": 0.2, "thrift": 0.04},
+        "barrage": {"caution": 0.03},
+    },
+    "egocentric": {
+        "survival": {"reflex": 0.5, "caution": 0.02, "thrift": 0.05, "reserve": 0.1},
+        "versus": {"reflex": 0.5, "caution": 0.02, "thrift": 0.0, "reserve": 0.3},
+        "barrage": {"reflex": 0.5, "caution": 0.015},
+    },
 }
 
 ALGORITHMS = tuple(_ALGORITHMS)
@@ -89,8 +102,9 @@ def default_minutes(game: str) -> float:
     return 10.0 if describe(game).is_shooter else 3.0
 
 
-def preset_keywords(game: str) -> Table:
-    return _KEYWORDS.get(game, {})
+def preset_keywords(game: str, network: str, obs_type: object) -> Table:
+    own = _EGOCENTRIC_KEYWORDS.get(str(obs_type), {}) if network == "egocentric" else {}
+    return _KEYWORDS.get(game, {}) | own
 
 
 def has_scorer(game: str, keywords: Table) -> bool:
@@ -116,5 +130,5 @@ def preset_parameters(game: str, algorithm: str, keywords: Table, network: str) 
     if network == "generic" and has_scorer(game, keywords):
         parameters["scorer_width"] = _SCORER_WIDTH
     if obs_type == "features":
-        parameters |= _PENALTIES.get(game, {}) | ({"reflex": _REFLEX} if network == "egocentric" else {})
+        parameters |= _HELPS[network].get(game, {})
     return parameters

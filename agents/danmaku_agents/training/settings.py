@@ -47,7 +47,7 @@ _PARAMETERS = {
     for game in GAMES
     for algorithm in ALGORITHMS
     for name in preset_parameters(game, algorithm, {}, "generic")
-} | {"reflex"}
+} | {"reflex", "reserve"}
 _COMMON_KEYWORDS = (
     "difficulty",
     "map",
@@ -138,7 +138,7 @@ def resolve(request: Table, is_stored: bool = False) -> Settings:
     env_id = check_name("env_id", asked.env_id or (ENV_IDS if is_stored else NEWEST_IDS)[game], ids)
     if "opponent" in asked.set:
         raise DanmakuError("name the opponent with --opponent AGENT")
-    keywords = asked.set if is_stored else overlaid(preset_keywords(game), asked.set)
+    keywords = asked.set if is_stored else overlaid(_preset_keywords(asked), asked.set)
     make_game(game, **keywords)
     parameters = preset_parameters(game, algorithm, keywords, _network(asked, keywords))
     for name, value in asked.param.items():
@@ -162,6 +162,10 @@ def resolve_resumed(stored: Table, request: Table) -> Settings:
                 f"--resume cannot change {key} from {before.get(key, 'its default')} to {value}"
             )
     return resolve(overlaid(stored, request), is_stored=True)
+
+
+def _preset_keywords(asked: Settings) -> Table:
+    return preset_keywords(asked.env, _network(asked, asked.set), asked.set.get("obs_type", "features"))
 
 
 def _network(asked: Settings, keywords: Table) -> str:

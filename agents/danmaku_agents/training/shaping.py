@@ -17,7 +17,9 @@ def peril(features: Singles) -> Singles:
     return best * best * (1 - features[:, _SAFE])
 
 
-def levels_spent(before: Singles, after: Singles, ended: Bools) -> Singles:
-    """The gauge that a step used, in hundreds."""
-    spent: Singles = np.maximum(before[:, _GAUGE] - after[:, _GAUGE], 0) * ~ended
+def levels_spent(before: Singles, after: Singles, ended: Bools, below: float = FULL_GAUGE) -> Singles:
+    """The gauge that a step used, in hundreds. Only what lay under `below` counts."""
+    spent: Singles = (
+        np.maximum(np.minimum(before[:, _GAUGE], below / FULL_GAUGE) - after[:, _GAUGE], 0) * ~ended
+    )
     return spent * (FULL_GAUGE / GAUGE_PER_LEVEL)
