@@ -41,10 +41,19 @@ BASELINES = {
 }
 
 # Each is the file danmaku_agents/policies/shipped/NAME.safetensors.
-SHIPPED_POLICIES = {"ppo-survival": "survival", "ppo-versus": "versus", "ppo-pursuit": "pursuit"}
+SHIPPED_POLICIES = {
+    "ppo-barrage": "barrage",
+    "ppo-barrage-entities": "barrage",
+    "ppo-barrage-pixels": "barrage",
+    "ppo-survival": "survival",
+    "ppo-survival-v1": "survival",
+    "ppo-versus": "versus",
+    "ppo-versus-v1": "versus",
+    "ppo-pursuit": "pursuit",
+}
 
 
 def built_in_agents(game: str) -> list[str]:
-    """The names of the baselines that play a game, then of the policy trained for it."""
+    """The names of the baselines that play a game, then of the policies trained for it."""
     baselines = [name for name, entry in BASELINES.items() if game in entry.classes]
     return baselines + [name for name, trained_on in SHIPPED_POLICIES.items() if trained_on == game]

@@ -83,6 +83,8 @@ def test_a_run_leaves_policies_logs_a_curve_and_its_record(tmp_path, capsys):
         ("versus", "ppo", ["--opponent", "attacker", "--difficulty", "hard"]),
         ("versus", "ppo", ["--self-play", "--imitate", "attacker"]),
         ("pursuit", "dqn", ["--map", "maze"]),
+        ("barrage", "ppo", ["--levels", "10", "--param", "batch_size=31"]),
+        ("barrage", "ppo", ["--set", "obs_type=centred_pixels"]),
     ],
 )
 def test_the_policy_file_plays_as_the_checkpoint_does(tmp_path, env, algorithm, flags):
@@ -238,22 +240,21 @@ def test_the_baselines_win_shares_have_a_percent_sign(tmp_path, capsys):
 
 
 def test_a_budget_in_frames_is_not_passed_and_the_policy_states_it(tmp_path):
-    assert train(tmp_path, "--frames", "200", "--imitate", "reflex", steps=None) == 0
+    assert train(tmp_path, "--frames", "200", "--set", "frame_skip=2", "--imitate", "reflex", steps=None) == 0
     training = read_policy(tmp_path / "latest.safetensors").origin["training"]
     assert (training["frames"], training["budget"], training["teacher"]) == (192, 200, "reflex")
-    assert train(tmp_path / "less", "--frames", "63", steps=None) == 2
+    assert train(tmp_path / "less", "--frames", "31", steps=None) == 2
 
 
 def test_a_run_that_starts_from_a_policy_takes_its_weights_frames_and_teacher(tmp_path, capsys):
     parent, child = tmp_path / "parent", tmp_path / "child"
     assert train(parent, "--imitate", "reflex", steps=32) == 0
-    assert (
-        train(child, "--start-from", str(parent), "--param", "learning_rate=0", env="versus", steps=32) == 0
-    )
+    assert train(child, "--start-from", str(parent), "--param", "learning_rate=0", steps=32) == 0
     before, after = (read_policy(folder / "best.safetensors") for folder in (parent, child))
     for name, tensor in before.tensors.items():
         assert after.tensors[name] == pytest.approx(tensor)
-    assert (after.origin["training"]["frames"], after.origin["training"]["teacher"]) == (128, "reflex")
+    assert (after.origin["training"]["frames"], after.origin["training"]["teacher"]) == (64, "reflex")
+    assert train(tmp_path / "duel", "--start-from", str(parent), env="versus", steps=32) == 0
     assert train(tmp_path / "wide", "--start-from", str(parent), "--param", "hidden=[16]") == 2
     assert "it has hidden [8], and this run [16]" in capsys.readouterr().err
 

@@ -67,6 +67,7 @@ class SharedLinear(nn.Module):
     ) -> None:
         super().__init__()
         inputs = [*inputs, _BIAS]
+        self._inputs, self._outputs = inputs, outputs
         directed = torch.tensor([label.direction is not None for label in inputs])
         self.register_buffer("orbits", _orbits(outputs, inputs), persistent=False)
         self.register_buffer("own_gains", torch.where(directed, _OWN_GAIN, 1.0), persistent=False)
@@ -88,6 +89,21 @@ class SharedLinear(nn.Module):
     def assign(self, matrix: Tensor) -> None:
         self.shared.zero_()
         self.own.copy_(matrix / (self.gains * self.own_gains))
+
+    @torch.no_grad()
+    def take_over(self, parent: "SharedLinear") -> None:
+        """Give the outputs that both have from the inputs that both have, and keep the other outputs."""
+        rows, their_rows = _common(self._outputs, parent._outputs)
+        columns, their_columns = _common(self._inputs, parent._inputs)
+        matrix = self.matrix().cpu()
+        matrix[rows] = 0
+        matrix[rows[:, None], columns] = parent.matrix()[their_rows[:, None], their_columns]
+        self.assign(matrix.to(self.own.device))
+
+
+def _common(ours: list[Label], theirs: list[Label]) -> Tensor:
+    """Two rows: where each label that both lists have stands in either."""
+    return torch.tensor([(ours.index(label), index) for index, label in enumerate(theirs) if label in ours]).T
 
 
 def _hidden(width: int) -> list[Label]:
@@ -149,6 +165,11 @@ class EgocentricNetwork(nn.Module):
     def load_stored(self, tensors: dict[str, Array]) -> None:
         for name, layer in self._layers().items():
             layer.assign(torch.tensor(tensors[name], device=layer.own.device))
+
+    def take_over(self, parent: "EgocentricNetwork") -> None:
+        """Play as the network of another game does. The habits of firing stay if it has no weapons."""
+        for layer, source in zip(self._layers().values(), parent._layers().values(), strict=True):
+            layer.take_over(source)
 
     def _layers(self) -> dict[str, SharedLinear]:
         return {name: layer for name, layer in self.named_modules() if isinstance(layer, SharedLinear)}

@@ -11,7 +11,7 @@ import numpy as np
 from danmaku_agents.policies.file import Design
 from danmaku_env.core.arrays import Array, Observation, Singles
 from danmaku_env.core.keys import DIRECTIONS, HEADING_X, HEADING_Y, MOVE_KEYS, SLOW
-from danmaku_env.games import describe
+from danmaku_env.games import GameDescription, describe
 from danmaku_env.shooter.features import CLEARANCE, FEATURE_NAMES
 from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT, PLAYER_MAX_X, PLAYER_MAX_Y, PLAYER_MIN_Y, START_Y
 from danmaku_env.shooter.observe.entities import COLUMNS
@@ -28,7 +28,11 @@ _WALL_RANGE = 48.0  # px from which a wall shows
 _START_RANGE = 32.0  # px from the starting place at which the way back reads as a half
 _EXACT = 1024.0  # sums of multiples of 1/1024 do not depend on their order, nor so on the batch size
 _ENEMIES = slice(CLEARANCE.stop, FEATURE_NAMES.index("pickup.present"))
+_OPPONENT = FEATURE_NAMES.index("opponent.x")
+_BOSS = FEATURE_NAMES.index("opponent.boss") - _OPPONENT
 _SPARE_GAUGE = 0.75  # a C2 fired from here leaves enough for a bomb
+# Cards hit far more often in a burst and beside a boss, so in a duel the gauge is saved for one.
+_SPARE_BESIDE_BOSS, _SPARE_WITHOUT_BOSS = 0.525, 0.9875
 _SHOT_SPEED = 16.0  # px a frame
 _AIM_RANGE = 16.0  # px beside a target at which the way to it reads as a half
 _NEAREST = {"bullets": 24, "enemies": 6, "ex_attacks": 4}  # the rows that are read of each table
@@ -71,7 +75,7 @@ def _vector(name: str, x: Singles, y: Singles) -> Block:
     return [Label(name, direction) for direction in _ARROW_DIRECTIONS], along
 
 
-def _player(player: Singles, has_weapons: bool) -> list[Block]:
+def _player(player: Singles, opponent: Singles, game: GameDescription) -> list[Block]:
     own = dict(zip(FEATURE_NAMES, player, strict=False))
     x, y = own["player.x"] * HALF_WIDTH, (own["player.y"] + 1) * (HEIGHT / 2)
     from_start = np.sqrt(x * x + (y - START_Y) * (y - START_Y)) + _START_RANGE
@@ -84,15 +88,19 @@ def _player(player: Singles, has_weapons: bool) -> list[Block]:
         _vector("heading", own["player.heading_x"], own["player.heading_y"]),
         _plain("place", [own["player.x"], abs(own["player.x"]), (y - START_Y) / (HEIGHT / 2)]),
     ]
-    if has_weapons:
+    spare: Any = _SPARE_GAUGE
+    if game.is_duel:
+        spare = np.where(opponent[_BOSS] > 0, _SPARE_BESIDE_BOSS, _SPARE_WITHOUT_BOSS)
+        blocks.append(_plain("opponent", opponent))
+    if game.has_weapons:
         stage = (own["player.shot_held"] > 0) * (1 + np.searchsorted(CHARGE_EDGES, own["player.charge"]))
-        stage += CHARGE_STAGES * (own["player.gauge"] >= _SPARE_GAUGE)
+        stage += CHARGE_STAGES * (own["player.gauge"] >= spare)
         blocks.append(_plain("stage", np.arange(2 * CHARGE_STAGES)[:, None] == stage))
         blocks.append(_plain("player", player[FEATURE_NAMES.index("player.life") :]))
     return blocks
 
 
-def _features(observations: Singles, has_weapons: bool) -> list[Block]:
+def _features(observations: Singles, game: GameDescription) -> list[Block]:
     features = np.ascontiguousarray(observations.T)
     clearance = np.rint(features[CLEARANCE] * _EXACT) / _EXACT
     by_move = clearance.reshape(len(MOVE_KEYS), HORIZONS, -1)
@@ -107,9 +115,9 @@ def _features(observations: Singles, has_weapons: bool) -> list[Block]:
         _plain("best", best),
         _plain("mean", worst.sum(axis=0) / len(MOVE_KEYS)),
         _plain("trapped", (best >= 1) * hittable),
-        *_player(features[: CLEARANCE.start], has_weapons),
+        *_player(features[: CLEARANCE.start], features[_OPPONENT:], game),
     ]
-    if has_weapons:
+    if game.has_weapons:
         blocks += _targets(features)
     return blocks
 
@@ -215,16 +223,20 @@ class Inputs:
     def _blocks(self, observations: Any) -> tuple[list[Block], list[Block]]:
         flat: list[Block] = []
         objects: list[Block] = []
-        has_weapons, stack = describe(self.design.game).has_weapons, self.design.frame_stack
+        game, stack = describe(self.design.game), self.design.frame_stack
         for age in range(stack):
-            frame = observations if stack == 1 else _frame(observations, stack - 1 - age)
+            frame: Any = observations if stack == 1 else _frame(observations, stack - 1 - age)
             if self.design.obs_type == "entities":
-                flat += _aged(_player(np.ascontiguousarray(frame["player"].T), has_weapons), age)
-                objects = objects or _objects(frame, has_weapons)  # rows cannot be matched between frames
+                flat += _aged(
+                    _player(np.ascontiguousarray(frame["player"].T), frame["opponent"].T, game), age
+                )
+                objects = objects or _objects(
+                    frame, game.has_weapons
+                )  # rows cannot be matched between frames
             elif self.design.obs_type == "centred_pixels":
                 flat += _aged(_retina(frame), age)
             else:
-                flat += _aged(_features(frame, has_weapons), age)
+                flat += _aged(_features(frame, game), age)
         return flat, objects
 
 

@@ -1,5 +1,6 @@
 """Stable-baselines3's PPO without its work for each env and step, which costs more than the game does."""
 
+import warnings
 from typing import Any
 
 import torch
@@ -14,6 +15,12 @@ class BatchPPO(PPO):
 
     policy: Any
     rollout: Rollout
+
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        with warnings.catch_warnings():
+            # It warns of a short last batch, but a Rollout makes them all of one size.
+            warnings.filterwarnings("ignore", "You have specified a mini-batch size")
+            super().__init__(*arguments, **keywords)
 
     def collect_rollouts(self, *_: Any, **__: Any) -> bool:
         self.rollout.collect()

@@ -11,13 +11,12 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvObs, VecEnvStepR
 
 from danmaku_agents.registry import controller
 from danmaku_agents.training.settings import Settings
-from danmaku_agents.training.shaping import levels_spent, peril
+from danmaku_agents.training.shaping import TERMS
 from danmaku_env.core.arrays import Observation
 from danmaku_env.core.controller import ControllerMaker
 from danmaku_env.core.streams import derive_seeds
 from danmaku_env.games import describe
 from danmaku_env.sb3 import make_vec_env
-from danmaku_env.shooter.rules.charge import BOMB_GAUGE
 
 SELF_PLAY_BASELINE = "attacker"
 _RECENT_EPISODES = 100
@@ -56,9 +55,7 @@ class TrainingEnv(VecEnvWrapper):
         super().__init__(self.parts[0])
         self.num_envs = settings.param["n_envs"]
         self.seconds = 0.0  # spent in step(), opponents included
-        self._caution, self._thrift, self._reserve = (
-            settings.param.get(name, 0.0) for name in ("caution", "thrift", "reserve")
-        )
+        self._shaping = {name: settings.param[name] for name in TERMS if settings.param.get(name)}
         self.observations: Any = None  # the latest
         self.recent_episodes: deque[dict[str, float]] = deque(maxlen=_RECENT_EPISODES)
         self._stacked = settings.frame_stack > 1
@@ -83,13 +80,12 @@ class TrainingEnv(VecEnvWrapper):
         self.seconds += time.perf_counter() - began
         observations, rewards, ended, infos = map(_joined, zip(*steps, strict=True))
         self.recent_episodes.extend(infos[index]["episode"] for index in ended.nonzero()[0])
-        if self._caution or self._thrift or self._reserve:
+        if self._shaping:
             before, after = (
                 each[:, -1] if self._stacked else each for each in (self.observations, observations)
             )
-            rewards -= self._caution * peril(after) + self._thrift * levels_spent(before, after, ended)
-            if self._reserve:
-                rewards -= self._reserve * levels_spent(before, after, ended, BOMB_GAUGE)
+            for name, weight in self._shaping.items():
+                rewards -= weight * TERMS[name](before, after, ended)
         self.observations = observations
         return observations, rewards, ended, infos
 

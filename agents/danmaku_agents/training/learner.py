@@ -18,6 +18,7 @@ from stable_baselines3.common.save_util import load_from_zip_file
 from stable_baselines3.common.utils import ConstantSchedule
 
 from danmaku_agents.policies.choices import choices_for
+from danmaku_agents.policies.egocentric import EgocentricNetwork
 from danmaku_agents.policies.file import Design, PolicyFile
 from danmaku_agents.training.batch_ppo import BatchPPO
 from danmaku_agents.training.envs import TrainingEnv
@@ -25,6 +26,7 @@ from danmaku_agents.training.presets import Table
 from danmaku_agents.training.rollout import Rollout
 from danmaku_agents.training.sb3_policies import ChoicePolicy, ChoiceQPolicy
 from danmaku_agents.training.settings import Settings
+from danmaku_agents.training.shaping import TERMS
 from danmaku_env.core.batch import check_batch_size
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.files import replacing
@@ -35,9 +37,10 @@ _CLASSES: dict[str, Any] = {"ppo": BatchPPO, "a2c": A2C, "dqn": DQN}
 # The other parameters go to stable-baselines3 under their own names.
 _OURS = (
     *("n_envs", "threads", "network", "hidden", "scorer_width", "reflex"),
-    *("imitation_share", "caution", "thrift", "reserve"),
-    *("validations", "validation_episodes", "baselines"),
+    *("imitation_share", "validations", "validation_episodes", "baselines"),
+    *TERMS,
 )
+_SHAPE = ("obs_type", "action_type", "frame_stack", "network", "hidden", "scorer_width")
 _MIN_VECTOR_STEPS = 32  # of an update, so that the work between updates stays small
 _PROGRESS = "danmaku_progress"
 
@@ -107,19 +110,17 @@ class Learner:
         return PolicyFile(self.design, tensors, origin or {})
 
     def take_weights(self, name: str, policy: PolicyFile) -> None:
-        for field in (
-            "obs_type",
-            "action_type",
-            "frame_stack",
-            "network",
-            "hidden",
-            "scorer_width",
-            "choices",
-        ):
+        is_egocentric = self.design.network == "egocentric"
+        for field in _SHAPE if is_egocentric else (*_SHAPE, "choices"):
             theirs, ours = getattr(policy.design, field), getattr(self.design, field)
             if theirs != ours:
                 raise DanmakuError(f"cannot start from {name}: it has {field} {theirs}, and this run {ours}")
-        self.model.policy.network.load_stored(policy.tensors)
+        if is_egocentric and policy.design.game != self.design.game:
+            parent = EgocentricNetwork(policy.design, self.env.observation_space)
+            parent.load_stored(policy.tensors)
+            self.model.policy.network.take_over(parent)
+        else:
+            self.model.policy.network.load_stored(policy.tensors)
         if self.settings.algorithm == "dqn":
             self.model.q_net_target.load_state_dict(self.model.q_net.state_dict())
 

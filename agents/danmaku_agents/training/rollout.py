@@ -64,7 +64,9 @@ class Rollout:
         model.num_timesteps += rewards.size
 
     def batches(self, size: int) -> Iterator[Batch]:
-        for rows in torch.randperm(len(self._columns[0])).split(size):
+        """Of about `size` rows each, and all of nearly one size."""
+        count = len(self._columns[0])
+        for rows in torch.randperm(count).tensor_split(max(round(count / size), 1)):
             inputs = obs_as_tensor(rows_of(self._inputs, rows.numpy()), self._model.device)
             yield Batch._make([inputs, *(column[rows] for column in self._columns), rows])
 

@@ -17,6 +17,7 @@ from danmaku_agents.training.presets import (
     preset_keywords,
     preset_parameters,
 )
+from danmaku_agents.training.shaping import TERMS
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name, check_number
 from danmaku_env.core.files import read_toml
 from danmaku_env.core.streams import FIRST_DERIVED_SEED
@@ -47,7 +48,7 @@ _PARAMETERS = {
     for game in GAMES
     for algorithm in ALGORITHMS
     for name in preset_parameters(game, algorithm, {}, "generic")
-} | {"reflex", "reserve"}
+} | {"reflex", *TERMS}
 _COMMON_KEYWORDS = (
     "difficulty",
     "map",
@@ -170,7 +171,8 @@ def _preset_keywords(asked: Settings) -> Table:
 
 def _network(asked: Settings, keywords: Table) -> str:
     """A `scorer_width` asks for the generic network. Runs of format 1 have one, and no `network`."""
-    preferred = fits_egocentric(asked.env, asked.algorithm, keywords) and "scorer_width" not in asked.param
+    fits = asked.algorithm == "ppo" and fits_egocentric(asked.env, asked.algorithm, keywords)
+    preferred = fits and "scorer_width" not in asked.param
     return check_name(
         "network", asked.param.get("network", "egocentric" if preferred else "generic"), NETWORKS
     )
@@ -247,8 +249,8 @@ def _check_combination(settings: Settings) -> None:
         and not fits_egocentric(settings.env, settings.algorithm, settings.set),
         "the levels of split test are kept for testing; train on split train": settings.set.get("split")
         == "test",
-        "n_envs x n_steps must be a multiple of batch_size": settings.algorithm == "ppo"
-        and parameters["n_envs"] * parameters["n_steps"] % parameters["batch_size"],
+        "n_envs x n_steps must be at least 2": settings.algorithm == "ppo"
+        and parameters["n_envs"] * parameters["n_steps"] < 2,
     }
     for message, found in conflicts.items():
         if found:

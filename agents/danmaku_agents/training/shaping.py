@@ -1,11 +1,14 @@
 """Penalties read from `features`. An episode has only about three hits, which is little to learn from."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from danmaku_env.core.arrays import Bools, Singles
 from danmaku_env.core.keys import MOVE_KEYS
 from danmaku_env.shooter.kinds import FULL_GAUGE, GAUGE_PER_LEVEL
 from danmaku_env.shooter.observe.features import CLEARANCE, FEATURE_NAMES
+from danmaku_env.shooter.rules.charge import BOMB_GAUGE
 
 _GAUGE, _SAFE = map(FEATURE_NAMES.index, ("player.gauge", "player.safe"))
 
@@ -23,3 +26,11 @@ def levels_spent(before: Singles, after: Singles, ended: Bools, below: float = F
         np.maximum(np.minimum(before[:, _GAUGE], below / FULL_GAUGE) - after[:, _GAUGE], 0) * ~ended
     )
     return spent * (FULL_GAUGE / GAUGE_PER_LEVEL)
+
+
+# By the parameter that weighs it. Each takes the features before and after a step, and which episodes ended.
+TERMS: dict[str, Callable[[Singles, Singles, Bools], Singles]] = {
+    "caution": lambda before, after, ended: peril(after),
+    "thrift": lambda before, after, ended: levels_spent(before, after, ended),
+    "reserve": lambda before, after, ended: levels_spent(before, after, ended, BOMB_GAUGE),
+}

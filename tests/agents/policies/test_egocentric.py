@@ -45,7 +45,7 @@ def test_shared_weights_turn_and_mirror_with_the_clearances(change):
 
 
 def test_shared_weights_mirror_with_the_picture():
-    network = shared_only(obs_type="centred_pixels")[1]
+    network = shared_only(obs_type="centred_pixels", frame_stack=1)[1]
     pictures = np.random.default_rng(0).integers(0, 256, (5, 84, 84, 1), dtype=np.uint8)
     mirrored = network(pictures[:, ::-1])[:, moved(lambda way: -way)]
     assert mirrored == pytest.approx(network(pictures)[:, :17], abs=1e-3)
@@ -69,3 +69,22 @@ def test_a_new_policy_weighs_the_clearances_as_reflex_does(strength):
     clearances = np.random.default_rng(0).random((5, 17, 4))
     scores = chooser_of(small_learner(param={"reflex": strength}).policy()).network(at_the_start(clearances))
     assert scores[:, :17] == pytest.approx(-strength * clearances @ HORIZON_WEIGHTS, abs=0.2)
+
+
+@pytest.mark.parametrize(
+    "keywords", [{}, {"frame_stack": 2}, {"obs_type": "entities"}, {"obs_type": "centred_pixels"}]
+)
+def test_a_start_from_barrage_moves_as_its_parent_and_keeps_the_habits_of_firing(keywords):
+    parent, child = (small_learner(game, set=keywords) for game in ("barrage", "versus"))
+    for weights in parent.model.policy.parameters():
+        torch.nn.init.normal_(weights, std=0.1)
+    habits = child.policy().tensors["shortcut"][-2:]
+    child.take_weights("parent", parent.policy())
+    observations = parent.env.reset()
+    for _ in range(50):
+        observations = parent.env.step(np.zeros(4, dtype=int))[0]
+    if isinstance(observations, dict):
+        observations["enemies_mask"][:] = 0  # only an armed network reads these rows
+    theirs, ours = (chooser_of(each.policy()).network(observations) for each in (parent, child))
+    assert ours[:, :17] == pytest.approx(theirs[:, :17], abs=1e-3)
+    assert child.policy().tensors["shortcut"][-2:] == pytest.approx(habits)

@@ -195,3 +195,11 @@ def test_a_bad_file_is_named_with_the_cause(tmp_path, name, write, cause):
 def test_a_policy_of_another_game_is_refused():
     with pytest.raises(DanmakuError, match="trained on pursuit and cannot play versus"):
         policy_maker(STORED_RUN, "versus")
+
+
+@pytest.mark.parametrize("name", SHIPPED_POLICIES)
+def test_a_shipped_policy_sends_the_keys_that_it_was_released_with(name):
+    game = SHIPPED_POLICIES[name]
+    keywords = {} if game == "pursuit" else {"max_frames": 400, "difficulty": "lunatic"}
+    [episode] = play_episodes(game, name, [0], keywords=keywords)
+    assert episode.keys_digest == json.loads((STORED_RUN.parent / "policy_keys.json").read_text())[name]

@@ -2,7 +2,6 @@ import dataclasses
 
 import pytest
 
-from danmaku_agents.training.presets import preset_keywords
 from danmaku_agents.training.settings import (
     CONFIG_SIZE_LIMIT,
     overlaid,
@@ -21,7 +20,7 @@ def test_a_file_overrides_the_preset_and_flags_override_the_file(tmp_path):
     settings = resolve(overlaid(read_config(path), {"minutes": 2, "param": {"n_envs": 32}}))
     assert (settings.env, settings.minutes, settings.steps) == ("versus", 2, None)
     assert (settings.param["gamma"], settings.param["n_envs"]) == (0.9, 32)
-    assert settings.set["reward"] == preset_keywords("versus")["reward"] | {"hit": -2}
+    assert settings.set["reward"] == resolve({"env": "versus"}).set["reward"] | {"hit": -2}
 
 
 def test_a_file_saved_on_windows_reads_the_same(tmp_path):
@@ -55,7 +54,7 @@ def test_a_bad_file_is_named_with_the_cause(tmp_path, text, cause):
         ({"param": {"gama": 0.9}}, "did you mean 'gamma'"),
         ({"param": {"gamma": float("nan")}}, "gamma must be a number"),
         ({"param": {"hidden": 64}}, "list of 1 to 8 widths"),
-        ({"param": {"n_envs": 100}}, "multiple of batch_size"),
+        ({"param": {"n_envs": 1, "n_steps": 1}}, "at least 2"),
         ({"algorithm": "a2c", "param": {"clip_range": 0.1}}, "unknown a2c parameter"),
         ({"algorithm": "dqn", "set": {"action_type": "buttons"}}, "dqn needs"),
         ({"algorithm": "dqn", "imitate": "dodger"}, "--imitate needs ppo"),

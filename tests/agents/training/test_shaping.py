@@ -24,3 +24,10 @@ def test_only_spending_counts_as_spent():
     gauge = FEATURE_NAMES.index("player.gauge")
     before[:, gauge], after[:, gauge] = [0.75, 0.25, 1.0], [0.25, 0.5, 0.25]
     assert levels_spent(before, after, ended=np.array([False, False, True])) == pytest.approx([2, 0, 0])
+
+
+def test_the_reserve_counts_only_what_a_bomb_would_have_needed():
+    before, after = blank(3), blank(3)
+    gauge = FEATURE_NAMES.index("player.gauge")
+    before[:, gauge], after[:, gauge] = [0.75, 0.5, 0.75], [0.5, 0.25, 0.0]
+    assert levels_spent(before, after, np.zeros(3, bool), below=200) == pytest.approx([0, 1, 2])
