@@ -1,7 +1,9 @@
+import functools
 import sys
 
 import pytest
 
+from danmaku_agents.training import presets
 from danmaku_cli import demo
 from danmaku_cli.main import run
 
@@ -10,7 +12,11 @@ def test_the_demo_trains_benchmarks_and_saves_a_gif(tmp_path, monkeypatch, capsy
     monkeypatch.chdir(tmp_path)
     (tmp_path / "runs" / "demo-1").mkdir(parents=True)
     monkeypatch.setattr(demo, "_BASELINES", ["idle"])
-    assert run(["demo", "--minutes", "0.02", "--episodes", "2"]) == 0
+    monkeypatch.setitem(presets._GAMES, "barrage", {"validation_episodes": 2, "n_envs": 16})
+    monkeypatch.setattr(
+        demo.watch, "command", functools.partial(demo.watch.command, assignments=["max_frames=30"])
+    )
+    assert run(["demo", "--env", "barrage", "--minutes", "0.002", "--episodes", "2"]) == 0
     output = capsys.readouterr().out
     assert "\nruns/demo-2 " in output
     [gif] = tmp_path.glob("*.gif")
@@ -21,8 +27,8 @@ def test_the_demo_trains_benchmarks_and_saves_a_gif(tmp_path, monkeypatch, capsy
 def test_without_the_train_extra_it_uses_the_shipped_policy(missing, monkeypatch, capsys):
     calls = []
     monkeypatch.setitem(sys.modules, missing, None)
-    monkeypatch.setattr(demo.bench, "command", lambda agents, episodes: calls.append(agents[-1]))
-    monkeypatch.setattr(demo.watch, "command", calls.append)
+    monkeypatch.setattr(demo.bench, "command", lambda agents, **_: calls.append(agents[-1]))
+    monkeypatch.setattr(demo.watch, "command", lambda agent, env: calls.append(agent))
     assert run(["demo"]) == 0
     assert calls == ["ppo-survival", "ppo-survival"]
     assert "needs the train extra" in capsys.readouterr().out
