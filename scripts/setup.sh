@@ -1,5 +1,5 @@
 # Sourced by run.sh and test.sh: makes .venv and installs the given extra, unless that is done already.
-# Arguments after the extra and the root go to pip.
+# The extra `core` stands for none, and has no torch. Arguments after the extra and the root go to pip.
 set_up() {
     local extra=$1 root=$2 stamp wanted
     stamp="$root/.venv/installed-$extra"
@@ -13,8 +13,10 @@ set_up() {
         exit 2
     fi
     echo "Installing danmaku-env[$extra] into $root/.venv ..." >&2
-    "$python" -m venv "$root/.venv"
+    [[ -x $root/.venv/bin/pip ]] || "$python" -m venv "$root/.venv"
+    local packages=(torch==2.13.0 --editable "$root[$extra]")
+    [[ $extra != core ]] || packages=(--editable "$root")
     "$root/.venv/bin/python" -m pip install --quiet "${@:3}" --constraint "$root/scripts/constraints.txt" \
-        torch==2.13.0 --editable "$root[$extra]" >&2
+        "${packages[@]}" >&2
     echo "$wanted" >"$stamp"
 }
