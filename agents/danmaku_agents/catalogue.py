@@ -1,6 +1,7 @@
 """The built-in agents: what each does, and where its class lives in each game."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from danmaku_env.games import GAMES
 
@@ -40,7 +41,6 @@ BASELINES = {
     "planner": _entry("searches sequences of moves", "shooter.planner:Planner"),
 }
 
-# Each is the file danmaku_agents/policies/shipped/NAME.safetensors.
 SHIPPED_POLICIES = {
     "ppo-barrage": "barrage",
     "ppo-barrage-entities": "barrage",
@@ -51,6 +51,12 @@ SHIPPED_POLICIES = {
     "ppo-versus-v1": "versus",
     "ppo-pursuit": "pursuit",
 }
+
+
+def policy_path(agent: str) -> Path:
+    """A shipped policy's file. Any other name is a path already."""
+    shipped = Path(__file__).parent / "policies" / "shipped" / f"{agent}.safetensors"
+    return shipped if agent in SHIPPED_POLICIES else Path(agent)
 
 
 def built_in_agents(game: str) -> list[str]:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NoReturn, TypeAlias, cast
 
 from danmaku_agents.agent_spec import AgentSpec
-from danmaku_agents.catalogue import BASELINES, SHIPPED_POLICIES
+from danmaku_agents.catalogue import BASELINES, SHIPPED_POLICIES, policy_path
 from danmaku_agents.policies import policy_maker
 from danmaku_agents.policies.function import FunctionPolicy
 from danmaku_agents.user_code import described, place_of, refuse_python_file
@@ -26,7 +26,6 @@ AnyAgent: TypeAlias = str | os.PathLike[str] | ControllerMaker | Controller
 
 _CLASS_PATH = re.compile(r"[\w.]+:[\w.]+")
 _POLICY_SUFFIXES = (".safetensors", ".zip")
-_SHIPPED = Path(__file__).parent / "policies" / "shipped"
 
 
 class Agent:
@@ -177,7 +176,7 @@ def _games_of(name: str, game: str) -> tuple[str, ...]:
 
 def _resolve(spec: AgentSpec, game: str) -> ControllerMaker:
     name = spec.name
-    path = _SHIPPED / f"{name}.safetensors" if name in SHIPPED_POLICIES else Path(name)
+    path = policy_path(name)
     is_script = path.suffix.lower() == ".lua"
     if spec.arguments and (is_script or name in BASELINES or name in SHIPPED_POLICIES):
         raise DanmakuError(f"{name} takes no arguments")

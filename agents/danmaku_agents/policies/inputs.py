@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from danmaku_agents.policies.file import Design
+from danmaku_agents.shooter.aiming import SHOT_SPEED
 from danmaku_env.core.arrays import Array, Observation, Singles
 from danmaku_env.core.keys import DIRECTIONS, HEADING_X, HEADING_Y, MOVE_KEYS, SLOW
 from danmaku_env.games import GameDescription, describe
@@ -33,7 +34,6 @@ _BOSS = FEATURE_NAMES.index("opponent.boss") - _OPPONENT
 _SPARE_GAUGE = 0.75  # a C2 fired from here leaves enough for a bomb
 # Cards hit far more often in a burst and beside a boss, so in a duel the gauge is saved for one.
 _SPARE_BESIDE_BOSS, _SPARE_WITHOUT_BOSS = 0.525, 0.9875
-_SHOT_SPEED = 16.0  # px a frame
 _AIM_RANGE = 16.0  # px beside a target at which the way to it reads as a half
 _NEAREST = {"bullets": 24, "enemies": 6, "ex_attacks": 4}  # the rows that are read of each table
 _NEAR = 24.0  # px at which an object's weight has halved
@@ -127,7 +127,7 @@ def _targets(features: Singles) -> list[Block]:
     present, dx, dy, vx, _, spirit, large = (
         features[_ENEMIES].reshape(NEAREST_ENEMIES, -1, features.shape[1]).swapaxes(0, 1)
     )
-    lead = dx * HALF_WIDTH - vx * dy * (SPEED_SCALE * HEIGHT / _SHOT_SPEED)
+    lead = dx * HALF_WIDTH - vx * dy * (SPEED_SCALE * HEIGHT / SHOT_SPEED)
     aims, above = lead / (abs(lead) + _AIM_RANGE), present * (dy < 0)
     blocks = []
     for name, kind in (("fairy", 1 - spirit - large), ("large", large)):
@@ -230,9 +230,8 @@ class Inputs:
                 flat += _aged(
                     _player(np.ascontiguousarray(frame["player"].T), frame["opponent"].T, game), age
                 )
-                objects = objects or _objects(
-                    frame, game.has_weapons
-                )  # rows cannot be matched between frames
+                # Only the newest: rows cannot be matched between frames.
+                objects = objects or _objects(frame, game.has_weapons)
             elif self.design.obs_type == "centred_pixels":
                 flat += _aged(_retina(frame), age)
             else:

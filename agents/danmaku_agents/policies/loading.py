@@ -9,7 +9,7 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.vector.utils import create_empty_array
 
-from danmaku_agents.catalogue import BASELINES, SHIPPED_POLICIES
+from danmaku_agents.catalogue import BASELINES, policy_path
 from danmaku_agents.policies.file import PolicyFile, read_policy
 from danmaku_agents.policies.numpy_network import NumpyEgocentric, NumpyNetwork
 from danmaku_agents.policies.player import NetworkChooser, PolicyPlayer
@@ -17,7 +17,6 @@ from danmaku_env.core.controller import ControllerMaker
 from danmaku_env.core.errors import DanmakuError, check_name, require_extra
 from danmaku_env.games import describe, make_task
 
-SHIPPED = Path(__file__).parent / "shipped"
 BEST_POLICY = "best.safetensors"
 LATEST_POLICY = "latest.safetensors"
 
@@ -32,7 +31,7 @@ def policy_maker(path: str | os.PathLike[str], game: str) -> ControllerMaker:
 
 def policy_of_agent(agent: str) -> PolicyFile | None:
     """The policy behind an AGENT, if it is a shipped one, a run folder or a policy file."""
-    path = SHIPPED / f"{agent}.safetensors" if agent in SHIPPED_POLICIES else Path(agent)
+    path = policy_path(agent)
     if agent in BASELINES or not (path.is_dir() or path.suffix.lower() == ".safetensors"):
         return None
     return read_policy(_policy_of_run(path) if path.is_dir() else path)

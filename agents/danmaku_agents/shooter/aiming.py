@@ -10,8 +10,8 @@ from danmaku_env.shooter.observe.screen_rows import ObjectRow, PlayerRow
 
 NONE = -1  # in place of a slot
 HOME = (0.0, START_Y)
+SHOT_SPEED = 16.0  # px a frame, under the default rules
 
-_SHOT_SPEED = 16.0  # px a frame, under the default rules
 _LEAST_RANGE = 24.0  # px; an enemy lower than this above the player cannot be shot
 _BLAST_REACH = 64.0  # px
 _FAR = 48.0  # px sideways that halve a target's worth
@@ -38,7 +38,7 @@ def can_be_shot(enemy: ObjectRow) -> bool:
 @compiled
 def firing_spot(enemy: ObjectRow) -> tuple[float, float]:
     """The place on the starting line from which a shot fired now meets this enemy."""
-    flight = max(START_Y - enemy.y, 0.0) / _SHOT_SPEED
+    flight = max(START_Y - enemy.y, 0.0) / SHOT_SPEED
     return clamp_x(enemy.x + enemy.vx * flight), START_Y
 
 

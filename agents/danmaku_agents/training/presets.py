@@ -64,14 +64,21 @@ _HEAVY: Table = {
     "learning_rate": 7e-4,
     "validations": 4,
 }
-_RAW: Table = {"n_epochs": 1, "n_steps": 32, "batch_size": 512, "ent_coef": 0.003, "validations": 4}
+_RAW: Table = {
+    "n_epochs": 1,
+    "n_steps": 32,
+    "batch_size": 512,
+    "gae_lambda": 0.75,
+    "ent_coef": 0.003,
+    "validations": 4,
+}
 # By observation type. One that the generic network lacks here is heavy.
 _NETWORKS: dict[str, dict[str, Table]] = {
     "generic": {"features": {}},
     "egocentric": {
         "features": {"n_envs": 512, "n_steps": 32, "n_epochs": 1, "gamma": 0.985, "ent_coef": 0.005},
-        "entities": _RAW | {"gamma": 0.93, "gae_lambda": 0.75, "learning_rate": 3e-3},
-        "centred_pixels": _RAW | {"gamma": 0.93, "gae_lambda": 0.75},
+        "entities": _RAW | {"learning_rate": 3e-3},
+        "centred_pixels": _RAW,
     },
 }
 _EGOCENTRIC_KEYWORDS: dict[str, Table] = {
@@ -102,8 +109,8 @@ def default_minutes(game: str) -> float:
     return 10.0 if describe(game).is_shooter else 3.0
 
 
-def preset_keywords(game: str, network: str, obs_type: object) -> Table:
-    own = _EGOCENTRIC_KEYWORDS.get(str(obs_type), {}) if network == "egocentric" else {}
+def preset_keywords(game: str, network: str, obs_type: str) -> Table:
+    own = _EGOCENTRIC_KEYWORDS.get(obs_type, {}) if network == "egocentric" else {}
     return _KEYWORDS.get(game, {}) | own
 
 

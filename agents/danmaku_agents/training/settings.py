@@ -139,9 +139,11 @@ def resolve(request: Table, is_stored: bool = False) -> Settings:
     env_id = check_name("env_id", asked.env_id or (ENV_IDS if is_stored else NEWEST_IDS)[game], ids)
     if "opponent" in asked.set:
         raise DanmakuError("name the opponent with --opponent AGENT")
-    keywords = asked.set if is_stored else overlaid(_preset_keywords(asked), asked.set)
+    network = _network(asked)
+    preset = {} if is_stored else preset_keywords(game, network, asked.obs_type)
+    keywords = overlaid(preset, asked.set)
     make_game(game, **keywords)
-    parameters = preset_parameters(game, algorithm, keywords, _network(asked, keywords))
+    parameters = preset_parameters(game, algorithm, keywords, network)
     for name, value in asked.param.items():
         if name in _SB3_LAYER_NAMES:
             raise DanmakuError(f"unknown {algorithm} parameter {name!r}; did you mean 'hidden'?")
@@ -165,13 +167,9 @@ def resolve_resumed(stored: Table, request: Table) -> Settings:
     return resolve(overlaid(stored, request), is_stored=True)
 
 
-def _preset_keywords(asked: Settings) -> Table:
-    return preset_keywords(asked.env, _network(asked, asked.set), asked.set.get("obs_type", "features"))
-
-
-def _network(asked: Settings, keywords: Table) -> str:
+def _network(asked: Settings) -> str:
     """A `scorer_width` asks for the generic network. Runs of format 1 have one, and no `network`."""
-    fits = asked.algorithm == "ppo" and fits_egocentric(asked.env, asked.algorithm, keywords)
+    fits = asked.algorithm == "ppo" and fits_egocentric(asked.env, asked.algorithm, asked.set)
     preferred = fits and "scorer_width" not in asked.param
     return check_name(
         "network", asked.param.get("network", "egocentric" if preferred else "generic"), NETWORKS

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from danmaku_agents.evaluation import Results, bench, load_results, rate, summarise
+from danmaku_agents.evaluation import Results, bench, load_results, load_suite, play_episodes, rate, summarise
 from danmaku_agents.evaluation.resuming import go_on_from
 from danmaku_agents.evaluation.settings import complete_keywords
 from danmaku_agents.evaluation.workers.agent_files import pin
@@ -40,6 +40,17 @@ def test_stored_files_of_format_1_still_load():
     assert [(each.name, each.episodes) for each in summaries] == [("idle", 4), ("random", 4)]
     assert summaries[0].frames.value == 64
     assert [sum(each.total) for each in rate(load_results(STORED / "league-1.json"))] == [4, 4]
+
+
+def test_a_stored_suite_gives_the_scores_that_it_holds_and_its_policy_plays_the_same():
+    suite, held = load_suite(STORED / "suite-1.json"), json.loads((STORED / "suite-1.json").read_text())
+    for name in ("reflex", "run-2"):
+        assert suite.scores[name].value == pytest.approx(held["scores"][name]["value"])
+    assert suite.training["run-2"].levels == 10
+    task = suite.tasks["lunatic"]
+    seed = task.settings.seed
+    [episode] = play_episodes("barrage", STORED.parent / "run-2", [seed], keywords=task.settings.keywords)
+    assert episode.keys_digest == task.rows["run-2", None][seed].keys_digest
 
 
 def test_a_stored_file_of_format_1_goes_on(tmp_path, no_processes):

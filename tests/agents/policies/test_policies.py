@@ -11,7 +11,7 @@ import safetensors.numpy
 import torch
 
 from danmaku_agents import controller
-from danmaku_agents.catalogue import SHIPPED_POLICIES
+from danmaku_agents.catalogue import SHIPPED_POLICIES, policy_path
 from danmaku_agents.evaluation import play_episodes
 from danmaku_agents.policies import policy_maker
 from danmaku_agents.policies.file import SIZE_LIMIT, read_policy
@@ -24,7 +24,6 @@ from danmaku_env.shooter.observe.features import FEATURE_NAMES
 from tests.agents.training.helpers import small_learner
 
 STORED_RUN = Path(__file__).parents[2] / "stored" / "run"
-SHIPPED = Path(sys.modules[policy_maker.__module__].__file__).parent / "shipped"
 
 
 def scrambled_learner(*arguments, **request):
@@ -112,7 +111,7 @@ def test_the_compiled_product_gives_the_bits_of_numpys(network_in_play, monkeypa
 
 
 def test_a_policy_keeps_its_own_frame_skip():
-    policy = read_policy(SHIPPED / "ppo-survival.safetensors")
+    policy = read_policy(policy_path("ppo-survival"))
     policy = dataclasses.replace(policy, design=dataclasses.replace(policy.design, frame_skip=5))
     lineup, sent = lineup_of(player_of(policy)), []
     for _ in range(300):
@@ -148,7 +147,7 @@ def test_a_new_process_repeats_an_evaluation_without_torch():
 
 @pytest.mark.parametrize("name", SHIPPED_POLICIES)
 def test_a_shipped_policy_is_small_and_says_how_it_was_made(name):
-    path = SHIPPED / f"{name}.safetensors"
+    path = policy_path(name)
     assert path.stat().st_size < 1_000_000
     assert read_policy(path).origin["settings"]["env"] == SHIPPED_POLICIES[name]
 

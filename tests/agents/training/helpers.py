@@ -1,9 +1,14 @@
 """Runs small enough for a test."""
 
+import json
+from pathlib import Path
+
 from danmaku_agents.training.envs import TrainingEnv
 from danmaku_agents.training.learner import Learner
 from danmaku_agents.training.settings import overlaid, resolve
 from danmaku_cli.main import run
+
+STORED_RUN = Path(__file__).parents[2] / "stored" / "run"
 
 _SMALL = {"n_envs": 4, "hidden": [8], "validations": 2, "validation_episodes": 2, "baselines": []}
 _BY_ALGORITHM = {
@@ -32,3 +37,25 @@ def train(out, *flags, env="survival", algorithm="ppo", steps=128):
         for key, value in request[group].items():
             arguments += [f"--{group}", f"{key}={value}"]
     return run([*arguments, *flags])
+
+
+def record(folder):
+    return json.loads((folder / "run.json").read_text())
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def on_update(monkeypatch, number, act):
+    """Call `act` before that update, and give the list that gathers each update's share of the budget."""
+    shares, update = [], Learner.update
+
+    def watched(learner, spent):
+        shares.append(spent)
+        if len(shares) == number:
+            act()
+        update(learner, spent)
+
+    monkeypatch.setattr(Learner, "update", watched)
+    return shares

@@ -8,14 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from danmaku_agents import policies
+from danmaku_agents.catalogue import policy_path
 from danmaku_agents.evaluation import bench, load_results, play_episodes, record
 from danmaku_agents.evaluation.workers.agent_files import Source
 from danmaku_agents.evaluation.workers.jobs import Job
 from danmaku_agents.evaluation.workers.pool import _START
 from danmaku_env import DanmakuError
 
-SHIPPED = Path(policies.__path__[0], "shipped")
 AGENTS = """
 import os
 from pathlib import Path
@@ -71,8 +70,8 @@ def play(agents, env="pursuit", **options):
 
 
 def test_a_policy_that_is_replaced_plays_on_as_it_was_and_is_not_recorded(caplog):
-    shutil.copy(SHIPPED / "ppo-pursuit.safetensors", "p.safetensors")
-    shutil.copy(SHIPPED / "ppo-survival.safetensors", "new-p.safetensors")
+    shutil.copy(policy_path("ppo-pursuit"), "p.safetensors")
+    shutil.copy(policy_path("ppo-survival"), "new-p.safetensors")
     results = play(["mine:Replaces:name=p", "p.safetensors"])
     assert Path("p.safetensors").samefile("new-p.safetensors") and not results.failures
     expected = play_episodes("pursuit", "ppo-pursuit", range(2), keywords={"map": "open"})

@@ -1,0 +1,102 @@
+import shutil
+import signal
+import sys
+
+import numpy as np
+import pytest
+
+from danmaku_agents.policies.file import read_policy
+from danmaku_cli.main import run
+from danmaku_env.games import NEWEST_IDS
+from tests.agents.training.helpers import STORED_RUN, contents, on_update, record, train
+
+
+def test_ctrl_c_stops_at_a_checkpoint_and_resume_goes_on_with_the_schedule(tmp_path, monkeypatch, capsys):
+    shares = on_update(monkeypatch, 1, lambda: signal.raise_signal(signal.SIGINT))
+    assert train(tmp_path, "--self-play", env="versus") == 130
+    assert "--resume" in capsys.readouterr().err
+    first_self = (tmp_path / "pool" / "000.safetensors").read_bytes()
+    assert run(["train", "--out", str(tmp_path), "--resume"]) == 0
+    assert shares == [0, 0.25, 0.5, 0.75]
+    assert (tmp_path / "pool" / "000.safetensors").read_bytes() == first_self
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+@pytest.mark.parametrize(("killed_at", "then"), [(1, [0, 0.25, 0.5, 0.75]), (4, [0.5, 0.75])])
+def test_a_killed_run_resumes_from_its_last_checkpoint(tmp_path, monkeypatch, killed_at, then):
+    shares = on_update(monkeypatch, killed_at, sys.exit)
+    with pytest.raises(SystemExit):
+        train(tmp_path)
+    assert train(tmp_path, "--resume") == 0
+    assert shares[killed_at:] == then
+
+
+def test_a_finished_run_goes_on_only_with_a_larger_budget(tmp_path):
+    assert train(tmp_path) == 0
+    before = contents(tmp_path)
+    assert train(tmp_path, "--resume") == 0
+    assert contents(tmp_path) == before
+    assert train(tmp_path, "--resume", steps=192) == 0
+    assert record(tmp_path)["progress"]["steps"] == 192
+
+
+@pytest.mark.parametrize("stored", ["run", "run-2"])
+def test_a_stored_run_of_each_format_resumes(tmp_path, stored):
+    folder = shutil.copytree(STORED_RUN.with_name(stored), tmp_path / "run")
+    earlier = record(folder)["progress"]["validations"]
+    assert run(["train", "--out", str(folder), "--resume", "--steps", "160"]) == 0
+    assert record(folder)["progress"]["validations"][:-1] == earlier
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("run.json", '{"format": 3}', "needs a newer danmaku-env"),
+        ("run.json", "[", "damaged"),
+        ("checkpoint.zip", "PK", "damaged"),
+    ],
+)
+def test_a_newer_or_damaged_run_is_refused(tmp_path, capsys, name, text, cause):
+    folder = shutil.copytree(STORED_RUN, tmp_path / "run")
+    (folder / name).write_text(text)
+    assert run(["train", "--out", str(folder), "--resume"]) == 2
+    assert cause in capsys.readouterr().err
+
+
+def test_without_its_checkpoint_a_run_goes_on_from_its_policy(tmp_path, monkeypatch, capsys):
+    folder = shutil.copytree(STORED_RUN, tmp_path / "run")
+    (folder / "checkpoint.zip").unlink()
+    shutil.copy(folder / "best.safetensors", folder / "latest.safetensors")
+    earlier, policy = record(folder)["progress"], read_policy(folder / "latest.safetensors")
+    monkeypatch.setattr("danmaku_agents.training.batch_ppo.BatchPPO.train", lambda _: None)
+    assert run(["train", "--out", str(folder), "--resume", "--steps", "160"]) == 0
+    assert "going on from latest.safetensors" in capsys.readouterr().err
+    assert record(folder)["progress"]["validations"][:-1] == earlier["validations"]
+    weights = read_policy(folder / "latest.safetensors").tensors
+    assert np.array_equal(weights["head.weight"], policy.tensors["head.weight"])
+
+
+def test_with_only_its_best_policy_a_run_is_refused_and_kept(tmp_path, capsys):
+    folder = shutil.copytree(STORED_RUN, tmp_path / "run")
+    (folder / "checkpoint.zip").unlink()
+    before = contents(folder)
+    assert run(["train", "--out", str(folder), "--resume", "--steps", "160"]) == 2
+    assert "--start-from" in capsys.readouterr().err and contents(folder) == before
+
+
+def test_a_deleted_best_policy_is_replaced_by_the_best_from_then_on(tmp_path, monkeypatch, capsys):
+    scores = iter([9.0, 8.0, 1.0])
+    monkeypatch.setattr("danmaku_agents.training.validation.Validation.score", lambda *_: next(scores))
+    assert train(tmp_path) == 0
+    (tmp_path / "best.safetensors").unlink()
+    assert train(tmp_path, "--resume", steps=160) == 0
+    assert read_policy(tmp_path / "best.safetensors").origin["steps"] == 160
+    assert "1 frames survived, at 160 steps" in capsys.readouterr().out
+
+
+def test_a_new_run_has_the_newest_env_id_and_a_stored_one_keeps_its_own(tmp_path):
+    assert train(tmp_path / "new", env="pursuit", steps=32) == 0
+    old = shutil.copytree(STORED_RUN, tmp_path / "old")
+    assert run(["train", "--out", str(old), "--resume", "--steps", "160"]) == 0
+    ids = [record(tmp_path / name)["settings"]["env_id"] for name in ("new", "old")]
+    assert ids == [NEWEST_IDS["pursuit"], "Danmaku/Pursuit-v0"]
