@@ -11,13 +11,13 @@ train ppo-barrage --env barrage --difficulty hard --minutes 15 --start-from runs
 train ppo-barrage-entities --env barrage --set obs_type=entities --frames 20000000
 train ppo-barrage-pixels --env barrage --set obs_type=centred_pixels --frames 20000000
 
-# Small steps, so that the dodging which Barrage taught is kept.
-gently=(--param learning_rate=0.0002 --param ent_coef=0 --param caution=0.05 --param 'baselines=[]')
-train ppo-survival-v1 --env survival --minutes 5 --start-from runs/ten-0 "${gently[@]}" \
-    --set reward.kill=0.003 --set 'start_frame=[0,14000]' --param validations=2
-train ppo-versus-v1 --env versus --steps 4000000 --start-from runs/ppo-barrage "${gently[@]}" \
+# Few and small steps, so that the dodging which Barrage taught is kept.
+gently=(--start-from runs/ten-0 --param learning_rate=0.0003 --param ent_coef=0 --param 'baselines=[]')
+train ppo-survival-v1 --env survival --steps 5000000 "${gently[@]}" \
+    --set 'start_frame=[0,14000]' --param validations=4
+train ppo-versus-v1 --env versus --steps 4000000 "${gently[@]}" \
     --self-play --opponent tactician --set 'rules={start_rank=20,start_card_level=16}' --set max_frames=8000 \
-    --param reserve=0.1 --param validations=1 --param validation_episodes=1
+    --param validations=1 --param validation_episodes=1
 
 generic=(--param network=generic --set reward.kill=0.003)
 train ppo-survival --env survival --seed 2 "${generic[@]}"

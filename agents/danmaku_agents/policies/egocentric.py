@@ -27,12 +27,13 @@ _OWN_GAIN = 0.25  # how fast a weight may depart from the one that it shares
 _RARE_GAIN = 16.0
 _BIAS = Label("bias")
 _PULL = 0.1  # towards the starting place, beside HORIZON_WEIGHTS
-# The first log-odds of pressing shot: when it is up, when it is down with no charge yet, and past each edge.
-FIRST_HABITS = (
-    (2.0, -2.0, -2.0, -2.0, -2.0, -2.0, -2.0),  # while there is no gauge to spare for a C2
-    (2.0, 0.0, 4.0, 4.0, -1.0, -1.0, -1.0),
+# The first log-odds of pressing shot, by the stage of the charge.
+# They are firm, since one slip in 60 frames spoils a C2, and training would then see few of them.
+_FIRST_HABITS = (
+    (4.0, -4.0, -9.0, -9.0, -9.0, -9.0, -9.0),  # while there is no gauge to spare for a C2
+    (6.0, 9.0, 9.0, 9.0, -9.0, -9.0, -9.0),
 )
-_FIRST_BOMB, _FIRST_BOMB_WHEN_TRAPPED = -8.0, 13.0
+_FIRST_BOMB, _FIRST_BOMB_WHEN_TRAPPED = -10.0, 26.0
 
 
 def _orbits(outputs: list[Label], inputs: list[Label]) -> Tensor:
@@ -194,7 +195,7 @@ def _gain(option: Label, source: Label) -> float:
 def _first_weight(option: Label, source: Label, strength: float) -> float:
     if option.name == f"fire{SHOT}" and source.name.removeprefix("stage").isdigit():
         has_gauge, stage = divmod(int(source.name.removeprefix("stage")), CHARGE_STAGES)
-        return FIRST_HABITS[has_gauge][stage]
+        return _FIRST_HABITS[has_gauge][stage]
     if option.name == f"fire{BOMB}":
         return {"bias": _FIRST_BOMB, "trapped0": _FIRST_BOMB_WHEN_TRAPPED}.get(source.name, 0.0)
     if option.direction != source.direction:

@@ -94,7 +94,8 @@ def _player(player: Singles, opponent: Singles, game: GameDescription) -> list[B
         blocks.append(_plain("opponent", opponent))
     if game.has_weapons:
         stage = (own["player.shot_held"] > 0) * (1 + np.searchsorted(CHARGE_EDGES, own["player.charge"]))
-        stage += CHARGE_STAGES * (own["player.gauge"] >= spare)
+        c2_under_way = (own["player.charge"] > 0) & (own["player.can_bomb"] > 0)
+        stage += CHARGE_STAGES * ((own["player.gauge"] >= spare) | c2_under_way)
         blocks.append(_plain("stage", np.arange(2 * CHARGE_STAGES)[:, None] == stage))
         blocks.append(_plain("player", player[FEATURE_NAMES.index("player.life") :]))
     return blocks

@@ -11,7 +11,7 @@ from gymnasium import spaces
 from torch import Tensor, nn
 
 from danmaku_agents.policies.choices import FIRE_KEYS
-from danmaku_agents.policies.egocentric import FIRST_HABITS, EgocentricNetwork
+from danmaku_agents.policies.egocentric import EgocentricNetwork
 from danmaku_agents.policies.encoders import encoder_for
 from danmaku_agents.policies.file import Design, PolicyFile
 from danmaku_agents.policies.inputs import CHARGE_EDGES
@@ -22,6 +22,11 @@ from danmaku_env.core.task import rows_of
 
 _EVEN_BATCH = 16
 _FIRST_BOMB = -4.0
+# The first log-odds of pressing shot: when it is up, when it is down with no charge yet, and past each edge.
+_FIRST_HABITS = (
+    (2.0, -2.0, -2.0, -2.0, -2.0, -2.0, -2.0),  # while there is no gauge for a C2
+    (2.0, 0.0, 4.0, 4.0, -1.0, -1.0, -1.0),
+)
 _HABIT_FEATURES = ("player.can_bomb", "player.shot_held", "player.charge")
 
 
@@ -75,7 +80,7 @@ class ChargeHabit(nn.Module):
         super().__init__()
         self.register_buffer("columns", torch.tensor([FEATURE_NAMES.index(name) for name in _HABIT_FEATURES]))
         self.register_buffer("edges", torch.tensor(CHARGE_EDGES))
-        first = [[[0.0, shot, _FIRST_BOMB] for shot in habit] for habit in FIRST_HABITS]
+        first = [[[0.0, shot, _FIRST_BOMB] for shot in habit] for habit in _FIRST_HABITS]
         self.scores = nn.Parameter(torch.tensor(first))
 
     def forward(self, features: Tensor) -> Tensor:

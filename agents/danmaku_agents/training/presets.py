@@ -95,8 +95,8 @@ _HELPS: dict[str, dict[str, Table]] = {
         "barrage": {"caution": 0.03},
     },
     "egocentric": {
-        "survival": {"reflex": 0.5, "caution": 0.02, "thrift": 0.05, "reserve": 0.1},
-        "versus": {"reflex": 0.5, "caution": 0.02, "thrift": 0.0, "reserve": 0.3},
+        "survival": {"reflex": 0.5, "caution": 0.02, "thrift": 0.0, "centring": 0.005},
+        "versus": {"reflex": 0.5, "caution": 0.02, "thrift": 0.0, "centring": 0.005},
         "barrage": {"reflex": 0.5, "caution": 0.015},
     },
 }

@@ -6,11 +6,10 @@ import numpy as np
 
 from danmaku_env.core.arrays import Bools, Singles
 from danmaku_env.core.keys import MOVE_KEYS
-from danmaku_env.shooter.kinds import FULL_GAUGE, GAUGE_PER_LEVEL
+from danmaku_env.shooter.kinds import FULL_GAUGE, GAUGE_PER_LEVEL, HALF_WIDTH, HEIGHT, START_Y
 from danmaku_env.shooter.observe.features import CLEARANCE, FEATURE_NAMES
-from danmaku_env.shooter.rules.charge import BOMB_GAUGE
 
-_GAUGE, _SAFE = map(FEATURE_NAMES.index, ("player.gauge", "player.safe"))
+_X, _Y, _GAUGE, _SAFE = map(FEATURE_NAMES.index, ("player.x", "player.y", "player.gauge", "player.safe"))
 
 
 def peril(features: Singles) -> Singles:
@@ -20,17 +19,25 @@ def peril(features: Singles) -> Singles:
     return best * best * (1 - features[:, _SAFE])
 
 
-def levels_spent(before: Singles, after: Singles, ended: Bools, below: float = FULL_GAUGE) -> Singles:
-    """The gauge that a step used, in hundreds. Only what lay under `below` counts."""
-    spent: Singles = (
-        np.maximum(np.minimum(before[:, _GAUGE], below / FULL_GAUGE) - after[:, _GAUGE], 0) * ~ended
-    )
+def levels_spent(before: Singles, after: Singles, ended: Bools) -> Singles:
+    """The gauge that a step used, in hundreds."""
+    spent: Singles = np.maximum(before[:, _GAUGE] - after[:, _GAUGE], 0) * ~ended
     return spent * (FULL_GAUGE / GAUGE_PER_LEVEL)
+
+
+def straying(features: Singles) -> Singles:
+    """The distance from the starting place, in hundreds of px.
+
+    An edge is safer for the second that a learner looks ahead, but nothing there fills the gauge.
+    """
+    x, y = features[:, _X] * HALF_WIDTH, (features[:, _Y] + 1) * (HEIGHT / 2)
+    distance: Singles = np.hypot(x, y - START_Y)
+    return distance / 100
 
 
 # By the parameter that weighs it. Each takes the features before and after a step, and which episodes ended.
 TERMS: dict[str, Callable[[Singles, Singles, Bools], Singles]] = {
     "caution": lambda before, after, ended: peril(after),
     "thrift": lambda before, after, ended: levels_spent(before, after, ended),
-    "reserve": lambda before, after, ended: levels_spent(before, after, ended, BOMB_GAUGE),
+    "centring": lambda before, after, ended: straying(after),
 }

@@ -1,7 +1,9 @@
+import gymnasium as gym
 import numpy as np
 import pytest
 
-from danmaku_agents.training.shaping import levels_spent, peril
+from danmaku_agents.training.shaping import levels_spent, peril, straying
+from danmaku_env.core.keys import LEFT, UP
 from danmaku_env.shooter.observe.features import CLEARANCE, FEATURE_NAMES
 
 
@@ -26,8 +28,9 @@ def test_only_spending_counts_as_spent():
     assert levels_spent(before, after, ended=np.array([False, False, True])) == pytest.approx([2, 0, 0])
 
 
-def test_the_reserve_counts_only_what_a_bomb_would_have_needed():
-    before, after = blank(3), blank(3)
-    gauge = FEATURE_NAMES.index("player.gauge")
-    before[:, gauge], after[:, gauge] = [0.75, 0.5, 0.75], [0.5, 0.25, 0.0]
-    assert levels_spent(before, after, np.zeros(3, bool), below=200) == pytest.approx([0, 1, 2])
+def test_straying_is_the_distance_from_the_starting_place():
+    env = gym.make("Danmaku/Survival-v0")
+    seen = [env.reset(seed=0)[0], *(env.step(keys)[0] for keys in [LEFT] * 5 + [UP] * 5)]
+    speed = env.unwrapped.game.view().player.speed_fast[0]
+    expected = [0, 5 * speed / 100, np.hypot(5 * speed, 5 * speed) / 100]
+    assert straying(np.array(seen[::5])) == pytest.approx(expected, abs=1e-5)
