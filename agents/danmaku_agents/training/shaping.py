@@ -31,8 +31,8 @@ def straying(features: Singles) -> Singles:
     An edge is safer for the second that a learner looks ahead, but nothing there fills the gauge.
     """
     x, y = features[:, _X] * HALF_WIDTH, (features[:, _Y] + 1) * (HEIGHT / 2)
-    distance: Singles = np.hypot(x, y - START_Y)
-    return distance / 100
+    distance: Singles = np.hypot(x, y - START_Y) / 100
+    return distance
 
 
 # By the parameter that weighs it. Each takes the features before and after a step, and which episodes ended.
