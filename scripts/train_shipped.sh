@@ -12,14 +12,13 @@ train ppo-barrage-entities --env barrage --set obs_type=entities --frames 200000
 train ppo-barrage-pixels --env barrage --set obs_type=centred_pixels --frames 20000000
 
 # Few and small steps, so that the dodging which Barrage taught is kept.
-gently=(--start-from runs/ten-0 --param learning_rate=0.0003 --param ent_coef=0 --param 'baselines=[]')
+gently=(--start-from runs/ten-0 --param learning_rate=0.0003 --param 'baselines=[]')
 train ppo-survival-v1 --env survival --steps 5000000 "${gently[@]}" \
     --set 'start_frame=[0,14000]' --param validations=4
 train ppo-versus-v1 --env versus --steps 4000000 "${gently[@]}" \
     --self-play --opponent tactician --set 'rules={start_rank=20,start_card_level=16}' --set max_frames=8000 \
     --param validations=1 --param validation_episodes=1
 
-generic=(--param network=generic --set reward.kill=0.003)
-train ppo-survival --env survival --seed 2 "${generic[@]}"
-train ppo-versus --env versus --self-play --minutes 15 "${generic[@]}"
+train ppo-survival --env survival --seed 2 --set reward.kill=0.003
+train ppo-versus --env versus --self-play --minutes 15 --set reward.kill=0.003
 train ppo-pursuit --env pursuit

@@ -26,7 +26,11 @@ Set = Annotated[
 
 
 def env_keywords(
-    game: str, difficulty: str | None, map_name: str | None, assignments: list[str] | None
+    game: str,
+    difficulty: str | None,
+    map_name: str | None,
+    assignments: list[str] | None,
+    levels: int | None = None,
 ) -> dict[str, Any]:
     """The env keywords that the options give, checked against the game."""
     setting = describe(check_name("--env", game, GAMES)).setting
@@ -35,7 +39,10 @@ def env_keywords(
         raise DanmakuError(f"{game} has no maps; add --env {with_maps}")
     if difficulty is not None and setting != "difficulty":
         raise DanmakuError(f"{game} has no difficulty; choose a --{setting}")
-    named = {"difficulty": difficulty, "map": map_name}
+    if levels is not None and not describe(game).has_levels:
+        with_levels = " or ".join(name for name, each in GAMES.items() if each.has_levels)
+        raise DanmakuError(f"{game} has no levels; add --env {with_levels}")
+    named = {"difficulty": difficulty, "map": map_name, "num_levels": levels}
     keywords: dict[str, Any] = {key: value for key, value in named.items() if value is not None}
     for assignment in assignments or ():
         key, value = parse_assignment("--set", assignment)
@@ -43,7 +50,8 @@ def env_keywords(
         if group == "opponent":
             raise DanmakuError("name the opponent with --opponent AGENT")
         if named.get(key) not in (None, value):
-            raise DanmakuError(f"--{key} {named[key]} and --set {key}={value} disagree; give one of them")
+            flag = key.removeprefix("num_")
+            raise DanmakuError(f"--{flag} {named[key]} and --set {key}={value} disagree; give one of them")
         if dot and not isinstance(keywords.setdefault(group, {}), dict):
             raise DanmakuError(f"--set {key}: {group} is already set as a whole")
         (keywords[group] if dot else keywords)[name or group] = value

@@ -72,14 +72,14 @@ def command(
         read_config(config) if config else {},
         {key: value for key, value in flags.items() if value is not None},
     )
-    assignments = [*(assignments or ()), *([] if levels is None else [f"num_levels={levels}"])]
     folder = RunFolder(out)
     if out.is_file():
         folder.check_free(overwrite)
     with locked(out, is_folder=True):
         stored = folder.stored_settings() if resume else {}
         game = (stored | request).get("env", "survival")
-        request = overlaid(request, {"set": options.env_keywords(game, difficulty, map_name, assignments)})
+        keywords = options.env_keywords(game, difficulty, map_name, assignments, levels)
+        request = overlaid(request, {"set": keywords})
         settings = resolve_resumed(stored, request) if resume else resolve(request)
         if not resume:
             folder.check_free(overwrite)

@@ -35,16 +35,16 @@ class Training:
 def training_of(source: Source) -> Training | None:
     """None for all but the policies that `danmaku train` wrote."""
     if source.name in SHIPPED_POLICIES:
-        return _described(read_policy(Path(policies.__path__[0], "shipped", f"{source.name}.safetensors")))
+        return training_in(read_policy(Path(policies.__path__[0], "shipped", f"{source.name}.safetensors")))
     if source.built_in or source.code_root is not None:
         return None
     with tempfile.TemporaryDirectory(prefix="danmaku-") as scratch:
         path = Path(AgentSpec.parse(source.unpack(Path(scratch))).name)
         file = next(path.glob("*.safetensors")) if path.is_dir() else path
-        return _described(read_policy(file)) if file.suffix.lower() == ".safetensors" else None
+        return training_in(read_policy(file)) if file.suffix.lower() == ".safetensors" else None
 
 
-def _described(policy: PolicyFile) -> Training:
+def training_in(policy: PolicyFile) -> Training:
     design, origin = policy.design, policy.origin
     # Older files have no `training`.
     facts: dict[str, Any] = origin.get("training") or {

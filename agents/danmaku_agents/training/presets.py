@@ -87,7 +87,16 @@ _EGOCENTRIC_KEYWORDS: dict[str, Table] = {
     "centred_pixels": {"frame_skip": 3, "frame_stack": 2},
 }
 _SCORER_WIDTH = 32
-# The parameters that read `features`. Too much caution makes a hit the cheapest way out of a tight spot.
+# An entropy bonus or long steps would wear away the first habits of firing.
+_ARMED: Table = {
+    "reflex": 0.5,
+    "caution": 0.02,
+    "thrift": 0.0,
+    "centring": 0.005,
+    "ent_coef": 0.0,
+    "learning_rate": 7e-4,
+}
+# The parameters that depend on `features`. Too much caution makes a hit the cheapest way out of a tight spot.
 _HELPS: dict[str, dict[str, Table]] = {
     "generic": {
         "survival": {"caution": 0.2, "thrift": 0.07},
@@ -95,8 +104,8 @@ _HELPS: dict[str, dict[str, Table]] = {
         "barrage": {"caution": 0.03},
     },
     "egocentric": {
-        "survival": {"reflex": 0.5, "caution": 0.02, "thrift": 0.0, "centring": 0.005},
-        "versus": {"reflex": 0.5, "caution": 0.02, "thrift": 0.0, "centring": 0.005},
+        "survival": _ARMED,
+        "versus": _ARMED,
         "barrage": {"reflex": 0.5, "caution": 0.015},
     },
 }
@@ -123,6 +132,13 @@ def has_scorer(game: str, keywords: Table) -> bool:
 def fits_egocentric(game: str, algorithm: str, keywords: Table) -> bool:
     obs_type = keywords.get("obs_type", "features")
     return _chooses_moves(game, keywords) and algorithm != "dqn" and obs_type in _NETWORKS["egocentric"]
+
+
+def default_network(game: str, algorithm: str, keywords: Table) -> str:
+    """With weapons, hits are so rare that a new egocentric network hardly improves on its first reflex."""
+    if describe(game).has_weapons and keywords.get("obs_type", "features") == "features":
+        return "generic"
+    return "egocentric" if algorithm == "ppo" and fits_egocentric(game, algorithm, keywords) else "generic"
 
 
 def _chooses_moves(game: str, keywords: Table) -> bool:

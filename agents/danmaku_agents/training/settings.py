@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from danmaku_agents.policies.loading import policy_of_agent
 from danmaku_agents.training.presets import (
     ALGORITHMS,
     NETWORKS,
     Table,
     default_minutes,
+    default_network,
     fits_egocentric,
     has_scorer,
     preset_keywords,
@@ -43,12 +45,13 @@ _WHOLE_NUMBERS = {
 }
 # The other numbers are from 0 to 1.
 _WEIGHTS = {"vf_coef": (0.0, 100.0), "max_grad_norm": (1e-6, 1e6), "reflex": (0.0, 100.0)}
+_HELPS = {"reflex", *TERMS}
 _PARAMETERS = {
     name
     for game in GAMES
     for algorithm in ALGORITHMS
     for name in preset_parameters(game, algorithm, {}, "generic")
-} | {"reflex", *TERMS}
+} | _HELPS
 _COMMON_KEYWORDS = (
     "difficulty",
     "map",
@@ -132,7 +135,7 @@ def overlaid(base: Table, top: Table) -> Table:
 def resolve(request: Table, is_stored: bool = False) -> Settings:
     """Check what was asked for, and fill in the rest from the preset. A stored run has all its keywords."""
     _check_keys(request)
-    asked = Settings(**request)
+    asked = Settings(**(request if is_stored else overlaid(_shape_of_parent(request), request)))
     game = check_name("env", asked.env, GAMES)
     algorithm = check_name("algorithm", asked.algorithm, ALGORITHMS)
     ids = [version.id for version in VERSIONS.values() if version.game == game]
@@ -147,6 +150,14 @@ def resolve(request: Table, is_stored: bool = False) -> Settings:
     for name, value in asked.param.items():
         if name in _SB3_LAYER_NAMES:
             raise DanmakuError(f"unknown {algorithm} parameter {name!r}; did you mean 'hidden'?")
+        if name in _COMMON_KEYWORDS:
+            raise DanmakuError(f"{name} is an env keyword; give it with --set, or under [set]")
+        if name in _HELPS and name not in parameters:
+            if value == 0:
+                continue
+            raise DanmakuError(
+                f"{name} does not apply to the {network} network on {game} with obs_type {asked.obs_type}"
+            )
         check_name(f"{algorithm} parameter", name, parameters)
         parameters[name] = _checked_parameter(name, value)
     settings = dataclasses.replace(
@@ -159,8 +170,9 @@ def resolve(request: Table, is_stored: bool = False) -> Settings:
 def resolve_resumed(stored: Table, request: Table) -> Settings:
     """A stored run's settings. A request may repeat them, and may change the budget or the device."""
     before, after = _flattened(stored), _flattened(overlaid(stored, request))
+    defaults = _flattened({"set": resolve(stored, is_stored=True).game_settings})
     for key, value in after.items():
-        if key not in _FREE_ON_RESUME and value != before.get(key):
+        if key not in _FREE_ON_RESUME and value != before.get(key, defaults.get(key)):
             raise DanmakuError(
                 f"--resume cannot change {key} from {before.get(key, 'its default')} to {value}"
             )
@@ -169,11 +181,29 @@ def resolve_resumed(stored: Table, request: Table) -> Settings:
 
 def _network(asked: Settings) -> str:
     """A `scorer_width` asks for the generic network. Runs of format 1 have one, and no `network`."""
-    fits = asked.algorithm == "ppo" and fits_egocentric(asked.env, asked.algorithm, asked.set)
-    preferred = fits and "scorer_width" not in asked.param
-    return check_name(
-        "network", asked.param.get("network", "egocentric" if preferred else "generic"), NETWORKS
+    default = (
+        "generic" if "scorer_width" in asked.param else default_network(asked.env, asked.algorithm, asked.set)
     )
+    return check_name("network", asked.param.get("network", default), NETWORKS)
+
+
+def _shape_of_parent(request: Table) -> Table:
+    """The settings that a run needs to take over the weights of `start_from`."""
+    parent = policy_of_agent(request["start_from"]) if request.get("start_from") else None
+    if parent is None:
+        return {}
+    design, game = parent.design, describe(check_name("env", request.get("env", Settings.env), GAMES))
+    if describe(design.game).is_shooter != game.is_shooter:
+        raise DanmakuError(f"cannot start from {request['start_from']}: it plays {design.game}")
+    keywords = ("obs_type", "action_type", "frame_stack", *(["frame_skip"] if game.is_shooter else []))
+    return {
+        "set": {name: getattr(design, name) for name in keywords},
+        "param": {
+            "network": design.network,
+            "hidden": list(design.hidden),
+            "scorer_width": design.scorer_width,
+        },
+    }
 
 
 def _flattened(table: Table, prefix: str = "") -> Table:

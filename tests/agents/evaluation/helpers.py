@@ -115,9 +115,9 @@ def no_processes_fixture(monkeypatch):
     monkeypatch.setattr(sys, "path", [*sys.path])
 
 
-def simulated(kind, agents, episodes, play, groups=None, env="versus"):
+def simulated(kind, agents, episodes, play, groups=None, env="versus", keywords=None):
     """Results in which `play(agent, opponent, seed)` gives each episode's frames and outcome."""
-    settings = Settings(kind, env, {}, name_entrants(list(agents), groups), None, 0, episodes)
+    settings = Settings(kind, env, keywords or {}, name_entrants(list(agents), groups), None, 0, episodes)
     statistics = {"hits": 2, "bullet_frames": 600, "invulnerable_frames": 10}
     rows = {
         pairing: {seed: Row(*pairing, seed, *play(*pairing, seed), "", statistics) for seed in settings.seeds}

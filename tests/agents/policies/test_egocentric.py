@@ -13,7 +13,7 @@ MOVES = [(direction_of(key), key & SLOW) for key in MOVE_KEYS.tolist()]
 
 
 def shared_only(**keywords):
-    learner = small_learner(set=keywords, param={"hidden": [64, 64]})
+    learner = small_learner(set=keywords, param={"network": "egocentric", "hidden": [64, 64]})
     for name, weights in learner.model.policy.named_parameters():
         torch.nn.init.normal_(weights, std=0.1 * name.endswith("shared"))
     policy = learner.policy()
@@ -67,7 +67,9 @@ def test_the_order_of_the_nearest_bullets_and_the_empty_rows_do_not_matter():
 @pytest.mark.parametrize("strength", [0, 2])
 def test_a_new_policy_weighs_the_clearances_as_reflex_does(strength):
     clearances = np.random.default_rng(0).random((5, 17, 4))
-    scores = chooser_of(small_learner(param={"reflex": strength}).policy()).network(at_the_start(clearances))
+    scores = chooser_of(small_learner(param={"network": "egocentric", "reflex": strength}).policy()).network(
+        at_the_start(clearances)
+    )
     assert scores[:, :17] == pytest.approx(-strength * clearances @ HORIZON_WEIGHTS, abs=0.2)
 
 
@@ -75,7 +77,9 @@ def test_a_new_policy_weighs_the_clearances_as_reflex_does(strength):
     "keywords", [{}, {"frame_stack": 2}, {"obs_type": "entities"}, {"obs_type": "centred_pixels"}]
 )
 def test_a_start_from_barrage_moves_as_its_parent_and_keeps_the_habits_of_firing(keywords):
-    parent, child = (small_learner(game, set=keywords) for game in ("barrage", "versus"))
+    parent, child = (
+        small_learner(game, set=keywords, param={"network": "egocentric"}) for game in ("barrage", "versus")
+    )
     for weights in parent.model.policy.parameters():
         torch.nn.init.normal_(weights, std=0.1)
     habits = child.policy().tensors["shortcut"][-2:]

@@ -8,11 +8,11 @@ from tests.agents.policies.helpers import assert_plays_as_in
 from tests.agents.training.helpers import small_learner
 
 
-@pytest.mark.parametrize("obs_type", ["features", "grid"])
-def test_a_stacked_policy_file_and_its_checkpoint_play_as_in_their_env(tmp_path, obs_type):
+@pytest.mark.parametrize(("obs_type", "network"), [("features", "egocentric"), ("grid", "generic")])
+def test_a_stacked_policy_file_and_its_checkpoint_play_as_in_their_env(tmp_path, obs_type, network):
     own = {"obs_type": obs_type, "frame_skip": 2, "frame_stack": 3}
     game = {"max_frames": 24, "rules": {"first_fairy_frame": 1}}
-    learner = small_learner(set=own | game)
+    learner = small_learner(set=own | game, param={"network": network})
     torch.manual_seed(0)
     for weights in learner.model.policy.parameters():
         torch.nn.init.normal_(weights, std=0.3)

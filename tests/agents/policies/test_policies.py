@@ -52,6 +52,7 @@ def lineup_of(player, game="survival", matches=1):
     ("env", "algorithm", "action_type"),
     [
         ("survival", "ppo", "keys"),
+        ("barrage", "ppo", "keys"),
         ("survival", "ppo", "buttons"),
         ("versus", "a2c", "factored"),
         ("survival", "dqn", "keys"),
@@ -124,7 +125,7 @@ def test_a_policy_keeps_its_own_frame_skip():
 
 @pytest.mark.parametrize("game", ["survival", "versus"])
 def test_a_new_policy_fires_c2_from_a_full_gauge_and_wastes_no_charge(game):
-    player = player_of(small_learner(game).policy())
+    player = player_of(small_learner(game, param={"network": "egocentric"}).policy())
     played = make_game(game, 1, rules={"start_gauge": 400})
     lineup = Lineup(played, [player])
     lineup.reset(np.arange(1), np.arange(1))

@@ -28,7 +28,7 @@ def test_ppo_learns_to_cross_a_room():
 
 
 def test_samples_follow_the_stated_probabilities():
-    learner = small_learner()
+    learner = small_learner(param={"network": "egocentric"})
     torch.nn.init.normal_(learner.model.policy.network.head.own, std=0.5)
     observation = learner.env.reset()[:1]
     stated = chooser_of(learner.policy()).probabilities(observation)
@@ -79,7 +79,7 @@ def test_training_seeds_meet_neither_each_other_nor_validation():
 
 
 def test_divergence_is_reported():
-    learner = small_learner()
+    learner = small_learner("barrage")
     learner.model.policy.network.head.own.data[-1] = float("nan")
     with pytest.raises(DanmakuError, match="diverged"):
         learner.update(0.0)

@@ -59,6 +59,9 @@ def test_a_bad_file_is_named_with_the_cause(tmp_path, text, cause):
         ({"algorithm": "dqn", "set": {"action_type": "buttons"}}, "dqn needs"),
         ({"algorithm": "dqn", "imitate": "dodger"}, "--imitate needs ppo"),
         ({"imitate": "dodger", "set": {"action_type": "factored"}}, "--imitate needs action_type"),
+        ({"param": {"frame_stack": 2}}, "give it with --set"),
+        ({"set": {"obs_type": "entities"}, "param": {"caution": 0.1}}, "does not apply .* obs_type entities"),
+        ({"env": "pursuit", "start_from": "ppo-barrage"}, "it plays barrage"),
         ({"self_play": True}, "needs --env versus"),
         ({"opponent": "dodger"}, "another seat"),
         ({"minutes": 1, "steps": 1}, "not both"),
@@ -77,3 +80,32 @@ def test_a_resumed_run_may_change_only_its_budget_and_device():
     assert (resumed.seed, resumed.minutes, resumed.steps) == (3, None, 500)
     with pytest.raises(DanmakuError, match=r"cannot change param\.n_envs"):
         resolve_resumed(stored, {"param": {"n_envs": 32}})
+
+
+def test_a_resumed_run_may_spell_out_a_default():
+    stored = dataclasses.asdict(resolve({"env": "barrage"}))
+    assert resolve_resumed(stored, {"set": {"num_levels": 0}}).game_settings["num_levels"] == 0
+    with pytest.raises(DanmakuError, match=r"cannot change set\.num_levels"):
+        resolve_resumed(stored, {"set": {"num_levels": 10}})
+
+
+def test_shaping_can_be_turned_off_where_there_is_none():
+    asked = {"env": "barrage", "set": {"obs_type": "entities"}}
+    assert resolve(asked | {"param": {"caution": 0, "thrift": 0, "centring": 0}}) == resolve(asked)
+
+
+@pytest.mark.parametrize(
+    ("asked", "shape"),
+    [
+        ({}, ("generic", "features", 2, 1)),
+        ({"env": "versus"}, ("generic", "features", 2, 1)),
+        ({"env": "barrage"}, ("egocentric", "features", 1, 1)),
+        ({"start_from": "ppo-barrage"}, ("egocentric", "features", 1, 1)),
+        ({"env": "barrage", "start_from": "ppo-survival"}, ("generic", "features", 2, 1)),
+        ({"env": "barrage", "start_from": "ppo-barrage-pixels"}, ("egocentric", "centred_pixels", 3, 2)),
+        ({"env": "pursuit", "start_from": "ppo-pursuit"}, ("generic", "features", 1, 1)),
+    ],
+)
+def test_a_run_takes_its_shape_from_its_game_or_its_parent(asked, shape):
+    settings = resolve(asked)
+    assert (settings.param["network"], settings.obs_type, settings.frame_skip, settings.frame_stack) == shape

@@ -35,12 +35,12 @@ def test_a_run_leaves_policies_logs_a_curve_and_its_record(tmp_path, capsys):
         ),
         ("survival", "ppo", ["--set", "obs_type=grid", "--set", "frame_stack=2"]),
         ("survival", "ppo", ["--param", "scorer_width=4"]),
-        ("versus", "ppo", ["--set", "frame_stack=2", "--self-play"]),
+        ("versus", "ppo", ["--set", "frame_stack=2", "--self-play", "--param", "network=egocentric"]),
         ("survival", "ppo", ["--set", "obs_type=pixels"]),
         ("survival", "ppo", ["--set", "action_type=factored"]),
         ("survival", "ppo", ["--set", "action_type=buttons", "--imitate", "attacker"]),
         ("versus", "ppo", ["--opponent", "attacker", "--difficulty", "hard"]),
-        ("versus", "ppo", ["--self-play", "--imitate", "attacker"]),
+        ("versus", "ppo", ["--self-play", "--imitate", "attacker", "--param", "network=egocentric"]),
         ("pursuit", "dqn", ["--map", "maze"]),
         ("barrage", "ppo", ["--levels", "10", "--param", "batch_size=31"]),
         ("barrage", "ppo", ["--set", "obs_type=centred_pixels"]),
@@ -58,7 +58,7 @@ def test_the_policy_file_plays_as_the_checkpoint_does(tmp_path, env, algorithm, 
 
 def test_a_budget_in_steps_repeats_from_its_seed(tmp_path):
     for name, seed in (("first", "5"), ("again", "5"), ("other", "6")):
-        assert train(tmp_path / name, "--seed", seed) == 0
+        assert train(tmp_path / name, "--seed", seed, env="barrage") == 0
     first, again, other = (
         read_policy(tmp_path / name / "latest.safetensors").tensors["head"]
         for name in ("first", "again", "other")
@@ -106,7 +106,7 @@ def test_a_budget_in_frames_is_not_passed_and_the_policy_states_it(tmp_path):
 
 def test_a_run_that_starts_from_a_policy_takes_its_weights_frames_and_teacher(tmp_path, capsys):
     parent, child = tmp_path / "parent", tmp_path / "child"
-    assert train(parent, "--imitate", "reflex", steps=32) == 0
+    assert train(parent, "--imitate", "reflex", "--param", "network=egocentric", steps=32) == 0
     assert train(child, "--start-from", str(parent), "--param", "learning_rate=0", steps=32) == 0
     before, after = (read_policy(folder / "best.safetensors") for folder in (parent, child))
     for name, tensor in before.tensors.items():
@@ -115,3 +115,19 @@ def test_a_run_that_starts_from_a_policy_takes_its_weights_frames_and_teacher(tm
     assert train(tmp_path / "duel", "--start-from", str(parent), env="versus", steps=32) == 0
     assert train(tmp_path / "wide", "--start-from", str(parent), "--param", "hidden=[16]") == 2
     assert "it has hidden [8], and this run [16]" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("env", "flags", "cause"),
+    [
+        ("survival", ["--levels", "10"], "survival has no levels; add --env barrage"),
+        (
+            "barrage",
+            ["--levels", "10", "--set", "num_levels=20"],
+            "--levels 10 and --set num_levels=20 disagree",
+        ),
+    ],
+)
+def test_levels_that_cannot_be_meant_are_refused(tmp_path, capsys, env, flags, cause):
+    assert train(tmp_path, *flags, env=env) == 2
+    assert cause in capsys.readouterr().err

@@ -26,8 +26,8 @@ def test_ctrl_c_stops_at_a_checkpoint_and_resume_goes_on_with_the_schedule(tmp_p
 def test_a_killed_run_resumes_from_its_last_checkpoint(tmp_path, monkeypatch, killed_at, then):
     shares = on_update(monkeypatch, killed_at, sys.exit)
     with pytest.raises(SystemExit):
-        train(tmp_path)
-    assert train(tmp_path, "--resume") == 0
+        train(tmp_path, env="barrage")
+    assert train(tmp_path, "--resume", env="barrage") == 0
     assert shares[killed_at:] == then
 
 

@@ -50,8 +50,9 @@ def summarise(results: Results, baseline: str | None = None) -> list[Summary]:
     return [each.summary(name, None if each is reference else reference) for name, each in scores.items()]
 
 
-def _not_below_zero(length: Estimate) -> Estimate:
-    return length._replace(low=0.0) if length.low < 0 else length
+def _within(estimate: Estimate, least: float, most: float) -> Estimate:
+    """A few episodes give an interval that reaches past what is possible."""
+    return Estimate(*np.clip(estimate, least, most).tolist())
 
 
 class _Scores:
@@ -62,24 +63,29 @@ class _Scores:
         self._rows = [[results.rows[run, settings.opponent][seed] for seed in settings.seeds] for run in runs]
         self._costs = [results.costs.get(run, Cost()) for run in runs]
         self._can_win = describe(settings.env).can_win
-        self._limit = settings.keywords["max_frames"] if describe(settings.env).has_levels else None
+        self._has_levels = describe(settings.env).has_levels
+        self._limit = settings.keywords.get("max_frames") or settings.keywords.get("max_steps") or np.inf
         self.frames = self._table(lambda row: row.frames)
         self.wins = self._outcomes("win")
 
     def summary(self, name: str, baseline: "_Scores | None") -> Summary:
         decisions = max(1, sum(cost.decisions for cost in self._costs))
-        frames = _not_below_zero(intervals.mean(self.frames))
+        frames = _within(intervals.mean(self.frames), 0, self._limit)
         return Summary(
             name=name,
             runs=self.frames.shape[0],
             episodes=self.frames.shape[1],
             wins=intervals.share(self.wins) if self._can_win else None,
             frames=frames,
-            frames_iqm=_not_below_zero(intervals.interquartile_mean(self.frames)),
+            frames_iqm=_within(intervals.interquartile_mean(self.frames), 0, self._limit),
             wins_difference=(
                 intervals.share_difference(self.wins, baseline.wins) if baseline and self._can_win else None
             ),
-            frames_difference=intervals.mean_difference(self.frames, baseline.frames) if baseline else None,
+            frames_difference=(
+                _within(intervals.mean_difference(self.frames, baseline.frames), -self._limit, self._limit)
+                if baseline
+                else None
+            ),
             median_frames=float(np.median(self.frames)),
             hits=float(self._table(lambda row: row.statistics["hits"]).mean()),
             draws=float(self._outcomes("draw").mean()),
@@ -88,10 +94,8 @@ class _Scores:
             invulnerable=self._per_frame("invulnerable_frames"),
             decision_microseconds=1e6 * sum(cost.seconds for cost in self._costs) / decisions,
             decision_cartpole_steps=sum(cost.cartpole_steps for cost in self._costs) / decisions,
-            survived=Estimate(*np.minimum(np.divide(frames, self._limit), 1).tolist())
-            if self._limit
-            else None,
-            cleared=intervals.share(self._outcomes("timeout")) if self._limit else None,
+            survived=Estimate(*np.divide(frames, self._limit).tolist()) if self._has_levels else None,
+            cleared=intervals.share(self._outcomes("timeout")) if self._has_levels else None,
         )
 
     def _table(self, score: Callable[[Row], float]) -> Floats:

@@ -41,6 +41,18 @@ def test_the_figures_of_a_benchmark():
     assert (first.frames_difference, second.frames_difference) == (None, (50, 50, 50))
 
 
+@pytest.mark.parametrize(
+    ("env", "limit"), [("barrage", "max_frames"), ("survival", "max_frames"), ("pursuit", "max_steps")]
+)
+def test_no_interval_reaches_past_the_longest_episode(env, limit):
+    def play(agent, _, seed):
+        return (1, 300)[(agent == "b") == bool(seed)], "loss"
+
+    _, second = summarise(simulated("bench", "ab", 3, play, env=env, keywords={limit: 300}), baseline="a")
+    assert second.frames[1:] == second.frames_iqm[1:] == (0, 300)
+    assert second.frames_difference[1:] == (-300, 300)
+
+
 def test_an_unfinished_run_has_no_report():
     results = simulated("bench", "a", 4, lambda *_: (1, "loss"))
     del results.rows["a", None][2]
