@@ -100,7 +100,7 @@ def test_a_clone_agrees_with_its_teacher():
 
 
 def test_self_play_meets_the_newest_self_older_ones_and_baselines():
-    learner = small_learner("versus", self_play=True, param={"n_envs": 16})
+    learner = small_learner("versus", self_play=True, param={"network": "egocentric", "n_envs": 16})
     pool = PastSelves("features", 2, seed=0)
     for move in (1, 1, 1, 1, 1, 1, 2):  # right, and at last left
         learner.model.policy.network.head.own.data[:17, -1] = 50 * torch.eye(17)[move]
