@@ -19,6 +19,6 @@ def pytest_collection_finish():
 @pytest.fixture(autouse=True, scope="session")
 def _compile_notice_given():
     """It is printed once a process, and would land in the output of whichever test compiles first."""
-    from danmaku_env.core.jit_cache import announce_compiling
+    from danmaku_env.compiler.cache import announce_compiling
 
     announce_compiling()

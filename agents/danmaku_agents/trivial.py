@@ -3,11 +3,11 @@
 import numpy as np
 
 from danmaku_agents.per_match import memory_for, reseeded
+from danmaku_env.compiler.jit import entry_point
+from danmaku_env.compiler.records import Rows, new_records
 from danmaku_env.core.arrays import Ints, KeyWords
 from danmaku_env.core.controller import View
-from danmaku_env.core.jit import entry_point
 from danmaku_env.core.keys import KEY_WORDS
-from danmaku_env.core.records import Rows, new_records
 from danmaku_env.core.streams import Stream, below
 
 _PURPOSE = 100  # keeps these draws apart from the game's

@@ -16,7 +16,7 @@ from danmaku_env.barrage.state import (
 from danmaku_env.bulletml.code import MAX_PARAMETERS
 from danmaku_env.bulletml.machine import start_program, stop_emitter
 from danmaku_env.bulletml.state import EMITTER_SLOTS, TINTS
-from danmaku_env.core.jit import compiled
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.core.streams import Stream, below, seed_stream, uniform
 from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT, EnemyKind
 

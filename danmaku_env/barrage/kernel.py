@@ -5,9 +5,9 @@ from typing import Any
 from danmaku_env.barrage.prefetch import prefetch_next
 from danmaku_env.barrage.rules import start_match, step_match, write_report
 from danmaku_env.barrage.state import Library, Match
+from danmaku_env.compiler.jit import entry_point
+from danmaku_env.compiler.records import Rows
 from danmaku_env.core.arrays import Ints
-from danmaku_env.core.jit import entry_point
-from danmaku_env.core.records import Rows
 from danmaku_env.shooter.observe.clearance import Scratch
 from danmaku_env.shooter.state.rulebook import Rules
 from danmaku_env.shooter.stepping import play_batch, start_batch

@@ -10,8 +10,8 @@ from danmaku_env.barrage.library import program_tables
 from danmaku_env.barrage.pattern_files import PatternTexts, load_pattern_texts
 from danmaku_env.barrage.state import EPISODE_FRAMES, Library, Plan
 from danmaku_env.bulletml.state import EMITTER_SLOTS
+from danmaku_env.compiler.records import new_records
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name
-from danmaku_env.core.records import new_records
 from danmaku_env.core.streams import MAX_SEED
 from danmaku_env.shooter.kinds import DIFFICULTIES
 from danmaku_env.shooter.state.figures import figure_values

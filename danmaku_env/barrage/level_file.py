@@ -14,9 +14,9 @@ from danmaku_env.barrage.library import generated_programs
 from danmaku_env.barrage.rules import SCALE
 from danmaku_env.barrage.state import PHRASE_FRAMES, REST_FRAMES, Field
 from danmaku_env.bulletml.degrees import DOWN, direction_of, wrapped
+from danmaku_env.compiler.records import new_records
 from danmaku_env.core.errors import check_integer, check_name
 from danmaku_env.core.files import replacing
-from danmaku_env.core.records import new_records
 from danmaku_env.core.streams import MAX_SEED
 
 ORIGIN = (0.0, 80.0)  # the place on the field, in px, that the file's own emitter stands for

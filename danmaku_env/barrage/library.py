@@ -13,7 +13,7 @@ from danmaku_env.barrage.state import Family, Knobs
 from danmaku_env.bulletml.assembler import assemble
 from danmaku_env.bulletml.code import Code
 from danmaku_env.bulletml.document import parse_document
-from danmaku_env.core.records import new_records
+from danmaku_env.compiler.records import new_records
 
 
 def generated_programs(families: Sequence[str]) -> list[tuple[str, Part]]:

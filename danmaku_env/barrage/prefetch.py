@@ -3,8 +3,8 @@
 from typing import Any
 
 from danmaku_env.bulletml.state import QUANTITIES
-from danmaku_env.core.jit import compiled
-from danmaku_env.core.vectors import LANES
+from danmaku_env.compiler.jit import compiled
+from danmaku_env.compiler.vectors import LANES
 from danmaku_env.shooter.state import prefetch
 from danmaku_env.shooter.state.prefetch import fetch_front
 

@@ -4,9 +4,9 @@ from danmaku_env.barrage.director import direct, seed_level
 from danmaku_env.barrage.state import Field, Library, Match, Report
 from danmaku_env.bulletml.machine import run_frame
 from danmaku_env.bulletml.state import EMITTER_SLOTS, UNSET
+from danmaku_env.compiler.jit import compiled
+from danmaku_env.compiler.records import wipe
 from danmaku_env.core.game import Outcome
-from danmaku_env.core.jit import compiled
-from danmaku_env.core.records import wipe
 from danmaku_env.core.streams import seed_stream
 from danmaku_env.shooter import rewards
 from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT, START_Y, BulletKind

@@ -7,8 +7,8 @@ from typing import Annotated, NamedTuple
 
 from danmaku_env.bulletml.code import MAX_PARAMETERS, Code
 from danmaku_env.bulletml.state import EMITTER_SLOTS, Machine
+from danmaku_env.compiler.records import Aligned, Record, Rows
 from danmaku_env.core.arrays import Floats, Ints
-from danmaku_env.core.records import Aligned, Record, Rows
 from danmaku_env.core.streams import Stream
 from danmaku_env.shooter import rewards
 from danmaku_env.shooter.state import records as shooter

@@ -10,8 +10,8 @@ import numpy as np
 from danmaku_env.bulletml.code import MAX_TOPS, NO_ACTIONS, Code, Command, Mode, Op, Program, Symbol, Token
 from danmaku_env.bulletml.document import Document, Element
 from danmaku_env.bulletml.expressions import Postfix, parse_expression
+from danmaku_env.compiler.records import dtype_of, new_records
 from danmaku_env.core.errors import DanmakuError, check_name
-from danmaku_env.core.records import dtype_of, new_records
 
 _MISSING_PARAMETER: Postfix = [(Symbol.NUMBER, 1.0)]
 _ZERO: Postfix = [(Symbol.NUMBER, 0.0)]

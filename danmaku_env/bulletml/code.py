@@ -3,8 +3,8 @@
 from enum import IntEnum
 from typing import Annotated, NamedTuple
 
+from danmaku_env.compiler.records import Record, Rows
 from danmaku_env.core.arrays import Ints
-from danmaku_env.core.records import Record, Rows
 
 MAX_PARAMETERS = 9
 MAX_TOPS = 16

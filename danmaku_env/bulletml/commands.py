@@ -19,7 +19,7 @@ from danmaku_env.bulletml.state import (
     Machine,
     Runner,
 )
-from danmaku_env.core.jit import compiled
+from danmaku_env.compiler.jit import compiled
 
 Place = tuple[float, float]
 

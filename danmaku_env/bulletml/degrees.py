@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from danmaku_env.core.jit import compiled
-from danmaku_env.core.vectors import floor, where
+from danmaku_env.compiler.jit import compiled
+from danmaku_env.compiler.vectors import floor, where
 
 DOWN = 180.0
 

@@ -10,8 +10,8 @@ from danmaku_env.bulletml.degrees import DOWN
 from danmaku_env.bulletml.motions import entry_of, follow_changes, last_change_frame, velocity_of
 from danmaku_env.bulletml.pools import add_runner, finish_runner, pack_runners, remove_bullet
 from danmaku_env.bulletml.state import DIRECTION, NEVER, NONE, QUANTITIES, Machine
-from danmaku_env.core.jit import compiled, twin_of
-from danmaku_env.core.vectors import (
+from danmaku_env.compiler.jit import compiled, twin_of
+from danmaku_env.compiler.vectors import (
     LANES,
     WORD_SLOTS,
     bits,

@@ -6,8 +6,8 @@ import numpy as np
 
 from danmaku_env.bulletml.degrees import heading
 from danmaku_env.bulletml.state import DIRECTION, DRIFT_X, DRIFT_Y, NONE, QUANTITIES, SPEED, Machine, Motions
-from danmaku_env.core.jit import compiled, twin_of
-from danmaku_env.core.vectors import LANES, bits, lane, load, lowest_bit, store, to_double, where
+from danmaku_env.compiler.jit import compiled, twin_of
+from danmaku_env.compiler.vectors import LANES, bits, lane, load, lowest_bit, store, to_double, where
 
 Motion = tuple[float, float, float, float]  # by quantity
 

@@ -3,8 +3,8 @@
 from danmaku_env.bulletml.motions import clear_motion, move_motion
 from danmaku_env.bulletml.stacks import end_commands, open_scope
 from danmaku_env.bulletml.state import NEVER, NONE, UNSET, Machine
-from danmaku_env.core.jit import compiled
-from danmaku_env.core.records import wipe
+from danmaku_env.compiler.jit import compiled
+from danmaku_env.compiler.records import wipe
 
 
 @compiled

@@ -2,7 +2,7 @@
 
 from danmaku_env.bulletml.code import Code, Command, Symbol
 from danmaku_env.bulletml.state import NONE, UNSET, Machine, Runner
-from danmaku_env.core.jit import compiled
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.core.streams import uniform
 
 _LARGEST = 1e9  # an operand is held within this, so that it fits a frame count and nothing overflows

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from danmaku_env.bulletml.code import MAX_PARAMETERS, MAX_PENDING_VALUES
+from danmaku_env.compiler.records import Aligned, Narrow, Record, Rows
 from danmaku_env.core.arrays import Bytes, Floats
-from danmaku_env.core.records import Aligned, Narrow, Record, Rows
 from danmaku_env.core.streams import Stream
 
 BULLET_SLOTS = 1024

@@ -12,10 +12,10 @@ from danmaku_env.bulletml.code import Code
 from danmaku_env.bulletml.document import read_document
 from danmaku_env.bulletml.machine import clear_parameters, run_frame, start_program, stop_emitter
 from danmaku_env.bulletml.state import QUANTITIES, Bullets, Machine, Motions, Narrows, Runner, Shorts
+from danmaku_env.compiler.jit import entry_point
+from danmaku_env.compiler.records import Rows, new_records
 from danmaku_env.core.arrays import Bytes, Floats
 from danmaku_env.core.errors import check_integer, check_number
-from danmaku_env.core.jit import entry_point
-from danmaku_env.core.records import Rows, new_records
 
 TARGET = (24.0, 160.0)
 MAX_BULLETS = 2000

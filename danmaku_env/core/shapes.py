@@ -8,8 +8,8 @@ from enum import IntEnum
 
 import numpy as np
 
-from danmaku_env.core.jit import compiled
-from danmaku_env.core.records import Record
+from danmaku_env.compiler.jit import compiled
+from danmaku_env.compiler.records import Record
 
 _STEPS = 65536.0
 

@@ -4,9 +4,9 @@ import hashlib
 
 import numpy as np
 
+from danmaku_env.compiler.jit import compiled
+from danmaku_env.compiler.records import Record
 from danmaku_env.core.arrays import Ints
-from danmaku_env.core.jit import compiled
-from danmaku_env.core.records import Record
 
 MAX_SEED = 2**63 - 1
 # Seeds that we derive are this or more, so they never meet the small seeds that people evaluate on.

@@ -5,8 +5,8 @@ A fill writes `steps`, shaped like the grid, and `queue`, which needs a row (x, 
 
 import numpy as np
 
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.core.arrays import Bools, Ints
-from danmaku_env.core.jit import compiled
 from danmaku_env.navigation.steps import ARROWS, greedy_step, is_free, is_inside, offset_of
 
 UNREACHED = -1

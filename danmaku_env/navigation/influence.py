@@ -2,8 +2,8 @@
 
 import math
 
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.core.arrays import Bools, Floats, Ints
-from danmaku_env.core.jit import compiled
 from danmaku_env.navigation.steps import ARROWS, is_free, offset_of
 
 

@@ -8,10 +8,10 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
+from danmaku_env.compiler.jit import entry_point
+from danmaku_env.compiler.records import new_records
 from danmaku_env.core.arrays import Bools, Floats, Ints
 from danmaku_env.core.errors import DanmakuError, check_integer
-from danmaku_env.core.jit import entry_point
-from danmaku_env.core.records import new_records
 from danmaku_env.navigation.flood import (
     NO_LIMIT,
     UNREACHED,

@@ -1,9 +1,9 @@
 """Single steps on a grid: the greedy step, and following a wall."""
 
+from danmaku_env.compiler.jit import compiled
+from danmaku_env.compiler.records import Record
 from danmaku_env.core.arrays import Array, Bools
-from danmaku_env.core.jit import compiled
 from danmaku_env.core.keys import DOWN, LEFT, RIGHT, UP
-from danmaku_env.core.records import Record
 
 ARROWS = (RIGHT, DOWN, LEFT, UP)  # clockwise
 

@@ -5,8 +5,8 @@ A row of cells is one integer with bit x for column x, so a whole row spreads in
 goes to any of the eight neighbours or stays.
 """
 
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.core.arrays import Ints
-from danmaku_env.core.jit import compiled
 
 MAX_COLUMNS = 62
 

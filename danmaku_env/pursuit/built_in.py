@@ -1,7 +1,7 @@
 """The game's own players, which take any seat that is given BUILT_IN."""
 
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.core.arrays import Ints
-from danmaku_env.core.jit import compiled
 from danmaku_env.core.keys import SHOT
 from danmaku_env.core.streams import below
 from danmaku_env.navigation.flood import NO_LIMIT, UNREACHED, fill_steps, first_step, step_back

@@ -1,9 +1,9 @@
 """A frame of play, and the report of a learner's step."""
 
+from danmaku_env.compiler.jit import compiled, entry_point
+from danmaku_env.compiler.records import Record, Rows
 from danmaku_env.core.arrays import Floats, Ints
-from danmaku_env.core.jit import compiled, entry_point
 from danmaku_env.core.keys import BUILT_IN
-from danmaku_env.core.records import Record, Rows
 from danmaku_env.pursuit.built_in import built_in_keys, survey
 from danmaku_env.pursuit.kinds import NOBODY, PREY, SEATS, Unit
 from danmaku_env.pursuit.state import Batch, Board, Match, Scratch

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from danmaku_env.core.records import Record
+from danmaku_env.compiler.records import Record
 
 HUNTER, PREY, SWEEPER = range(3)
 SEATS = ("hunter", "prey", "sweeper")

@@ -3,8 +3,8 @@
 import numpy as np
 from gymnasium import spaces
 
+from danmaku_env.compiler.jit import compiled, entry_point
 from danmaku_env.core.arrays import Singles
-from danmaku_env.core.jit import compiled, entry_point
 from danmaku_env.navigation.steps import is_free
 from danmaku_env.pursuit.kinds import HUNTER, NOBODY, PREY, SWEEPER, Unit
 from danmaku_env.pursuit.sight import seat_unit

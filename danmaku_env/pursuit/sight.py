@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from danmaku_env.compiler.jit import compiled, entry_point
+from danmaku_env.compiler.records import Rows
 from danmaku_env.core.arrays import Bools, Ints
-from danmaku_env.core.jit import compiled, entry_point
-from danmaku_env.core.records import Rows
 from danmaku_env.navigation.flood import fill_steps
 from danmaku_env.pursuit.kinds import NOBODY, Unit
 from danmaku_env.pursuit.state import Batch, Board, Scratch, new_scratch

@@ -1,9 +1,9 @@
 """Starting a match: the maze, the deck of spawn cells and the units."""
 
+from danmaku_env.compiler.jit import compiled, entry_point
+from danmaku_env.compiler.records import wipe
 from danmaku_env.core.arrays import Bools, Ints
-from danmaku_env.core.jit import compiled, entry_point
 from danmaku_env.core.keys import BUILT_IN
-from danmaku_env.core.records import wipe
 from danmaku_env.core.streams import Stream, below, seed_stream
 from danmaku_env.navigation.steps import ARROWS, is_inside, offset_of
 from danmaku_env.pursuit.state import Batch, Board, Scratch

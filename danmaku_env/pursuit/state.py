@@ -4,10 +4,10 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
+from danmaku_env.compiler.records import Record, Rows, dtype_of, new_records
 from danmaku_env.core.arrays import Bools, Ints
 from danmaku_env.core.batch import check_batch_size
 from danmaku_env.core.game import Outcome
-from danmaku_env.core.records import Record, Rows, dtype_of, new_records
 from danmaku_env.core.streams import Stream
 from danmaku_env.navigation.flood import fill_scratch
 from danmaku_env.pursuit.kinds import HUNTER, PREY, SEATS, Behaviour, Unit

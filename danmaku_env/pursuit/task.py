@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from danmaku_env.compiler.records import dtype_of, new_records
 from danmaku_env.core.actions import ACTION_TYPES
 from danmaku_env.core.arrays import Array, Ints, Observation
 from danmaku_env.core.batch import MAX_THREADS
@@ -11,7 +12,6 @@ from danmaku_env.core.controller import controller_from
 from danmaku_env.core.errors import check_integer, check_name
 from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.lineup import Lineup
-from danmaku_env.core.records import dtype_of, new_records
 from danmaku_env.core.task import Task, reward_weights
 from danmaku_env.pursuit.frame import REWARD_WEIGHTS, WAIT, Report, write_reports
 from danmaku_env.pursuit.game import PursuitGame

@@ -1,7 +1,7 @@
 """Turns: what a key word does, whose go is next, and how a match ends."""
 
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.core.game import Outcome
-from danmaku_env.core.jit import compiled
 from danmaku_env.core.keys import SHOT
 from danmaku_env.navigation.steps import offset_of
 from danmaku_env.pursuit.kinds import HUNTER, NOBODY, PREY, SWEEPER, Unit

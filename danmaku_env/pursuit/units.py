@@ -1,8 +1,8 @@
 """What a unit can do: move, catch and strike."""
 
+from danmaku_env.compiler.jit import compiled
+from danmaku_env.compiler.records import Rows
 from danmaku_env.core.arrays import Bools
-from danmaku_env.core.jit import compiled
-from danmaku_env.core.records import Rows
 from danmaku_env.navigation.steps import is_free
 from danmaku_env.pursuit.kinds import HUNTER, NOBODY, PREY, SWEEPER, Unit
 from danmaku_env.pursuit.state import Board

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.core.actions import Fire
 from danmaku_env.core.arrays import Ints, KeyWords
-from danmaku_env.core.jit import compiled
 from danmaku_env.core.keys import BOMB, KEY_WORDS, SHOT
 from danmaku_env.shooter.kinds import GAUGE_PER_LEVEL
 

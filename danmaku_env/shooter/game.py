@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from danmaku_env.compiler.jit import entry_point
+from danmaku_env.compiler.records import dtype_of, new_records
 from danmaku_env.core.arrays import Array, Bools, Ints
 from danmaku_env.core.batch import check_batch_size, run_in_slices
 from danmaku_env.core.game import Game, Outcome
-from danmaku_env.core.jit import entry_point
 from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.lineup import seat_seeds
-from danmaku_env.core.records import dtype_of, new_records
 from danmaku_env.shooter import kernel
 from danmaku_env.shooter.keywords import Setup
 from danmaku_env.shooter.kinds import FRAMES_PER_SECOND, ItemKind, ParcelKind

@@ -5,7 +5,7 @@ It reaches the game's and the observation's entry points by address, so each of 
 
 from typing import Any
 
-from danmaku_env.core.jit import call_at, entry_point
+from danmaku_env.compiler.jit import call_at, entry_point
 from danmaku_env.shooter.state.prefetch import prefetch_next
 
 _GROUP = 8  # matches

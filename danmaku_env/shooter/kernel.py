@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from danmaku_env.compiler.jit import entry_point
+from danmaku_env.compiler.records import Rows
 from danmaku_env.core.arrays import Ints
-from danmaku_env.core.jit import entry_point
-from danmaku_env.core.records import Rows
 from danmaku_env.shooter.observe.clearance import Scratch
 from danmaku_env.shooter.rewards import write_report
 from danmaku_env.shooter.rules.match import step_match

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from danmaku_env.compiler.records import new_records
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name
-from danmaku_env.core.records import new_records
 from danmaku_env.core.shapes import cos, sin
 from danmaku_env.core.task import check_mapping
 from danmaku_env.shooter.kinds import CHARACTER_NAMES, DIFFICULTIES, EnemyKind

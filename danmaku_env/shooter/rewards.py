@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from danmaku_env.core.jit import compiled
-from danmaku_env.core.records import Record
+from danmaku_env.compiler.jit import compiled
+from danmaku_env.compiler.records import Record
 from danmaku_env.shooter.state.pools import other_field
 from danmaku_env.shooter.state.records import Field, Match
 from danmaku_env.shooter.state.rulebook import Rules

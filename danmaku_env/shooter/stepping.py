@@ -6,8 +6,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.core.arrays import Ints
-from danmaku_env.core.jit import compiled
 from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.streams import uniform
 from danmaku_env.shooter.controls import key_word

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from danmaku_env.compiler.records import dtype_of, new_records
 from danmaku_env.core.actions import ACTION_TYPES
 from danmaku_env.core.arrays import Array, Ints, Observation
 from danmaku_env.core.batch import MAX_THREADS, run_in_slices
@@ -13,7 +14,6 @@ from danmaku_env.core.controller import controller_from
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name, check_number
 from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.lineup import Lineup
-from danmaku_env.core.records import dtype_of, new_records
 from danmaku_env.core.task import MAX_FRAME_SKIP, Task, reward_weights
 from danmaku_env.shooter.game import ShooterGame
 from danmaku_env.shooter.interleaving import play_and_observe

@@ -55,8 +55,8 @@ def command(
 ) -> int:
     """Compare agents on the same seeds."""
     from danmaku_agents import evaluation
-    from danmaku_agents.catalogue import built_in_agents
     from danmaku_agents.evaluation.run import episodes_for
+    from danmaku_agents.loading.catalogue import built_in_agents
 
     keywords = options.env_keywords(env, difficulty, map_name, assignments)
     groups = evaluating.parse_groups(group)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from danmaku_agents.catalogue import built_in_agents
+from danmaku_agents.loading.catalogue import built_in_agents
 from danmaku_agents.training import require_train_extra
 from danmaku_cli import bench, options, train, watch
 from danmaku_env.core.errors import MissingExtraError, check_name

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from danmaku_agents.agent_spec import AgentSpec
+from danmaku_agents.loading.agent_spec import AgentSpec
 from danmaku_env import DanmakuError
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from danmaku_agents.catalogue import BASELINES, SHIPPED_POLICIES
+from danmaku_agents.loading.catalogue import BASELINES, SHIPPED_POLICIES
 from danmaku_env.games import GAMES, VERSIONS
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from danmaku_agents.agent_spec import parse_value
+from danmaku_agents.loading.agent_spec import parse_value
 from danmaku_env import DanmakuError, make_game
 from danmaku_env.core.errors import check_name
 from danmaku_env.core.streams import FIRST_DERIVED_SEED

@@ -85,7 +85,7 @@ def _verified_result(file: Path, recording: "Recording") -> str:
 
 def _agent_names(recording: "Recording", chosen: list[str | None]) -> list[str | None]:
     """A recorded agent returns to its seat only if it is built in: a name from a file must load no code."""
-    from danmaku_agents.catalogue import built_in_agents
+    from danmaku_agents.loading.catalogue import built_in_agents
 
     names, built_in = seating.stand_ins(recording.game), built_in_agents(recording.game)
     for seat, name in enumerate(names):

@@ -1,6 +1,6 @@
 import pytest
 
-from danmaku_agents.catalogue import BASELINES, SHIPPED_POLICIES
+from danmaku_agents.loading.catalogue import BASELINES, SHIPPED_POLICIES
 from danmaku_cli.main import run
 from danmaku_cli.options import env_keywords
 from danmaku_env import __version__

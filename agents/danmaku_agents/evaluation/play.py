@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from danmaku_agents.registry import AnyAgent, maker_of
+from danmaku_agents.loading.registry import AnyAgent, maker_of
 from danmaku_env.core.arrays import Ints
 from danmaku_env.core.errors import DanmakuError, check_integer
 from danmaku_env.core.game import Outcome

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from danmaku_agents import policies
-from danmaku_agents.agent_spec import AgentSpec
-from danmaku_agents.catalogue import SHIPPED_POLICIES
 from danmaku_agents.evaluation.workers.agent_files import Source
+from danmaku_agents.loading.agent_spec import AgentSpec
+from danmaku_agents.loading.catalogue import SHIPPED_POLICIES
 from danmaku_agents.policies.file import PolicyFile, read_policy
 
 

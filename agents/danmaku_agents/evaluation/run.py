@@ -5,7 +5,6 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from danmaku_agents.catalogue import built_in_agents
 from danmaku_agents.evaluation.execution import Workers, complete
 from danmaku_agents.evaluation.results import Results, load_results
 from danmaku_agents.evaluation.settings import (
@@ -16,6 +15,7 @@ from danmaku_agents.evaluation.settings import (
     name_entrants,
     pattern_names,
 )
+from danmaku_agents.loading.catalogue import built_in_agents
 from danmaku_env.games import GAMES
 
 DEFAULT_EPISODES = 64

@@ -10,9 +10,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from danmaku_env.compiler.jit import compiled, entry_point
+from danmaku_env.compiler.records import Rows
 from danmaku_env.core.arrays import Floats, Ints
-from danmaku_env.core.jit import compiled, entry_point
-from danmaku_env.core.records import Rows
 from danmaku_env.core.shapes import Shape
 from danmaku_env.shooter.kinds import DIFFICULTIES, BulletKind, Character, ParcelKind
 from danmaku_env.shooter.observe.screen_rows import ObjectRow, PlayerRow

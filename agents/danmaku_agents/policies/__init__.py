@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from danmaku_agents.agent_spec import is_zip
+from danmaku_agents.loading.agent_spec import is_zip
 from danmaku_env.core.controller import ControllerMaker
 from danmaku_env.core.errors import DanmakuError, require_extra
 

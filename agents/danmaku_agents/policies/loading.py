@@ -9,7 +9,7 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.vector.utils import create_empty_array
 
-from danmaku_agents.catalogue import BASELINES, policy_path
+from danmaku_agents.loading.catalogue import BASELINES, policy_path
 from danmaku_agents.policies.file import PolicyFile, read_policy
 from danmaku_agents.policies.numpy_network import NumpyEgocentric, NumpyNetwork
 from danmaku_agents.policies.player import NetworkChooser, PolicyPlayer

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from danmaku_agents.policies.file import PolicyFile
+from danmaku_env.compiler.jit import entry_point, twin_of
 from danmaku_env.core.arrays import Array, Floats, Observation
-from danmaku_env.core.jit import entry_point, twin_of
 
 # Weights and activations are multiples of 2**-20, so float64 holds every product and every sum below 8,192
 # exactly. The order of summation, which changes with the batch size and the machine, then cannot matter.

@@ -4,11 +4,11 @@ import numpy as np
 
 from danmaku_agents.per_match import memory_for, reseeded
 from danmaku_agents.pursuit.situation import Situation, foreseen, quarry_of, situation_of
+from danmaku_env.compiler.jit import entry_point
+from danmaku_env.compiler.records import Rows, new_records
 from danmaku_env.core.arrays import Ints, KeyWords
 from danmaku_env.core.controller import Reasoning
-from danmaku_env.core.jit import entry_point
 from danmaku_env.core.keys import SHOT
-from danmaku_env.core.records import Rows, new_records
 from danmaku_env.core.streams import Stream, below
 from danmaku_env.navigation.steps import greedy_step
 from danmaku_env.pursuit.kinds import NOBODY

@@ -10,9 +10,9 @@ from danmaku_agents.pursuit.situation import (
     situation_of,
     threat_to,
 )
+from danmaku_env.compiler.jit import compiled, entry_point
 from danmaku_env.core.arrays import Floats, Ints, KeyWords
 from danmaku_env.core.controller import Reasoning
-from danmaku_env.core.jit import compiled, entry_point
 from danmaku_env.core.keys import SHOT
 from danmaku_env.navigation.flood import NO_LIMIT, fill_scratch, fill_steps
 from danmaku_env.navigation.influence import add_influence, best_step

@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.core.arrays import Array, Bools, Ints
-from danmaku_env.core.jit import compiled
 from danmaku_env.pursuit.kinds import HUNTER, NOBODY, PREY, SWEEPER, Unit
 from danmaku_env.pursuit.view import PursuitView
 

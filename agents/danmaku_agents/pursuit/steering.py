@@ -14,11 +14,11 @@ from danmaku_agents.pursuit.situation import (
     situation_of,
     threat_to,
 )
+from danmaku_env.compiler.jit import compiled, entry_point
+from danmaku_env.compiler.records import Rows
 from danmaku_env.core.arrays import Array, Bools, Ints, KeyWords
 from danmaku_env.core.controller import Reasoning
-from danmaku_env.core.jit import compiled, entry_point
 from danmaku_env.core.keys import SHOT
-from danmaku_env.core.records import Rows
 from danmaku_env.navigation.steps import greedy_step, is_free, offset_of
 from danmaku_env.pursuit.kinds import NOBODY, Unit
 from danmaku_env.pursuit.units import gap, nearest_of

@@ -12,12 +12,12 @@ from danmaku_agents.pursuit.situation import (
     situation_of,
     threat_to,
 )
+from danmaku_env.compiler.jit import compiled, entry_point
+from danmaku_env.compiler.records import Rows
 from danmaku_env.core.arrays import Ints, KeyWords
 from danmaku_env.core.controller import Reasoning
 from danmaku_env.core.errors import check_integer
-from danmaku_env.core.jit import compiled, entry_point
 from danmaku_env.core.keys import SHOT
-from danmaku_env.core.records import Rows
 from danmaku_env.navigation.flood import (
     NO_LIMIT,
     UNREACHED,

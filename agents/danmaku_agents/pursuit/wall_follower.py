@@ -4,11 +4,11 @@ import numpy as np
 
 from danmaku_agents.per_match import cleared
 from danmaku_agents.pursuit.situation import Situation, foreseen, per_unit, quarry_of, situation_of
+from danmaku_env.compiler.jit import entry_point
+from danmaku_env.compiler.records import new_records
 from danmaku_env.core.arrays import Array, Ints, KeyWords
 from danmaku_env.core.controller import Reasoning
-from danmaku_env.core.jit import entry_point
 from danmaku_env.core.keys import SHOT
-from danmaku_env.core.records import new_records
 from danmaku_env.navigation.steps import WallMemory, offset_of, wall_step
 from danmaku_env.pursuit.kinds import NOBODY
 from danmaku_env.pursuit.units import gap, nearest_of

@@ -3,8 +3,8 @@
 import math
 
 from danmaku_agents.shooter.motion import clamp_x
-from danmaku_env.core.jit import compiled
-from danmaku_env.core.records import Rows
+from danmaku_env.compiler.jit import compiled
+from danmaku_env.compiler.records import Rows
 from danmaku_env.shooter.kinds import HALF_WIDTH, START_Y, EnemyKind
 from danmaku_env.shooter.observe.screen_rows import ObjectRow, PlayerRow
 

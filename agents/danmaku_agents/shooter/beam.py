@@ -11,10 +11,10 @@ import numpy as np
 
 from danmaku_agents.shooter.forecast import CAPACITY, Forecast, centre_at, gap_from_centre
 from danmaku_agents.shooter.motion import clamp_x, clamp_y, velocity_of
+from danmaku_env.compiler.jit import compiled
+from danmaku_env.compiler.records import Record, Rows
 from danmaku_env.core.arrays import Floats, Ints
-from danmaku_env.core.jit import compiled
 from danmaku_env.core.keys import MOVE_KEYS, RIGHT
-from danmaku_env.core.records import Record, Rows
 from danmaku_env.shooter.kinds import PLAYER_MAX_X, PLAYER_MAX_Y
 from danmaku_env.shooter.observe.screen_rows import PlayerRow
 

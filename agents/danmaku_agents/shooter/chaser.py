@@ -8,10 +8,10 @@ from danmaku_agents.shooter.blocks import Combined
 from danmaku_agents.shooter.gunners import Tapper
 from danmaku_agents.shooter.motion import clamp_x, clamp_y
 from danmaku_agents.shooter.scene import Scene, Sight, scene_of, sight_of
+from danmaku_env.compiler.jit import compiled, entry_point
+from danmaku_env.compiler.records import Rows, new_records
 from danmaku_env.core.arrays import Bools, Ints, KeyWords
 from danmaku_env.core.controller import Reasoning
-from danmaku_env.core.jit import compiled, entry_point
-from danmaku_env.core.records import Rows, new_records
 from danmaku_env.core.streams import Stream, below
 from danmaku_env.navigation.steps import greedy_step
 from danmaku_env.shooter.observe.screen_rows import PlayerRow

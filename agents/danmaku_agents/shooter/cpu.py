@@ -1,8 +1,8 @@
 """The built-in opponent, as an agent."""
 
 from danmaku_agents.per_match import cleared, memory_for
+from danmaku_env.compiler.records import new_records
 from danmaku_env.core.arrays import Ints, KeyWords
-from danmaku_env.core.records import new_records
 from danmaku_env.shooter.opponents.cpu_controller import decide, wake_minds
 from danmaku_env.shooter.state.records import Mind
 from danmaku_env.shooter.view import ShooterView

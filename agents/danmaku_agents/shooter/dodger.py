@@ -6,12 +6,12 @@ from typing import TypeAlias
 import numpy as np
 
 from danmaku_agents.shooter.motion import clamp_x, clamp_y, velocity_of
+from danmaku_env.compiler.jit import compiled, entry_point
+from danmaku_env.compiler.records import Rows
 from danmaku_env.core.arrays import Bools, Floats, Ints, KeyWords
 from danmaku_env.core.controller import Reasoning
 from danmaku_env.core.errors import DanmakuError, check_integer, check_number
-from danmaku_env.core.jit import compiled, entry_point
 from danmaku_env.core.keys import MOVE_KEYS
-from danmaku_env.core.records import Rows
 from danmaku_env.core.shapes import body_touches
 from danmaku_env.shooter.observe.screen_rows import ObjectRow, PlayerRow
 from danmaku_env.shooter.view import ShooterView

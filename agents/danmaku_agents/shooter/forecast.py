@@ -7,9 +7,9 @@ branches serves rects, circles and lasers, and loops over it compile to vector i
 import math
 from typing import Annotated
 
+from danmaku_env.compiler.jit import compiled
+from danmaku_env.compiler.records import Record, Rows
 from danmaku_env.core.arrays import Floats
-from danmaku_env.core.jit import compiled
-from danmaku_env.core.records import Record, Rows
 from danmaku_env.core.shapes import Shape, cos, sin
 from danmaku_env.shooter.observe.screen_rows import ObjectRow, PlayerRow
 

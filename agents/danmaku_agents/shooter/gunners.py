@@ -3,11 +3,11 @@
 import numpy as np
 
 from danmaku_agents.per_match import cleared, memory_for
+from danmaku_env.compiler.jit import entry_point
+from danmaku_env.compiler.records import Rows
 from danmaku_env.core.arrays import Bools, Ints, KeyWords
 from danmaku_env.core.controller import Reasoning
-from danmaku_env.core.jit import entry_point
 from danmaku_env.core.keys import SHOT
-from danmaku_env.core.records import Rows
 from danmaku_env.shooter.kinds import GAUGE_PER_LEVEL
 from danmaku_env.shooter.observe.screen_rows import PlayerRow
 from danmaku_env.shooter.view import ShooterView

@@ -10,10 +10,10 @@ from danmaku_agents.shooter.forecast import Forecast, centre_at, foresee
 from danmaku_agents.shooter.gunners import Charger
 from danmaku_agents.shooter.motion import clamp_x, clamp_y
 from danmaku_agents.shooter.scene import Scene, scene_of, sight_of
+from danmaku_env.compiler.jit import compiled, entry_point
+from danmaku_env.compiler.records import Rows, new_records
 from danmaku_env.core.arrays import Bools, Floats, Ints, KeyWords
 from danmaku_env.core.controller import Reasoning
-from danmaku_env.core.jit import compiled, entry_point
-from danmaku_env.core.records import Rows, new_records
 from danmaku_env.navigation.influence import add_open_influence, best_step
 from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT
 from danmaku_env.shooter.view import ShooterView

@@ -11,11 +11,11 @@ from danmaku_agents.shooter.forecast import Forecast, Tracks, bend_courses, fore
 from danmaku_agents.shooter.gunners import C2_CHARGE
 from danmaku_agents.shooter.replanning import next_beat, stale
 from danmaku_agents.shooter.scene import Scene, Sight, scene_of, sight_of
+from danmaku_env.compiler.jit import compiled, entry_point
+from danmaku_env.compiler.records import Record, Rows, new_records
 from danmaku_env.core.arrays import Array, Bools, Ints, KeyWords
 from danmaku_env.core.controller import Reasoning
-from danmaku_env.core.jit import compiled, entry_point
 from danmaku_env.core.keys import BOMB, MOVE_KEYS, SHOT, SLOW
-from danmaku_env.core.records import Record, Rows, new_records
 from danmaku_env.games import describe
 from danmaku_env.shooter.kinds import FULL_GAUGE, EnemyKind
 from danmaku_env.shooter.observe.screen_rows import ObjectRow, PlayerRow

@@ -1,7 +1,7 @@
 """When the searching agents plan again."""
 
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.core.arrays import Array, Bools
-from danmaku_env.core.jit import compiled
 from danmaku_env.shooter.view import ShooterView
 
 

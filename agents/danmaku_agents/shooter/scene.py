@@ -2,9 +2,9 @@
 
 from typing import Any, NamedTuple
 
+from danmaku_env.compiler.jit import compiled
+from danmaku_env.compiler.records import Rows
 from danmaku_env.core.arrays import Ints
-from danmaku_env.core.jit import compiled
-from danmaku_env.core.records import Rows
 from danmaku_env.shooter.observe.screen_rows import ObjectRow, PlayerRow
 from danmaku_env.shooter.view import ShooterView
 

@@ -21,10 +21,10 @@ from danmaku_agents.shooter.motion import nearest_move
 from danmaku_agents.shooter.replanning import next_beat, stale
 from danmaku_agents.shooter.scene import Scene, scene_of, sight_of
 from danmaku_agents.shooter.timed_grid import SIDE, STEP_FRAMES, STEPS, Grid, block, centre_on
+from danmaku_env.compiler.jit import compiled, entry_point
+from danmaku_env.compiler.records import Record, Rows, new_records
 from danmaku_env.core.arrays import Bools, Floats, Ints, KeyWords
 from danmaku_env.core.controller import Reasoning
-from danmaku_env.core.jit import compiled, entry_point
-from danmaku_env.core.records import Record, Rows, new_records
 from danmaku_env.navigation.timed import fill_in_time, trace_in_time
 from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT
 from danmaku_env.shooter.observe.screen_rows import PlayerRow

@@ -6,9 +6,9 @@ A cell is as wide as a diagonal move carries the player in one step, so all eigh
 import math
 
 from danmaku_agents.shooter.forecast import Forecast, centre_at
+from danmaku_env.compiler.jit import compiled
+from danmaku_env.compiler.records import Record
 from danmaku_env.core.arrays import Ints
-from danmaku_env.core.jit import compiled
-from danmaku_env.core.records import Record
 from danmaku_env.navigation.timed import block_cells
 from danmaku_env.shooter.kinds import PLAYER_MAX_X, PLAYER_MAX_Y, PLAYER_MIN_Y
 from danmaku_env.shooter.observe.screen_rows import PlayerRow

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from danmaku_agents.registry import controller
+from danmaku_agents.loading.registry import controller
 from danmaku_env.core.arrays import Bytes, Floats, Ints
 from danmaku_env.core.game import Game, Snapshot
 from danmaku_env.core.lineup import Lineup

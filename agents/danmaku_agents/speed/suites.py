@@ -10,7 +10,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from danmaku_agents.registry import controller
+from danmaku_agents.loading.registry import controller
 from danmaku_agents.speed.mid_game import FRAMES, STATES, keywords, live_bullets, mid_game, restart_ended
 from danmaku_agents.speed.trial import Lap, Trial, resetting_step, seconds_for
 from danmaku_env.core.game import Game

@@ -9,7 +9,7 @@ import numpy as np
 from stable_baselines3.common.vec_env import VecEnvWrapper
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvObs, VecEnvStepReturn
 
-from danmaku_agents.registry import controller
+from danmaku_agents.loading.registry import controller
 from danmaku_agents.training.settings import Settings
 from danmaku_agents.training.shaping import TERMS
 from danmaku_env.core.arrays import Observation

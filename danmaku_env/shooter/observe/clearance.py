@@ -8,12 +8,9 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from danmaku_env.core.arrays import Floats, Singles
-from danmaku_env.core.jit import compiled, twin_of
-from danmaku_env.core.keys import HEADING_X, HEADING_Y, MOVE_KEYS
-from danmaku_env.core.records import Aligned, NarrowInts, new_records
-from danmaku_env.core.shapes import Shape
-from danmaku_env.core.vectors import (
+from danmaku_env.compiler.jit import compiled, twin_of
+from danmaku_env.compiler.records import Aligned, NarrowInts, new_records
+from danmaku_env.compiler.vectors import (
     LANES,
     append_slots,
     gather,
@@ -25,6 +22,9 @@ from danmaku_env.core.vectors import (
     to_single,
     where,
 )
+from danmaku_env.core.arrays import Floats, Singles
+from danmaku_env.core.keys import HEADING_X, HEADING_Y, MOVE_KEYS
+from danmaku_env.core.shapes import Shape
 from danmaku_env.shooter.kinds import PLAYER_MAX_X, PLAYER_MAX_Y, PLAYER_MIN_Y, Character
 from danmaku_env.shooter.state.columns import Squares
 from danmaku_env.shooter.state.records import SCRATCH_SLOTS, Attack, Field

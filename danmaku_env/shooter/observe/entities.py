@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from danmaku_env.compiler.jit import compiled, entry_point, twin_of
+from danmaku_env.compiler.records import Aligned, Record, Rows, Single, dtype_of, wipe
 from danmaku_env.core.arrays import Floats, Ints, Singles
-from danmaku_env.core.jit import compiled, entry_point, twin_of
-from danmaku_env.core.records import Aligned, Record, Rows, Single, dtype_of, wipe
 from danmaku_env.core.shapes import Shape
 from danmaku_env.shooter.kinds import HEIGHT, BulletKind, Character
 from danmaku_env.shooter.observe.features import (

@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from danmaku_env.compiler.jit import compiled, entry_point, twin_of
+from danmaku_env.compiler.records import Record, Rows, Single, dtype_of, wipe
+from danmaku_env.compiler.vectors import LANES, greater, lesser, load, store, where
 from danmaku_env.core.arrays import Singles
-from danmaku_env.core.jit import compiled, entry_point, twin_of
 from danmaku_env.core.keys import BOMB, HEADING_X, HEADING_Y, SHOT
-from danmaku_env.core.records import Record, Rows, Single, dtype_of, wipe
-from danmaku_env.core.vectors import LANES, greater, lesser, load, store, where
 from danmaku_env.shooter.kinds import FULL_GAUGE, HALF_WIDTH, HEIGHT, MAX_LEVEL, EnemyKind
 from danmaku_env.shooter.observe.clearance import HORIZONS, MOMENTS, MOVES, Scratch, lane_of, measure_gaps
 from danmaku_env.shooter.rules.charge import BOMB_GAUGE

@@ -4,10 +4,10 @@ import math
 from enum import IntEnum
 from typing import Any
 
+from danmaku_env.compiler.jit import compiled, entry_point
+from danmaku_env.compiler.records import Rows
 from danmaku_env.core.arrays import Bytes
-from danmaku_env.core.jit import compiled, entry_point
 from danmaku_env.core.keys import SHOT
-from danmaku_env.core.records import Rows
 from danmaku_env.shooter.kinds import (
     FULL_GAUGE,
     HALF_WIDTH,

@@ -8,11 +8,11 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from danmaku_env.compiler.jit import compiled, twin_of
+from danmaku_env.compiler.records import Aligned, NarrowInts
+from danmaku_env.compiler.vectors import LANES, append_slots, floor, greater, lesser, load, slots_from, store
 from danmaku_env.core.arrays import Bytes
-from danmaku_env.core.jit import compiled, twin_of
-from danmaku_env.core.records import Aligned, NarrowInts
 from danmaku_env.core.shapes import Shape, body_touches, circles_touch, rects_touch
-from danmaku_env.core.vectors import LANES, append_slots, floor, greater, lesser, load, slots_from, store
 from danmaku_env.shooter.state.columns import Squares
 from danmaku_env.shooter.state.records import SCRATCH_SLOTS, Attack
 

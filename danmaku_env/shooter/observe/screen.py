@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from danmaku_env.compiler.jit import compiled, entry_point
+from danmaku_env.compiler.records import Rows, new_records
 from danmaku_env.core.arrays import Array, Ints
-from danmaku_env.core.jit import compiled, entry_point
-from danmaku_env.core.records import Rows, new_records
 from danmaku_env.core.shapes import Shape
 from danmaku_env.shooter.kinds import BulletKind
 from danmaku_env.shooter.observe.screen_rows import ObjectRow, PlayerRow

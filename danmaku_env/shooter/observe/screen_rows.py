@@ -1,6 +1,6 @@
 """The rows of a view's tables. Unlike the state's layout, these names are public."""
 
-from danmaku_env.core.records import Record
+from danmaku_env.compiler.records import Record
 from danmaku_env.core.shapes import Body
 
 

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from danmaku_env.compiler.jit import entry_point
+from danmaku_env.compiler.records import new_records
 from danmaku_env.core.arrays import Array, Observation
 from danmaku_env.core.batch import PerThread, run_in_slices
 from danmaku_env.core.errors import check_name
-from danmaku_env.core.jit import entry_point
-from danmaku_env.core.records import new_records
 from danmaku_env.shooter.observe import images
 from danmaku_env.shooter.observe.clearance import new_scratch
 from danmaku_env.shooter.observe.entities import COLUMNS, SLOTS, Ranking, fill_entities

@@ -1,6 +1,6 @@
 """The built-in opponent. It reads only what is on screen."""
 
-from danmaku_env.core.jit import compiled
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.core.keys import BOMB, DIRECTIONS, SHOT
 from danmaku_env.core.streams import below, seed_stream
 from danmaku_env.shooter.kinds import GAUGE_PER_LEVEL, START_Y

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from danmaku_env.compiler.jit import entry_point
+from danmaku_env.compiler.records import Rows
 from danmaku_env.core.arrays import Ints, KeyWords
-from danmaku_env.core.jit import entry_point
-from danmaku_env.core.records import Rows
 from danmaku_env.shooter.observe.clearance import Scratch
 from danmaku_env.shooter.observe.types import thread_scratch
 from danmaku_env.shooter.opponents.cpu import cpu_keys, wake

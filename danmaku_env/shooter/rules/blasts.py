@@ -1,6 +1,6 @@
 """The blasts of killed enemies, which run along chains and cancel pellets."""
 
-from danmaku_env.core.jit import compiled
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.shooter.kinds import BulletKind
 from danmaku_env.shooter.rules.scoring import score_cancel
 from danmaku_env.shooter.rules.sending import return_pellet

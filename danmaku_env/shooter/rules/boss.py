@@ -1,6 +1,6 @@
 """The boss, which cycles through its sender's patterns ever faster, so that leaving it alone does not pay."""
 
-from danmaku_env.core.jit import compiled
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.core.streams import uniform
 from danmaku_env.shooter.kinds import EnemyKind
 from danmaku_env.shooter.rules.casts import cast_pattern

@@ -1,6 +1,6 @@
 """Charge attacks and bombs."""
 
-from danmaku_env.core.jit import compiled
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.shooter.kinds import GAUGE_PER_LEVEL, RingKind
 from danmaku_env.shooter.rules.rings import open_ring
 from danmaku_env.shooter.rules.sending import send_boss, send_card

@@ -1,6 +1,6 @@
 """What rises with time alone: rank, damage and card levels."""
 
-from danmaku_env.core.jit import compiled
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.shooter.kinds import MAX_LEVEL
 from danmaku_env.shooter.state.records import Field
 from danmaku_env.shooter.state.rulebook import Rules

@@ -1,6 +1,6 @@
 """Landing the attacks whose transit is over."""
 
-from danmaku_env.core.jit import compiled
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.shooter.kinds import MAX_LEVEL, ParcelKind
 from danmaku_env.shooter.rules.boss import admit_boss
 from danmaku_env.shooter.rules.bullets import land_pellet

@@ -1,6 +1,6 @@
 """Survival's director. It sends from the second field, as an opponent would, at a rising pressure."""
 
-from danmaku_env.core.jit import compiled
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.core.streams import below, uniform
 from danmaku_env.shooter.kinds import MAX_LEVEL, ParcelKind
 from danmaku_env.shooter.rules.sending import send

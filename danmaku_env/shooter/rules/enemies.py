@@ -1,6 +1,6 @@
 """What all enemies share: spawning and flight."""
 
-from danmaku_env.core.jit import compiled
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.shooter.kinds import EnemyKind
 from danmaku_env.shooter.rules.bullets import NO_ROOM
 from danmaku_env.shooter.state.columns import fly, turn

@@ -2,7 +2,7 @@
 
 import math
 
-from danmaku_env.core.jit import compiled
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.core.shapes import Shape, circles_touch, cos, sin
 from danmaku_env.core.streams import uniform
 from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT, PLAYER_MAX_X, Character

@@ -2,7 +2,7 @@
 
 import math
 
-from danmaku_env.core.jit import compiled
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.core.shapes import cos, sin
 from danmaku_env.core.streams import below
 from danmaku_env.shooter.kinds import EnemyKind

@@ -1,7 +1,7 @@
 """What the boss and the visitor share: gliding in, and leaving."""
 
-from danmaku_env.core.jit import compiled
-from danmaku_env.core.records import wipe
+from danmaku_env.compiler.jit import compiled
+from danmaku_env.compiler.records import wipe
 from danmaku_env.shooter.rules.bullets import NO_ROOM
 from danmaku_env.shooter.rules.enemies import remove_marked_enemies, slot_of, spawn_enemy
 from danmaku_env.shooter.state.records import Field, Guest

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from danmaku_env.core.jit import compiled
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.core.shapes import body_touches, cos, sin
 from danmaku_env.core.streams import uniform
 from danmaku_env.shooter.kinds import FULL_GAUGE, RingKind

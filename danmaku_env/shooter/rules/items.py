@@ -1,6 +1,6 @@
 """The items that bosses and the visitor drop."""
 
-from danmaku_env.core.jit import compiled
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.core.shapes import rects_touch
 from danmaku_env.core.streams import below
 from danmaku_env.shooter.kinds import FULL_GAUGE, HEIGHT, ItemKind, ParcelKind

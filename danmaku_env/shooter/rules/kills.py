@@ -1,6 +1,6 @@
 """What follows when an enemy runs out of hit points."""
 
-from danmaku_env.core.jit import compiled
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.shooter.kinds import EnemyKind, ParcelKind
 from danmaku_env.shooter.rules.blasts import light_blast
 from danmaku_env.shooter.rules.enemies import is_spirit, remove_marked_enemies

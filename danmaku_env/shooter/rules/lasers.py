@@ -1,6 +1,6 @@
 """The lasers of patterns: a warning line, then a beam."""
 
-from danmaku_env.core.jit import compiled
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.core.shapes import Shape, cos, sin
 from danmaku_env.shooter.state.pools import has_room, new_id, remove_row
 from danmaku_env.shooter.state.records import MAX_LASERS, Attack, Field

@@ -1,6 +1,6 @@
 """One frame of a match, as the list of its phases."""
 
-from danmaku_env.core.jit import compiled
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.core.keys import BOMB, SHOT, SLOW
 from danmaku_env.shooter.rules.blasts import grow_blasts
 from danmaku_env.shooter.rules.boss import run_boss

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from danmaku_env.core.jit import compiled
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.core.keys import HEADING_X, HEADING_Y, SLOW
 from danmaku_env.shooter.kinds import PLAYER_MAX_X, PLAYER_MAX_Y, PLAYER_MIN_Y
 from danmaku_env.shooter.state.rulebook import Rules

@@ -1,7 +1,7 @@
 """The clear ring of a charge attack or a hit."""
 
-from danmaku_env.core.jit import compiled
-from danmaku_env.core.records import wipe
+from danmaku_env.compiler.jit import compiled
+from danmaku_env.compiler.records import wipe
 from danmaku_env.core.shapes import circles_touch
 from danmaku_env.shooter.kinds import BulletKind
 from danmaku_env.shooter.state.columns import damage_inside, mark_inside

@@ -1,8 +1,8 @@
 """How matches and rounds begin and end."""
 
+from danmaku_env.compiler.jit import compiled
+from danmaku_env.compiler.records import wipe
 from danmaku_env.core.game import Outcome
-from danmaku_env.core.jit import compiled
-from danmaku_env.core.records import wipe
 from danmaku_env.core.streams import below, seed_stream
 from danmaku_env.shooter.kinds import START_Y, Character
 from danmaku_env.shooter.rules.clocks import skip_clocks

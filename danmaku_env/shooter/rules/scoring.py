@@ -1,6 +1,6 @@
 """What kills and cancels earn: gauge, combo, spell points and the points that buy attacks."""
 
-from danmaku_env.core.jit import compiled
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.shooter.kinds import FULL_GAUGE
 from danmaku_env.shooter.rules.sending import send_boss, spend_points
 from danmaku_env.shooter.state.records import Field

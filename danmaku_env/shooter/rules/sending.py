@@ -1,6 +1,6 @@
 """Putting attacks in transit to the other field."""
 
-from danmaku_env.core.jit import compiled
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.core.streams import below, uniform
 from danmaku_env.shooter.kinds import PLAYER_MAX_X, ParcelKind
 from danmaku_env.shooter.state.pools import has_room

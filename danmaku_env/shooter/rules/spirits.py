@@ -1,6 +1,6 @@
 """Spirits, and the zone that activates them."""
 
-from danmaku_env.core.jit import compiled
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.core.shapes import circles_touch
 from danmaku_env.core.streams import uniform
 from danmaku_env.shooter.kinds import BulletKind, EnemyKind

@@ -2,7 +2,7 @@
 
 import math
 
-from danmaku_env.core.jit import compiled
+from danmaku_env.compiler.jit import compiled
 from danmaku_env.shooter.kinds import BulletKind, EnemyKind
 from danmaku_env.shooter.rules.bullets import spawn_bullet
 from danmaku_env.shooter.rules.guests import admit_guest, steer_guest

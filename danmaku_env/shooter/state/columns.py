@@ -10,9 +10,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from danmaku_env.core.jit import compiled, twin_of
-from danmaku_env.core.shapes import circles_touch, rects_touch
-from danmaku_env.core.vectors import (
+from danmaku_env.compiler.jit import compiled, twin_of
+from danmaku_env.compiler.vectors import (
     LANES,
     WORD_SLOTS,
     bit_count,
@@ -24,6 +23,7 @@ from danmaku_env.core.vectors import (
     store,
     where,
 )
+from danmaku_env.core.shapes import circles_touch, rects_touch
 from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT, ShotKind
 from danmaku_env.shooter.state.records import Bullets, Enemies, Shots
 from danmaku_env.shooter.state.rulebook import Rules

@@ -7,7 +7,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from danmaku_env.core.jit import entry_point, twin_of
+from danmaku_env.compiler.jit import entry_point, twin_of
 
 
 @entry_point

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from danmaku_env.compiler.records import Record
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name, check_number
-from danmaku_env.core.records import Record
 from danmaku_env.shooter.kinds import DIFFICULTIES, FULL_GAUGE, MAX_LEVEL
 
 NEVER = 10**9  # frames

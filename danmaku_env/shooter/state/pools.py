@@ -7,9 +7,9 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from danmaku_env.core.jit import compiled, twin_of
-from danmaku_env.core.records import wipe
-from danmaku_env.core.vectors import LANES, WORD_SLOTS, bits, load, lowest_bit
+from danmaku_env.compiler.jit import compiled, twin_of
+from danmaku_env.compiler.records import wipe
+from danmaku_env.compiler.vectors import LANES, WORD_SLOTS, bits, load, lowest_bit
 from danmaku_env.shooter.state.records import Field, Match
 
 

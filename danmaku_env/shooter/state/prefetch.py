@@ -11,9 +11,9 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from danmaku_env.core.jit import twin_of
-from danmaku_env.core.records import CACHE_LINE
-from danmaku_env.core.vectors import LANES
+from danmaku_env.compiler.jit import twin_of
+from danmaku_env.compiler.records import CACHE_LINE
+from danmaku_env.compiler.vectors import LANES
 
 _MOTION = ("x", "y", "vx", "vy", "side")
 # By pool: how many slots are usually live at most, and the columns that every frame reads.

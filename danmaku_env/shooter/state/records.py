@@ -6,8 +6,8 @@ start of the round, as `Field.frame` does; those named `_frames` are durations.
 
 from typing import Annotated
 
+from danmaku_env.compiler.records import Aligned, NarrowInts, Record, Rows
 from danmaku_env.core.arrays import Bytes, Floats, Ints
-from danmaku_env.core.records import Aligned, NarrowInts, Record, Rows
 from danmaku_env.core.shapes import Body
 from danmaku_env.core.streams import Stream
 from danmaku_env.shooter.kinds import ItemKind, ParcelKind

@@ -3,8 +3,8 @@
 from enum import IntEnum
 from typing import Annotated
 
+from danmaku_env.compiler.records import Record, Rows
 from danmaku_env.core.arrays import Floats, Ints
-from danmaku_env.core.records import Record, Rows
 from danmaku_env.shooter.kinds import Character, EnemyKind
 from danmaku_env.shooter.state.figures import Figures
 

@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 
-from danmaku_env.core.records import new_records
+from danmaku_env.compiler.records import new_records
 from danmaku_env.core.shapes import Body, Shape, body_touches, cos, sin
 from tests.agents.lua.helpers import run_once, write_script
 

@@ -11,8 +11,8 @@ import safetensors.numpy
 import torch
 
 from danmaku_agents import controller
-from danmaku_agents.catalogue import SHIPPED_POLICIES, policy_path
 from danmaku_agents.evaluation import play_episodes
+from danmaku_agents.loading.catalogue import SHIPPED_POLICIES, policy_path
 from danmaku_agents.policies import policy_maker
 from danmaku_agents.policies.file import SIZE_LIMIT, read_policy
 from danmaku_agents.policies.loading import chooser_of, player_of

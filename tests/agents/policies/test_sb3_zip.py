@@ -11,7 +11,7 @@ from stable_baselines3.common.callbacks import CheckpointCallback
 from stable_baselines3.common.vec_env import VecFrameStack, VecNormalize, VecTransposeImage
 
 from danmaku_agents import controller
-from danmaku_agents.agent_spec import AgentSpec
+from danmaku_agents.loading.agent_spec import AgentSpec
 from danmaku_env import DanmakuError
 from danmaku_env.core.task import rows_of
 from danmaku_env.games import NEWEST_IDS

@@ -5,9 +5,9 @@ import zlib
 import numpy as np
 
 from danmaku_agents import controller
+from danmaku_env.compiler.records import new_records
 from danmaku_env.core.keys import HEADING_X, HEADING_Y, SLOW
 from danmaku_env.core.lineup import Lineup
-from danmaku_env.core.records import new_records
 from danmaku_env.core.shapes import Shape, body_touches
 from danmaku_env.games import make_game
 from danmaku_env.shooter.observe.screen_rows import ObjectRow, PlayerRow

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from danmaku_agents import controller
-from danmaku_agents.catalogue import BASELINES
+from danmaku_agents.loading.catalogue import BASELINES
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.lineup import Lineup
 from danmaku_env.games import make_game

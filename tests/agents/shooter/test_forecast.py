@@ -9,7 +9,7 @@ from danmaku_agents.shooter.forecast import (
     foresee,
     gap_from_centre,
 )
-from danmaku_env.core.records import new_records
+from danmaku_env.compiler.records import new_records
 from danmaku_env.core.shapes import body_touches
 from tests.agents.shooter.helpers import Screen, circle, laser, rect
 

@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 
 from danmaku_agents import controller, make
-from danmaku_agents.catalogue import BASELINES, SHIPPED_POLICIES
+from danmaku_agents.loading.catalogue import BASELINES, SHIPPED_POLICIES
 from danmaku_agents.shooter import Masked
 from danmaku_agents.shooter.sentry import Sentry
 from danmaku_cli.main import run
+from danmaku_env.compiler.records import dtype_of
 from danmaku_env.core.keys import SHOT
-from danmaku_env.core.records import dtype_of
 from danmaku_env.shooter.observe.screen_rows import ObjectRow, PlayerRow
 from danmaku_env.shooter.view import ShooterView
 from tests.agents.shooter.helpers import play

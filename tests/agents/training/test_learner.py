@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 import torch
 
+from danmaku_agents.loading.registry import controller
 from danmaku_agents.policies.loading import chooser_of, player_of
-from danmaku_agents.registry import controller
 from danmaku_agents.training import steps_per_second
 from danmaku_agents.training.envs import TrainingEnv
 from danmaku_agents.training.imitation import Imitation

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import danmaku_env
-from danmaku_agents.catalogue import policy_path
+from danmaku_agents.loading.catalogue import policy_path
 from danmaku_cli.main import run
 from tests.agents.training.helpers import contents, on_update, train
 

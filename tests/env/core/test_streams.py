@@ -1,7 +1,7 @@
 import numpy as np
 from scipy import stats
 
-from danmaku_env.core.records import new_records
+from danmaku_env.compiler.records import new_records
 from danmaku_env.core.streams import (
     FIRST_DERIVED_SEED,
     MAX_SEED,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from danmaku_env import make_game
-from danmaku_env.core.records import new_records
+from danmaku_env.compiler.records import new_records
 from danmaku_env.shooter.kinds import BulletKind, EnemyKind
 from danmaku_env.shooter.rules.bullets import spawn_bullet
 from danmaku_env.shooter.rules.enemies import spawn_enemy

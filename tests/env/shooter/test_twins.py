@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from danmaku_env import make_game
-from danmaku_env.core.records import new_records, wipe
+from danmaku_env.compiler.records import new_records, wipe
 from danmaku_env.core.shapes import cos, sin
 from danmaku_env.shooter.observe import clearance, entities, features, raster
 from danmaku_env.shooter.state import columns, pools

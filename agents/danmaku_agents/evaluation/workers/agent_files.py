@@ -11,8 +11,6 @@ from dataclasses import dataclass, field, replace
 from importlib.machinery import PathFinder
 from pathlib import Path
 
-from danmaku_agents.agent_spec import AgentSpec
-from danmaku_agents.catalogue import BASELINES, SHIPPED_POLICIES
 from danmaku_agents.evaluation.workers.digests import (
     MAX_FILES,
     combined,
@@ -21,9 +19,11 @@ from danmaku_agents.evaluation.workers.digests import (
     files_of,
     stamp_of,
 )
+from danmaku_agents.loading.agent_spec import AgentSpec
+from danmaku_agents.loading.catalogue import BASELINES, SHIPPED_POLICIES
+from danmaku_agents.loading.registry import controller
+from danmaku_agents.loading.user_code import refuse_python_file
 from danmaku_agents.policies.loading import BEST_POLICY, LATEST_POLICY
-from danmaku_agents.registry import controller
-from danmaku_agents.user_code import refuse_python_file
 from danmaku_env.core.errors import DanmakuError, require_extra
 from danmaku_env.core.files import writing
 from danmaku_env.games import describe

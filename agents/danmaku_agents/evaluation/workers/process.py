@@ -16,14 +16,14 @@ from typing import Any, BinaryIO, TypeVar
 
 import numpy as np
 
-from danmaku_agents.agent_spec import AgentSpec
 from danmaku_agents.evaluation.play import BATCH_SIZE, finished_episodes
 from danmaku_agents.evaluation.workers.agent_files import Source
 from danmaku_agents.evaluation.workers.heartbeat import Heartbeat
 from danmaku_agents.evaluation.workers.jobs import Failed, Job, Message, Played
 from danmaku_agents.evaluation.workers.opened_files import OpenedFiles
+from danmaku_agents.loading.agent_spec import AgentSpec
+from danmaku_agents.loading.registry import controller
 from danmaku_agents.printing import escape_what_cannot_be_printed
-from danmaku_agents.registry import controller
 from danmaku_agents.speed.peers import cartpole
 from danmaku_env.core.arrays import Ints, KeyWords
 from danmaku_env.core.controller import Controller, ControllerMaker, View

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from danmaku_agents.agent_spec import AgentSpec
 from danmaku_agents.evaluation.workers import agent_files
 from danmaku_agents.evaluation.workers.jobs import share_out
+from danmaku_agents.loading.agent_spec import AgentSpec
 from danmaku_env import DanmakuError
 
 

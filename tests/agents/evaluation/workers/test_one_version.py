@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from danmaku_agents.catalogue import policy_path
 from danmaku_agents.evaluation import bench, load_results, play_episodes, record
 from danmaku_agents.evaluation.workers.agent_files import Source
 from danmaku_agents.evaluation.workers.jobs import Job
 from danmaku_agents.evaluation.workers.pool import _START
+from danmaku_agents.loading.catalogue import policy_path
 from danmaku_env import DanmakuError
 
 AGENTS = """

@@ -55,7 +55,7 @@ SHIPPED_POLICIES = {
 
 def policy_path(agent: str) -> Path:
     """A shipped policy's file. Any other name is a path already."""
-    shipped = Path(__file__).parent / "policies" / "shipped" / f"{agent}.safetensors"
+    shipped = Path(__file__).parent.parent / "policies" / "shipped" / f"{agent}.safetensors"
     return shipped if agent in SHIPPED_POLICIES else Path(agent)
 
 

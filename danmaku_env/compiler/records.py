@@ -15,7 +15,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from danmaku_env.core.jit import twin_of
+from danmaku_env.compiler.jit import twin_of
 
 Row = TypeVar("Row")
 

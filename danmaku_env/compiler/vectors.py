@@ -15,7 +15,7 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-from danmaku_env.core.jit import compiled
+from danmaku_env.compiler.jit import compiled
 
 LANES = 8
 WORD_SLOTS = 56  # whose masks, side by side, fit a positive int64

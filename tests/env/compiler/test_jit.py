@@ -3,14 +3,14 @@ import pytest
 from tests.processes import python
 
 ENTRY = """
-from danmaku_env.core.jit import entry_point
+from danmaku_env.compiler.jit import entry_point
 from danmaku_toy.helper import value
 
 @entry_point
 def run():
     return value()
 """
-HELPER = "from danmaku_env.core.jit import compiled\n@compiled\ndef value():\n    return {}\n"
+HELPER = "from danmaku_env.compiler.jit import compiled\n@compiled\ndef value():\n    return {}\n"
 
 
 @pytest.fixture

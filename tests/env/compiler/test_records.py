@@ -3,8 +3,8 @@ from typing import Annotated
 import numpy as np
 import pytest
 
+from danmaku_env.compiler.records import Aligned, Record, Rows, dtype_of, new_records
 from danmaku_env.core.arrays import Floats
-from danmaku_env.core.records import Aligned, Record, Rows, dtype_of, new_records
 
 
 class Point(Record):

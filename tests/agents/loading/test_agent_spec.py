@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from danmaku_agents import controller
-from danmaku_agents.agent_spec import AgentSpec
+from danmaku_agents.loading.agent_spec import AgentSpec
 from danmaku_env import DanmakuError
 
 

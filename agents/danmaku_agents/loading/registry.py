@@ -12,11 +12,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn, TypeAlias, cast
 
-from danmaku_agents.agent_spec import AgentSpec
-from danmaku_agents.catalogue import BASELINES, SHIPPED_POLICIES, policy_path
+from danmaku_agents.loading.agent_spec import AgentSpec
+from danmaku_agents.loading.catalogue import BASELINES, SHIPPED_POLICIES, policy_path
+from danmaku_agents.loading.user_code import described, place_of, refuse_python_file
 from danmaku_agents.policies import policy_maker
 from danmaku_agents.policies.function import FunctionPolicy
-from danmaku_agents.user_code import described, place_of, refuse_python_file
 from danmaku_env.core.arrays import Ints, KeyWords
 from danmaku_env.core.controller import Controller, ControllerMaker, Reasoning, reasoning_of
 from danmaku_env.core.errors import DanmakuError, check_name

@@ -12,8 +12,8 @@ import numba
 from numba.core import cgutils
 from numba.extending import intrinsic, overload, register_jitable
 
-from danmaku_env.core.jit_cache import CheckedCache, announce_compiling
-from danmaku_env.core.jit_pipeline import EntryPipeline, HelperPipeline
+from danmaku_env.compiler.cache import CheckedCache, announce_compiling
+from danmaku_env.compiler.pipeline import EntryPipeline, HelperPipeline
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Arguments = ParamSpec("Arguments")

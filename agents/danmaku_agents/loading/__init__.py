@@ -1,0 +1,1 @@
+"""From an AGENT to something that plays."""
