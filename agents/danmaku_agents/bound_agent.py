@@ -8,9 +8,11 @@ from danmaku_agents.loading.registry import AnyAgent, is_made, maker_of
 from danmaku_env.core.arrays import Array
 from danmaku_env.core.controller import Controller
 from danmaku_env.core.errors import DanmakuError
+from danmaku_env.core.keys import BOMB, SHOT
 from danmaku_env.core.lineup import ask
 from danmaku_env.envs.base import TaskEnv
 from danmaku_env.envs.single import DanmakuEnv
+from danmaku_env.games import describe
 
 
 class _Seat:
@@ -28,7 +30,10 @@ class _Seat:
         self._seeds = game.seeds
         if len(started):
             self._player.reset(started, self._seeds[started])
-        return self._env.task.action_type.from_keys(ask(self._player, game.view(0), game.num_matches))
+        keys = ask(self._player, game.view(0), game.num_matches)
+        if not describe(game.name).has_weapons:  # so that labels for imitation hold no idle key
+            keys = keys & ~np.uint8(SHOT | BOMB)
+        return self._env.task.action_type.from_keys(keys)
 
 
 class BoundAgent:

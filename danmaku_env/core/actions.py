@@ -10,7 +10,13 @@ from gymnasium import spaces
 
 from danmaku_env.core.arrays import Array, Ints, KeyWords
 from danmaku_env.core.errors import DanmakuError
-from danmaku_env.core.keys import DIRECTIONS, KEY_WORDS, SLOW
+from danmaku_env.core.keys import DIRECTIONS, HEADING_X, HEADING_Y, KEY_WORDS, MOVE_KEYS, SLOW
+
+_MOVES = {(HEADING_X[keys], HEADING_Y[keys], keys & SLOW): move for move, keys in enumerate(MOVE_KEYS)}
+# For each key word, the index in MOVE_KEYS of the move that it makes. Opposite arrows cancel.
+MOVE_OF_KEYS = np.array(
+    [_MOVES.get((HEADING_X[keys], HEADING_Y[keys], keys & SLOW), 0) for keys in range(KEY_WORDS)]
+)
 
 
 class Fire(IntEnum):
@@ -88,6 +94,23 @@ class Buttons(ActionType):
         return actions @ self._bits
 
 
+class Moves(ActionType):
+    name = "moves"
+    _limits = np.array(len(MOVE_KEYS))
+    _expected = "a whole number from 0 to 16"
+    _keys = MOVE_KEYS.astype(np.int64)
+
+    def space(self) -> spaces.Space[Any]:
+        return spaces.Discrete(len(MOVE_KEYS))
+
+    def from_keys(self, keys: KeyWords) -> Array:
+        moves: Array = MOVE_OF_KEYS[keys]
+        return moves
+
+    def _encode(self, actions: Ints) -> Ints:
+        return self._keys[actions]
+
+
 class Factored(ActionType):
     name = "factored"
     _limits = np.array([len(DIRECTIONS), 2, len(Fire)])
@@ -105,4 +128,4 @@ class Factored(ActionType):
         return codes
 
 
-ACTION_TYPES: dict[str, ActionType] = {kind.name: kind for kind in (Keys(), Buttons(), Factored())}
+ACTION_TYPES: dict[str, ActionType] = {kind.name: kind for kind in (Keys(), Buttons(), Moves(), Factored())}

@@ -43,6 +43,8 @@ class ShooterTask(Task):
         self.action_type = ACTION_TYPES[
             check_name("action_type", keywords.get("action_type", "keys"), ACTION_TYPES)
         ]
+        if self.action_type.name == "moves" and name in MODES:
+            raise DanmakuError(f"the action_type 'moves' cannot shoot, so it is for barrage, not {name}")
         self.obs_type = check_name("obs_type", keywords.get("obs_type", "features"), OBSERVERS)
         self.observation_space = OBSERVERS[self.obs_type].space()
         self.frame_skip = check_integer("frame_skip", keywords.get("frame_skip", 1), 1, MAX_FRAME_SKIP)

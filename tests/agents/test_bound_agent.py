@@ -8,6 +8,7 @@ from stable_baselines3.common.monitor import Monitor
 import danmaku_agents
 from danmaku_agents.evaluation import play_episodes
 from danmaku_env import ENV_IDS, DanmakuError
+from danmaku_env.core.keys import MOVE_KEYS
 from danmaku_env.sb3 import make_vec_env
 
 SURVIVAL = ENV_IDS["survival"]
@@ -49,6 +50,21 @@ def test_a_vector_env_gets_an_action_for_each_env():
     env.reset(seed=0)
     pressed = [env.step(agent.predict(None)[0]) and env.game.applied_keys[:, 0] for _ in range(2)]
     assert np.array(pressed).tolist() == [[1, 1, 1], [0, 0, 0]]
+
+
+@pytest.mark.parametrize("action_type", ["keys", "buttons", "moves"])
+def test_in_barrage_an_agent_only_moves_and_lasts_as_long_as_in_a_benchmark(action_type):
+    env = gymnasium.make(ENV_IDS["barrage"], action_type=action_type)
+    agent = danmaku_agents.make("random", env)
+    (observation, _), done, pressed = env.reset(seed=3), False, set()
+    while not done:
+        observation, _, done, _, info = env.step(agent.predict(observation)[0])
+        pressed.add(env.unwrapped.game.applied_keys.item(0))
+    assert len(pressed) > 1
+    assert not any(keys & 3 for keys in pressed)
+    assert action_type != "moves" or pressed <= set(MOVE_KEYS.tolist())
+    [episode] = play_episodes("barrage", danmaku_agents.controller("random"), [3])
+    assert info["frames"] == episode.frames
 
 
 def test_what_cannot_work_is_refused():
