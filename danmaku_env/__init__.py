@@ -1,6 +1,5 @@
 """Bullet-hell environments for reinforcement learning. Importing this registers them with Gymnasium."""
 
-import warnings
 from typing import Any
 
 import gymnasium
@@ -9,7 +8,7 @@ from danmaku_env.core.controller import Controller, Reasoning, View
 from danmaku_env.core.errors import ControllerError, DanmakuError, require_extra
 from danmaku_env.core.game import Game, Outcome
 from danmaku_env.core.lineup import Lineup
-from danmaku_env.games import ENV_IDS, VERSIONS, make_game
+from danmaku_env.games import ENV_IDS, GAMES, make_game
 from danmaku_env.version import __version__
 
 __all__ = [
@@ -27,18 +26,16 @@ __all__ = [
     "parallel_env",
 ]
 
-for _version in VERSIONS.values():
+for _game in GAMES.values():
     gymnasium.register(
-        _version.id,
+        _game.id,
         entry_point="danmaku_env.envs.single:DanmakuEnv",
         vector_entry_point="danmaku_env.envs.vector:DanmakuVectorEnv",
-        kwargs=_version.keywords,
+        kwargs={"game": _game.name, "version": _game.version},
     )
-# Gymnasium calls every id but the newest out of date. Ours all stay supported.
-warnings.filterwarnings("ignore", r".*The environment Danmaku/\S+ is out of date", DeprecationWarning)
 
 
-def parallel_env(id: str = "Danmaku/Versus-v0", **keywords: Any) -> Any:
+def parallel_env(id: str = ENV_IDS["versus"], **keywords: Any) -> Any:
     """Versus as a PettingZoo ParallelEnv. It takes the keywords of the id, less `opponent`."""
     require_extra("pettingzoo", "multiagent")
     from danmaku_env.envs.parallel import VersusParallelEnv

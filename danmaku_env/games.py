@@ -1,10 +1,11 @@
 """The games and their env ids. What the rest of the project needs to know of a game, it asks here."""
 
 import pkgutil
+import reprlib
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from danmaku_env.core.errors import check_integer, check_name
+from danmaku_env.core.errors import DanmakuError, check_integer, check_name
 from danmaku_env.core.game import Game
 from danmaku_env.core.stacking import MAX_FRAME_STACK, StackedTask
 from danmaku_env.core.task import Task
@@ -12,11 +13,16 @@ from danmaku_env.core.task import Task
 Family = Literal["shooter", "grid"]
 
 
+def env_id(game: str, version: int) -> str:
+    return f"Danmaku/{game.title()}-v{version}"
+
+
 @dataclass(frozen=True)
 class GameDescription:
     """Classes are named as module:Class and imported on use, so that registering the ids loads no game."""
 
     name: str
+    version: int  # of its id; it goes up when the same seed and keys would play differently
     family: Family  # the games of a family share their views, observations, agents and policies
     task: str
     scene: str
@@ -30,6 +36,10 @@ class GameDescription:
     has_levels: bool = False  # numbered as in Procgen
 
     @property
+    def id(self) -> str:
+        return env_id(self.name, self.version)
+
+    @property
     def has_opponent(self) -> bool:
         return self.built_in_player is not None
 
@@ -38,35 +48,16 @@ class GameDescription:
         return self.family == "shooter"
 
 
-@dataclass(frozen=True)
-class EnvVersion:
-    """A registered id, and what sets it apart from the game's other ids."""
-
-    id: str
-    game: str
-    # `info` has the same keys at a reset and at every step, all numbers, `outcome` and `seed` among them.
-    # Otherwise it has no `seed`, and `outcome` is a word that appears at the end.
-    numeric_info: bool = True
-
-    @property
-    def number(self) -> int:
-        return int(self.id.rpartition("-v")[2])
-
-    @property
-    def keywords(self) -> dict[str, Any]:
-        """What tells the env classes that they are this id."""
-        return {"game": self.game} | ({"version": self.number} if self.number else {})
-
-
 _SHOOTER_TASK = "danmaku_env.shooter.task:ShooterTask"
 _SHOOTER_SCENE = "danmaku_env.display.scenes.shooter:ShooterScene"
 
 GAMES = {
     game.name: game
     for game in (
-        GameDescription("survival", "shooter", _SHOOTER_TASK, _SHOOTER_SCENE, stand_ins=("planner",)),
+        GameDescription("survival", 1, "shooter", _SHOOTER_TASK, _SHOOTER_SCENE, stand_ins=("planner",)),
         GameDescription(
             "versus",
+            1,
             "shooter",
             _SHOOTER_TASK,
             _SHOOTER_SCENE,
@@ -77,6 +68,7 @@ GAMES = {
         ),
         GameDescription(
             "pursuit",
+            1,
             "grid",
             "danmaku_env.pursuit.task:PursuitTask",
             "danmaku_env.display.scenes.pursuit:PursuitScene",
@@ -87,6 +79,7 @@ GAMES = {
         ),
         GameDescription(
             "barrage",
+            0,
             "shooter",
             "danmaku_env.barrage.task:BarrageTask",
             "danmaku_env.display.scenes.barrage:BarrageScene",
@@ -96,34 +89,36 @@ GAMES = {
         ),
     )
 }
-# Each game's ids go from the oldest to the newest.
-VERSIONS = {
-    version.id: version
-    for version in (
-        EnvVersion("Danmaku/Survival-v0", "survival", numeric_info=False),
-        EnvVersion("Danmaku/Survival-v1", "survival"),
-        EnvVersion("Danmaku/Versus-v0", "versus", numeric_info=False),
-        EnvVersion("Danmaku/Versus-v1", "versus"),
-        EnvVersion("Danmaku/Pursuit-v0", "pursuit", numeric_info=False),
-        EnvVersion("Danmaku/Pursuit-v1", "pursuit"),
-        EnvVersion("Danmaku/Barrage-v0", "barrage"),
-    )
+ENV_IDS = {name: game.id for name, game in GAMES.items()}
+_BY_ID = {game.id: game for game in GAMES.values()}
+# What earlier releases stored, and the id that plays the same episodes.
+_SUCCESSORS = {
+    "survival": "Danmaku/Survival-v1",
+    "versus": "Danmaku/Versus-v1",
+    "pursuit": "Danmaku/Pursuit-v1",
+    "barrage": "Danmaku/Barrage-v0",
+    "Danmaku/Survival-v0": "Danmaku/Survival-v1",
+    "Danmaku/Versus-v0": "Danmaku/Versus-v1",
+    "Danmaku/Pursuit-v0": "Danmaku/Pursuit-v1",
 }
-NEWEST_IDS = {version.game: version.id for version in VERSIONS.values()}
-# Each game's first id, for good: a program that looks its id up here must go on getting the same env.
-ENV_IDS = {game: next(each.id for each in VERSIONS.values() if each.game == game) for game in GAMES}
 
 
 def describe(game: object) -> GameDescription:
-    return GAMES[check_name("game", game, GAMES)]
+    """The game of this name or env id."""
+    if not (isinstance(game, str) and "/" in game):
+        return GAMES[check_name("game", game, GAMES)]
+    if game in _SUCCESSORS:
+        raise DanmakuError(f"{game} has been replaced by {_SUCCESSORS[game]}, which plays the same episodes")
+    return _BY_ID[check_name("env id", game.removeprefix("danmaku_env:"), _BY_ID)]
 
 
-def version_of(env_id: object) -> EnvVersion:
-    return VERSIONS[check_name("env id", env_id, VERSIONS)]
-
-
-def numbered_version(game: str, number: int) -> EnvVersion:
-    return version_of(f"{NEWEST_IDS[describe(game).name].rpartition('-v')[0]}-v{number}")
+def describe_stored(stored: object) -> GameDescription:
+    """The game that a file was made for, from its env id or the bare name that earlier releases stored."""
+    if not isinstance(stored, str) or not (stored in _SUCCESSORS or stored.startswith("Danmaku/")):
+        raise DanmakuError(f"unknown game {reprlib.repr(stored)}")
+    if (game := _BY_ID.get(_SUCCESSORS.get(stored, stored))) is None:
+        raise DanmakuError(f"made for {reprlib.repr(stored)}, which this version lacks; upgrade danmaku-env")
+    return game
 
 
 def games_of(family: Family) -> tuple[str, ...]:
@@ -134,10 +129,11 @@ def make_task(game: str, num_matches: int, keywords: dict[str, Any], **options: 
     """`options` is empty, or gives a duel `learners=2`."""
     own = dict(keywords)
     frames = check_integer("frame_stack", own.pop("frame_stack", 1), 1, MAX_FRAME_STACK)
-    task: Task = pkgutil.resolve_name(describe(game).task)(game, num_matches, own, **options)
+    description = describe(game)
+    task: Task = pkgutil.resolve_name(description.task)(description.name, num_matches, own, **options)
     return task if frames == 1 else StackedTask(task, frames, **options)
 
 
 def make_game(game: str, num_matches: int = 1, /, **keywords: Any) -> Game:
-    """A batch of matches to play frame by frame. It takes the keywords of the game's env."""
+    """A batch of matches to play frame by frame. It takes a game's name or id, and its env's keywords."""
     return make_task(game, num_matches, keywords).game

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from danmaku_env.core.errors import require_extra
-from danmaku_env.games import version_of
+from danmaku_env.games import describe
 
 if TYPE_CHECKING:
     from stable_baselines3.common.vec_env import VecEnv
@@ -21,6 +21,7 @@ def make_vec_env(
     require_extra("stable_baselines3", "train")
     from danmaku_env.envs.sb3_vec_env import DanmakuVecEnv, DanmakuVecMonitor
 
-    env = DanmakuVecEnv(n_envs=n_envs, step_infos=step_infos, **version_of(id).keywords, **keywords)
+    game = describe(id)
+    env = DanmakuVecEnv(game.name, n_envs, step_infos, version=game.version, **keywords)
     env.seed(seed)
     return DanmakuVecMonitor(env)

@@ -79,18 +79,26 @@ class Task(ABC):
         raise DanmakuError(f"{self.game.name} has no text picture")
 
 
-def pick(observations: Observation, match: int) -> Observation:
-    """A copy of one match's observation."""
-    if isinstance(observations, dict):
-        return {name: values[match].copy() for name, values in observations.items()}
-    single: Array = observations[match].copy()
+def map_observation(function: Callable[..., Any], observation: Any, *others: Any) -> Any:
+    """Apply a function to an array, or to each array of a dict, with the matching parts of `others`."""
+    if isinstance(observation, Mapping):
+        return {name: function(part, *(each[name] for each in others)) for name, part in observation.items()}
+    return function(observation, *others)
+
+
+def pick(observations: Observation, row: int) -> Observation:
+    """A copy of one row's observation."""
+    single: Observation = map_observation(lambda part: part[row].copy(), observations)
     return single
 
 
-def rows_of(observations: Observation, matches: Ints) -> Observation:
-    if isinstance(observations, dict):
-        return {name: values[matches] for name, values in observations.items()}
-    return observations[matches]
+def rows_of(observations: Observation, rows: Ints | slice | int) -> Observation:
+    chosen: Observation = map_observation(lambda part: part[rows], observations)
+    return chosen
+
+
+def put_rows(observations: Observation, rows: Ints, new: Observation) -> None:
+    map_observation(lambda part, values: part.__setitem__(rows, values), observations, new)
 
 
 def check_mapping(what: str, value: object) -> Mapping[str, Any]:

@@ -11,10 +11,10 @@ from gymnasium.error import ResetNeeded
 from danmaku_env.core.arrays import Array, Bools, Ints
 from danmaku_env.core.controller import Controller
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name
-from danmaku_env.core.game import Game, Outcome, Snapshot
+from danmaku_env.core.game import Game, Snapshot
 from danmaku_env.core.streams import MAX_SEED, derive_seeds, fresh_seeds
 from danmaku_env.core.task import Task
-from danmaku_env.games import EnvVersion
+from danmaku_env.games import GameDescription
 
 if TYPE_CHECKING:
     from danmaku_env.display.env_renderer import EnvRenderer
@@ -41,17 +41,17 @@ def _game_seed(seed: object) -> int:
 class TaskEnv:
     """Holds the Task behind an env."""
 
-    version: EnvVersion
+    description: GameDescription
     task: Task
     render_mode: str | None
     metadata: dict[str, Any]
     _started = False
     _renderer: "EnvRenderer | None" = None
 
-    def _adopt(self, version: EnvVersion, task: Task, render_mode: str | None) -> None:
+    def _adopt(self, description: GameDescription, task: Task, render_mode: str | None) -> None:
         if render_mode is not None:
             check_name("render_mode", render_mode, task.render_modes)
-        self.version = version
+        self.description = description
         self.task = task
         self.render_mode = render_mode
         steps_per_second = task.game.frames_per_second / task.frame_skip
@@ -96,7 +96,9 @@ class TaskEnv:
         """A saved stable-baselines3 model keeps its action space, and so this note of how it must play."""
         space = self.task.action_type.space()
         vars(space)["danmaku"] = {
+            "id": self.description.id,
             "game": self.game.name,
+            "action_type": self.task.action_type.name,
             "obs_type": self.task.obs_type,
             "frame_skip": self.frame_skip,
             "frame_stack": self.frame_stack,
@@ -109,10 +111,9 @@ class TaskEnv:
     def _info_columns(self, seat: int = 0) -> dict[str, Array]:
         """The numbers in `info`, each for the whole batch. The next step may overwrite them."""
         reports = self.task.reports_of(seat)
-        columns = {name: reports[name] for name in self.task.info_names}
-        if self.version.numeric_info:
-            columns |= {"outcome": reports["outcome"], "seed": self.game.seeds}
-        return columns
+        return {name: reports[name] for name in (*self.task.info_names, "outcome")} | {
+            "seed": self.game.seeds
+        }
 
     def infos(self, matches: Ints | slice = slice(None), seat: int = 0) -> list[dict[str, Any]]:
         """For each of these matches, the `info` that a single env would give."""
@@ -124,9 +125,6 @@ class TaskEnv:
         for name, column in columns.items():
             for info, value in zip(infos, column[matches].tolist(), strict=True):
                 info[name] = value
-        if not self.version.numeric_info:
-            for index in outcomes.nonzero()[0]:
-                infos[index]["outcome"] = Outcome(outcomes[index]).label
         return infos
 
     def _require_reset(self, call: str) -> None:

@@ -14,27 +14,27 @@ from danmaku_env.core.game import Outcome
 from danmaku_env.core.task import pick
 from danmaku_env.envs.base import TaskEnv
 from danmaku_env.envs.keywords import make_env_task
-from danmaku_env.games import describe, make_task, version_of
+from danmaku_env.games import describe, make_task
 
 ByAgent = dict[str, Any]
 
 
 class VersusParallelEnv(TaskEnv, ParallelEnv):  # type: ignore[misc]
     def __init__(self, id: str, render_mode: str | None = None, **keywords: Any) -> None:
-        version = version_of(id)
-        if not describe(version.game).is_duel:
+        game = describe(id)
+        if not game.is_duel:
             raise DanmakuError(f"parallel_env needs a game for two equal players, which {id} is not")
         if "opponent" in keywords:
             raise DanmakuError("parallel_env takes no opponent: both seats are its agents")
-        self.metadata = {"name": f"danmaku_{version.game}_v{version.number}", "is_parallelizable": True}
-        self._adopt(version, make_env_task(version.game, 1, keywords, learners=2), render_mode)
+        self.metadata = {"name": f"danmaku_{game.name}_v{game.version}", "is_parallelizable": True}
+        self._adopt(game, make_env_task(game.name, 1, keywords, learners=2), render_mode)
         self.possible_agents = list(self.game.seats)
         self.agents: list[str] = []
         self.observation_spaces = {
             agent: copy.deepcopy(self.task.observation_space) for agent in self.possible_agents
         }
         self.action_spaces = {agent: self._new_action_space() for agent in self.possible_agents}
-        seat_space: Any = make_task(version.game, 1, {}).observation_space
+        seat_space: Any = make_task(game.name, 1, {}).observation_space
         self.state_space = spaces.Box(np.tile(seat_space.low, 2), np.tile(seat_space.high, 2))
         self.max_cycles: int | None = None  # steps, after which the episode is truncated
 

@@ -13,7 +13,7 @@ from danmaku_env.core.keys import BOMB, DOWN, KEY_WORDS, LEFT, RIGHT, SHOT, SLOW
 from danmaku_env.core.task import pick
 from danmaku_env.envs.base import TaskEnv, check_seed
 from danmaku_env.envs.keywords import make_env_task
-from danmaku_env.games import numbered_version
+from danmaku_env.games import describe_stored, env_id
 
 _WHOLE_NUMBERS = (int, np.int64, np.uint8)
 
@@ -22,7 +22,7 @@ class DanmakuEnv(TaskEnv, gymnasium.Env[Any, Any]):
     metadata: dict[str, Any] = {"render_modes": ["human", "rgb_array", "ansi"]}  # noqa: RUF012
 
     def __init__(self, game: str, render_mode: str | None = None, version: int = 0, **keywords: Any) -> None:
-        self._adopt(numbered_version(game, version), make_env_task(game, 1, keywords), render_mode)
+        self._adopt(describe_stored(env_id(game, version)), make_env_task(game, 1, keywords), render_mode)
         self.observation_space = self.task.observation_space
         self.action_space = self._new_action_space()
         self._takes_keys = self.task.action_type.name == "keys"
@@ -53,10 +53,7 @@ class DanmakuEnv(TaskEnv, gymnasium.Env[Any, Any]):
         report = task.reports.item(0)
         reward, outcome = self._read_result(report)
         info = dict(zip(task.info_names, self._read_info(report), strict=False))
-        if self.version.numeric_info:
-            info["outcome"], info["seed"] = outcome, task.game.seeds.item(0)
-        elif outcome:
-            info["outcome"] = Outcome(outcome).label
+        info["outcome"], info["seed"] = outcome, task.game.seeds.item(0)
         if self.render_mode == "human":
             self.render()
         if not outcome:

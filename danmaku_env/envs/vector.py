@@ -15,9 +15,8 @@ from danmaku_env.core.task import pick
 from danmaku_env.envs.base import EnvSnapshot, TaskEnv, check_seed
 from danmaku_env.envs.keywords import make_env_task
 from danmaku_env.envs.sub_envs import SubEnvs
-from danmaku_env.games import numbered_version
+from danmaku_env.games import describe_stored, env_id
 
-_LABELS = np.array([None, *(outcome.label for outcome in list(Outcome)[1:])], dtype=object)
 _TERMINATES = np.array([outcome not in (Outcome.PLAYING, Outcome.TIMEOUT) for outcome in Outcome])
 _TRUNCATES = np.array([outcome is Outcome.TIMEOUT for outcome in Outcome])
 _UNKNOWN_SEED = -1  # as Gymnasium has it
@@ -34,7 +33,9 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
         version: int = 0,
         **keywords: Any,
     ) -> None:
-        self._adopt(numbered_version(game, version), make_env_task(game, num_envs, keywords), render_mode)
+        self._adopt(
+            describe_stored(env_id(game, version)), make_env_task(game, num_envs, keywords), render_mode
+        )
         if not isinstance(autoreset_mode, AutoresetMode):
             names = [mode.value for mode in AutoresetMode]
             autoreset_mode = AutoresetMode(check_name("autoreset_mode", autoreset_mode, names))
@@ -163,10 +164,6 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
         for name, column in self._info_columns().items():
             info[name] = column.copy() if mask is None else np.where(mask, column, 0)
             info[f"_{name}"] = present.copy()
-        if not self.version.numeric_info:
-            outcomes = self.task.reports["outcome"] * present
-            if np.count_nonzero(outcomes):
-                info["outcome"], info["_outcome"] = _LABELS[outcomes], outcomes.astype(bool)
         return info
 
     def _reset_mask(self, options: dict[str, Any]) -> Bools:

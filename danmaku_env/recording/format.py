@@ -17,10 +17,10 @@ from danmaku_env.core.files import read_bytes, replacing
 from danmaku_env.core.game import Game, Outcome
 from danmaku_env.core.keys import BUILT_IN, KEY_WORDS
 from danmaku_env.core.streams import MAX_SEED
-from danmaku_env.games import GAMES, make_game
+from danmaku_env.games import describe, describe_stored, make_game
 from danmaku_env.recording.settings import check_self_contained
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".dmk"
 MAX_FRAMES = 1_000_000
 # Of the file, and of the JSON inside it. MAX_FRAMES fit beside 4 MiB of patterns that JSON escapes sixfold.
@@ -33,14 +33,17 @@ Seating: TypeAlias = tuple[int, tuple[str, ...]]
 
 @dataclass(frozen=True, eq=False)
 class Recording:
-    game: str
-    rules_version: int
+    env_id: str
     settings: dict[str, Any] = field(repr=False)
     seed: int
     outcome: str  # as the first seat saw it; `playing` if the recording stops before the end
     players: tuple[Seating, ...]
     keys: Ints = field(repr=False)  # frames by seats
     checksums: dict[int, int] = field(repr=False)  # by frames played; the first and the last are always there
+
+    @property
+    def game(self) -> str:
+        return describe(self.env_id).name
 
     @property
     def frames(self) -> int:
@@ -53,11 +56,6 @@ class Recording:
         """A batch of one at the recording's first frame. Pass it the rows of `keys` to replay."""
         check_self_contained(self.game, self.settings)
         game = make_game(self.game, 1, **self.settings)
-        if game.rules_version != self.rules_version:
-            raise DanmakuError(
-                f"recorded under version {self.rules_version} of the {self.game} rules, "
-                f"but this danmaku-env plays version {game.rules_version}"
-            )
         if self.keys.shape[1] != len(game.seats):
             raise DanmakuError(f"{self.game} has {len(game.seats)} seat(s), not {self.keys.shape[1]}")
         game.reset(np.arange(1), np.array([self.seed]))
@@ -67,8 +65,7 @@ class Recording:
         document = {
             "kind": _KIND,
             "format": FORMAT,
-            "game": self.game,
-            "rules_version": self.rules_version,
+            "env_id": self.env_id,
             "settings": self.settings,
             "seed": self.seed,
             "outcome": self.outcome,
@@ -127,8 +124,7 @@ def _parse(document: dict[str, Any]) -> Recording:
         raise DanmakuError("settings must map keywords to values")
     keys = _parse_keys(document.get("keys"))
     return Recording(
-        game=check_name("game", document.get("game"), GAMES),
-        rules_version=check_integer("rules_version", document.get("rules_version"), 0, 2**31),
+        env_id=describe_stored(document.get("game" if version == 1 else "env_id")).id,
         settings=document["settings"],
         seed=check_integer("seed", document.get("seed"), 0, MAX_SEED),
         outcome=check_name("outcome", document.get("outcome"), [outcome.label for outcome in Outcome]),

@@ -80,8 +80,7 @@ class Recorder:
         rows = np.array(self._rows, dtype=np.int64).reshape(-1, self._width)
         checked = [*range(0, self.frames, math.ceil(game.frames_per_second)), self.frames]
         return Recording(
-            game=game.name,
-            rules_version=game.rules_version,
+            env_id=describe(game.name).id,
             settings=game.settings(),
             seed=self._seed,
             outcome=Outcome(rows[-1, _OUTCOME]).label,

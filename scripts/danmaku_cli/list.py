@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from danmaku_agents.loading.catalogue import BASELINES, SHIPPED_POLICIES
-from danmaku_env.games import GAMES, VERSIONS
+from danmaku_env.games import ENV_IDS
 
 
 def command() -> None:
@@ -16,11 +16,10 @@ def command() -> None:
     from danmaku_env.shooter.observe.types import OBSERVERS
     from danmaku_env.shooter.patterns.toml_format import load_patterns
 
-    ids = {game: [each.id for each in reversed(VERSIONS.values()) if each.game == game] for game in GAMES}
     agents = {name: [f"{entry.summary} ({', '.join(entry.classes)})"] for name, entry in BASELINES.items()}
     agents |= {name: [f"a trained policy ({game})"] for name, game in SHIPPED_POLICIES.items()}
     sections: dict[str, Mapping[str, Iterable[str]]] = {
-        "Games, with the newest id first": ids,
+        "Games": {game: [env_id] for game, env_id in ENV_IDS.items()},
         "Agents": agents,
         "Patterns": {part: [each.name for each in load_patterns(part)] for part in ("train", "test")},
         "Barrage's families": {part: FAMILY_SETS[part] for part in ("train", "held-out")},

@@ -5,7 +5,7 @@ from danmaku_cli.main import run
 from danmaku_cli.options import env_keywords
 from danmaku_env import __version__
 from danmaku_env.barrage.generator.families import FAMILIES
-from danmaku_env.games import VERSIONS
+from danmaku_env.games import ENV_IDS
 
 
 def test_help_names_every_command(capsys):
@@ -35,7 +35,7 @@ def test_list_names_what_is_built_in(capsys):
     assert run(["list"]) == 0
     words = capsys.readouterr().out.replace(",", " ").split()
     settings = {"ripples", "lattice", "maze", "gale", "centred_pixels", "held-out-hard"}
-    assert {*BASELINES, *SHIPPED_POLICIES, *VERSIONS, *FAMILIES, *settings} <= set(words)
+    assert {*BASELINES, *SHIPPED_POLICIES, *ENV_IDS.values(), *FAMILIES, *settings} <= set(words)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import numpy as np
 
 from danmaku_agents.bound_agent import make
 from danmaku_env.core.keys import BOMB, KEY_WORDS
-from danmaku_env.games import NEWEST_IDS, describe, games_of
+from danmaku_env.games import ENV_IDS, describe, games_of
 from danmaku_env.shooter.kinds import CHARACTER_NAMES, DIFFICULTIES
 from danmaku_env.shooter.observe.types import OBSERVERS
 
@@ -48,7 +48,7 @@ def _stint(setting: tuple[str, str, str], steps: int, seed: int) -> Stint:
     characters = {"character": variant, "opponent_character": "random", "patterns": "all"}
     keywords: dict[str, Any] = {"families": variant} if game.has_levels else characters
     env: Any = gymnasium.make_vec(
-        NEWEST_IDS[name], _ENVS, autoreset_mode="SameStep", difficulty=difficulty, **keywords
+        ENV_IDS[name], _ENVS, autoreset_mode="SameStep", difficulty=difficulty, **keywords
     )
     observations, _ = env.reset(seed=seed)
     agent, random = make("cpu" if game.has_weapons else "reflex", env), np.random.default_rng(seed)

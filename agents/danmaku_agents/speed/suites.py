@@ -16,7 +16,7 @@ from danmaku_agents.speed.trial import Lap, Trial, resetting_step, seconds_for
 from danmaku_env.core.game import Game
 from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.lineup import Lineup
-from danmaku_env.games import NEWEST_IDS, describe, games_of, make_game
+from danmaku_env.games import ENV_IDS, describe, games_of, make_game
 from danmaku_env.shooter.observe.types import OBSERVERS
 
 _SOLO_GAMES = [name for name in games_of("shooter") if not describe(name).has_opponent]
@@ -73,7 +73,7 @@ def _vector(
     name: str, obs_type: str = "features", envs: int = STATES, threads: int = 1, frame_skip: int = 1
 ) -> Trial:
     env: Any = gymnasium.make_vec(
-        NEWEST_IDS[name],
+        ENV_IDS[name],
         envs,
         obs_type=obs_type,
         num_threads=threads,
@@ -86,14 +86,14 @@ def _vector(
 
 
 def _single(name: str) -> Trial:
-    env: Any = gymnasium.make(NEWEST_IDS[name], **keywords(name))
+    env: Any = gymnasium.make(ENV_IDS[name], **keywords(name))
     env.reset(seed=0)
     run = _from_mid_game(env.unwrapped.game, resetting_step(env), lambda keys: keys[:, 0].tolist())
     return Trial(f"{name}, gym.make", run)
 
 
 def _from_the_start(name: str) -> Trial:
-    env = gymnasium.make_vec(NEWEST_IDS[name], STATES)
+    env = gymnasium.make_vec(ENV_IDS[name], STATES)
     env.reset(seed=0)
     actions = np.random.default_rng(0).integers(256, size=(FRAMES, STATES))
     return Trial(f"{name}, features", lambda: Lap(actions.size / seconds_for(env.step, actions)), STATES)

@@ -24,7 +24,7 @@ from danmaku_env.core.errors import DanmakuError, check_integer, check_name, che
 from danmaku_env.core.files import read_toml
 from danmaku_env.core.streams import FIRST_DERIVED_SEED
 from danmaku_env.core.task import check_mapping
-from danmaku_env.games import ENV_IDS, GAMES, NEWEST_IDS, VERSIONS, describe, make_game
+from danmaku_env.games import GAMES, describe, describe_stored, make_game
 
 CONFIG_SIZE_LIMIT = 65_536
 _MAX_LAYERS, _MAX_WIDTH = 8, 2048
@@ -138,8 +138,7 @@ def resolve(request: Table, is_stored: bool = False) -> Settings:
     asked = Settings(**(request if is_stored else overlaid(_shape_of_parent(request), request)))
     game = check_name("env", asked.env, GAMES)
     algorithm = check_name("algorithm", asked.algorithm, ALGORITHMS)
-    ids = [version.id for version in VERSIONS.values() if version.game == game]
-    env_id = check_name("env_id", asked.env_id or (ENV_IDS if is_stored else NEWEST_IDS)[game], ids)
+    env_id = check_name("env_id", describe_stored(asked.env_id or game).id, [describe(game).id])
     if "opponent" in asked.set:
         raise DanmakuError("name the opponent with --opponent AGENT")
     network = _network(asked)

@@ -9,7 +9,7 @@ import torch
 from danmaku_agents import FunctionPolicy, controller, make
 from danmaku_agents.evaluation import play_episodes
 from danmaku_env import DanmakuError, Lineup, make_game
-from danmaku_env.games import NEWEST_IDS
+from danmaku_env.games import ENV_IDS
 from danmaku_env.sb3 import make_vec_env
 from tests.agents.policies.helpers import assert_plays_as_in
 from tests.test_docs import blocks
@@ -38,7 +38,7 @@ def test_a_function_sends_the_keys_that_it_sends_in_its_env(obs_type):
         return scrambled(observations)[:, None] % [9, 2, 4]
 
     own = {"obs_type": obs_type, "action_type": "factored", "frame_skip": 2, "frame_stack": 3}
-    env = make_vec_env(NEWEST_IDS["survival"], 3, 0, max_frames=24, **own)
+    env = make_vec_env(ENV_IDS["survival"], 3, 0, max_frames=24, **own)
     policy = FunctionPolicy(act, batch_size=2, **own)
     assert_plays_as_in(env, lambda observations, starts: act(observations), policy, {"max_frames": 24}, 2)
 
@@ -53,14 +53,14 @@ def test_memory_starts_anew_with_each_episode():
         return (totals + counts) % 251
 
     keywords = {"map": "open", "max_steps": 12}
-    env = make_vec_env(NEWEST_IDS["pursuit"], 5, 0, **keywords)
+    env = make_vec_env(ENV_IDS["pursuit"], 5, 0, **keywords)
     assert_plays_as_in(env, predict, FunctionPolicy(summing, memory=FIRST_MEMORY, batch_size=2), keywords)
 
 
 @pytest.mark.parametrize("remembering", [{"frame_stack": 2}, {"memory": FIRST_MEMORY}])
 def test_other_seats_turns_are_no_steps_of_the_hunter(remembering):
     policy = FunctionPolicy(summing if "memory" in remembering else scrambled, **remembering)
-    env = gym.make(NEWEST_IDS["pursuit"], opponent=controller("idle"), max_steps=30).unwrapped
+    env = gym.make(ENV_IDS["pursuit"], opponent=controller("idle"), max_steps=30).unwrapped
     env.reset(seed=0)
     agent, lineup = (
         make(policy, env),
@@ -93,7 +93,7 @@ def test_episodes_are_the_same_at_any_batch_size_and_one_policy_can_take_both_se
 
 def test_an_opponent_is_copied_and_rewound_with_its_env():
     policy = FunctionPolicy(summing, memory=FIRST_MEMORY, frame_stack=2)
-    env = gym.make(NEWEST_IDS["versus"], opponent=policy).unwrapped
+    env = gym.make(ENV_IDS["versus"], opponent=policy).unwrapped
     env.reset(seed=0)
     env.step(0)
     snapshot, twin, checksums = env.snapshot(), copy.deepcopy(env), set()
@@ -166,9 +166,9 @@ def test_the_network_of_the_docs_plays_as_in_its_env_and_as_an_opponent(tmp_path
     def predict(observations, starts):
         return network(torch.from_numpy(observations)).argmax(dim=1).numpy()
 
-    env = make_vec_env(NEWEST_IDS["survival"], 16, 0, max_frames=40, frame_skip=2, frame_stack=4)
+    env = make_vec_env(ENV_IDS["survival"], 16, 0, max_frames=40, frame_skip=2, frame_stack=4)
     assert_plays_as_in(env, predict, controller(agent, "survival"), {"max_frames": 40}, 2)
-    env = gym.make(NEWEST_IDS["versus"], opponent=agent).unwrapped
+    env = gym.make(ENV_IDS["versus"], opponent=agent).unwrapped
     env.reset(seed=0)
     expected = predict(np.stack([env.game.view(1).observe()] * 4, axis=1), None)[0]
     env.step(0)

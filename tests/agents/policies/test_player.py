@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from danmaku_agents import controller
-from danmaku_env.games import NEWEST_IDS
+from danmaku_env.games import ENV_IDS
 from danmaku_env.sb3 import make_vec_env
 from tests.agents.policies.helpers import assert_plays_as_in
 from tests.agents.training.helpers import small_learner
@@ -23,5 +23,5 @@ def test_a_stacked_policy_file_and_its_checkpoint_play_as_in_their_env(tmp_path,
         return learner.model.predict(observations, deterministic=True)[0]
 
     for name in ("policy.safetensors", "checkpoint.zip"):
-        env = make_vec_env(NEWEST_IDS["survival"], 4, 0, **own, **game)
+        env = make_vec_env(ENV_IDS["survival"], 4, 0, **own, **game)
         assert_plays_as_in(env, predict, controller(tmp_path / name, "survival"), game, 2, steps=16)

@@ -14,7 +14,7 @@ from danmaku_agents import controller
 from danmaku_agents.loading.agent_spec import AgentSpec
 from danmaku_env import DanmakuError
 from danmaku_env.core.task import rows_of
-from danmaku_env.games import NEWEST_IDS
+from danmaku_env.games import ENV_IDS
 from danmaku_env.sb3 import make_vec_env
 from tests.agents.policies.helpers import assert_plays_as_in
 
@@ -27,7 +27,7 @@ SHORT = {
 
 def wrapped(*wrappers, game="survival", seed=0, **keywords):
     skip = {"frame_skip": SKIP} if game == "survival" else {}
-    env = make_vec_env(NEWEST_IDS[game], 2, seed, **SHORT[game], **skip, **keywords)
+    env = make_vec_env(ENV_IDS[game], 2, seed, **SHORT[game], **skip, **keywords)
     for wrapper in wrappers:
         env = wrapper(env)
     return env
@@ -205,7 +205,7 @@ def test_a_zip_that_does_not_record_its_picture_saw_pixels_unless_told(tmp_path,
 
 
 def single(game="survival", **keywords):
-    return gym.make(NEWEST_IDS[game], **keywords)
+    return gym.make(ENV_IDS[game], **keywords)
 
 
 def halved(env):

@@ -44,7 +44,7 @@ def test_ppo_takes_the_other_action_types(action_type):
 
 
 def test_ppo_takes_the_single_env():
-    assert learnt(gymnasium.make("Danmaku/Survival-v0")).num_timesteps == 64
+    assert learnt(gymnasium.make("Danmaku/Survival-v1")).num_timesteps == 64
 
 
 def test_vec_normalize_gathers_statistics():

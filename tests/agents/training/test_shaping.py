@@ -29,7 +29,7 @@ def test_only_spending_counts_as_spent():
 
 
 def test_straying_is_the_distance_from_the_starting_place():
-    env = gym.make("Danmaku/Survival-v0")
+    env = gym.make("Danmaku/Survival-v1")
     seen = [env.reset(seed=0)[0], *(env.step(keys)[0] for keys in [LEFT] * 5 + [UP] * 5)]
     speed = env.unwrapped.game.view().player.speed_fast[0]
     expected = [0, 5 * speed / 100, np.hypot(5 * speed, 5 * speed) / 100]

@@ -7,7 +7,6 @@ import pytest
 
 from danmaku_agents.policies.file import read_policy
 from danmaku_cli.main import run
-from danmaku_env.games import NEWEST_IDS
 from tests.agents.training.helpers import STORED_RUN, contents, on_update, record, train
 
 
@@ -94,9 +93,9 @@ def test_a_deleted_best_policy_is_replaced_by_the_best_from_then_on(tmp_path, mo
     assert "1 frames survived, at 160 steps" in capsys.readouterr().out
 
 
-def test_a_new_run_has_the_newest_env_id_and_a_stored_one_keeps_its_own(tmp_path):
+def test_a_new_run_and_a_stored_one_have_the_current_env_id(tmp_path):
     assert train(tmp_path / "new", env="pursuit", steps=32) == 0
     old = shutil.copytree(STORED_RUN, tmp_path / "old")
     assert run(["train", "--out", str(old), "--resume", "--steps", "160"]) == 0
     ids = [record(tmp_path / name)["settings"]["env_id"] for name in ("new", "old")]
-    assert ids == [NEWEST_IDS["pursuit"], "Danmaku/Pursuit-v0"]
+    assert ids == ["Danmaku/Pursuit-v1"] * 2

@@ -33,7 +33,7 @@ def test_a_picture_shows_the_move_and_leaves_the_game_alone(game, width):
 def test_rgb_array_needs_no_display_and_prints_nothing():
     script = (
         "import gymnasium, danmaku_env;"
-        "env = gymnasium.make('Danmaku/Pursuit-v0', render_mode='rgb_array'); env.reset(); env.render();"
+        "env = gymnasium.make('Danmaku/Pursuit-v1', render_mode='rgb_array'); env.reset(); env.render();"
         "import pygame; assert not pygame.display.get_init()"
     )
     bare = {

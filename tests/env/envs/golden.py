@@ -7,7 +7,7 @@ from pathlib import Path
 import gymnasium
 import numpy as np
 
-from danmaku_env.games import VERSIONS, describe
+from danmaku_env.games import ENV_IDS
 from danmaku_env.shooter.kinds import DIFFICULTIES
 
 FOLDER = Path(__file__).parents[2] / "stored" / "golden"
@@ -54,14 +54,14 @@ def actions(step, space):
     )
 
 
-def trajectory(env_id, keywords, chunks):
+def trajectory(env_id, keywords, chunks, with_info=True):
     """A digest of all observations, rewards, endings and numeric infos after each chunk of steps."""
     env = gymnasium.make_vec(env_id, ENVS, **keywords)
     env.reset(seed=0)
     digest, digests = hashlib.sha256(), []
     for step in range(chunks * CHUNK):
         observations, *rest, info = env.step(actions(step, env.single_action_space))
-        if VERSIONS[env_id].numeric_info:
+        if with_info:
             rest += [info[name] for name in sorted(info) if name[0] != "_"]
         for array in [*(observations.values() if isinstance(observations, dict) else [observations]), *rest]:
             digest.update((array + 0).astype(array.dtype.newbyteorder("<")).tobytes())
@@ -70,24 +70,14 @@ def trajectory(env_id, keywords, chunks):
     return digests
 
 
-def cases_of(version):
-    """A later id of a game plays by its first id's rules, so it needs fewer."""
-    if not version.number:
-        return CASES[version.game]
-    stacked = {"frame_stack": 2} | (
-        {"obs_type": "centred_pixels", **_VARIED} if describe(version.game).is_shooter else {}
-    )
-    return [CASES[version.game][-1], stacked]
-
-
 if __name__ == "__main__":
-    for env_id, version in VERSIONS.items():
+    for game, env_id in ENV_IDS.items():
         if not path_of(env_id).exists():
             cases = [
                 {
                     "keywords": keywords,
                     "digests": trajectory(env_id, keywords, 2 if "obs_type" in keywords else 6),
                 }
-                for keywords in cases_of(version)
+                for keywords in CASES[game]
             ]
             path_of(env_id).write_text("[\n" + ",\n".join(map(json.dumps, cases)) + "\n]\n")

@@ -1,9 +1,9 @@
 from gymnasium.utils.env_checker import data_equivalence
 
 from danmaku_agents import controller
-from danmaku_env.games import NEWEST_IDS, VERSIONS, describe
+from danmaku_env.games import ENV_IDS, describe
 
-SURVIVAL, VERSUS, PURSUIT = (NEWEST_IDS[game] for game in ("survival", "versus", "pursuit"))
+SURVIVAL, VERSUS, PURSUIT = (ENV_IDS[game] for game in ("survival", "versus", "pursuit"))
 _BRIEF = {"life": 1, "first_fairy_frame": 1, "first_attack_frame": 1, "hit_side": 40}
 _SHORT = {
     "survival": {"rules": _BRIEF, "frame_skip": 8, "max_frames": 190},
@@ -12,15 +12,11 @@ _SHORT = {
     "barrage": {"difficulty": "lunatic", "frame_skip": 6, "max_frames": 124},
 }
 # By id, the keywords for episodes so short that they end in both ways within a test.
-SHORT = {env_id: _SHORT[version.game] for env_id, version in VERSIONS.items()}
-
-
-def game_of(env_id):
-    return describe(VERSIONS[env_id].game)
+SHORT = {env_id: _SHORT[game] for game, env_id in ENV_IDS.items()}
 
 
 def with_opponent(env_id):
-    return {"opponent": controller("random")} if game_of(env_id).has_opponent else {}
+    return {"opponent": controller("random")} if describe(env_id).has_opponent else {}
 
 
 def assert_same(first, second):

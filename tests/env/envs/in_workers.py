@@ -5,7 +5,7 @@ import sys
 import gymnasium
 import numpy as np
 
-from danmaku_env.games import NEWEST_IDS
+from danmaku_env.games import ENV_IDS
 
 KEYS = np.random.default_rng(0).integers(256, size=(3, 1))
 
@@ -19,13 +19,13 @@ def play(env_id, envs):
 
 def make_worker_env():
     """Starting a worker is slow, so each plays the other games on request."""
-    env = gymnasium.make(f"danmaku_env:{NEWEST_IDS['versus']}", num_threads=2)
+    env = gymnasium.make(f"danmaku_env:{ENV_IDS['versus']}", num_threads=2)
     env.play = play
     return env
 
 
 def main(start_method):
-    wanted = {env_id: play(env_id, 2) for env_id in NEWEST_IDS.values()}
+    wanted = {env_id: play(env_id, 2) for env_id in ENV_IDS.values()}
     assert not {"pygame", "torch"} & set(sys.modules)
     from stable_baselines3.common.vec_env import SubprocVecEnv
 
@@ -35,7 +35,7 @@ def main(start_method):
     subprocesses.seed(5)
     subprocesses.reset()
     for env in (asynchronous, subprocesses):
-        assert ([env.step(keys)[0] for keys in KEYS][-1] == wanted[NEWEST_IDS["versus"]]).all()
+        assert ([env.step(keys)[0] for keys in KEYS][-1] == wanted[ENV_IDS["versus"]]).all()
     for env_id, observation in wanted.items():
         if all(
             (call("play", env_id, 3)[0] == observation).all()

@@ -15,23 +15,23 @@ from stable_baselines3.common.env_checker import check_env as check_sb3_env
 
 from danmaku_agents import controller
 from danmaku_env import DanmakuError, parallel_env
-from danmaku_env.games import NEWEST_IDS, VERSIONS
+from danmaku_env.games import ENV_IDS, describe
 from danmaku_env.sb3 import make_vec_env
-from tests.env.envs.helpers import PURSUIT, SHORT, SURVIVAL, VERSUS, assert_same, game_of, play, with_opponent
+from tests.env.envs.helpers import PURSUIT, SHORT, SURVIVAL, VERSUS, assert_same, play, with_opponent
 from tests.env.shooter.helpers import wandering_keys
 from tests.processes import python
 
 SHOOTER_FORMS = [{"obs_type": name} for name in ("entities", "grid", "pixels", "centred_pixels")] + [
     {"action_type": "factored"}
 ]
-FORMS = [(env_id, {}) for env_id in VERSIONS]
-FORMS += [(env_id, {"action_type": "buttons"}) for env_id in NEWEST_IDS.values()]
+FORMS = [(env_id, {}) for env_id in ENV_IDS.values()]
+FORMS += [(env_id, {"action_type": "buttons"}) for env_id in ENV_IDS.values()]
 FORMS += [
-    (env_id, form) for env_id in NEWEST_IDS.values() if game_of(env_id).is_shooter for form in SHOOTER_FORMS
+    (env_id, form) for env_id in ENV_IDS.values() if describe(env_id).is_shooter for form in SHOOTER_FORMS
 ]
 
 
-@pytest.fixture(params=VERSIONS)
+@pytest.fixture(params=ENV_IDS.values())
 def env_id(request):
     return request.param
 
@@ -40,7 +40,6 @@ def env_id(request):
 def test_both_checkers_pass_without_a_warning(env_id, form):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        warnings.filterwarnings("ignore", ".* is out of date")  # as importing danmaku_env does
         check_env(gymnasium.make(env_id, **form).unwrapped, skip_render_check=bool(form))
         if form.get("obs_type") == "entities":  # it advises flattening any two-dimensional Box
             warnings.filterwarnings("ignore", "Your observation .* has an unconventional shape")
@@ -51,12 +50,12 @@ def test_both_checkers_pass_without_a_warning(env_id, form):
 @pytest.mark.parametrize(
     ("env_id", "form"),
     [
-        *((env_id, {}) for env_id in VERSIONS),
+        *((env_id, {}) for env_id in ENV_IDS.values()),
         (SURVIVAL, {"obs_type": "entities", "max_episode_steps": 20}),
         (VERSUS, {"opponent": controller("random"), "repeat_action_probability": 0.2}),
         (PURSUIT, {"opponent": controller("random"), "max_episode_steps": 20}),
     ],
-    ids=[*VERSIONS, "entities", "versus-opponent", "pursuit-opponent"],
+    ids=[*ENV_IDS.values(), "entities", "versus-opponent", "pursuit-opponent"],
 )
 def test_the_native_vector_env_equals_sync(env_id, form, mode):
     keywords = SHORT[env_id] | form
@@ -224,4 +223,4 @@ def test_keys_and_buttons_give_the_same_game_for_all_words(env_id):
 
 @pytest.mark.parametrize("start_method", ["fork", "spawn"])
 def test_worker_processes_play_the_same_games_without_pygame(start_method):
-    assert python("-m", "tests.env.envs.in_workers", start_method).stdout.split() == list(NEWEST_IDS.values())
+    assert python("-m", "tests.env.envs.in_workers", start_method).stdout.split() == list(ENV_IDS.values())

@@ -11,11 +11,11 @@ from torchrl.envs import GymEnv
 from danmaku_agents import controller
 from danmaku_env import DanmakuError, make_game
 from danmaku_env.core.keys import LEFT, SHOT, SLOW
-from danmaku_env.games import NEWEST_IDS
+from danmaku_env.games import ENV_IDS
 from tests.env.envs.helpers import PURSUIT, SHORT, SURVIVAL, VERSUS, assert_same, play
 
 
-@pytest.fixture(params=NEWEST_IDS.values())
+@pytest.fixture(params=ENV_IDS.values())
 def env_id(request):
     return request.param
 
@@ -76,7 +76,7 @@ def test_gymnasiums_play_sends_the_keys_that_are_held(monkeypatch):
     ("env_id", "seats"),
     [
         (VERSUS, {"opponent": "random"}),
-        ("Danmaku/Versus-v0", {"opponent": "ppo-versus"}),
+        ("Danmaku/Versus-v1", {"opponent": "ppo-versus"}),
         (PURSUIT, {"opponent": "random", "sweeper": "chaser"}),
     ],
 )

@@ -7,7 +7,7 @@ from pettingzoo.test import parallel_api_test, parallel_seed_test, state_test
 from pettingzoo.utils import parallel_to_aec
 
 from danmaku_agents import controller
-from danmaku_env import DanmakuError, parallel_env
+from danmaku_env import DanmakuError, Outcome, parallel_env
 from tests.env.envs.helpers import VERSUS
 from tests.env.shooter.helpers import wandering_keys
 
@@ -27,7 +27,7 @@ def test_pettingzoos_own_tests_pass(keywords):
 
 
 def test_it_is_the_versus_env_and_zero_sum():
-    env, single = parallel_env(), gymnasium.make("Danmaku/Versus-v0", opponent=controller("idle"))
+    env, single = parallel_env(), gymnasium.make("Danmaku/Versus-v1", opponent=controller("idle"))
     env.reset(seed=4), single.reset(seed=4)
     keys = iter(wandering_keys(0, 36_000))
     while env.agents:
@@ -38,7 +38,7 @@ def test_it_is_the_versus_env_and_zero_sum():
         assert (observations["player_0"] == observation).all()
         assert rewards == {"player_0": reward, "player_1": -reward}
     assert all(terminated.values())
-    assert {info["outcome"] for info in infos.values()} == {"win", "loss"}
+    assert {info["outcome"] for info in infos.values()} == {Outcome.WIN, Outcome.LOSS}
 
 
 def test_the_state_is_both_agents_features_whatever_they_observe():

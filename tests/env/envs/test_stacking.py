@@ -10,13 +10,13 @@ from stable_baselines3.common.preprocessing import is_image_space, is_image_spac
 
 from danmaku_env import DanmakuError, parallel_env
 from danmaku_env.core.stacking import FrameStack
-from danmaku_env.games import NEWEST_IDS
+from danmaku_env.games import ENV_IDS
 from danmaku_env.recording import RecordEpisodes, Recording, verify
 from danmaku_env.sb3 import make_vec_env
 from tests.env.envs.helpers import PURSUIT, SHORT, SURVIVAL, VERSUS, assert_same, play
 
 KEYS = np.random.default_rng(0).integers(256, size=(32, 3))
-FORMS = [(env_id, "features") for env_id in NEWEST_IDS.values()]
+FORMS = [(env_id, "features") for env_id in ENV_IDS.values()]
 FORMS += [(SURVIVAL, obs_type) for obs_type in ("entities", "grid", "pixels", "centred_pixels")]
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from danmaku_env import DanmakuError
-from danmaku_env.games import NEWEST_IDS
+from danmaku_env.games import ENV_IDS
 from danmaku_env.sb3 import make_vec_env
 from tests.env.envs.helpers import PURSUIT, SHORT, SURVIVAL, assert_same
 
@@ -30,7 +30,7 @@ def test_the_seeds_of_an_unseeded_vector_env_start_it_again():
     assert_same(env.reset(seed=env.np_random_seed), first)
 
 
-@pytest.mark.parametrize("env_id", NEWEST_IDS.values())
+@pytest.mark.parametrize("env_id", ENV_IDS.values())
 def test_a_keyword_cannot_be_set_later(env_id):
     env = make_vec_env(env_id, 2)
     for name in ("frame_skip", "frame_stack", "reward", "opponent", "num_envs", *env.game.settings()):
@@ -41,7 +41,7 @@ def test_a_keyword_cannot_be_set_later(env_id):
 
 def test_nor_can_a_keyword_that_is_not_in_use():
     with pytest.raises(DanmakuError, match="patterns is fixed"):
-        make_vec_env(NEWEST_IDS["barrage"], frame_stack=2).set_attr("patterns", "mine.xml")
+        make_vec_env(ENV_IDS["barrage"], frame_stack=2).set_attr("patterns", "mine.xml")
 
 
 def test_set_attr_keeps_to_its_indices():
@@ -91,4 +91,11 @@ def test_without_step_infos_only_an_ending_has_an_info():
 
 def test_the_action_space_tells_a_saved_model_how_to_play():
     space = make_vec_env(SURVIVAL, obs_type="grid", frame_skip=3, frame_stack=2).action_space
-    assert space.danmaku == {"game": "survival", "obs_type": "grid", "frame_skip": 3, "frame_stack": 2}
+    assert space.danmaku == {
+        "id": SURVIVAL,
+        "game": "survival",
+        "action_type": "keys",
+        "obs_type": "grid",
+        "frame_skip": 3,
+        "frame_stack": 2,
+    }

@@ -4,7 +4,7 @@ import numpy as np
 from danmaku_env import Lineup, make_game
 from danmaku_env.core.keys import BUILT_IN
 
-ENV_ID = "Danmaku/Pursuit-v0"
+ENV_ID = "Danmaku/Pursuit-v1"
 
 
 def started(rows, seeds=(0,), **keywords):

@@ -37,7 +37,7 @@ def test_each_reward_term_is_paid_once():
     _, reward, terminated, _, info = env.step(0)
     assert (reward, terminated) == (pytest.approx(-1.11), True)
     terms = {"reward_step": -0.01, "reward_catch": 0.0, "reward_hurt": -0.1, "reward_loss": -1.0}
-    assert info == {"frames": 2, "life": 0, "outcome": "loss", **terms}
+    assert info == {"frames": 2, "life": 0, "outcome": 2, "seed": info["seed"], **terms}
     assert env.step(0)[1] == 0.0
 
 

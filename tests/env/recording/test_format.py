@@ -26,6 +26,7 @@ def path(tmp_path):
 def test_the_stored_recording_still_replays(name):
     recording = Recording.load(STORED / "recordings" / f"{name}-v0.dmk")
     assert recording.frames > 50
+    assert recording.env_id == GAMES[name.removesuffix("-patterns")].id
     assert not verify(recording).playing[0]
 
 
@@ -100,9 +101,9 @@ def test_other_files_are_refused(path, make, message):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"format": 2, "keys": None}, "format 2 is newer"),
-        ({"rules_version": 7}, "version 7 of the pursuit rules"),
-        ({"game": "chess"}, "unknown game"),
+        ({"format": 3, "keys": None}, "format 3 is newer"),
+        ({"env_id": "Danmaku/Pursuit-v7"}, "Pursuit-v7', which this version lacks"),
+        ({"env_id": "chess"}, "unknown game"),
         ({"seed": -1}, "seed must be"),
         ({"settings": []}, "settings must"),
         ({"settings": {"colour": 1}}, "unknown Pursuit keyword"),

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from danmaku_agents import controller
-from danmaku_env import ENV_IDS, ControllerError, DanmakuError, make_game
+from danmaku_env import ENV_IDS, ControllerError, DanmakuError, Outcome, make_game
 from danmaku_env.core.keys import LEFT, RIGHT, SLOW, UP
 from danmaku_env.recording import RecordEpisodes, Recording, verify
 from danmaku_env.shooter.observe.types import OBSERVERS
@@ -59,7 +59,7 @@ def test_the_reward_is_the_sum_of_its_terms(env_id, total):
         if done:
             break
     totals = env.game.statistics()
-    assert (info["outcome"], info["life"], sums.get("reward_win")) == ("loss", 0, total)
+    assert (info["outcome"], info["life"], sums.get("reward_win")) == (Outcome.LOSS, 0, total)
     assert (sums["reward_hit"], sums["reward_kill"]) == (-totals["hits"], totals["kills"] / 2)
     assert sums["reward_gauge"] == pytest.approx((totals["gauge_earned"] - totals["gauge_spent"]).item() / 4)
     assert sums.get("reward_alive", info["frames"] * 0.005) == pytest.approx(info["frames"] * 0.005)

@@ -1,55 +1,18 @@
-"""What sets the ids of a game apart, and what does not."""
-
-import importlib
-import warnings
+"""What `info` holds, in every form."""
 
 import gymnasium
 import numpy as np
 import pytest
 from gymnasium.vector import AutoresetMode
 
-import danmaku_env
 from danmaku_env import ENV_IDS, DanmakuError, Outcome, parallel_env
-from danmaku_env.games import NEWEST_IDS, VERSIONS
 from danmaku_env.sb3 import make_vec_env
 from tests.env.envs.helpers import SHORT, SURVIVAL, VERSUS, assert_same, with_opponent
 
 KEYS = np.random.default_rng(0).integers(256, size=(70, 2))
-NUMERIC = [env_id for env_id, version in VERSIONS.items() if version.numeric_info]
 
 
-def test_programs_that_look_up_an_id_get_the_first_one():
-    assert all(env_id.endswith("-v0") for env_id in ENV_IDS.values())
-    assert gymnasium.spec("Danmaku/Survival-v0").kwargs == {"game": "survival"}
-    env = parallel_env()
-    assert env.metadata["name"] == "danmaku_versus_v0"
-    assert not {"seed", "outcome"} & env.reset()[1]["player_0"].keys()
-
-
-def test_an_old_id_is_not_called_out_of_date(monkeypatch):
-    monkeypatch.setattr(gymnasium, "register", lambda *_, **__: None)
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        importlib.reload(danmaku_env)
-        gymnasium.make("Danmaku/Survival-v0")
-
-
-@pytest.mark.parametrize("game", [game for game in ENV_IDS if ENV_IDS[game] != NEWEST_IDS[game]])
-def test_v1_differs_from_v0_in_outcome_and_seed_alone(game):
-    old, new = (gymnasium.make(ids[game], **SHORT[ids[game]]) for ids in (ENV_IDS, NEWEST_IDS))
-    assert_same(old.reset(seed=3)[0], new.reset(seed=3)[0])
-    for keys in KEYS[:, 0]:
-        (*before, old_info), (*after, info) = old.step(keys), new.step(keys)
-        assert_same(before, after)
-        assert (info.pop("seed"), Outcome(info.pop("outcome")).label) == (
-            3,
-            old_info.pop("outcome", "playing"),
-        )
-        assert info == old_info
-    assert any(after[2:])
-
-
-@pytest.mark.parametrize("env_id", NUMERIC)
+@pytest.mark.parametrize("env_id", ENV_IDS.values())
 def test_info_always_has_the_same_keys_and_types(env_id):
     single, vector = gymnasium.make(env_id, **SHORT[env_id]), gymnasium.make_vec(env_id, 2, **SHORT[env_id])
     infos, batches = [single.reset()[1]], [vector.reset()[1]]
@@ -63,7 +26,7 @@ def test_info_always_has_the_same_keys_and_types(env_id):
 
 
 @pytest.mark.parametrize("mode", [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP])
-@pytest.mark.parametrize("env_id", NUMERIC)
+@pytest.mark.parametrize("env_id", ENV_IDS.values())
 def test_the_seed_in_info_plays_an_unseeded_episode_again(env_id, mode):
     keywords = SHORT[env_id] | with_opponent(env_id)
     vector = gymnasium.make_vec(env_id, 2, autoreset_mode=mode, **keywords)
@@ -91,7 +54,7 @@ def test_the_sb3_env_reports_the_seed_of_the_episode_that_ended():
     assert env.unwrapped.reset_infos[0]["seed"] == env.game.seeds[0] != first
 
 
-def test_the_pettingzoo_env_has_each_version_of_versus():
+def test_the_pettingzoo_env_reports_its_seed_and_outcome():
     env, again = (parallel_env(VERSUS, max_frames=1) for _ in range(2))
     observations, infos = env.reset()
     assert_same(again.reset(seed=infos["player_1"]["seed"]), (observations, infos))
