@@ -8,8 +8,16 @@ from collections.abc import Iterable
 from types import ModuleType
 
 
+def printable(text: str) -> str:
+    """Line breaks, terminal escapes and the like, spelt out."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+
+
 class DanmakuError(ValueError):
     """Bad input. The message is one line that names the cause."""
+
+    def __str__(self) -> str:
+        return printable(super().__str__().replace("\n", " "))
 
 
 class ControllerError(DanmakuError):

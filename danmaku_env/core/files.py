@@ -10,6 +10,13 @@ from typing import Any
 
 from danmaku_env.core.errors import DanmakuError
 
+# The formats that we read or write, and those that lie beside them in a project.
+_KNOWN_SUFFIXES = (
+    ".dmk .json .xml .toml .txt .lua .py .safetensors .zip .onnx .pkl .pickle .csv .md .svg .png .pdf "
+    ".mp4 .gif .npy .npz .pt .pth .ckpt .h5 .ipynb .jsonl .tsv .yaml .yml .ini .cfg .html .rst .tex "
+    ".sh .gz .tar .jpg .jpeg .webm .mkv .mov .avi .xlsx .docx"
+)
+
 
 def read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
     try:
@@ -37,10 +44,18 @@ def read_toml(path: str | os.PathLike[str], limit: int) -> dict[str, Any]:
         raise DanmakuError(f"{path}: not valid TOML: {error}") from error
 
 
-def check_writable(path: Path) -> None:
-    """Refuse now what would fail only once all the work is done."""
+def check_output(file: str | os.PathLike[str], *suffixes: str, overwrite: bool = True) -> None:
+    """Refuse now to write a format with these `suffixes` where that would fail, mislead or lose work.
+
+    Whatever writes a kind of file that users also write by hand passes their choice of `overwrite`.
+    """
+    path = Path(file)
+    if path.suffix.lower() in set(_KNOWN_SUFFIXES.split()) - set(suffixes):
+        raise DanmakuError(f"{path}: {path.suffix} is another format's suffix; use {' or '.join(suffixes)}")
     if path.is_dir():
         raise DanmakuError(f"{path}: is a folder, not a file")
+    if not overwrite and os.path.lexists(path):
+        raise DanmakuError(f"{path} exists; choose another name, or replace it with --overwrite")
     folder = next(parent for parent in path.absolute().parents if parent.exists())
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         raise DanmakuError(f"{path}: cannot write in {folder}")

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from danmaku_agents.printing import say
 from danmaku_cli import evaluating, options
 from danmaku_env import DanmakuError
 from danmaku_env.core.errors import check_name
@@ -60,7 +61,7 @@ def command(
 
     keywords = options.env_keywords(env, difficulty, map_name, assignments)
     groups = evaluating.parse_groups(group)
-    outputs = evaluating.Outputs(out, csv, markdown, chart)
+    outputs = evaluating.Outputs(out, csv, markdown, chart, overwrite)
     workers = evaluation.Workers(jobs, cluster, timeout)
     episodes = episodes or episodes_for(env, keywords)
     choices = _record_choices(record, record_episodes, range(seed, seed + episodes))
@@ -87,7 +88,7 @@ def command(
 
     outputs.publish(evaluation.BenchReport(results, baseline, details), record_chosen)
     if recordings:
-        print("", *(f"Recorded {path}" for path in recordings), sep="\n")
+        say("", *(f"Recorded {path}" for path in recordings))
     return evaluating.SOME_AGENT_FAILED if results.failures else 0
 
 

@@ -41,7 +41,7 @@ Out = Annotated[
     Path | None,
     typer.Option(metavar="FILE.json", help="Keep every episode here. The same command goes on from it."),
 ]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Start afresh, whatever --out holds.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Start afresh, whatever the files hold.")]
 Csv = Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Also write the figures as CSV.")]
 Markdown = Annotated[Path | None, typer.Option(metavar="FILE.md", help="Also write the tables as Markdown.")]
 Chart = Annotated[
@@ -79,14 +79,15 @@ class Outputs:
     csv: Path | None
     markdown: Path | None
     chart: Path | None
+    overwrite: bool
 
     def __post_init__(self) -> None:
-        from danmaku_agents.evaluation.reports.report import PICTURE_SUFFIXES, check_output
+        from danmaku_agents.evaluation.reports.report import PICTURE_SUFFIXES, check_report_path
 
         suffixes = ((".json",), (".csv",), (".md",), PICTURE_SUFFIXES)
         for path, allowed in zip((self.out, self.csv, self.markdown, self.chart), suffixes, strict=True):
             if path is not None:
-                check_output(path, allowed)
+                check_report_path(path, allowed, self.overwrite or path is self.out)  # the run checks --out
 
     def publish(self, report: "Report", write_more: Callable[[], None] = lambda: None) -> None:
         """Files come first, so that a closed terminal costs none. If one fails, the figures still show."""

@@ -39,7 +39,7 @@ def command(
         )
     if opponent is not None:
         raise DanmakuError("in a league the agents are each other's opponents; name it as one more AGENT")
-    outputs = evaluating.Outputs(out, csv, markdown, chart)
+    outputs = evaluating.Outputs(out, csv, markdown, chart, overwrite)
     results = evaluation.league(
         agents or (),
         episodes=episodes,

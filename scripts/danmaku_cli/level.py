@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
+from danmaku_agents.printing import say
 from danmaku_cli import options
+from danmaku_env.core.files import check_output
 
 
 def command(
@@ -13,9 +15,11 @@ def command(
     out: Annotated[Path, typer.Option(metavar="FILE.xml", help="Where to save it.")],
     difficulty: options.Difficulty = None,
     assignments: options.Set = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
 ) -> None:
     """Save a generated Barrage level as a BulletML file."""
     from danmaku_env.barrage import save_level
 
+    check_output(out, ".xml", overwrite=overwrite)
     save_level(out, level, **options.env_keywords("barrage", difficulty, None, assignments))
-    print(f"Saved {out}. To see it: danmaku watch --pattern {out}")
+    say(f"Saved {out}. To see it: danmaku watch --pattern {out}")

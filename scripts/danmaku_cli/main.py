@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import typer
 
-from danmaku_agents.printing import escape_what_cannot_be_printed
+from danmaku_agents.printing import escape_what_cannot_be_printed, say
 from danmaku_env import DanmakuError, __version__
 
 # Each is a module here, with a function named `command`.
@@ -40,7 +40,7 @@ def run(arguments: Sequence[str]) -> int:
         message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
     except typer.TyperException as error:
         message = error.format_message()
-    print("danmaku:", *message.splitlines(), file=sys.stderr)
+    say(" ".join(["danmaku:", *message.splitlines()]), file=sys.stderr)
     return _BAD_INPUT
 
 

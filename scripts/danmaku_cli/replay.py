@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from danmaku_agents.printing import say
 from danmaku_cli import seating, showing
 from danmaku_env import DanmakuError
 from danmaku_env.core.errors import check_integer, check_number
@@ -51,9 +52,9 @@ def command(
             return
         if record is not None:
             raise DanmakuError("--record saves a take-over in the window, and there is no display")
-        print(result)
+        say(result)
         if verify:
-            print(f"{file} replays exactly: all {len(recording.checksums):,} checksums agree")
+            say(f"{file} replays exactly: all {len(recording.checksums):,} checksums agree")
         if video is not None:
             showing.save_video(Session.replaying(recording), video, start, end, scale)
         elif not verify:
@@ -79,7 +80,7 @@ def _verified_result(file: Path, recording: "Recording") -> str:
     try:
         return showing.result_line(verify(recording), recording)
     except ReplayMismatchError as error:
-        print(f"danmaku: {file}: {error}", file=sys.stderr)
+        say(f"danmaku: {file}: {error}", file=sys.stderr)
         raise typer.Exit(_DIFFERS) from error
 
 

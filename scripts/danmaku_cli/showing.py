@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from danmaku_agents.printing import say
 from danmaku_cli.stopping import stoppable
 from danmaku_env import DanmakuError, Game, Outcome
-from danmaku_env.core.files import check_writable, locked
+from danmaku_env.core.files import check_output, locked
 from danmaku_env.games import describe
 
 if TYPE_CHECKING:
@@ -40,14 +41,14 @@ Video = Annotated[
 @contextmanager
 def outputs(record: Path | None, video: Path | None) -> Iterator[None]:
     """Hold a command's files while it runs, and refuse now what would fail only once it has played."""
-    from danmaku_env.recording.format import is_recording
+    from danmaku_env.recording.format import SUFFIX, is_recording
 
     if video is not None:
         _check_video(video)
     if record is not None and video is not None and record.resolve() == video.resolve():
         raise DanmakuError("--record and --video name the same file")
     if record is not None:
-        check_writable(record)
+        check_output(record, SUFFIX)
     with stoppable(), ExitStack() as locks:
         for path in filter(None, (record, video)):
             locks.enter_context(locked(path))
@@ -60,7 +61,7 @@ def _check_video(path: Path) -> None:
     from danmaku_env.display.playback.video import check_video_path
 
     check_video_path(path)
-    check_writable(path)
+    check_output(path, path.suffix.lower())
 
 
 def result_line(game: Game, recording: "Recording") -> str:
@@ -90,7 +91,7 @@ def saving(session: "Session", record: Path | None) -> Iterator[None]:
             interrupted = True
             _save_recording(session, record)
     session.seek(session.length)
-    print(result_line(session.game, session.recording()))
+    say(result_line(session.game, session.recording()))
     if interrupted:
         raise KeyboardInterrupt
 
@@ -99,10 +100,10 @@ def _save_recording(session: "Session", path: Path | None) -> None:
     if path is None:
         return
     if path.exists() and not session.has_played:
-        print(f"No frame was played, so {path} stays as it was")
+        say(f"No frame was played, so {path} stays as it was")
     else:
         session.recording().save(path)
-        print(f"Saved the recording as {path}")
+        say(f"Saved the recording as {path}")
 
 
 def save_video(show: "Show", path: Path, first: int, last: int, scale: float = 1.0) -> None:
@@ -116,7 +117,7 @@ def save_video(show: "Show", path: Path, first: int, last: int, scale: float = 1
         frames = progress.track(filmed_frames(show, path, first, last), description="Drawing")
         write_video(show, path, frames, scale)
     kept = f"frames {first:,} to {last:,}" if last - first < show.length else f"all {last:,} frames"
-    print(f"Saved {kept} as {path}")
+    say(f"Saved {kept} as {path}")
 
 
 def save_preview(show: "Show", stem: str, start: int = 0) -> None:
@@ -127,9 +128,9 @@ def save_preview(show: "Show", stem: str, start: int = 0) -> None:
         try:
             path = _free_gif_name(stem, locks)
         except DanmakuError as error:
-            print(f"No display, and no GIF: {error}", file=sys.stderr)
+            say(f"No display, and no GIF: {error}", file=sys.stderr)
             return
-        print(f"No display, so making a GIF{part}", flush=True)
+        say(f"No display, so making a GIF{part}")
         save_video(show, path, first, show.length)
 
 

@@ -36,12 +36,12 @@ def command(
 ) -> int:
     """Score agents by the protocol standard-v1, where random is 0 and planner is 1."""
     from danmaku_agents import evaluation
-    from danmaku_agents.evaluation.reports.report import check_output
+    from danmaku_agents.evaluation.reports.report import check_report_path
     from danmaku_agents.evaluation.standard.run import save_references
 
-    outputs = evaluating.Outputs(out, csv, markdown, chart)
+    outputs = evaluating.Outputs(out, csv, markdown, chart, overwrite)
     if make_references is not None:
-        check_output(make_references, (".json",))
+        check_report_path(make_references, (".json",), overwrite)
         if out is not None and out.resolve() == make_references.resolve():
             raise DanmakuError(f"--out and --make-references both name {out}")
     results = evaluation.suite(

@@ -11,14 +11,13 @@ import numpy as np
 
 from danmaku_agents.evaluation.execution import Workers, as_workers
 from danmaku_agents.evaluation.play import keys_digest
-from danmaku_agents.evaluation.reports.tables import printable
 from danmaku_agents.evaluation.results import Results, Row
 from danmaku_agents.evaluation.settings import log
 from danmaku_agents.evaluation.workers.agent_files import Source, pin
 from danmaku_agents.evaluation.workers.jobs import Failed, Job, Message
 from danmaku_agents.evaluation.workers.pool import LocalPool
-from danmaku_env.core.errors import DanmakuError
-from danmaku_env.core.files import check_writable
+from danmaku_env.core.errors import DanmakuError, printable
+from danmaku_env.core.files import check_output
 from danmaku_env.recording import SUFFIX, Recording
 
 DEFAULT_CHOICES = ("worst", "best")
@@ -32,7 +31,7 @@ def check_choices(folder: Path, choices: Iterable[str | int], seeds: range) -> N
         raise DanmakuError(
             f"{folder} is a file; a benchmark's --record takes a folder, for several recordings"
         )
-    check_writable(folder / f"episode{SUFFIX}")
+    check_output(folder / f"episode{SUFFIX}", SUFFIX)
     for choice in choices:
         if choice not in _WORDS and not (isinstance(choice, int) and choice in seeds):
             valid = f"{', '.join(_WORDS)} or a seed from {seeds[0]} to {seeds[-1]}"

@@ -21,7 +21,7 @@ from danmaku_agents.evaluation.workers.digests import file_key
 from danmaku_agents.evaluation.workers.jobs import Failed, Job, Listener, Message, Opened, Played, share_out
 from danmaku_agents.evaluation.workers.pool import LocalPool
 from danmaku_env.core.errors import DanmakuError, check_integer, check_number, require_extra
-from danmaku_env.core.files import check_writable, locked
+from danmaku_env.core.files import check_output, locked
 from danmaku_env.games import describe
 
 _MAX_JOBS = 1024
@@ -85,7 +85,7 @@ def complete(
     games = {agent: each.settings.env for each in tasks.values() for agent in each.settings.players}
     with contextlib.ExitStack() as stack:
         if file is not None:
-            check_writable(file)
+            check_output(file, ".json")
             stack.enter_context(locked(file))
         copies = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="danmaku-")))
         agents, training = {}, {}

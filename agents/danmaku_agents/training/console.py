@@ -10,10 +10,12 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
+from danmaku_agents.printing import say
 from danmaku_agents.training.learner import torch_threads
 from danmaku_agents.training.run import Run
 from danmaku_agents.training.run_folder import RunFolder
 from danmaku_agents.training.settings import BUDGETS, Settings
+from danmaku_env.core.errors import printable
 
 
 def train(settings: Settings, folder: RunFolder, resume: bool) -> bool:
@@ -21,16 +23,14 @@ def train(settings: Settings, folder: RunFolder, resume: bool) -> bool:
     with torch_threads(settings.param["threads"]):
         run = Run(settings, folder, resume)
         if run.progress.finished and (run.spent >= 1 or _same_budget(settings, folder)):
-            print(
-                f"{folder.path} has spent its budget; give a larger --minutes, --steps or --frames to go on."
-            )
+            say(f"{folder.path} has spent its budget; give a larger --minutes, --steps or --frames to go on.")
             return True
         _train_with_bar(run)
     if run.progress.finished:
-        print(_summary(run))
+        say(*_summary(run))
     else:
         again = f"danmaku train --out {shlex.quote(str(folder.path))} --resume"
-        print(f"Stopped at {run.progress.steps:,} steps. Go on with: {again}", file=sys.stderr)
+        say(f"Stopped at {run.progress.steps:,} steps. Go on with: {again}", file=sys.stderr)
     return run.progress.finished
 
 
@@ -46,10 +46,9 @@ def _train_with_bar(run: Run) -> None:
     count = f"{settings.frames:,} frames" if settings.frames else f"{settings.steps or 0:,} steps"
     budget = count if settings.minutes is None else f"{settings.minutes:g} min"
     for note in run.notes:
-        console.print(note)
-    console.print(
-        f"Training {settings.algorithm.upper()} on {settings.env} for {budget} in {run.folder.path}"
-    )
+        console.print(printable(note))
+    what = f"{settings.algorithm.upper()} on {settings.env}"
+    console.print(printable(f"Training {what} for {budget} in {run.folder.path}"))
     shown = len(progress.validations)
     bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
     with bar, _stop_requests() as stop:
@@ -93,7 +92,7 @@ def _stop_requests() -> Iterator[threading.Event]:
         restore()
 
 
-def _summary(run: Run) -> str:
+def _summary(run: Run) -> list[str]:
     progress, folder = run.progress, run.folder
     lines = [
         f"Trained {progress.steps:,} steps in {_clock(progress.seconds)}. "
@@ -106,7 +105,7 @@ def _summary(run: Run) -> str:
         unit = "%" if run.validation.measure.startswith("%") else ""
         scores = ", ".join(f"{name} {score:,.0f}{unit}" for name, score in progress.baselines.items())
         lines.append(f"Baselines on the same seeds: {scores}.")
-    return "\n".join([*lines, f"Policy: {folder.best}", f"Learning curve: {folder.curve}"])
+    return [*lines, f"Policy: {folder.best}", f"Learning curve: {folder.curve}"]
 
 
 def _score(run: Run, score: float) -> str:

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from danmaku_agents.evaluation.reports.tables import printable
 from danmaku_agents.evaluation.statistics.intervals import Estimate
 from danmaku_env.core.arrays import Floats
+from danmaku_env.core.errors import printable
 from danmaku_env.core.files import replacing
 
 if TYPE_CHECKING:

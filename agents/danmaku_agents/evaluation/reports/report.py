@@ -2,28 +2,45 @@
 
 import math
 import os
+import re
 import shutil
 import sys
+import zlib
 from abc import ABC, abstractmethod
 from pathlib import Path
 
 from danmaku_agents.evaluation.reports.charts import Chart
 from danmaku_agents.evaluation.reports.conditions import conditions_of
-from danmaku_agents.evaluation.reports.tables import Table, csv_text, markdown_text, printable
+from danmaku_agents.evaluation.reports.tables import Table, csv_text, markdown_text
 from danmaku_agents.evaluation.results import Results
 from danmaku_agents.evaluation.statistics.intervals import Estimate
-from danmaku_env.core.errors import DanmakuError
-from danmaku_env.core.files import check_writable, replacing
+from danmaku_env.core.errors import DanmakuError, printable
+from danmaku_env.core.files import check_output, replacing
 
 PICTURE_SUFFIXES = (".svg", ".png", ".pdf")
 _SUFFIXES = (".csv", ".md", *PICTURE_SUFFIXES)
+_CSV_HEADER = re.compile(r"agent,.*,conditions\n")
 _UNLIMITED_WIDTH = 10**6
 
 
-def check_output(path: Path, suffixes: tuple[str, ...] = _SUFFIXES) -> None:
+def check_report_path(path: Path, suffixes: tuple[str, ...] = _SUFFIXES, overwrite: bool = True) -> None:
+    """Repeating a command replaces its reports, but not a table or a text of the user's own."""
     if path.suffix.lower() not in suffixes:
         raise DanmakuError(f"{path}: the name must end in {' or '.join(suffixes)}")
-    check_writable(path)
+    check_output(path, *suffixes, overwrite=overwrite or _is_report(path))
+
+
+def _is_report(path: Path) -> bool:
+    content = path.read_bytes() if path.is_file() else b""
+    if path.suffix.lower() in PICTURE_SUFFIXES:
+        return b"matplotlib.org" in content
+    text = content.decode(errors="replace").replace("\r\n", "\n")
+    return text == _signed(text.rpartition("\n<!--")[0]) or bool(_CSV_HEADER.match(text))
+
+
+def _signed(markdown: str) -> str:
+    """The comment shows that nobody has edited the file since."""
+    return f"{markdown}\n<!-- danmaku report {zlib.crc32(markdown.encode()):08x} -->\n"
 
 
 class Report(ABC):
@@ -41,11 +58,11 @@ class Report(ABC):
     def save(self, path: str | os.PathLike[str]) -> None:
         """The suffix chooses the form: .csv, .md, .svg, .png or .pdf."""
         target = Path(path)
-        check_output(target)
+        check_report_path(target)
         if target.suffix.lower() in PICTURE_SUFFIXES:
             self._chart().save(target)
         else:
-            text = self._csv() if target.suffix.lower() == ".csv" else self._markdown()
+            text = self._csv() if target.suffix.lower() == ".csv" else _signed(self._markdown())
             with replacing(target) as draft:
                 draft.write_text(text, encoding="utf-8")
 

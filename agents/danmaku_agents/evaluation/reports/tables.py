@@ -10,15 +10,11 @@ from dataclasses import dataclass
 from rich.cells import cell_len
 
 from danmaku_agents.printing import as_printed
+from danmaku_env.core.errors import printable
 
 _GAP = "  "
 _MARKDOWN_MARKS = re.compile(r"[\\`*_\[\]<>|~&$#!]")
 _FORMULA_STARTS = ("=", "+", "-", "@")
-
-
-def printable(text: str) -> str:
-    """Line breaks, terminal escapes and the like, spelt out."""
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 
 @dataclass(frozen=True)
