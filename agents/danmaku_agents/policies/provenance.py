@@ -1,0 +1,204 @@
+"""How a policy was trained, as far as its own file can tell."""
+
+import dataclasses
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from danmaku_agents.loading.catalogue import BASELINES
+from danmaku_agents.policies.file import Design, PolicyFile
+from danmaku_agents.policies.sb3_record import ZipRecord
+from danmaku_env.envs.usage import total_steps
+from danmaku_env.games import describe, describe_stored
+
+# By network and observation type: what it is handed besides the look-ahead that `features` holds.
+HAND_MADE_INPUTS = {("egocentric", "entities"): "closest approach", ("egocentric", "centred_pixels"): "rings"}
+_PENALTIES = ("caution", "thrift", "centring")
+_AND = " + "
+
+
+@dataclass(frozen=True)
+class Training:
+    """It covers ancestors and teachers too. None is unknown, and "" or [] is known to be none."""
+
+    game: str | None = None
+    track: str | None = None  # features, entities or pixels
+    frames: int | None = None  # played up to this checkpoint
+    budget: int | None = None  # the frames that its run was limited to, if it was
+    levels: int | None = None  # generated ones; 0 is unlimited
+    start_level: int = 0
+    families: str | list[str] | None = None
+    splits: list[str] | None = None  # of the generated levels
+    patterns: str | None = None  # the name of the files that it trained on, if any
+    pattern_digests: list[str] | None = None  # one for each BulletML file
+    teacher: str | None = None  # if it had one
+    started_from: str | None = None  # the policy whose weights it began with, if any
+    prior: str | None = None  # weights that were set by hand
+    shaping: str | None = None  # departures from the env's default reward
+    hand_made_input: str | None = None
+    complete: bool | None = None  # unless it is true, it may have seen more levels and files than are listed
+
+    def has_seen(self, level: int) -> bool:
+        """Whether a training level is one of its fixed set. An unlimited run meets hardly any twice."""
+        return self.start_level <= level < self.start_level + (self.levels or 0)
+
+    def after(self, parent: "Training") -> "Training":
+        """The training of a policy that began with the weights of `parent`."""
+        return dataclasses.replace(
+            self._with_levels_of(parent),
+            frames=None if self.frames is None or parent.frames is None else self.frames + parent.frames,
+            budget=None,
+            teacher=_joined(parent.teacher, self.teacher),
+            prior=parent.prior,
+            shaping=_joined(parent.shaping, self.shaping) or (None if parent.shaping is None else ""),
+        )
+
+    def taught_by(self, name: str, teacher: "Training | None") -> "Training":
+        """A teacher passes on what it has seen. A hand-coded one, given as None, has seen nothing."""
+        return dataclasses.replace(self._with_levels_of(teacher) if teacher else self, teacher=name)
+
+    def _with_levels_of(self, other: "Training") -> "Training":
+        """The levels become the shortest range that covers both."""
+        ranges = [(each.start_level, each.levels) for each in (self, other) if each.levels is not None]
+        start = min((first for first, _ in ranges), default=0)
+        count = max((first + count - start for first, count in ranges), default=None)
+        families = _union(other.families, self.families)
+        return dataclasses.replace(
+            self,
+            start_level=start,
+            levels=count if all(each for _, each in ranges) else 0,
+            families=families[0] if len(families) == 1 else families,
+            splits=_union(other.splits, self.splits),
+            patterns=_joined(other.patterns, self.patterns),
+            pattern_digests=_union(other.pattern_digests, self.pattern_digests),
+            complete=bool(self.complete and other.complete),
+        )
+
+
+def _union(*groups: str | list[str] | None) -> list[str]:
+    names = ([group] if isinstance(group, str) else group or [] for group in groups)
+    return list(dict.fromkeys(name for group in names for name in group))
+
+
+def _joined(*texts: str | None) -> str | None:
+    return _AND.join(_union(*(text.split(_AND) for text in texts if text))) or None
+
+
+def training_on(game: str, obs_type: str, levels: Mapping[str, Any] | None) -> Training:
+    """What follows from the env alone. `levels` is from `levels_of`, or None in a game that has none."""
+    levels = levels or {}
+    is_generated = "split" in levels and not levels.get("chosen")
+    return Training(
+        game=game,
+        track=obs_type.removeprefix("centred_"),
+        levels=levels["num_levels"] if is_generated else None,
+        start_level=levels["start_level"] if is_generated else 0,
+        families=levels.get("families", []),
+        splits=[levels["split"]] if "split" in levels else [],
+        pattern_digests=levels.get("pattern_digests", []),
+        hand_made_input="look-ahead" if obs_type == "features" and describe(game).is_shooter else "",
+        complete=not levels.get("chosen"),
+    )
+
+
+def training_of_run(
+    design: Design, levels: Mapping[str, Any] | None, keywords: Mapping[str, Any], param: Mapping[str, Any]
+) -> Training:
+    """Of a run from scratch with these env keywords and parameters, but for its frames."""
+    training = training_on(design.game, design.obs_type, levels)
+    has_habits = design.scorer_width or (
+        design.network == "egocentric" and design.obs_type != "centred_pixels"
+    )
+    priors = {
+        "reflex's weights": param.get("reflex"),
+        "firing habits": has_habits and describe(design.game).has_weapons,
+    }
+    penalties = [name for name in _PENALTIES if param.get(name)]
+    return dataclasses.replace(
+        training,
+        patterns=_name_of(keywords.get("patterns")),
+        prior=_AND.join(name for name, applies in priors.items() if applies),
+        shaping=_joined(_reweighted(keywords.get("reward")), *penalties) or "",
+        hand_made_input=HAND_MADE_INPUTS.get((design.network, design.obs_type), training.hand_made_input),
+    )
+
+
+def _name_of(patterns: object) -> str | None:
+    return patterns if isinstance(patterns, str | None) else "its own"
+
+
+def _reweighted(reward: Mapping[str, float] | None) -> str | None:
+    return _joined(*(f"{term}={weight:g}" for term, weight in (reward or {}).items()))
+
+
+def stored_training(stored: Mapping[str, Any]) -> Training:
+    return Training(
+        **{each.name: stored[each.name] for each in dataclasses.fields(Training) if each.name in stored}
+    )
+
+
+def training_in(policy: PolicyFile) -> Training:
+    design, origin = policy.design, policy.origin
+    try:
+        if "complete" in origin.get("training", {}):
+            return stored_training(origin["training"])
+        return _from_first_formats(design, origin)
+    except (AttributeError, KeyError, TypeError, ValueError):  # the origin is optional, and has no digest
+        return Training(design.game, design.obs_type.removeprefix("centred_"), complete=False)
+
+
+def _from_first_formats(design: Design, origin: Mapping[str, Any]) -> Training:
+    """Their settings tell the rest, but not which files they saw, nor what helped a parent or a teacher."""
+    settings, stated = origin["settings"], origin.get("training", {})
+    keywords, parent = settings["set"], settings.get("start_from")
+    teacher = stated.get("teacher", settings.get("imitate"))
+    has_files = bool(describe(design.game).has_levels and keywords.get("patterns"))
+    generated = {
+        "split": "train",
+        "families": stated.get("families"),
+        "start_level": stated.get("start_level", keywords.get("start_level", 0)),
+        "num_levels": stated.get("levels"),
+    }
+    only_files = has_files and not parent
+    levels = None if stated.get("levels") is None or only_files else generated
+    own = training_of_run(design, levels, keywords, settings["param"])
+    unknown_files = has_files or bool(parent and stated.get("patterns"))
+    return dataclasses.replace(
+        own,
+        frames=stated.get("frames", origin["steps"] * design.frame_skip),
+        budget=stated.get("budget"),
+        patterns=_name_of(stated.get("patterns", own.patterns)),
+        pattern_digests=None if unknown_files else [],
+        teacher=teacher,
+        started_from=parent,
+        prior=None if parent else own.prior,
+        shaping=own.shaping or (None if parent else ""),
+        complete=not unknown_files
+        and all(name in BASELINES for name in _union(teacher and teacher.split(_AND))),
+    )
+
+
+def training_in_zip(path: str | os.PathLike[str]) -> Training:
+    """Of a stable-baselines3 model. Nothing is unpickled."""
+    record = ZipRecord.read(Path(path))
+    note = record.first_env
+    if record.run_training is not None:
+        return dataclasses.replace(stored_training(record.run_training), **_if_it_went_on(record))
+    if "stints" not in note:
+        return Training(game=note.get("game"), complete=False)
+    training = training_on(describe_stored(note["id"]).name, note["obs_type"], note["levels"])
+    count = len(training.pattern_digests or ())
+    training = dataclasses.replace(
+        training,
+        frames=record.steps * note["frame_skip"] if record.steps_each == total_steps(note) else None,
+        patterns=f"{count:,} BulletML file{'s' * (count > 1)}" if count else None,
+        shaping=_reweighted(note["reward"]),  # a wrapper may have changed the reward too
+        hand_made_input=training.hand_made_input or (None if record.has_own_network else ""),
+    )
+    return dataclasses.replace(training, **_if_it_went_on(record))
+
+
+def _if_it_went_on(record: ZipRecord) -> dict[str, Any]:
+    return {} if record.last_env else {"frames": None, "budget": None, "complete": False}

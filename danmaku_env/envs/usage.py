@@ -1,0 +1,64 @@
+"""The note that an env keeps on its action space: what it is, and how it has been stepped.
+
+A stable-baselines3 model saves the action space of its first env, and nothing about later envs or about
+wrappers. The counts in the note show whether the model took its steps in that env, one for one.
+"""
+
+import hashlib
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from gymnasium import spaces
+
+_ATTRIBUTE = "danmaku"
+_STINTS = 8
+_GENERATOR_KEYWORDS = ("split", "families", "start_level", "num_levels")
+
+
+def levels_of(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Which levels a Barrage game with these settings plays, with a digest in place of each file."""
+    texts = dict(settings.get("patterns") or {}).values()
+    return {
+        **{name: settings[name] for name in _GENERATOR_KEYWORDS if name in settings},
+        "pattern_digests": sorted({hashlib.sha256(text.encode()).hexdigest()[:16] for text in texts}),
+        "chosen": "levels" in settings,  # by the caller, so that they may be any
+    }
+
+
+class Usage:
+    """The note is plain JSON, so that the model loads where this package is not installed."""
+
+    def __init__(self, space: spaces.Space[Any], **facts: Any) -> None:
+        # A stint is [steps, the time of the last one in ns]. Each learn() or evaluation begins one.
+        self.note: dict[str, Any] = {**facts, "earlier_steps": 0, "stints": [[0, 0]]}
+        self._stint = self.note["stints"][-1]
+        vars(space)[_ATTRIBUTE] = self.note
+
+    def count_step(self) -> None:
+        self._stint[0] += 1
+        self._stint[1] = time.time_ns()
+
+    def begin_stint(self) -> None:
+        """For a reset that no end of an episode called for."""
+        if self._stint[0]:
+            self.note["earlier_steps"] += self._stint[0]
+            self._stint = [0, 0]
+            self.note["stints"] = [*self.note["stints"][1 - _STINTS :], self._stint]
+
+
+def note_in(saved_space: Mapping[str, Any]) -> dict[str, Any]:
+    """From the attributes of an action space. It is empty if no env of ours made the space."""
+    return dict(saved_space.get(_ATTRIBUTE, {}))
+
+
+def total_steps(note: Mapping[str, Any]) -> int:
+    return int(note["earlier_steps"] + note["stints"][-1][0])
+
+
+def was_stepped(note: Mapping[str, Any], steps: float, since: int) -> bool:
+    """Whether the env took just so many steps, in one stint or in all, and the last of them after `since`."""
+    if "stints" not in note:
+        return False
+    in_all = (total_steps(note), max(last for _, last in note["stints"]))
+    return any(count == steps and last >= since for count, last in (*note["stints"], in_all))
