@@ -158,13 +158,14 @@ class _Assembler:
                 self._refer(element)
             case "fire":
                 self._set_course(element)
-                self._write(_either(element, "bullet"))
+                self._write(next(element.iterchildren("bullet", "bulletRef")))
             case "bullet":
                 self._bullet(element)
             case "repeat":
                 self._add(Op.REPEAT, self._value(element.find("times")))
                 body = len(self._commands)
-                self._write(_either(element, "action"))
+                for child in element:
+                    self._write(child)  # <times> writes nothing
                 self._add(Op.AGAIN, target=body)
             case "wait":
                 self._add(Op.WAIT, self._value(element))
@@ -214,10 +215,6 @@ class _Assembler:
 
 def _mode(element: Element | None, default: str = "absolute") -> Mode:
     return Mode.ABSENT if element is None else Mode[element.get("type", default).upper()]
-
-
-def _either(element: Element, tag: str) -> Element:
-    return next(element.iterchildren(tag, f"{tag}Ref"))
 
 
 def _actions_of(bullet: Element) -> list[Element]:

@@ -1,5 +1,7 @@
 """Reading a BulletML file into a tree whose elements and attributes are all in their right places."""
 
+import contextlib
+import logging
 import os
 import reprlib
 from dataclasses import dataclass
@@ -7,7 +9,7 @@ from typing import Any, NoReturn, TypeAlias
 
 from lxml import etree
 
-from danmaku_env.core.errors import DanmakuError, check_name
+from danmaku_env.core.errors import DanmakuError, check_name, printable
 from danmaku_env.core.files import read_bytes
 
 SIZE_LIMIT = 2**20  # bytes
@@ -16,6 +18,7 @@ MAX_DEPTH = 100  # of elements within elements
 Element: TypeAlias = Any
 
 _ACTION, _BULLET = "action actionRef", "bullet bulletRef"
+_REFERENCES = ("actionRef", "fireRef", "bulletRef")
 _COMMANDS = f"{_ACTION} fire fireRef repeat wait vanish changeDirection changeSpeed accel"
 # By element, the groups of children that it may hold: exactly one (1), at most one (?) or any number (*).
 _CHILDREN: dict[str, dict[str, str]] = {
@@ -23,12 +26,12 @@ _CHILDREN: dict[str, dict[str, str]] = {
     "action": {_COMMANDS: "*"},
     "fire": {"direction": "?", "speed": "?", _BULLET: "1"},
     "bullet": {"direction": "?", "speed": "?", _ACTION: "*"},
-    "repeat": {"times": "1", _ACTION: "1"},
+    "repeat": {"times": "1", _COMMANDS: "*"},
     "changeDirection": {"direction": "1", "term": "1"},
     "changeSpeed": {"speed": "1", "term": "1"},
     "accel": {"horizontal": "?", "vertical": "?", "term": "1"},
     "vanish": {},
-    **{f"{name}Ref": {"param": "*"} for name in ("action", "fire", "bullet")},
+    **{name: {"param": "*"} for name in _REFERENCES},
 }
 _TYPES = {
     "bulletml": ("none", "vertical", "horizontal"),
@@ -36,6 +39,10 @@ _TYPES = {
     **dict.fromkeys(("speed", "horizontal", "vertical"), ("absolute", "relative", "sequence")),
 }
 _LABELLED = f"{_ACTION} {_BULLET} fire fireRef".split()
+# Games add such elements for how a bullet looks. They change nothing that a player must dodge.
+_LOOKS = ("sprite", "color", "colour", "appearance", "texture", "image", "graphic", "alpha", "opacity")
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -46,32 +53,57 @@ class Document:
     def refuse(self, element: Element, problem: object) -> NoReturn:
         raise DanmakuError(f"{self.name}, line {element.sourceline}: {problem}") from None
 
+    def check_labels(self, warn: bool = True) -> None:
+        """A label that is defined twice is refused if a reference could mean either, and else only named."""
+        used = {(each.tag.removesuffix("Ref"), each.get("label")) for each in self.root.iter(*_REFERENCES)}
+        firsts: dict[tuple[str, str], Element] = {}
+        for element in self.root.xpath("//action[@label] | //fire[@label] | //bullet[@label]"):
+            key = element.tag, element.get("label")
+            first = firsts.setdefault(key, element)
+            if first is not element:
+                problem = f"{key[0]} label {reprlib.repr(key[1])} is also defined on line {first.sourceline}"
+                if key in used and etree.tostring(first) != etree.tostring(element):
+                    self.refuse(element, problem)
+                if warn:
+                    _log.warning(printable(f"{self.name}, line {element.sourceline}: {problem}"))
+                    warn = False
+
     def as_text(self) -> str:
         """The same however the file was saved: no comments, namespace or layout."""
         return str(etree.tostring(self.root, encoding="unicode"))
 
 
 def read_document(path: str | os.PathLike[str]) -> Document:
-    return parse_document(str(path), read_bytes(path, SIZE_LIMIT))
+    document = parse_document(str(path), read_bytes(path, SIZE_LIMIT))
+    document.check_labels()
+    return document
 
 
 def parse_document(name: str, content: bytes) -> Document:
-    parser = etree.XMLParser(
-        resolve_entities="internal", load_dtd=False, no_network=True, remove_comments=True, remove_pis=True
-    )
-    try:
-        document = Document(name, etree.fromstring(content, parser))
-    except etree.XMLSyntaxError as error:
-        raise DanmakuError(f"{name}: not valid XML: {' '.join(error.msg.split())}") from None
+    document = Document(name, _parse_xml(name, content))
     for element in document.root.iter():
         element.tag = element.tag.rpartition("}")[2]
     if document.root.tag != "bulletml":
         document.refuse(document.root, f"not BulletML: it begins with <{document.root.tag[:40]}>")
     for key in set(document.root.attrib) - {"type"}:  # such as a schema's place, or the pattern's name
         del document.root.attrib[key]
-    etree.cleanup_namespaces(document.root)
     _check(document, document.root, 1)
+    etree.cleanup_namespaces(document.root)
     return document
+
+
+def _parse_xml(name: str, content: bytes) -> Element:
+    """Any fault is refused but one: in Shift_JIS, the ~ of BulletML's usual namespace makes it no URI."""
+    options = {"load_dtd": False, "no_network": True, "remove_comments": True, "remove_pis": True}
+    parser, root = etree.XMLParser(recover=True, resolve_entities="internal", **options), None
+    with contextlib.suppress(etree.XMLSyntaxError):
+        root = etree.fromstring(content, parser)
+    for fault in parser.error_log.filter_from_errors():
+        if fault.type != etree.ErrorTypes.WAR_NS_URI:
+            raise DanmakuError(f"{name}, line {fault.line}: not valid XML: {' '.join(fault.message.split())}")
+    if root is None:
+        raise DanmakuError(f"{name}: not valid XML: it holds no element")
+    return root
 
 
 def _check(document: Document, element: Element, depth: int) -> None:
@@ -84,7 +116,10 @@ def _check(document: Document, element: Element, depth: int) -> None:
         document.refuse(element, error)
     groups = _CHILDREN.get(element.tag, {})
     allowed = " ".join(groups).split()
-    for child in element:
+    for child in list(element):
+        if element.tag in _CHILDREN and _only_looks(child):
+            element.remove(child)
+            continue
         if child.tag not in allowed:
             holds = f"it takes {', '.join(allowed)}" if allowed else "it takes no elements"
             document.refuse(child, f"<{child.tag[:40]}> cannot stand in <{element.tag}>; {holds}")
@@ -94,6 +129,12 @@ def _check(document: Document, element: Element, depth: int) -> None:
         if (amount == "1" and count != 1) or (amount == "?" and count > 1):
             wanted = " or ".join(f"<{tag}>" for tag in group.split())
             document.refuse(element, f"<{element.tag}> takes one {wanted}, and this has {count}")
+    if element.tag == "repeat" and (len(element) < 2 or (len(element) > 2 and element[0].tag != "times")):
+        document.refuse(element, "<repeat> takes its <times>, and then what to repeat")
+
+
+def _only_looks(element: Element) -> bool:
+    return element.tag in _LOOKS and next(element.iter(*_CHILDREN, *_TYPES, "wait"), None) is None
 
 
 def _check_attributes(element: Element) -> None:

@@ -1,7 +1,9 @@
 """Reading users' files within a size limit, and writing ours atomically, one process at a time."""
 
+import errno
 import itertools
 import os
+import reprlib
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -22,8 +24,10 @@ def read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
     try:
         with Path(path).open("rb") as file:
             content = file.read(limit + 1)
-    except OSError as error:
-        raise DanmakuError(f"{path}: {error.strerror}") from error
+    except (OSError, ValueError) as error:  # the second for a name with a zero byte
+        is_name = isinstance(error, OSError) and error.errno != errno.ENAMETOOLONG
+        name = path if is_name else reprlib.repr(str(path))
+        raise DanmakuError(f"{name}: {getattr(error, 'strerror', error)}") from error
     if len(content) > limit:
         raise DanmakuError(f"{path}: larger than the limit of {limit:,} bytes")
     return content

@@ -79,7 +79,8 @@ class Thread:
                 yield from self.run(child, parameters)
         elif node.tag == "repeat":
             for _ in range(max(int(self.value(node[0], parameters)), 1)):
-                yield from self.run(node[1], parameters)
+                for child in node[1:]:
+                    yield from self.run(child, parameters)
         elif node.tag == "wait":
             self.clock += max(int(self.value(node, parameters)), 0)
             if self.clock > self.world.frame:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from danmaku_env import DanmakuError
-from danmaku_env.barrage.generator.markup import absolute, element, fire, wait
+from danmaku_env.barrage.generator.markup import absolute, element, fire, repeat, wait
 from danmaku_env.bulletml.assembler import assemble
 from danmaku_env.bulletml.document import SIZE_LIMIT, parse_document
 from tests.env.bulletml.helpers import RandomPattern, document, headings
@@ -28,6 +28,12 @@ SAVED = {
     "utf-16": CLEAN.encode("utf-16"),
     "crlf": CLEAN.replace("\n", "\r\n").encode(),
     "shift-jis": f'<?xml version="1.0" encoding="Shift_JIS"?>{CLEAN}'.encode("shift_jis"),
+    "shift-jis namespace": f'<?xml version="1.0" encoding="Shift_JIS"?>{CLEAN}'.replace(
+        "<bulletml", '<bulletml xmlns="http://www.asahi-net.or.jp/~cs8k-cyu/bulletml"'
+    ).encode("shift_jis"),
+    "looks": CLEAN.replace("<bullet/>", '<bullet><sprite>2</sprite> <color r="1"><red/></color></bullet>')
+    .replace("<fireRef", "<appearance>big</appearance><fireRef")
+    .encode(),
     "wide space": CLEAN.replace("\n", "\n\u3000").encode(),
     "entity": f'<!DOCTYPE bulletml [<!ENTITY n "30">]>{CLEAN.replace("30", "&n;")}'.encode(),
 }
@@ -89,6 +95,12 @@ def test_arithmetic(run, expression, value):
         ("<fire/>", "takes one <bullet> or <bulletRef>"),
         ("<changeSpeed><speed>1</speed></changeSpeed>", "takes one <term>"),
         ("<Wait>1</Wait>", "<Wait> cannot stand in <action>"),
+        ("<fire><bullet><gravity>1</gravity></bullet></fire>", "<gravity> cannot stand in <bullet>"),
+        ("<sprite><wait>1</wait></sprite>", "<sprite> cannot stand in <action>"),
+        ("<repeat><times>2</times></repeat>", "and then what to repeat"),
+        ("<repeat><action/><times>2</times><action/></repeat>", "and then what to repeat"),
+        ("<wait>&n;</wait>", "not valid XML"),
+        ("<x:wait>1</x:wait>", "not valid XML"),
         ("<fire>3<bullet/></fire>", "stray text '3'"),
         (fire(("absolut", 1), 1), "did you mean 'absolute'"),
         ('<wait kind="x">1</wait>', "no attribute 'kind'"),
@@ -106,6 +118,8 @@ def test_a_mistake_is_named_with_its_file_and_line(run, mistake, message):
     ("content", "message"),
     [
         ("", "not valid XML"),
+        (CLEAN[:-3], "not valid XML"),
+        (CLEAN + CLEAN, "not valid XML"),
         ("<html/>", "not BulletML"),
         ("<bulletml/>", "nothing would run"),
         (document("", *[element("action", label="top2")] * 16), "limit of 16"),
@@ -119,15 +133,30 @@ def test_files_that_cannot_run_are_refused(run, content, message):
         run(content)
 
 
+def test_a_repeat_runs_all_that_follows_its_times(run):
+    steps = fire(absolute(0), 1), element("action", wait(2), fire(absolute(90), 2)), wait(1)
+    loose = run(document(element("repeat", element("times", 3), *steps)))
+    assert [frame.tolist() for frame in loose] == [
+        frame.tolist() for frame in run(document(repeat(3, *steps)))
+    ]
+    assert len(loose[-1]) == 6
+
+
+def test_a_label_defined_twice_is_named_with_both_lines(run, caplog):
+    twice = "\n<bullet label='b'/>", "\n<bullet label='b'><speed>2</speed></bullet>"
+    both_lines = "mine.xml, line 3: bullet label 'b' is also defined on line 2"
+    with pytest.raises(DanmakuError, match=both_lines):
+        run(document("<fire><bulletRef label='b'/></fire>", *twice))
+    assert len(run(document(fire(absolute(0), 1), *twice))[0]) == 1 and both_lines in caplog.text
+
+
 @pytest.mark.filterwarnings("ignore:.*dropped")
 def test_a_damaged_file_runs_or_is_refused(run):
-    luck, ran = random.Random(0), 0
+    rng, ran = random.Random(0), 0
     for seed in range(150):
         text = RandomPattern(seed % 10).text()
-        place = luck.choice([index for index, letter in enumerate(text) if letter in "0123456789$<"])
-        text = (
-            text[:place] + luck.choice(["", "9e99", "-", "0", "/0*", "<vanish/>", "\0"]) + text[place + 1 :]
-        )
+        place = rng.choice([index for index, letter in enumerate(text) if letter in "0123456789$<"])
+        text = text[:place] + rng.choice(["", "9e99", "-", "0", "/0*", "<vanish/>", "\0"]) + text[place + 1 :]
         try:
             assemble([parse_document("mine", text.encode())])
         except DanmakuError as error:
