@@ -1,6 +1,6 @@
 """What the env forms share: seeding, info, snapshots and rendering."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +14,7 @@ from danmaku_env.core.errors import DanmakuError, check_integer, check_name
 from danmaku_env.core.game import Game, Snapshot
 from danmaku_env.core.streams import MAX_SEED, derive_seeds, fresh_seeds
 from danmaku_env.core.task import Task
+from danmaku_env.envs.usage import Usage
 from danmaku_env.games import GameDescription
 
 if TYPE_CHECKING:
@@ -92,17 +93,9 @@ class TaskEnv:
         self._started = True
         return self._observe()
 
-    def _new_action_space(self) -> spaces.Space[Any]:
-        """A saved stable-baselines3 model keeps its action space, and so this note of how it must play."""
+    def _new_action_space(self, keywords: Mapping[str, Any]) -> spaces.Space[Any]:
         space = self.task.action_type.space()
-        vars(space)["danmaku"] = {
-            "id": self.description.id,
-            "game": self.game.name,
-            "action_type": self.task.action_type.name,
-            "obs_type": self.task.obs_type,
-            "frame_skip": self.frame_skip,
-            "frame_stack": self.frame_stack,
-        }
+        self.usage = Usage(space, self.task, keywords.get("reward"))
         return space
 
     def _observe(self) -> Any:

@@ -24,7 +24,7 @@ class DanmakuEnv(TaskEnv, gymnasium.Env[Any, Any]):
     def __init__(self, game: str, render_mode: str | None = None, version: int = 0, **keywords: Any) -> None:
         self._adopt(describe_stored(env_id(game, version)), make_env_task(game, 1, keywords), render_mode)
         self.observation_space = self.task.observation_space
-        self.action_space = self._new_action_space()
+        self.action_space = self._new_action_space(keywords)
         self._takes_keys = self.task.action_type.name == "keys"
         fields = list(self.task.reports.dtype.names or ())
         self._read_result = operator.itemgetter(fields.index("reward"), fields.index("outcome"))
@@ -37,6 +37,8 @@ class DanmakuEnv(TaskEnv, gymnasium.Env[Any, Any]):
         if unknown := [str(option) for option in options or () if option != "minari_autoseed"]:
             raise DanmakuError(f"reset() takes no options, but got {', '.join(unknown)}")
         seed = None if seed is None else check_seed(seed)
+        if seed is not None or self.game.playing[0]:
+            self.usage.begin_stint()
         self._restart(np.arange(1), [seed])
         super().reset(seed=seed)
         if self.render_mode == "human":
@@ -50,6 +52,7 @@ class DanmakuEnv(TaskEnv, gymnasium.Env[Any, Any]):
         if not (self._takes_keys and type(action) in _WHOLE_NUMBERS and 0 <= action < KEY_WORDS):
             action = int(task.action_type.codes(action))
         observation = task.step_alone(action)
+        self.usage.count_step()
         report = task.reports.item(0)
         reward, outcome = self._read_result(report)
         info = dict(zip(task.info_names, self._read_info(report), strict=False))

@@ -11,6 +11,9 @@ from typing import Any
 
 from gymnasium import spaces
 
+from danmaku_env.core.task import Task
+from danmaku_env.games import describe
+
 _ATTRIBUTE = "danmaku"
 _STINTS = 8
 _GENERATOR_KEYWORDS = ("split", "families", "start_level", "num_levels")
@@ -29,10 +32,20 @@ def levels_of(settings: Mapping[str, Any]) -> dict[str, Any]:
 class Usage:
     """The note is plain JSON, so that the model loads where this package is not installed."""
 
-    def __init__(self, space: spaces.Space[Any], **facts: Any) -> None:
-        # A stint is [steps, the time of the last one in ns]. Each learn() or evaluation begins one.
-        self.note: dict[str, Any] = {**facts, "earlier_steps": 0, "stints": [[0, 0]]}
-        self._stint = self.note["stints"][-1]
+    def __init__(self, space: spaces.Space[Any], task: Task, reward: Mapping[str, float] | None) -> None:
+        game = describe(task.game.name)
+        self._stint = [0, 0]  # its steps, and the time of the last one in ns
+        self.note: dict[str, Any] = {
+            "id": game.id,
+            "action_type": task.action_type.name,
+            "obs_type": task.obs_type,
+            "frame_skip": task.frame_skip,
+            "frame_stack": task.frame_stack,
+            "reward": {term: float(weight) for term, weight in (reward or {}).items()},
+            "levels": levels_of(task.game.settings()) if game.has_levels else None,
+            "stints": [self._stint],  # the latest few; each call of learn() and each evaluation begins one
+            "earlier_steps": 0,  # of all stints but the last
+        }
         vars(space)[_ATTRIBUTE] = self.note
 
     def count_step(self) -> None:
@@ -49,7 +62,8 @@ class Usage:
 
 def note_in(saved_space: Mapping[str, Any]) -> dict[str, Any]:
     """From the attributes of an action space. It is empty if no env of ours made the space."""
-    return dict(saved_space.get(_ATTRIBUTE, {}))
+    note = dict(saved_space.get(_ATTRIBUTE, {}))
+    return {"id": note["game"]} | note if "game" in note else note  # as version 1.1 named it
 
 
 def total_steps(note: Mapping[str, Any]) -> int:

@@ -42,7 +42,7 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
         self.autoreset_mode = self.metadata["autoreset_mode"] = autoreset_mode
         self.num_envs = self.game.num_matches
         self.single_observation_space = self.task.observation_space
-        self.single_action_space = self._new_action_space()
+        self.single_action_space = self._new_action_space(keywords)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._frame_limit = None
@@ -68,6 +68,8 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
         seeded = mask & np.array([each is not None for each in seeds]) | (self.reset_seeds == _UNKNOWN_SEED)
         self.reset_seeds[seeded] = self.game.seeds[seeded]
         self._ended &= ~mask
+        if mask.all():
+            self.usage.begin_stint()
         if self.render_mode == "human":
             self.render()
         return self.task.observe(), self._info(mask)
@@ -90,6 +92,7 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
         if len(due) and self.autoreset_mode == AutoresetMode.DISABLED:
             raise DanmakuError(f"env {due[0]} has ended; reset it with options={{'reset_mask': mask}} first")
         self.task.step(codes)
+        self.usage.count_step()
         if len(due):
             self._restart(due)
         terminated, truncated = self._endings()

@@ -187,7 +187,7 @@ def training_in_zip(path: str | os.PathLike[str]) -> Training:
     if record.run_training is not None:
         return dataclasses.replace(stored_training(record.run_training), **_if_it_went_on(record))
     if "stints" not in note:
-        return Training(game=note.get("game"), complete=False)
+        return Training(complete=False)
     training = training_on(describe_stored(note["id"]).name, note["obs_type"], note["levels"])
     count = len(training.pattern_digests or ())
     training = dataclasses.replace(

@@ -38,7 +38,7 @@ class ZipRecord:
     first_env: dict[str, Any]  # the note of the env that it was made with, if that was one of ours
     # The frame_skip and obs_type of its last training. It is empty unless the file proves them.
     last_env: dict[str, Any]
-    stated_skip: object  # `model.frame_skip`, if its user set that
+    stated: dict[str, Any]  # its frame_skip, if its user set `model.frame_skip`
     steps: int
     steps_each: float  # of each of its envs
     run_training: dict[str, Any] | None  # if it comes from `danmaku train`
@@ -58,17 +58,14 @@ class ZipRecord:
 
     @classmethod
     def _of(cls, saved: dict[str, Any]) -> Self:
-        note, run, keywords = (
-            note_in(saved["action_space"]),
-            saved.get(RUN, {}),
-            saved.get("policy_kwargs", {}),
-        )
-        steps, began, stated = saved["num_timesteps"], saved.get("start_time"), saved.get("frame_skip")
+        note, run = note_in(saved["action_space"]), saved.get(RUN, {})
+        steps, began, keywords = saved["num_timesteps"], saved.get("start_time"), saved["policy_kwargs"]
+        stated = {"frame_skip": saved["frame_skip"]} if "frame_skip" in saved else {}
         steps_each = steps / (saved.get("n_envs") or 1)
         if run:
             is_proved = run["start_time"] == began
         elif PROGRESS in saved:  # a checkpoint of run format 1 or 2, whose `frame_skip` no user set
-            note, stated = keywords["design"], None
+            note, stated = {"id": keywords["design"]["game"], **keywords["design"]}, {}
             is_proved = saved[PROGRESS]["steps"] == steps and saved.get("_last_obs") is None
         else:
             is_proved = not began or was_stepped(note, steps_each, began)  # or it has never trained

@@ -3,12 +3,9 @@
 The .zip does not say so. It does hold the last observation that the model saw, which shows it.
 """
 
-import io
-import logging
 import os
 import pickle
 import re
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from danmaku_agents.policies.file import SIZE_LIMIT
+from danmaku_agents.policies.sb3_record import not_a_model, saved_json
 from danmaku_env.core.arrays import Array
 from danmaku_env.core.errors import DanmakuError, require_extra
 from danmaku_env.core.files import read_bytes
@@ -35,26 +33,18 @@ _NOT_OF_THE_NAME = re.compile(r"vec_?norm(ali[sz]e)?|[\W_]")
 # Pickled functions, which playing does not need and another Python may not read.
 _SCHEDULES = dict.fromkeys(("learning_rate", "lr_schedule", "clip_range", "clip_range_vf"))
 
-log = logging.getLogger(__name__)
-
 
 def saved_attributes(name: str, content: bytes) -> dict[str, Any]:
     """A model's attributes but for its weights. This runs the code that is pickled in them."""
     save_util = require_extra("stable_baselines3.common.save_util", "train")
+    text = saved_json(name, content)
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            saved: dict[str, Any] = save_util.json_to_data(archive.read("data").decode(), _SCHEDULES)
+        saved: dict[str, Any] = save_util.json_to_data(text, _SCHEDULES)
         if missing := {"policy_class", "observation_space", "action_space"} - saved.keys():
             raise KeyError(min(missing))
     except Exception as error:
         raise not_a_model(name, error) from error
     return saved
-
-
-def not_a_model(name: str, error: Exception) -> DanmakuError:
-    return DanmakuError(
-        f"{name}: not a stable-baselines3 model that can be loaded here ({type(error).__name__}: {error})"
-    )
 
 
 def parts_of(observation: Any) -> dict[str, Any]:
@@ -105,7 +95,7 @@ def load_statistics(name: str, content: bytes) -> "VecNormalize":
 
 
 def statistics_beside(model: Path, saved: dict[str, Any] | None = None) -> Path | None:
-    """The file that is named after the model, else saved with it, else alone with it, if it needs one."""
+    """The file that is named after the model, or else was saved with it, if it needs one."""
     files = list(_statistics_in(model.parent, model.with_suffix("")))
     if not files:
         return None
@@ -120,9 +110,6 @@ def statistics_beside(model: Path, saved: dict[str, Any] | None = None) -> Path 
     for file in named or files:
         if _saved_together(load_statistics(str(file), read_bytes(file, SIZE_LIMIT)), saved):
             return file
-    if len(files) == 1 and [file.suffix.lower() for file in model.parent.iterdir()].count(".zip") == 1:
-        log.warning("%s plays with %s, though the two were not saved at the same step.", model, files[0])
-        return files[0]
     return None
 
 

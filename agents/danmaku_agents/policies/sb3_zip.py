@@ -4,7 +4,6 @@ import functools
 import inspect
 import io
 import itertools
-import logging
 import os
 import zipfile
 from dataclasses import dataclass, fields
@@ -20,11 +19,11 @@ from stable_baselines3.common.vec_env import VecNormalize
 
 from danmaku_agents.policies.file import SIZE_LIMIT, check_size
 from danmaku_agents.policies.function import FunctionPolicy
+from danmaku_agents.policies.sb3_record import ZipRecord, not_a_model
 from danmaku_agents.policies.sb3_statistics import (
     WHOLE,
     had_vec_normalize,
     load_statistics,
-    not_a_model,
     parts_of,
     saved_attributes,
     saw_raw_observations,
@@ -38,12 +37,11 @@ from danmaku_env.core.errors import DanmakuError, check_integer, check_name
 from danmaku_env.core.files import read_bytes
 from danmaku_env.core.stacking import MAX_FRAME_STACK, with_frames_as_channels
 from danmaku_env.core.task import MAX_FRAME_SKIP
-from danmaku_env.games import describe, make_task
+from danmaku_env.envs.usage import note_in
+from danmaku_env.games import describe, describe_stored, make_task
 from danmaku_env.shooter.observe.types import OBSERVERS
 
 _OWN_WRAPPERS = "a model trained behind wrappers of your own plays through a FunctionPolicy"
-
-log = logging.getLogger(__name__)
 
 
 def zip_maker(path: Path, game: str, arguments: dict[str, Any]) -> ControllerMaker:
@@ -54,27 +52,26 @@ def zip_maker(path: Path, game: str, arguments: dict[str, Any]) -> ControllerMak
     name, content = str(path), path.read_bytes()
     saved = saved_attributes(name, content)
     statistics = _statistics(path, saved, arguments.get("vec_normalize"))
-    obs_type = (_env_of(saved) | arguments).get("obs_type")
-    maker = _ZipMaker(name, content, statistics, game, obs_type, _frame_skip(name, saved, game, arguments))
-    maker()
+    record = ZipRecord.parse(name, content)
+    stated = record.last_env | record.stated | arguments
+    trained_on = describe_stored(record.first_env.get("id", describe(game).id))
+    if trained_on.family != describe(game).family:
+        raise DanmakuError(f"{name} was trained on {trained_on.name} and cannot play {game}")
+    frame_skip = check_integer(f"{name}: frame_skip", stated.get("frame_skip", 1), 1, MAX_FRAME_SKIP)
+    maker = _ZipMaker(name, content, statistics, game, stated.get("obs_type"), frame_skip)
+    maker()  # a model that no argument can help is told so first
+    if "frame_skip" not in stated:
+        raise _unknown_skip(name, record)
     return maker
 
 
-def _env_of(saved: dict[str, Any]) -> dict[str, Any]:
-    """What our envs note on their action space, which passes through wrappers and into the .zip."""
-    return dict(getattr(saved["action_space"], "danmaku", {}))
-
-
-def _frame_skip(name: str, saved: dict[str, Any], game: str, arguments: dict[str, Any]) -> int:
-    stated = (_env_of(saved) | saved | arguments).get("frame_skip")
-    if stated is None and describe(game).is_shooter:
-        _warn_once(f"{name} does not record its frame skip, so it acts on every frame; or add :frame_skip=N")
-    return check_integer(f"{name}: frame_skip", 1 if stated is None else stated, 1, MAX_FRAME_SKIP)
-
-
-@functools.cache
-def _warn_once(message: str) -> None:
-    log.warning(message)
+def _unknown_skip(name: str, record: ZipRecord) -> DanmakuError:
+    first = record.first_env.get("frame_skip")
+    return DanmakuError(
+        f"{name} does not show for how many frames each action lasted in its last training"
+        + (f" (its first env had frame_skip={first}, without any wrapper's skip)" if first else "")
+        + "; add :frame_skip=N to its name, or set model.frame_skip = N before it is saved or scored"
+    )
 
 
 def _statistics(path: Path, saved: dict[str, Any], given: object) -> bytes | None:
@@ -106,7 +103,7 @@ class _ZipMaker:
     content: bytes
     statistics: bytes | None
     game: str
-    obs_type: str | None  # None is the first whose space fits
+    obs_type: str | None  # None is the only one whose space fits
     frame_skip: int
 
     def __call__(self) -> FunctionPolicy:
@@ -136,18 +133,24 @@ class _ZipMaker:
         self, saved: dict[str, Any], statistics: VecNormalize | None
     ) -> tuple[str, int, Wrappers]:
         """The env's obs_type and frame_stack, and the wrappers round it."""
-        space, env = saved["observation_space"], _env_of(saved)
-        if describe(env.get("game", self.game)).family != describe(self.game).family:
-            raise DanmakuError(f"{self.name} was trained on {env['game']} and cannot play {self.game}")
+        space, first_env = saved["observation_space"], note_in(vars(saved["action_space"]))
         wanted = parts_of(space)
         known = list(OBSERVERS) if describe(self.game).is_shooter else ["features"]
+        fitting: dict[str, tuple[str, int, Wrappers]] = {}
         for obs_type in known if self.obs_type is None else [check_name("obs_type", self.obs_type, known)]:
             single = make_task(self.game, 1, {"obs_type": obs_type}).observation_space
-            frames = max(env.get("frame_stack", 1), _frames_of(parts_of(single), wanted))
+            frames = max(first_env.get("frame_stack", 1), _frames_of(parts_of(single), wanted))
             stacked = batch_space(single, frames) if frames > 1 else single
             for given in (stacked, with_frames_as_channels(stacked)):
                 if wrappers := wrappers_between(parts_of(given), wanted, statistics):
-                    return obs_type, frames, wrappers
+                    fitting.setdefault(obs_type, (obs_type, frames, wrappers))
+        if len(fitting) > 1:
+            choices = " or ".join(f":obs_type={each}" for each in fitting)
+            raise DanmakuError(
+                f"{self.name} does not show what it last trained on; add {choices} to its name"
+            )
+        if fitting:
+            return next(iter(fitting.values()))
         shown = f"the space {space}" if WHOLE in wanted else f"the parts {', '.join(wanted)} in those shapes"
         under = " under these VecNormalize statistics" if statistics else ""
         raise DanmakuError(f"{self.name}: no observation of {self.game} has {shown}{under}; {_OWN_WRAPPERS}")

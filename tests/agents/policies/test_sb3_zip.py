@@ -156,14 +156,14 @@ def test_a_normalised_model_is_refused_until_its_statistics_are_given(tmp_path, 
 
 
 @pytest.mark.parametrize("excluded", [["_last_obs"], ["_last_obs", "_last_original_obs"]])
-def test_a_model_saved_without_its_last_observation_takes_the_statistics_beside_it(tmp_path, excluded):
+def test_a_model_saved_without_its_last_observation_takes_the_statistics_of_its_name(tmp_path, excluded):
     model = trained(wrapped(VecNormalize))
-    agent = save(model, tmp_path)
+    agent = save(model, tmp_path, statistics="model.pkl")
     model.save(agent, exclude=excluded)
     assert_sends_its_own_keys(model, agent)
 
 
-def test_each_model_in_a_folder_gets_its_own_statistics(tmp_path, caplog):
+def test_each_model_in_a_folder_gets_its_own_statistics(tmp_path):
     checkpoints = CheckpointCallback(4, tmp_path, "run", save_vecnormalize=True)
     save(trained(wrapped(VecNormalize), callback=checkpoints), tmp_path, "final", "stats.pkl")
     save(trained(wrapped(VecNormalize), steps=24), tmp_path, "zoo", "zoo/vecnormalize.pkl")
@@ -180,28 +180,28 @@ def test_each_model_in_a_folder_gets_its_own_statistics(tmp_path, caplog):
     for name in ("orphan.zip", "stats.pkl"):
         shutil.copy(tmp_path / name, tmp_path / "zoo")
     (tmp_path / "zoo" / "vecnormalize.pkl").unlink()
-    controller(tmp_path / "zoo" / "orphan.zip")
-    assert "not saved at the same step" in caplog.text
+    with pytest.raises(DanmakuError, match="surely its own"):
+        controller(tmp_path / "zoo" / "orphan.zip")
 
 
-def test_a_zip_that_does_not_record_its_frame_skip_says_so_and_can_be_told(tmp_path, caplog):
+def test_a_zip_that_does_not_record_its_frame_skip_is_refused_until_told(tmp_path):
     model = trained(wrapped())
     model.action_space = gym.spaces.Discrete(256)
     agent = save(model, tmp_path)
-    controller(agent)
-    assert "does not record its frame skip" in caplog.text
+    with pytest.raises(DanmakuError, match="add :frame_skip=N"):
+        controller(agent)
     assert_sends_its_own_keys(model, f"{agent}:frame_skip={SKIP}")
     model.frame_skip = SKIP
     assert_sends_its_own_keys(model, save(model, tmp_path))
 
 
-@pytest.mark.parametrize(
-    ("obs_type", "arguments"), [("pixels", ""), ("centred_pixels", ":obs_type=centred_pixels")]
-)
-def test_a_zip_that_does_not_record_its_picture_saw_pixels_unless_told(tmp_path, obs_type, arguments):
-    model = trained(wrapped(stack(2), obs_type=obs_type))
+def test_a_zip_that_does_not_record_its_picture_is_refused_until_told(tmp_path):
+    model = trained(wrapped(stack(2), obs_type="centred_pixels"))
     model.action_space = gym.spaces.Discrete(256)
-    assert_sends_its_own_keys(model, f"{save(model, tmp_path)}:frame_skip={SKIP}{arguments}")
+    agent = f"{save(model, tmp_path)}:frame_skip={SKIP}"
+    with pytest.raises(DanmakuError, match=":obs_type=pixels or :obs_type=centred_pixels"):
+        controller(agent)
+    assert_sends_its_own_keys(model, f"{agent}:obs_type=centred_pixels")
 
 
 def single(game="survival", **keywords):

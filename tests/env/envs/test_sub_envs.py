@@ -87,15 +87,3 @@ def test_without_step_infos_only_an_ending_has_an_info():
         for ended, info, wanted in zip(step[2], infos, whole, strict=True):
             assert_same(info, wanted | {"episode": info["episode"]} if ended else {})
     assert lean.episode_count >= 2
-
-
-def test_the_action_space_tells_a_saved_model_how_to_play():
-    space = make_vec_env(SURVIVAL, obs_type="grid", frame_skip=3, frame_stack=2).action_space
-    assert space.danmaku == {
-        "id": SURVIVAL,
-        "game": "survival",
-        "action_type": "keys",
-        "obs_type": "grid",
-        "frame_skip": 3,
-        "frame_stack": 2,
-    }
