@@ -3,6 +3,7 @@
 import importlib
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 import typer
 
@@ -12,6 +13,8 @@ from danmaku_env import DanmakuError, __version__
 # Each is a module here, with a function named `command`.
 _COMMANDS = ("demo", "train", "bench", "suite", "league", "watch", "play", "replay", "level", "speed", "list")
 _BAD_INPUT = 2
+# Click's, which typer does not export, and which new versions of typer carry a copy of.
+_UsageError: Any = typer.BadParameter.__base__
 
 
 def _app(commands: Sequence[str]) -> typer.Typer:
@@ -38,7 +41,7 @@ def run(arguments: Sequence[str]) -> int:
         message = str(error)
     except OSError as error:
         message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-    except typer.TyperException as error:
+    except _UsageError as error:
         message = error.format_message()
     say(" ".join(["danmaku:", *message.splitlines()]), file=sys.stderr)
     return _BAD_INPUT
