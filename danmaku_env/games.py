@@ -48,7 +48,7 @@ class GameDescription:
         return self.family == "shooter"
 
 
-_SHOOTER_TASK = "danmaku_env.shooter.task:ShooterTask"
+_SHOOTER_TASK = "danmaku_env.duel.task:DuelTask"
 _SHOOTER_SCENE = "danmaku_env.display.scenes.shooter:ShooterScene"
 
 GAMES = {

@@ -6,8 +6,8 @@ import tomllib
 
 import pytest
 
-from danmaku_env.shooter.observe.features import FEATURE_NAMES
-from danmaku_env.shooter.patterns.toml_format import FRAME_KEYS, NUMBER_KEYS, SCALED_KEYS, load_patterns
+from danmaku_env.duel.patterns.toml_format import FRAME_KEYS, NUMBER_KEYS, SCALED_KEYS, load_patterns
+from danmaku_env.shooter.features import FEATURE_NAMES
 from tests.processes import ROOT, python
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -3,15 +3,15 @@
 import math
 
 from danmaku_env.barrage.state import (
+    ATTACK_FRAMES,
     EPISODE_FRAMES,
-    PHRASE_FRAMES,
     REST_FRAMES,
-    Cue,
+    Attack,
     Field,
-    Knobs,
     Library,
-    Phrase,
+    ParameterRanges,
     Plan,
+    Schedule,
 )
 from danmaku_env.bulletml.code import MAX_PARAMETERS
 from danmaku_env.bulletml.machine import start_program, stop_emitter
@@ -23,12 +23,12 @@ from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT, EnemyKind
 SENTRY_PROGRAM = 0
 
 _ENTRY_Y = -32.0
-_PLACE_X, _LEAST_Y, _MOST_Y = 112.0, 40.0, 152.0  # px within which a phrase starts
+_PLACE_X, _LEAST_Y, _MOST_Y = 112.0, 40.0, 152.0  # px within which an attack starts
 _SENTRY_X, _SENTRY_Y = 128.0, 16.0
 _EMITTER_SIDE, _SENTRY_SIDE = 32.0, 16.0
 _FIRST_EMITTERS = 2  # the sentry and one more
 _ENTRY_SPACING_FRAMES = 32
-_STREAMS = EMITTER_SLOTS + 1  # one for each emitter's phrases, and one for $rand
+_STREAMS = EMITTER_SLOTS + 1  # one for each emitter's attacks, and one for $rand
 
 
 @compiled
@@ -40,8 +40,8 @@ def seed_level(field: Field, plan: Plan, seed: int) -> None:
         field.level = number = plan.start_level + seed % plan.level_count
     first_purpose = _STREAMS if plan.test_split else 0
     for index in range(EMITTER_SLOTS):
-        seed_stream(field.cues[index].luck, number, first_purpose + index)
-    seed_stream(field.luck, number, first_purpose + EMITTER_SLOTS)
+        seed_stream(field.schedules[index].rng, number, first_purpose + index)
+    seed_stream(field.rng, number, first_purpose + EMITTER_SLOTS)
 
 
 @compiled
@@ -54,12 +54,12 @@ def direct(field: Field, library: Library) -> None:
     plan = library.plans[0]
     field.pattern_rank = _rising(plan.first_rank, plan.last_rank, field.frame)
     for index in range(field.emitter_count):
-        cue, emitter = field.cues[index], field.emitters[index]
-        due = field.frame >= cue.due_frame
-        if not cue.firing:
+        schedule, emitter = field.schedules[index], field.emitters[index]
+        due = field.frame >= schedule.due_frame
+        if not schedule.firing:
             if due:
                 _open_fire(field, library, index)
-        elif _is_generated(plan, cue):
+        elif _is_generated(plan, schedule):
             if due:
                 _move_on(field, library, index)
         elif emitter.running == 0 or abs(emitter.x) > HALF_WIDTH or not 0.0 <= emitter.y <= HEIGHT:
@@ -80,8 +80,8 @@ def _wants_another(field: Field, plan: Plan) -> bool:
 
 
 @compiled
-def _is_generated(plan: Plan, cue: Cue) -> bool:
-    return plan.file_count == 0 or cue.phrase.program == SENTRY_PROGRAM
+def _is_generated(plan: Plan, schedule: Schedule) -> bool:
+    return plan.file_count == 0 or schedule.attack.program == SENTRY_PROGRAM
 
 
 @compiled
@@ -101,59 +101,59 @@ def _enter(field: Field, library: Library) -> None:
     emitter = field.emitters[index]
     emitter.y = _ENTRY_Y
     _move_on(field, library, index)
-    emitter.x, emitter.vx = field.cues[index].phrase.x, 0.0
+    emitter.x, emitter.vx = field.schedules[index].attack.x, 0.0
 
 
 @compiled
 def _move_on(field: Field, library: Library, index: int) -> None:
-    cue, emitter = field.cues[index], field.emitters[index]
+    schedule, emitter = field.schedules[index], field.emitters[index]
     stop_emitter(field, index)
-    cue.firing, cue.due_frame = False, field.frame + REST_FRAMES
-    draw_phrase(cue, library, index, field.level, cue.due_frame)
+    schedule.firing, schedule.due_frame = False, field.frame + REST_FRAMES
+    draw_attack(schedule, library, index, field.level, schedule.due_frame)
     emitter.vx, emitter.vy = (
-        (cue.phrase.x - emitter.x) / REST_FRAMES,
-        (cue.phrase.y - emitter.y) / REST_FRAMES,
+        (schedule.attack.x - emitter.x) / REST_FRAMES,
+        (schedule.attack.y - emitter.y) / REST_FRAMES,
     )
 
 
 @compiled
 def _open_fire(field: Field, library: Library, index: int) -> None:
-    cue, emitter = field.cues[index], field.emitters[index]
-    cue.firing, cue.due_frame = True, field.frame + PHRASE_FRAMES
-    emitter.x, emitter.y, emitter.tint = cue.phrase.x, cue.phrase.y, cue.phrase.tint
+    schedule, emitter = field.schedules[index], field.emitters[index]
+    schedule.firing, schedule.due_frame = True, field.frame + ATTACK_FRAMES
+    emitter.x, emitter.y, emitter.tint = schedule.attack.x, schedule.attack.y, schedule.attack.tint
     emitter.vx = emitter.vy = 0.0
     for parameter in range(MAX_PARAMETERS):
-        field.operands[parameter] = cue.phrase.parameters[parameter]
-    start_program(field, library.code, index, cue.phrase.program)
+        field.operands[parameter] = schedule.attack.parameters[parameter]
+    start_program(field, library.code, index, schedule.attack.program)
 
 
 @compiled
-def draw_phrase(cue: Cue, library: Library, index: int, level: int, frame: int) -> None:
-    """An emitter's next phrase, which is to start at `frame`."""
-    plan, phrase, luck = library.plans[0], cue.phrase, cue.luck
-    phrase.tint = below(luck, TINTS)
-    phrase.x, phrase.y = uniform(luck, -_PLACE_X, _PLACE_X), uniform(luck, _LEAST_Y, _MOST_Y)
+def draw_attack(schedule: Schedule, library: Library, index: int, level: int, frame: int) -> None:
+    """An emitter's next attack, which is to start at `frame`."""
+    plan, attack, rng = library.plans[0], schedule.attack, schedule.rng
+    attack.tint = below(rng, TINTS)
+    attack.x, attack.y = uniform(rng, -_PLACE_X, _PLACE_X), uniform(rng, _LEAST_Y, _MOST_Y)
     if _is_sentry(plan, index):
-        phrase.program, phrase.x, phrase.y = SENTRY_PROGRAM, uniform(luck, -_SENTRY_X, _SENTRY_X), _SENTRY_Y
+        attack.program, attack.x, attack.y = SENTRY_PROGRAM, uniform(rng, -_SENTRY_X, _SENTRY_X), _SENTRY_Y
     elif plan.file_count:
-        phrase.program = SENTRY_PROGRAM + 1 + level
+        attack.program = SENTRY_PROGRAM + 1 + level
     else:
-        family = library.families[below(luck, len(library.families))]
-        phrase.program = family.first_program + below(luck, family.programs)
+        family = library.families[below(rng, len(library.families))]
+        attack.program = family.first_program + below(rng, family.programs)
     if plan.fixed_place:
-        phrase.x, phrase.y = plan.x, plan.y
+        attack.x, attack.y = plan.x, plan.y
     rank = _rising(plan.first_rank, plan.last_rank, frame)
-    _draw_parameters(phrase, library.knobs[phrase.program], luck, rank)
+    _draw_parameters(attack, library.ranges[attack.program], rng, rank)
 
 
 @compiled
-def _draw_parameters(phrase: Phrase, knobs: Knobs, luck: Stream, rank: float) -> None:
+def _draw_parameters(attack: Attack, ranges: ParameterRanges, rng: Stream, rank: float) -> None:
     for index in range(MAX_PARAMETERS):
         value = 1.0  # as BulletML has it for a parameter that nobody gave
-        if index < knobs.count:
-            knob = knobs.rows[index]
-            value = uniform(luck, knob.low, knob.high) * (1.0 + (knob.gain - 1.0) * rank)
+        if index < ranges.count:
+            bounds = ranges.rows[index]
+            value = uniform(rng, bounds.low, bounds.high) * (1.0 + (bounds.gain - 1.0) * rank)
             # To three places, so that a saved level holds short numbers and yet the same ones.
-            value = math.floor(value) if knob.whole else math.floor(value * 1000) / 1000
-            value = -value if knob.signed and below(luck, 2) else value
-        phrase.parameters[index] = value
+            value = math.floor(value) if bounds.whole else math.floor(value * 1000) / 1000
+            value = -value if bounds.signed and below(rng, 2) else value
+        attack.parameters[index] = value

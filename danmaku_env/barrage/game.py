@@ -10,18 +10,22 @@ from danmaku_env.barrage.state import Match, Report
 from danmaku_env.barrage.view import BarrageView
 from danmaku_env.core.arrays import Array
 from danmaku_env.shooter.game import ShooterGame
+from danmaku_env.shooter.limits import NO_LIMITS, Limits
+from danmaku_env.shooter.state import Rules
 
 
 class BarrageGame(ShooterGame):
     setup: BarrageSetup
     match_record = Match
+    rules_record = Rules
     report_record = Report
-    start_kernel = kernel.start
-    play_kernel = kernel.play
+    kernel = kernel.play
 
-    def __init__(self, setup: BarrageSetup, num_matches: int, threads: int = 1) -> None:
-        super().__init__(setup, num_matches, threads)
-        self.kernel_data = (setup.build_library(),)
+    def __init__(
+        self, setup: BarrageSetup, num_matches: int, threads: int = 1, limits: Limits = NO_LIMITS
+    ) -> None:
+        super().__init__(setup, num_matches, threads, limits)
+        self.tables = (setup.build_library(),)
 
     @property
     def pattern_names(self) -> list[str]:
@@ -36,8 +40,8 @@ class BarrageGame(ShooterGame):
 
     def __getstate__(self) -> tuple[str, dict[str, Any]]:
         version, state = super().__getstate__()
-        return version, state | {"kernel_data": ()}
+        return version, state | {"tables": ()}
 
     def __setstate__(self, state: tuple[str, dict[str, Any]]) -> None:
         super().__setstate__(state)
-        self.kernel_data = (self.setup.build_library(),)
+        self.tables = (self.setup.build_library(),)

@@ -1,45 +1,45 @@
-"""The compiled calls that change a batch of Barrage matches."""
+"""The compiled call that plays Barrage matches."""
 
-from typing import Any
-
-from danmaku_env.barrage.prefetch import prefetch_next
 from danmaku_env.barrage.rules import start_match, step_match, write_report
-from danmaku_env.barrage.state import Library, Match
-from danmaku_env.compiler.jit import entry_point
-from danmaku_env.compiler.records import Rows
-from danmaku_env.core.arrays import Ints
-from danmaku_env.shooter.observe.clearance import Scratch
-from danmaku_env.shooter.state.rulebook import Rules
-from danmaku_env.shooter.stepping import play_batch, start_batch
+from danmaku_env.barrage.state import Field, Library
+from danmaku_env.compiler.jit import compiled, entry_point
+from danmaku_env.compiler.memory import fetch_front, fetch_head
+from danmaku_env.shooter.stepping import Step, fetch_motion, later_match, play_match
 
 
 @entry_point
-def start(matches: Rows[Match], rulebook: Rows[Rules], chosen: Ints, seeds: Ints, library: Library) -> None:
-    start_batch(start_match, (library,), matches, rulebook[0], chosen, seeds)
+def play(step: Step, first: int, end: int, tables: tuple[Library]) -> None:
+    for position in range(first, end):
+        later = later_match(step, position + 2)
+        fetch_head(later)
+        _fetch_counts(later.fields[0])
+        _fetch_columns(later_match(step, position + 1).fields[0])
+        index = step.chosen[position]
+        play_match(start_match, step_match, step, index, tables)
+        if step.reports.shape[1]:
+            write_report(step.reports[index, 0], step.matches[index], step.rulebook[0], 0)
 
 
-@entry_point
-def play(
-    matches: Rows[Match],
-    rulebook: Rows[Rules],
-    scratches: Rows[Scratch],
-    codes: Ints,
-    frames: int,
-    new_step: bool,
-    reports: Any,
-    library: Library,
-) -> None:
-    rules, scratch = rulebook[0], scratches[0]
-    play_batch(
-        step_match,
-        write_report,
-        prefetch_next,
-        (library,),
-        matches,
-        rules,
-        scratch,
-        codes,
-        frames,
-        new_step,
-        reports,
-    )
+@compiled
+def _fetch_counts(field: Field) -> None:
+    fetch_head(field)
+    fetch_head(field.enemies)
+    fetch_head(field.bullets)
+    fetch_head(field.runners)
+    fetch_head(field.motions)
+    fetch_head(field.cells)
+
+
+@compiled
+def _fetch_columns(field: Field) -> None:
+    runners, motions = field.runners, field.motions
+    fetch_front(field.emitters, field.emitter_count)
+    fetch_front(field.schedules, field.emitter_count)
+    fetch_front(runners.wake_frame, runners.count)
+    fetch_front(runners.bullet, runners.count)
+    fetch_front(motions.end_frame, motions.count)
+    fetch_front(motions.goal, motions.count)
+    fetch_front(motions.rate, motions.count)
+    fetch_motion(field.bullets)
+    fetch_motion(field.enemies)
+    fetch_front(field.enemies.side, field.enemies.count)

@@ -13,9 +13,8 @@ from danmaku_env.bulletml.state import EMITTER_SLOTS
 from danmaku_env.compiler.records import new_records
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name
 from danmaku_env.core.streams import MAX_SEED
+from danmaku_env.shooter.figures import Figures, default_values
 from danmaku_env.shooter.kinds import DIFFICULTIES
-from danmaku_env.shooter.state.figures import figure_values
-from danmaku_env.shooter.state.rulebook import CHARACTER_TRAITS, Rules
 
 MAX_FRAMES = 10**7
 
@@ -82,14 +81,10 @@ class BarrageSetup:
         levels = {"start_level": self.start_level, "num_levels": self.num_levels}
         return common | levels | {"families": families, "split": self.split}
 
-    def build_rules(self) -> Any:
-        array = new_records(Rules, 1)
-        rules = array[0]
-        for name, value in figure_values(self.difficulty, {"life": 1}).items():
+    def fill_rules(self, rules: Any) -> None:
+        for name, value in default_values(Figures, self.difficulty).items():
             rules[name] = value
-        rules.seats, rules.rounds_to_win, rules.max_frames = 1, 1, self.max_frames
-        rules.characters[:] = list(CHARACTER_TRAITS.values())
-        return array
+        rules.life, rules.seats, rules.rounds_to_win, rules.max_frames = 1, 1, 1, self.max_frames
 
     def build_library(self) -> Library:
         plans, pressure = new_records(Plan, 1), PRESSURES[self.difficulty]

@@ -7,12 +7,12 @@ from typing import Any
 
 from lxml import etree
 
-from danmaku_env.barrage.director import draw_phrase, seed_level
+from danmaku_env.barrage.director import draw_attack, seed_level
 from danmaku_env.barrage.generator.markup import VANISH, absolute, change_speed, element, fire, turn, wait
 from danmaku_env.barrage.keywords import BarrageSetup
 from danmaku_env.barrage.library import generated_programs
 from danmaku_env.barrage.rules import SCALE
-from danmaku_env.barrage.state import PHRASE_FRAMES, REST_FRAMES, Field
+from danmaku_env.barrage.state import ATTACK_FRAMES, REST_FRAMES, Field
 from danmaku_env.bulletml.degrees import DOWN, direction_of, wrapped
 from danmaku_env.compiler.records import new_records
 from danmaku_env.core.errors import check_integer, check_name
@@ -32,7 +32,7 @@ def save_level(path: str | os.PathLike[str], level: int, **keywords: Any) -> Non
     setup = BarrageSetup.from_keywords("barrage", keywords)
     check_integer("max_frames", setup.max_frames, 1, _MAX_FRAMES)
     top, actions, now = [], [], 1
-    for index, (frame, family, x, y, commands) in enumerate(sorted(_phrases(setup, level))):
+    for index, (frame, family, x, y, commands) in enumerate(sorted(_attacks(setup, level))):
         label = f"{family}{index}"
         # The emitter is a bullet that jumps to its place in one frame, and stops there in the next.
         top += [wait(frame - 1 - now), _jump(x, y, element("actionRef", label=label))]
@@ -45,8 +45,8 @@ def save_level(path: str | os.PathLike[str], level: int, **keywords: Any) -> Non
         draft.write_bytes(etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True))
 
 
-def _phrases(setup: BarrageSetup, level: int) -> Iterator[tuple[int, str, float, float, str]]:
-    """The director's draws: each phrase's first frame, family, place and commands."""
+def _attacks(setup: BarrageSetup, level: int) -> Iterator[tuple[int, str, float, float, str]]:
+    """The director's draws: each attack's first frame, family, place and commands."""
     library, programs, field = (
         setup.build_library(),
         generated_programs(setup.families),
@@ -55,16 +55,17 @@ def _phrases(setup: BarrageSetup, level: int) -> Iterator[tuple[int, str, float,
     plan = library.plans[0]
     seed_level(field, plan, level)
     for index in range(plan.emitter_count):
-        cue = field.cues[index]
+        schedule = field.schedules[index]
         for frame in range(
-            plan.entry_frames[index] + REST_FRAMES, setup.max_frames, REST_FRAMES + PHRASE_FRAMES
+            plan.entry_frames[index] + REST_FRAMES, setup.max_frames, REST_FRAMES + ATTACK_FRAMES
         ):
-            draw_phrase(cue, library, index, level, frame)
-            family, part = programs[cue.phrase.program]
+            draw_attack(schedule, library, index, level, frame)
+            family, part = programs[schedule.attack.program]
             values = {
-                name: _number(value) for name, value in zip(part.knobs, cue.phrase.parameters, strict=False)
+                name: _number(value)
+                for name, value in zip(part.ranges, schedule.attack.parameters, strict=False)
             }
-            yield frame, family, cue.phrase.x, cue.phrase.y, part.commands.format_map(values)
+            yield frame, family, schedule.attack.x, schedule.attack.y, part.commands.format_map(values)
 
 
 def _number(value: float) -> str:

@@ -21,7 +21,7 @@ class BulletMLPreview:
     def __init__(self, path: str | os.PathLike[str], rank: float) -> None:
         setup = BarrageSetup.from_keywords("barrage", {"patterns": path, "max_frames": MAX_FRAMES})
         self.game = BarrageGame(setup, 1)
-        self._plan = plan = self.game.kernel_data[0].plans[0]
+        self._plan = plan = self.game.tables[0].plans[0]
         plan.has_sentry, plan.emitter_count, plan.fixed_place = False, 1, True
         self.names = self.game.pattern_names
         self.x, self.y = ORIGIN
@@ -40,7 +40,7 @@ class BulletMLPreview:
     def advance(self) -> None:
         field = self.game.matches[0].fields[0]
         # A file may move its emitter, which then keeps its distance from where it started.
-        emitter, start = field.emitters[0], field.cues[0].phrase
+        emitter, start = field.emitters[0], field.schedules[0].attack
         emitter.x += self.x - start.x
         emitter.y += self.y - start.y
         self._plan.x, self._plan.y = start.x, start.y = self.x, self.y

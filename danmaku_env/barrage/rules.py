@@ -9,10 +9,10 @@ from danmaku_env.compiler.records import wipe
 from danmaku_env.core.game import Outcome
 from danmaku_env.core.streams import seed_stream
 from danmaku_env.shooter import rewards
+from danmaku_env.shooter.hits import touches_square
 from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT, START_Y, BulletKind
-from danmaku_env.shooter.rules.movement import move_player
-from danmaku_env.shooter.state.columns import count_touching
-from danmaku_env.shooter.state.rulebook import Rules
+from danmaku_env.shooter.movement import move_player
+from danmaku_env.shooter.state import Rules
 
 SCALE = 2.5  # px for each of BulletML's units
 BULLET_SIDE = 12.0
@@ -27,16 +27,16 @@ _STICKY = 100  # the purpose of that stream
 
 @compiled
 def start_match(match: Match, rules: Rules, seed: int, library: Library) -> None:
-    wipe(match)
-    match.playing, match.seed = True, seed
+    match.playing, match.seed, match.frame = True, seed, 0
     field = match.fields[0]
+    wipe(field)
     player = field.player
     player.y, player.speed_factor, player.safe_frames = START_Y, 1.0, SAFE_FRAMES
     player.life = player.next_damage = 1
     field.scale, field.clear_radius, field.fixed_rand = SCALE, CLEAR_RADIUS, UNSET
-    field.bullet_side, field.bullet_kind = BULLET_SIDE, BulletKind.PATTERN.value
+    field.bullets.side, field.bullets.kind = BULLET_SIDE, BulletKind.PATTERN.value
     field.births = EMITTER_SLOTS  # the emitters have the first ids
-    seed_stream(field.sticky_luck, seed, _STICKY)
+    seed_stream(field.sticky_rng, seed, _STICKY)
     seed_level(field, library.plans[0], seed)
     direct(field, library)
     _show(field)
@@ -57,7 +57,7 @@ def step_match(match: Match, rules: Rules, keys: tuple[int, int], library: Libra
     if player.safe_frames > 0:
         player.safe_frames -= 1
         field.tally.invulnerable_frames += 1
-    elif _is_touched(field, rules):
+    elif touches_square(field, rules):
         player.life, field.tally.hits = 0, 1
         match.playing, field.outcome = False, Outcome.LOSS.value
     if match.playing and match.frame >= rules.max_frames:
@@ -73,12 +73,6 @@ def _show(field: Field) -> None:
         enemies.x[index], enemies.y[index] = emitter.x, emitter.y
         enemies.vx[index], enemies.vy[index] = emitter.vx, emitter.vy
     field.rank, field.tally.dropped = int(field.pattern_rank * _TOP_RANK), field.dropped
-
-
-@compiled
-def _is_touched(field: Field, rules: Rules) -> bool:
-    x, y, side = field.player.x, field.player.y, rules.hit_side
-    return count_touching(field.bullets, x, y, side) + count_touching(field.enemies, x, y, side) > 0
 
 
 @compiled

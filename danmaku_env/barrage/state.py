@@ -1,7 +1,4 @@
-"""A Barrage match, and the tables that direct it.
-
-The field has the names of a Survival field, so that views, observations and agents read both alike.
-"""
+"""A Barrage match, and the tables that direct it."""
 
 from typing import Annotated, NamedTuple
 
@@ -11,14 +8,11 @@ from danmaku_env.compiler.records import Aligned, Record, Rows
 from danmaku_env.core.arrays import Floats, Ints
 from danmaku_env.core.streams import Stream
 from danmaku_env.shooter import rewards
-from danmaku_env.shooter.state import records as shooter
+from danmaku_env.shooter import state as shooter
 
 EPISODE_FRAMES = 1200  # by which the pressure has reached its top
-PHRASE_FRAMES = 210  # for which an emitter runs one generated program
+ATTACK_FRAMES = 210  # for which an emitter runs one generated program
 REST_FRAMES = 30  # between two programs, in which it glides to its next place
-
-_UNUSED = 1  # rows; a pool cannot have none
-_VECTOR = 8  # the least length of a column
 
 
 class Enemies(Aligned):
@@ -32,41 +26,9 @@ class Enemies(Aligned):
     side: Annotated[Floats, EMITTER_SLOTS]
     id: Annotated[Ints, EMITTER_SLOTS]
     kind: Annotated[Ints, EMITTER_SLOTS]
-    grade: Annotated[Ints, EMITTER_SLOTS]
-    hit_points: Annotated[Ints, EMITTER_SLOTS]
 
 
-class NoShots(Aligned):
-    count: int
-    x: Annotated[Floats, _VECTOR]
-    y: Annotated[Floats, _VECTOR]
-    vx: Annotated[Floats, _VECTOR]
-    vy: Annotated[Floats, _VECTOR]
-    side: Annotated[Floats, _VECTOR]
-    kind: Annotated[Ints, _VECTOR]
-
-
-class NoAttacks(Record):
-    count: int
-    rows: Annotated[Rows[shooter.Attack], _UNUSED]
-
-
-class NoItems(Record):
-    count: int
-    rows: Annotated[Rows[shooter.Item], _UNUSED]
-
-
-class NoBlasts(Record):
-    count: int
-    rows: Annotated[Rows[shooter.Blast], _UNUSED]
-
-
-class NoParcels(Record):
-    count: int
-    rows: Annotated[Rows[shooter.Parcel], _UNUSED]
-
-
-class Phrase(Record):
+class Attack(Record):
     """One run of a program by one emitter."""
 
     program: int
@@ -76,46 +38,23 @@ class Phrase(Record):
     parameters: Annotated[Floats, MAX_PARAMETERS]
 
 
-class Cue(Record):
+class Schedule(Record):
     """Where an emitter is in its round of gliding and firing."""
 
-    due_frame: int  # when its glide or its generated phrase ends
-    luck: Stream
-    phrase: Phrase
+    due_frame: int  # when its glide or its generated attack ends
+    rng: Stream
+    attack: Attack
     firing: bool
 
 
-class _Survivor(Aligned):
-    character: int
-    outcome: int
-    rank: int  # from 0 to 22, as in Survival
+class Field(Machine, shooter.Field):
     level: int
-    player: shooter.Player
-    mark: shooter.Mark
-    tally: shooter.Tally
-    ring: shooter.Ring
-    boss: shooter.Guest
-    sticky_luck: Stream
-    mind: shooter.Mind
-    shots: NoShots
-    lasers: NoAttacks
-    ex_attacks: NoAttacks
-    items: NoItems
-    blasts: NoBlasts
-    sent: NoParcels
     enemies: Enemies
-
-
-class Field(Machine, _Survivor):
     last_entry_frame: int
-    cues: Annotated[Rows[Cue], EMITTER_SLOTS]
+    schedules: Annotated[Rows[Schedule], EMITTER_SLOTS]
 
 
-class Match(Aligned):
-    playing: bool
-    seed: int
-    frame: int
-    rounds_finished: int
+class Match(shooter.Match):
     fields: Annotated[Rows[Field], 1]
 
 
@@ -138,12 +77,12 @@ class Plan(Record):
     first_quota: float  # of bullets, with files
     last_quota: float
     has_sentry: bool  # as the first emitter
-    fixed_place: bool  # for a preview: every phrase starts at x, y
+    fixed_place: bool  # for a preview: every attack starts at x, y
     x: float
     y: float
 
 
-class KnobRow(Record):
+class RangeRow(Record):
     low: float
     high: float
     gain: float
@@ -151,9 +90,9 @@ class KnobRow(Record):
     signed: bool
 
 
-class Knobs(Record):
+class ParameterRanges(Record):
     count: int
-    rows: Annotated[Rows[KnobRow], MAX_PARAMETERS]
+    rows: Annotated[Rows[RangeRow], MAX_PARAMETERS]
 
 
 class Family(Record):
@@ -166,5 +105,5 @@ class Library(NamedTuple):
 
     plans: Rows[Plan]  # just one
     families: Rows[Family]
-    knobs: Rows[Knobs]  # by program
+    ranges: Rows[ParameterRanges]  # by program
     code: Code

@@ -38,7 +38,7 @@ class BarrageView(ShooterView):
 
     @property
     def emitter_tints(self) -> Array:
-        return np.array(self._fields["cues"]["phrase"]["tint"][:, : self.enemies.rows.shape[1]])
+        return np.array(self._fields["schedules"]["attack"]["tint"][:, : self.enemies.rows.shape[1]])
 
     def title(self, match: int) -> str:
         """The file's name, or the families that are firing or about to."""
@@ -46,7 +46,7 @@ class BarrageView(ShooterView):
         if setup.files:
             return setup.files[int(field["level"])][0]
         programs = generated_programs(setup.families)
-        firing = field["cues"]["phrase"]["program"][1 : field["emitter_count"]]
+        firing = field["schedules"]["attack"]["program"][1 : field["emitter_count"]]
         return ", ".join(dict.fromkeys(programs[program][0] for program in firing))
 
     @property

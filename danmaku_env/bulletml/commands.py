@@ -30,7 +30,7 @@ _DEFAULT_SPEED = 1.0
 @compiled
 def run_commands(machine: Machine, code: Code, index: int, place: Place) -> None:
     """Up to the next wait. A runner that uses up the frame's fuel or the stacks' room is cut short."""
-    runner, motion, values = machine.runners[index], motion_of(machine, index), machine.operands
+    runner, motion, values = machine.runners.rows[index], motion_of(machine, index), machine.operands
     direction = speed = UNSET  # of the bullet about to be fired
     acted = False
     while runner.command != NONE and runner.clock <= machine.frame:
@@ -48,21 +48,21 @@ def run_commands(machine: Machine, code: Code, index: int, place: Place) -> None
                 direction = runner.last_direction = _aim(machine, place)
             if speed == UNSET:
                 speed = runner.last_speed = _DEFAULT_SPEED
-            _fire(machine, runner, command, count, place, (direction, speed))
+            _fire(machine, index, command, count, place, (direction, speed))
             direction = speed = UNSET
         elif op == Op.WAIT.value:
             runner.clock = min(int(runner.clock) + max(int(values[0]), 0), NEVER - 1)
         elif op == Op.VANISH.value:
-            _vanish(machine, runner)
+            _vanish(machine, index)
         elif op == Op.CHANGE_DIRECTION.value:
             _turn(machine, index, motion, place, command.mode)
         elif op == Op.CHANGE_SPEED.value:
-            _change(machine, index, SPEED, command.mode, int(values[0]), values[1])
+            _change(machine, index, motion, SPEED, command.mode, int(values[0]), values[1])
             if command.mode != Mode.SEQUENCE.value:
                 runner.last_speed = machine.motions.goal[entry_of(index, SPEED)]
         elif op == Op.ACCELERATE.value:
-            _change(machine, index, DRIFT_X, command.mode, int(values[0]), values[1])
-            _change(machine, index, DRIFT_Y, command.y_mode, int(values[0]), values[2])
+            _change(machine, index, motion, DRIFT_X, command.mode, int(values[0]), values[1])
+            _change(machine, index, motion, DRIFT_Y, command.y_mode, int(values[0]), values[2])
         elif op == Op.NEXT_ACTION.value:
             if acted:  # the next action starts a frame late, and its first wait makes up for that
                 return
@@ -80,8 +80,8 @@ def _control(machine: Machine, runner: Runner, command: Command, count: int) -> 
     if op == Op.REPEAT.value:
         return push(machine, runner, machine.operands[0])
     if op == Op.AGAIN.value:
-        machine.cell_values[runner.stack] -= 1.0
-        if machine.cell_values[runner.stack] >= 1.0:
+        machine.cells.value[runner.stack] -= 1.0
+        if machine.cells.value[runner.stack] >= 1.0:
             runner.command = command.target
         else:
             pop(machine, runner)
@@ -121,7 +121,7 @@ def _speed(runner: Runner, motion: Motion, mode: int, value: float) -> float:
 
 @compiled
 def _fire(
-    machine: Machine, parent: Runner, command: Command, count: int, place: Place, course: tuple[float, float]
+    machine: Machine, parent: int, command: Command, count: int, place: Place, course: tuple[float, float]
 ) -> None:
     pool, (x, y), (direction, speed) = machine.bullets, place, course
     dx, dy = x - machine.target_x, y - machine.target_y
@@ -131,11 +131,12 @@ def _fire(
     if slot == len(pool.x):
         machine.dropped += 1
         return
+    emitter, parent_slot = int(machine.runners.emitter[parent]), machine.runners.bullet[parent]
     if command.target != NO_ACTIONS:
-        runner = add_runner(machine, command.target, int(parent.emitter), slot, count)
+        runner = add_runner(machine, command.target, emitter, slot, count)
         if runner == NONE:
             return
-        values = machine.motions.value
+        values = machine.motions.goal
         values[entry_of(runner, DIRECTION)], values[entry_of(runner, SPEED)] = direction, speed
     pool.count += 1
     machine.births += 1
@@ -143,38 +144,38 @@ def _fire(
     pool.x[slot], pool.y[slot] = x, y
     pool.vx[slot], pool.vy[slot] = along_x * speed * machine.scale, along_y * speed * machine.scale
     pool.id[slot], pool.runner[slot] = machine.births & NEVER, runner
-    pool.side[slot], pool.kind[slot] = machine.bullet_side, machine.bullet_kind
-    tint = (
-        machine.emitters[parent.emitter].tint if parent.bullet == NONE else int(pool.tint[parent.bullet]) + 3
-    )
+    tint = machine.emitters[emitter].tint if parent_slot == NONE else int(pool.tint[parent_slot]) + 3
     pool.tint[slot] = (tint + command.tint) % TINTS
 
 
 @compiled
-def _vanish(machine: Machine, runner: Runner) -> None:
+def _vanish(machine: Machine, index: int) -> None:
     """The rest of the frame's commands still run."""
-    if runner.bullet == NONE:
-        machine.emitters[runner.emitter].vanished = True
+    slot = machine.runners.bullet[index]
+    if slot == NONE:
+        machine.emitters[machine.runners.emitter[index]].vanished = True
     else:
-        machine.bullets.x[runner.bullet] = VANISHED
+        machine.bullets.x[slot] = VANISHED
 
 
 @compiled
 def _turn(machine: Machine, index: int, motion: Motion, place: Place, mode: int) -> None:
-    runner, term, value = machine.runners[index], int(machine.operands[0]), machine.operands[1]
+    runner, term, value = machine.runners.rows[index], int(machine.operands[0]), machine.operands[1]
     if mode != Mode.SEQUENCE.value:
         one_way = _direction(machine, runner, motion, place, mode, value) - motion[DIRECTION]
         other_way = one_way - 360.0 if one_way > 0.0 else one_way + 360.0
         mode, value = Mode.RELATIVE.value, one_way if abs(one_way) < abs(other_way) else other_way
-    _change(machine, index, DIRECTION, mode, term, value)
+    _change(machine, index, motion, DIRECTION, mode, term, value)
 
 
 @compiled
-def _change(machine: Machine, index: int, quantity: int, mode: int, term: int, value: float) -> None:
+def _change(
+    machine: Machine, index: int, motion: Motion, quantity: int, mode: int, term: int, value: float
+) -> None:
     """It replaces an earlier change of the same quantity."""
     if mode == Mode.ABSENT.value:
         return
-    start, goal, clock = motion_of(machine, index)[quantity], value, int(machine.runners[index].clock)
+    start, goal, clock = motion[quantity], value, int(machine.runners.rows[index].clock)
     if mode != Mode.ABSOLUTE.value:
         goal = start + (value * term if mode == Mode.SEQUENCE.value else value)
     motions, entry, frames = machine.motions, entry_of(index, quantity), min(max(term, 1), NEVER - clock)

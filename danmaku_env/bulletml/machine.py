@@ -7,7 +7,7 @@ import numpy as np
 from danmaku_env.bulletml.code import MAX_PARAMETERS, Code
 from danmaku_env.bulletml.commands import run_commands
 from danmaku_env.bulletml.degrees import DOWN
-from danmaku_env.bulletml.motions import entry_of, follow_changes, last_change_frame, velocity_of
+from danmaku_env.bulletml.motions import entry_of, follow_changes, last_change_frame, value_of, velocity_of
 from danmaku_env.bulletml.pools import add_runner, finish_runner, pack_runners, remove_bullet
 from danmaku_env.bulletml.state import DIRECTION, NEVER, NONE, QUANTITIES, Machine
 from danmaku_env.compiler.jit import compiled, twin_of
@@ -45,12 +45,11 @@ def start_program(machine: Machine, code: Code, emitter: int, program: int) -> N
 @compiled
 def stop_emitter(machine: Machine, index: int) -> None:
     """End its top actions, and leave it at rest and facing down. Its bullets go on."""
-    emitter = machine.emitters[index]
-    for slot in range(machine.runner_count):
-        if emitter.running and machine.wake_frames[slot] != NEVER:
-            runner = machine.runners[slot]
-            if runner.bullet == NONE and runner.emitter == index:
-                finish_runner(machine, slot)
+    emitter, runners = machine.emitters[index], machine.runners
+    for slot in range(runners.count):
+        is_own = runners.bullet[slot] == NONE and runners.emitter[slot] == index
+        if is_own and runners.wake_frame[slot] != NEVER:
+            finish_runner(machine, slot)
     for quantity in range(QUANTITIES):
         emitter.motion[quantity] = DOWN if quantity == DIRECTION else 0.0
     emitter.vx = emitter.vy = 0.0
@@ -76,17 +75,19 @@ def run_frame(machine: Machine, code: Code, bounds: Bounds) -> None:
 
 
 def wake_runners(machine: Machine, code: Code) -> None:
-    for index in np.flatnonzero(machine.wake_frames[: machine.runner_count] <= machine.frame).tolist():
+    for index in np.flatnonzero(
+        machine.runners.wake_frame[: machine.runners.count] <= machine.frame
+    ).tolist():
         _wake(machine, code, index)
 
 
 @twin_of(wake_runners)
 def _wake_runners_loop(machine: Machine, code: Code) -> None:
-    count = machine.runner_count
+    count = machine.runners.count
     for first in range(0, count, WORD_SLOTS):
         due = 0
         for i in range(first, min(first + WORD_SLOTS, count), LANES):
-            wakes = (load(machine.wake_frames, i) <= machine.frame) & (slots_from(i) < count)
+            wakes = (load(machine.runners.wake_frame, i) <= machine.frame) & (slots_from(i) < count)
             due |= bits(wakes) << (i - first)
         while due:
             index, due = first + lowest_bit(due), due & (due - 1)
@@ -95,8 +96,8 @@ def _wake_runners_loop(machine: Machine, code: Code) -> None:
 
 @compiled
 def _wake(machine: Machine, code: Code, index: int) -> None:
-    runner, pool = machine.runners[index], machine.bullets
-    slot, emitter = int(runner.bullet), machine.emitters[runner.emitter]
+    runner, pool = machine.runners.rows[index], machine.bullets
+    slot, emitter = int(machine.runners.bullet[index]), machine.emitters[machine.runners.emitter[index]]
     if slot == NONE:
         _steer_emitter(machine, index)
     if runner.clock <= machine.frame and machine.fuel >= 0:
@@ -104,11 +105,11 @@ def _wake(machine: Machine, code: Code, index: int) -> None:
         run_commands(machine, code, index, place)
     last_change = last_change_frame(machine.motions, index)
     if slot == NONE and last_change > machine.frame:
-        machine.wake_frames[index] = machine.frame + 1
+        machine.runners.wake_frame[index] = machine.frame + 1
     elif runner.command != NONE:
-        machine.wake_frames[index] = runner.clock
+        machine.runners.wake_frame[index] = runner.clock
     elif last_change > machine.frame:
-        machine.wake_frames[index] = min(last_change, NEVER - 1)
+        machine.runners.wake_frame[index] = min(last_change, NEVER - 1)
     else:
         finish_runner(machine, index)
 
@@ -116,10 +117,10 @@ def _wake(machine: Machine, code: Code, index: int) -> None:
 @compiled
 def _steer_emitter(machine: Machine, index: int) -> None:
     """A top action's changes reach its emitter in its turn, so earlier top actions do not see them yet."""
-    emitter, motions = machine.emitters[machine.runners[index].emitter], machine.motions
+    emitter, motions = machine.emitters[machine.runners.emitter[index]], machine.motions
     for quantity in range(QUANTITIES):
         if motions.end_frame[entry_of(index, quantity)] >= machine.frame:
-            emitter.motion[quantity] = motions.value[entry_of(index, quantity)]
+            emitter.motion[quantity] = value_of(machine, index, quantity)
     if last_change_frame(motions, index) >= machine.frame:
         emitter.vx, emitter.vy = velocity_of(emitter.motion, machine.scale)
 

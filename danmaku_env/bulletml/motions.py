@@ -7,7 +7,8 @@ import numpy as np
 from danmaku_env.bulletml.degrees import heading
 from danmaku_env.bulletml.state import DIRECTION, DRIFT_X, DRIFT_Y, NONE, QUANTITIES, SPEED, Machine, Motions
 from danmaku_env.compiler.jit import compiled, twin_of
-from danmaku_env.compiler.vectors import LANES, bits, lane, load, lowest_bit, store, to_double, where
+from danmaku_env.compiler.records import move_slot
+from danmaku_env.compiler.vectors import LANES, bits, greater, lane, load, lowest_bit, to_double
 
 Motion = tuple[float, float, float, float]  # by quantity
 
@@ -19,14 +20,26 @@ def entry_of(runner: Any, quantity: Any) -> Any:
 
 
 @compiled
+def entries_for(runners: int) -> int:
+    return (runners + LANES - 1) // LANES * LANES * QUANTITIES
+
+
+@compiled
+def value_of(machine: Machine, runner: int, quantity: int) -> float:
+    motions, entry = machine.motions, entry_of(runner, quantity)
+    return float(
+        motions.goal[entry] - motions.rate[entry] * max(int(motions.end_frame[entry]) - machine.frame, 0)
+    )
+
+
+@compiled
 def motion_of(machine: Machine, index: int) -> Motion:
-    """Of a runner's bullet. Top actions share their emitter's."""
-    runner, values = machine.runners[index], machine.motions.value
-    if runner.bullet == NONE:
-        shared = machine.emitters[runner.emitter].motion
+    """Of a runner's bullet, before the runner acts in this frame. Top actions share their emitter's."""
+    if machine.runners.bullet[index] == NONE:
+        shared = machine.emitters[machine.runners.emitter[index]].motion
         return shared[DIRECTION], shared[SPEED], shared[DRIFT_X], shared[DRIFT_Y]
-    direction, speed = values[entry_of(index, DIRECTION)], values[entry_of(index, SPEED)]
-    return direction, speed, values[entry_of(index, DRIFT_X)], values[entry_of(index, DRIFT_Y)]
+    direction, speed = value_of(machine, index, DIRECTION), value_of(machine, index, SPEED)
+    return direction, speed, value_of(machine, index, DRIFT_X), value_of(machine, index, DRIFT_Y)
 
 
 @compiled
@@ -44,29 +57,18 @@ def last_change_frame(motions: Motions, runner: int) -> int:
 
 
 @compiled
-def clear_motion(motions: Motions, runner: int) -> None:
-    for quantity in range(QUANTITIES):
-        entry = entry_of(runner, quantity)
-        motions.value[entry], motions.end_frame[entry] = 0.0, 0
-
-
-@compiled
 def move_motion(motions: Motions, source: int, target: int) -> None:
     for quantity in range(QUANTITIES):
-        old, new = entry_of(source, quantity), entry_of(target, quantity)
-        motions.value[new], motions.end_frame[new] = motions.value[old], motions.end_frame[old]
-        motions.goal[new], motions.rate[new] = motions.goal[old], motions.rate[old]
-    clear_motion(motions, source)
+        move_slot(motions, entry_of(source, quantity), entry_of(target, quantity))
 
 
 def follow_changes(machine: Machine) -> None:
-    """Bring every changing quantity to this frame's value, and steer the bullets that have one."""
-    motions, pool, count = machine.motions, machine.bullets, machine.runner_count
+    """Steer the bullets of which a quantity is changing."""
+    motions, pool, count = machine.motions, machine.bullets, machine.runners.count
     entries = entry_of(np.arange(count), np.arange(QUANTITIES)[:, None])
     left = motions.end_frame[entries] - machine.frame
-    values = np.where(left >= 0, motions.goal[entries] - motions.rate[entries] * left, motions.value[entries])
-    motions.value[entries] = values
-    slots = np.asarray(machine.runners)["bullet"][:count]
+    values = motions.goal[entries] - motions.rate[entries] * np.maximum(left, 0)
+    slots = machine.runners.bullet[:count]
     steered = (left >= 0).any(axis=0) & (slots != NONE)
     pool.vx[slots[steered]], pool.vy[slots[steered]] = velocity_of(values[:, steered], machine.scale)
 
@@ -74,7 +76,7 @@ def follow_changes(machine: Machine) -> None:
 @twin_of(follow_changes)
 def _follow_changes_loop(machine: Machine) -> None:
     motions, pool, frame = machine.motions, machine.bullets, machine.frame
-    for first in range(0, machine.runner_count, LANES):
+    for first in range(0, machine.runners.count, LANES):
         changing = 0
         for quantity in range(QUANTITIES):
             changing |= bits(load(motions.end_frame, entry_of(first, quantity)) >= frame)
@@ -88,15 +90,12 @@ def _follow_changes_loop(machine: Machine) -> None:
             vx, vy = velocity_of(motion, machine.scale)
             while changing:
                 i, changing = lowest_bit(changing), changing & (changing - 1)
-                slot = machine.runners[first + i].bullet
+                slot = machine.runners.bullet[first + i]
                 if slot != NONE:
                     pool.vx[slot], pool.vy[slot] = lane(vx, i), lane(vy, i)
 
 
 @compiled
 def _follow(motions: Motions, entry: int, frame: int) -> Any:
-    left = to_double(load(motions.end_frame, entry)) - frame
-    changed = load(motions.goal, entry) - load(motions.rate, entry) * left
-    values = where(left >= 0, changed, load(motions.value, entry))
-    store(motions.value, entry, values)
-    return values
+    left = greater(to_double(load(motions.end_frame, entry)) - frame, 0.0)
+    return load(motions.goal, entry) - load(motions.rate, entry) * left

@@ -11,14 +11,15 @@ _LARGEST = 1e9  # an operand is held within this, so that it fits a frame count 
 @compiled
 def push(machine: Machine, runner: Runner, value: float) -> bool:
     """False if there is no room."""
-    index = machine.free_cell
+    index = machine.cells.free
     if index:
-        machine.free_cell = int(machine.cells_below[index])
-    elif machine.cells_used + 1 < len(machine.cell_values):
-        index = machine.cells_used = machine.cells_used + 1
+        machine.cells.free = int(machine.cells.below[index])
+    elif machine.cells.count < len(machine.cells.value):
+        index = max(machine.cells.count, 1)
+        machine.cells.count = index + 1
     else:
         return False
-    machine.cell_values[index], machine.cells_below[index] = value, runner.stack
+    machine.cells.value[index], machine.cells.below[index] = value, runner.stack
     runner.stack = index
     return True
 
@@ -26,10 +27,10 @@ def push(machine: Machine, runner: Runner, value: float) -> bool:
 @compiled
 def pop(machine: Machine, runner: Runner) -> float:
     index = runner.stack
-    runner.stack = machine.cells_below[index]
-    machine.cells_below[index] = machine.free_cell
-    machine.free_cell = index
-    return float(machine.cell_values[index])
+    runner.stack = machine.cells.below[index]
+    machine.cells.below[index] = machine.cells.free
+    machine.cells.free = index
+    return float(machine.cells.value[index])
 
 
 @compiled
@@ -93,11 +94,11 @@ def _read(machine: Machine, runner: Runner, symbol: int, number: float) -> float
     if symbol == Symbol.RANK.value:
         return machine.pattern_rank
     if symbol == Symbol.RAND.value:
-        return uniform(machine.luck, 0.0, 1.0) if machine.fixed_rand == UNSET else machine.fixed_rand
+        return uniform(machine.rng, 0.0, 1.0) if machine.fixed_rand == UNSET else machine.fixed_rand
     index = runner.scope
     for _ in range(int(number) - 1):
-        index = machine.cells_below[index]
-    return float(machine.cell_values[index])
+        index = machine.cells.below[index]
+    return float(machine.cells.value[index])
 
 
 @compiled

@@ -30,17 +30,15 @@ Shorts = NDArray[np.int16]
 
 
 class Bullets(Aligned):
-    """Live bullets are at the front, and zeros behind them."""
-
     count: int
+    side: float  # of every bullet; the host sets these two
+    kind: int
     x: Annotated[Floats, BULLET_SLOTS]
     y: Annotated[Floats, BULLET_SLOTS]
     vx: Annotated[Floats, BULLET_SLOTS]  # px a frame
     vy: Annotated[Floats, BULLET_SLOTS]
-    side: Annotated[Floats, BULLET_SLOTS]
     id: Annotated[Narrows, BULLET_SLOTS]  # rises in order of birth
     runner: Annotated[Shorts, BULLET_SLOTS]  # NONE for a bullet that just flies on
-    kind: Annotated[Bytes, BULLET_SLOTS]
     tint: Annotated[Bytes, BULLET_SLOTS]
 
 
@@ -49,21 +47,39 @@ class Runner(Record):
 
     command: Narrow  # the next one, or NONE after the last
     clock: Narrow  # the frame for which it is due
-    bullet: Narrow  # the slot, or NONE for a top action
-    emitter: Narrow  # where it began, for a bullet too
     stack: Narrow  # the top cell
     scope: Narrow  # the cell of $1, with the other parameters below it
     last_direction: float  # what `sequence` goes on from, or UNSET
     last_speed: float
 
 
-class Motions(Aligned):
-    """Each quantity of each runner, where `entry_of` says. A free slot's values and end frames are 0."""
+class Runners(Aligned):
+    """In order of birth. What every frame reads is in columns, so a waiting runner's row is left alone."""
 
-    value: Annotated[Floats, QUANTITIES * RUNNER_SLOTS]
+    count: int
+    finished: int  # among `count`, until they are packed away
+    wake_frame: Annotated[Narrows, RUNNER_SLOTS]  # NEVER once it has finished
+    bullet: Annotated[Shorts, RUNNER_SLOTS]  # the slot, or NONE for a top action
+    emitter: Annotated[Bytes, RUNNER_SLOTS]  # where it began, for a bullet too
+    rows: Annotated[Rows[Runner], RUNNER_SLOTS]
+
+
+class Motions(Aligned):
+    """Each quantity of each runner, where `entry_of` says. It goes evenly to its goal, and stays there."""
+
+    count: int
+    end_frame: Annotated[Narrows, QUANTITIES * RUNNER_SLOTS]  # the last in which it changes
     goal: Annotated[Floats, QUANTITIES * RUNNER_SLOTS]
     rate: Annotated[Floats, QUANTITIES * RUNNER_SLOTS]  # a frame
-    end_frame: Annotated[Narrows, QUANTITIES * RUNNER_SLOTS]  # the last in which it changes
+
+
+class Cells(Aligned):
+    """The runners' stacks, as linked lists in one pool: most need a cell or two, and a few need hundreds."""
+
+    count: int  # those that were ever used
+    free: int  # the list of those that were given back
+    value: Annotated[Floats, CELL_SLOTS]  # a parameter, a repeat's rounds left, or a caller's place
+    below: Annotated[Shorts, CELL_SLOTS]  # 0 ends a list; cell 0 is never used
 
 
 class Emitter(Record):
@@ -80,30 +96,21 @@ class Emitter(Record):
 class Machine(Aligned):
     # The host sets these.
     pattern_rank: float  # what $rank gives
-    fixed_rand: float  # what $rand gives, or UNSET to draw from `luck`
+    fixed_rand: float  # what $rand gives, or UNSET to draw from `rng`
     scale: float  # px for each of BulletML's units
     target_x: float
     target_y: float
     clear_radius: float  # px around the target in which no bullet is born
-    bullet_side: float
-    bullet_kind: int
-    luck: Stream
+    rng: Stream
 
     frame: int
     births: int
     dropped: int  # bullets with no room, actions cut short, and divisions by zero
     fuel: int  # commands and tokens left to this frame
-    runner_count: int
-    finished_runners: int  # among `runner_count`, until they are packed away
-    cells_used: int
-    free_cell: int
     emitter_count: int
     operands: Annotated[Floats, MAX_PARAMETERS + MAX_PENDING_VALUES]
     emitters: Annotated[Rows[Emitter], EMITTER_SLOTS]
-    wake_frames: Annotated[Narrows, RUNNER_SLOTS]  # apart, so that a waiting runner's memory is left alone
-    runners: Annotated[Rows[Runner], RUNNER_SLOTS]  # in order of birth
+    runners: Runners
     motions: Motions
-    # The runners' stacks are linked lists in one pool, since most need a cell or two and a few need hundreds.
-    cell_values: Annotated[Floats, CELL_SLOTS]  # a parameter, a repeat's rounds left, or a caller's place
-    cells_below: Annotated[Shorts, CELL_SLOTS]  # 0 ends a list; cell 0 is never used
+    cells: Cells
     bullets: Bullets

@@ -11,7 +11,17 @@ from danmaku_env.bulletml.assembler import assemble
 from danmaku_env.bulletml.code import Code
 from danmaku_env.bulletml.document import read_document
 from danmaku_env.bulletml.machine import clear_parameters, run_frame, start_program, stop_emitter
-from danmaku_env.bulletml.state import QUANTITIES, Bullets, Machine, Motions, Narrows, Runner, Shorts
+from danmaku_env.bulletml.state import (
+    QUANTITIES,
+    Bullets,
+    Cells,
+    Machine,
+    Motions,
+    Narrows,
+    Runner,
+    Runners,
+    Shorts,
+)
 from danmaku_env.compiler.jit import entry_point
 from danmaku_env.compiler.records import Rows, new_records
 from danmaku_env.core.arrays import Bytes, Floats
@@ -31,26 +41,33 @@ class _ManyBullets(Bullets):
     y: Annotated[Floats, _SLOTS]
     vx: Annotated[Floats, _SLOTS]
     vy: Annotated[Floats, _SLOTS]
-    side: Annotated[Floats, _SLOTS]
     id: Annotated[Narrows, _SLOTS]
     runner: Annotated[Shorts, _SLOTS]
-    kind: Annotated[Bytes, _SLOTS]
     tint: Annotated[Bytes, _SLOTS]
 
 
 class _ManyMotions(Motions):
-    value: Annotated[Floats, QUANTITIES * _SLOTS]
     goal: Annotated[Floats, QUANTITIES * _SLOTS]
     rate: Annotated[Floats, QUANTITIES * _SLOTS]
     end_frame: Annotated[Narrows, QUANTITIES * _SLOTS]
 
 
+class _ManyRunners(Runners):
+    wake_frame: Annotated[Narrows, _SLOTS]
+    bullet: Annotated[Shorts, _SLOTS]
+    emitter: Annotated[Bytes, _SLOTS]
+    rows: Annotated[Rows[Runner], _SLOTS]
+
+
+class _ManyCells(Cells):
+    value: Annotated[Floats, _CELLS]
+    below: Annotated[Narrows, _CELLS]  # type: ignore[assignment]
+
+
 class _LargeMachine(Machine):
-    wake_frames: Annotated[Narrows, _SLOTS]
-    runners: Annotated[Rows[Runner], _SLOTS]
+    runners: _ManyRunners
     motions: _ManyMotions
-    cell_values: Annotated[Floats, _CELLS]
-    cells_below: Annotated[Narrows, _CELLS]  # type: ignore[assignment]
+    cells: _ManyCells
     bullets: _ManyBullets
 
 

@@ -16,10 +16,16 @@ from numba.core.serialize import dumps
 
 _CHECK_BYTES = hashlib.sha256().digest_size
 
+# Records, each with a digest of the sources of its overrides, which an entry point need not import.
+OVERRIDE_SOURCES: set[tuple[Any, str]] = set()
+
 
 @functools.cache
 def announce_compiling() -> None:
     print("danmaku-env: compiling for this machine; this takes up to half a minute, once.", file=sys.stderr)
+
+
+record_type = functools.cache(numba.from_dtype)
 
 
 class CheckedCache(FunctionCache):  # type: ignore[misc]
@@ -79,7 +85,9 @@ class _Files:
 
 def _short_digest(value: Any) -> str:
     """The text of a numba type spells out its whole layout."""
-    return hashlib.sha256(_spelled_out(value).encode()).hexdigest()[:12]
+    text = _spelled_out(value)
+    sources = sorted(digest for dtype, digest in OVERRIDE_SOURCES if str(record_type(dtype)) in text)
+    return hashlib.sha256("".join([text, *sources]).encode()).hexdigest()[:12]
 
 
 def _spelled_out(value: Any) -> str:

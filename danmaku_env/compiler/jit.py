@@ -21,12 +21,12 @@ Result = TypeVar("Result")
 
 # Without the runtime there is no reference counting, and no allocation: callers pass scratch arrays in.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_HELPER_OPTIONS = {**_OPTIONS, "pipeline_class": HelperPipeline}
+HELPER_OPTIONS = {**_OPTIONS, "pipeline_class": HelperPipeline}
 
 
 def compiled(function: Function) -> Function:
     """Let compiled code call this function. Called from Python, it runs as it is written."""
-    register_jitable(**_HELPER_OPTIONS)(function)
+    register_jitable(**HELPER_OPTIONS)(function)
     return function
 
 
@@ -34,7 +34,7 @@ def twin_of(vectorised: Callable[..., Any]) -> Callable[[Function], Function]:
     """Make the decorated loop stand in for a NumPy function in compiled code."""
 
     def register(loop: Function) -> Function:
-        overload(vectorised, jit_options=_HELPER_OPTIONS, strict=False)(lambda *arguments: loop)
+        overload(vectorised, jit_options=HELPER_OPTIONS, strict=False)(lambda *arguments: loop)
         return loop
 
     return register

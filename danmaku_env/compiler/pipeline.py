@@ -11,9 +11,6 @@ from numba import types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
-# Numba formats the types of every call, for a log that is off. With our records that takes seconds.
-types.Record.__repr__ = functools.cache(types.Record.__repr__)
-
 
 class _HelperLibrary(JITCodeLibrary):  # type: ignore[misc]
     """Only ever linked into others."""
@@ -55,3 +52,15 @@ class HelperPipeline(Compiler):  # type: ignore[misc]
 
 class EntryPipeline(HelperPipeline):
     library = _EntryLibrary
+
+    def compile_extra(self, function: Any) -> Any:
+        """Numba formats the types of every call, for a log that is off. With our records that takes seconds.
+
+        So the texts are remembered for the length of this compilation, which holds numba's global lock.
+        """
+        original = types.Record.__repr__
+        types.Record.__repr__ = functools.cache(original)
+        try:
+            return super().compile_extra(function)
+        finally:
+            types.Record.__repr__ = original

@@ -4,6 +4,8 @@ class Shots(Record):
     count: int
     x: Annotated[Floats, 32]             # a column
     marks: Annotated[Rows[Mark], 4]      # an array of records
+
+A record with a `count` is a pool: its arrays are columns, with that many live slots and zeros behind them.
 """
 
 import functools
@@ -33,7 +35,10 @@ class Record:
 
 
 class Aligned(Record):
-    """A record that starts on a cache line, as does each of its arrays, so that no vector straddles two."""
+    """A record that starts on a cache line, as does each of its arrays, so that no vector straddles two.
+
+    Its members that are neither arrays nor pools come first, so that they lie together.
+    """
 
 
 class _FastRecord(np.record):  # type: ignore[misc]
@@ -61,7 +66,10 @@ class Rows(Protocol[Row]):
 def dtype_of(record: type[Record]) -> np.dtype[Any]:
     layout: dict[str, Any] = {"names": [], "formats": [], "offsets": [], "aligned": True}
     end, widest = 0, 1
-    for name, hint in get_type_hints(record, include_extras=True).items():
+    members = list(get_type_hints(record, include_extras=True).items())
+    if issubclass(record, Aligned):
+        members.sort(key=lambda member: is_bulky(_field_dtype(member[1])))
+    for name, hint in members:
         if hasattr(np.record, name):
             raise TypeError(f"{record.__name__}.{name} would be hidden by np.record.{name}")
         dtype = _field_dtype(hint)
@@ -72,6 +80,14 @@ def dtype_of(record: type[Record]) -> np.dtype[Any]:
             layout[key].append(value)
         end, widest = offset + dtype.itemsize, max(widest, alignment)
     return np.dtype((_FastRecord, np.dtype({**layout, "itemsize": end + -end % widest})))  # type: ignore[call-overload]
+
+
+def is_pool(dtype: np.dtype[Any]) -> bool:
+    return "count" in (dtype.names or ())
+
+
+def is_bulky(dtype: np.dtype[Any]) -> bool:
+    return bool(dtype.shape) or is_pool(dtype)
 
 
 def _is_aligned(hint: Any) -> bool:
@@ -120,3 +136,39 @@ _zero_bytes = intrinsic(_zero_bytes_code)
 @twin_of(wipe)
 def _wipe_bytes(record: Any) -> None:
     _zero_bytes(record)
+
+
+def move_slot(pool: Any, source: int, target: int) -> None:
+    """Move a slot in every column of a pool, and leave zeros where it was. A move onto itself clears it."""
+    for name in _column_names(pool.dtype):
+        column = pool[name]
+        column[target] = column[source]
+        column[source] = 0
+
+
+@functools.cache
+def _column_names(pool: Any) -> list[str]:
+    return [name for name in pool.names if pool[name].shape]
+
+
+def _move_slot_code(typing_context: Any, pool: Any, source: Any, target: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        record, source_index, target_index = arguments
+        for name, column in pool.members:
+            if isinstance(column, types.NestedArray):
+                element = context.get_data_type(column.dtype)
+                start = cgutils.get_record_member(builder, record, pool.offset(name), element)
+                old, new = builder.gep(start, [source_index]), builder.gep(start, [target_index])
+                size = context.get_abi_sizeof(element)
+                cgutils.raw_memmove(builder, new, old, cgutils.intp_t(1), size)
+                cgutils.memset(builder, old, cgutils.intp_t(size), 0)
+
+    return types.void(pool, types.int64, types.int64), generate
+
+
+_move_slot = intrinsic(_move_slot_code)
+
+
+@twin_of(move_slot)
+def _move_slot_bytes(pool: Any, source: int, target: int) -> None:
+    _move_slot(pool, source, target)

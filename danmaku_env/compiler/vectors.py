@@ -13,9 +13,9 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import intrinsic, lower_builtin, models, register_model
+from numba.extending import intrinsic, lower_builtin, models, overload, register_model
 
-from danmaku_env.compiler.jit import compiled
+from danmaku_env.compiler.jit import HELPER_OPTIONS, compiled
 
 LANES = 8
 WORD_SLOTS = 56  # whose masks, side by side, fit a positive int64
@@ -49,6 +49,12 @@ def lesser(a: Any, b: Any) -> Any:
 
 def greater(a: Any, b: Any) -> Any:
     return a if a > b else b
+
+
+@compiled
+def unit(value: Any) -> Any:
+    """Clipped to -1..1. For single numbers too."""
+    return lesser(greater(value, -1.0), 1.0)
 
 
 def _as(context: Any, builder: Any, value: Any, given: Any, wanted: Any) -> Any:
@@ -180,7 +186,31 @@ def _convert(builder: Any, vector: Any, element: Any) -> Any:
     )
 
 
+def _repeated(number: Any, slots: Any) -> Any:
+    """A single number may stand for a column that would hold it in every slot."""
+    vector = _Vector(number)
+    return vector(number, slots), lambda context, builder, _, values: _as(
+        context, builder, values[0], number, vector
+    )
+
+
+def at(column: Any, slots: Any) -> Any:
+    """`column[slots]`, where a single number may stand for the column, as in `load` and `gather`."""
+    return column[slots] if np.ndim(column) else column
+
+
+def _at(column: Any, slots: Any) -> Any:
+    is_number = isinstance(column, types.Number)
+    return (lambda column, slots: column) if is_number else (lambda column, slots: column[slots])
+
+
+overload(at, jit_options=HELPER_OPTIONS, strict=False)(_at)
+
+
 def _load(typing_context: Any, column: Any, first: Any) -> Any:
+    if isinstance(column, types.Number):
+        return _repeated(column, first)
+
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         address, alignment = _address(context, builder, signature, values)
         return builder.load(address, align=alignment)
@@ -213,6 +243,9 @@ def _store(typing_context: Any, column: Any, first: Any, lanes: Any) -> Any:
 
 
 def _gather(typing_context: Any, column: Any, slots: Any) -> Any:
+    if isinstance(column, types.Number):
+        return _repeated(column, slots)
+
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         start = context.make_array(column)(context, builder, values[0]).data
         vector = context.get_value_type(signature.return_type)(ir.Undefined)

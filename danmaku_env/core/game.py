@@ -1,9 +1,10 @@
 """A batch of matches, played a frame at a time by key words alone."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from danmaku_env.core.errors import DanmakuError, check_integer
 from danmaku_env.core.keys import BUILT_IN, KEY_WORDS
 from danmaku_env.core.streams import MAX_SEED
 from danmaku_env.version import __version__
+
+Indices: TypeAlias = int | Sequence[int] | Ints | slice | None  # None stands for all
 
 
 class Outcome(IntEnum):
@@ -29,11 +32,18 @@ class Outcome(IntEnum):
 
 @dataclass(frozen=True)
 class Snapshot:
-    """Every match of a game at one moment. It is good for one installed version and one configuration."""
+    """Some matches of a game as they stood. It is good for one installed version and one configuration."""
 
     version: str
-    configuration: tuple[str, int, dict[str, Any]]
-    state: bytes = field(repr=False)
+    configuration: tuple[str, dict[str, Any]]
+    states: tuple[Any, ...] = field(repr=False)  # by match
+
+    def __len__(self) -> int:
+        return len(self.states)
+
+    def __getitem__(self, indices: Indices) -> "Snapshot":
+        chosen = check_indices("indices", indices, len(self)).tolist()
+        return Snapshot(self.version, self.configuration, tuple(self.states[index] for index in chosen))
 
 
 def check_version(what: str, version: str) -> None:
@@ -48,6 +58,25 @@ def _check_array(what: str, values: Any, shape: tuple[int, ...], low: int, high:
     if array.size and (array.dtype.kind not in "iu" or array.min() < low or array.max() > high):
         raise DanmakuError(f"{what} must be whole numbers from {low} to {high:,}")
     return array.astype(np.int64, order="C")
+
+
+def check_indices(what: str, indices: Indices, count: int) -> Ints:
+    if indices is None or isinstance(indices, slice):
+        return np.arange(*(indices or slice(None)).indices(count))
+    try:
+        array = np.atleast_1d(indices)
+    except ValueError as error:
+        raise DanmakuError(f"{what} must be a flat list of whole numbers") from error
+    return _check_array(what, array, (array.size,), 0, count - 1)
+
+
+def pair_up(sources: Ints, targets: Ints) -> Ints:
+    """A source for each target. A single source stands for all."""
+    if len(sources) not in (1, len(targets)):
+        raise DanmakuError(f"{len(sources):,} matches cannot be copied to {len(targets):,}")
+    if len(targets) > 1 and (uses := np.bincount(targets)).max() > 1:
+        raise DanmakuError(f"index {uses.argmax()} is named twice as a target")
+    return sources if len(sources) == len(targets) else sources.repeat(len(targets))
 
 
 class Game(ABC):
@@ -99,28 +128,46 @@ class Game(ABC):
         """32 bits over what is on screen, independent of how the state is laid out."""
 
     @abstractmethod
-    def _dump(self) -> bytes: ...
+    def _dump(self, matches: Ints) -> tuple[Any, ...]:
+        """A value for each match that holds all of it, and that later play leaves alone."""
 
     @abstractmethod
-    def _load(self, state: bytes) -> None: ...
+    def _load(self, matches: Ints, states: Sequence[Any]) -> None: ...
 
     @property
     def playing(self) -> Bools:
         playing: Bools = self.outcomes() == Outcome.PLAYING.value
         return playing
 
-    def snapshot(self) -> Snapshot:
-        return Snapshot(__version__, (self.name, self.num_matches, self.settings()), self._dump())
+    def snapshot(self, indices: Indices = None) -> Snapshot:
+        matches = check_indices("indices", indices, self.num_matches)
+        return Snapshot(__version__, (self.name, self.settings()), self._dump(matches))
 
-    def restore(self, snapshot: Snapshot) -> None:
+    def restore(self, snapshot: Snapshot, indices: Indices = None) -> None:
+        """Put a snapshot's matches at these indices, in order. A snapshot of one match may go to many."""
         if not isinstance(snapshot, Snapshot):
             raise DanmakuError(
                 f"restore() needs a snapshot from this game's snapshot(), not {type(snapshot).__name__}"
             )
         check_version("snapshot", snapshot.version)
-        if snapshot.configuration != (self.name, self.num_matches, self.settings()):
-            raise DanmakuError("this snapshot is of another game, batch size or configuration")
-        self._load(snapshot.state)
+        if snapshot.configuration != (self.name, self.settings()):
+            raise DanmakuError("this snapshot is of another game or configuration")
+        if indices is None and len(snapshot) != self.num_matches:
+            raise DanmakuError(
+                f"this snapshot's batch size is {len(snapshot):,}, not {self.num_matches:,}; "
+                "give restore() the indices to put it at"
+            )
+        targets = check_indices("indices", indices, self.num_matches)
+        sources = pair_up(np.arange(len(snapshot)), targets)
+        self._load(targets, [snapshot.states[source] for source in sources.tolist()])
+
+    def clone(self, sources: Indices, targets: Indices) -> None:
+        """Each target becomes what its source was before this call. A single source stands for all."""
+        targets = check_indices("targets", targets, self.num_matches)
+        self._copy(pair_up(check_indices("sources", sources, self.num_matches), targets), targets)
+
+    def _copy(self, sources: Ints, targets: Ints) -> None:
+        self._load(targets, self._dump(sources))
 
     def _check_seat(self, seat: int) -> int:
         return seat if seat == 0 else check_integer("the seat", seat, 0, len(self.seats) - 1)

@@ -2,6 +2,7 @@
 
 import functools
 import zlib
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -38,8 +39,7 @@ class PursuitGame(Game):
 
     def reset(self, matches: Ints, seeds: Ints) -> None:
         matches, seeds = self._check_reset(matches, seeds)
-        if self.batch.rules[0].carves_maze:  # views share the walls that they were made with
-            self.batch = self.batch._replace(walls=self.batch.walls.copy())
+        self._own_walls()
         start_matches(self.batch, self._scratches[0], matches, seeds)
 
     def advance(self, keys: Ints) -> None:
@@ -90,15 +90,25 @@ class PursuitGame(Game):
         of_walls = zlib.crc32(self.batch.walls[match].tobytes())
         return zlib.crc32(np.concatenate(columns).astype("<i8").tobytes(), of_walls)
 
-    def _dump(self) -> bytes:
-        return b"".join(array.tobytes() for array in (self.batch.matches, self.batch.units, self.batch.walls))
+    def _dump(self, matches: Ints) -> tuple[bytes, ...]:
+        return tuple(map(bytes, np.hstack([rows[matches] for rows in self._bytes_by_match()])))
 
-    def _load(self, state: bytes) -> None:
-        self.batch = batch = self.batch._replace(walls=np.empty_like(self.batch.walls))
-        offset = 0
-        for array in (batch.matches, batch.units, batch.walls):
-            array.reshape(-1).view(np.uint8)[:] = np.frombuffer(state, np.uint8, array.nbytes, offset)
-            offset += array.nbytes
+    def _load(self, matches: Ints, states: Sequence[bytes]) -> None:
+        self._own_walls()
+        parts = self._bytes_by_match()
+        edges = np.cumsum([rows.shape[1] for rows in parts])
+        stored = np.frombuffer(b"".join(states), np.uint8).reshape(-1, edges[-1])
+        for rows, part in zip(parts, np.hsplit(stored, edges[:-1]), strict=True):
+            rows[matches] = part
+
+    def _bytes_by_match(self) -> list[Array]:
+        arrays = (self.batch.matches, self.batch.units, self.batch.walls)
+        return [array.reshape(self.num_matches, -1).view(np.uint8) for array in arrays]
+
+    def _own_walls(self) -> None:
+        """Before they may change, since views share the walls that they were made with."""
+        if self.batch.rules[0].carves_maze:
+            self.batch = self.batch._replace(walls=self.batch.walls.copy())
 
     def __setstate__(self, state: tuple[str, dict[str, Any]]) -> None:
         super().__setstate__(state)

@@ -16,7 +16,7 @@ def check_self_contained(game: str, settings: dict[str, Any]) -> None:
 
 
 def _is_pattern_set(game: GameDescription, value: str) -> bool:
-    from danmaku_env.shooter.patterns.toml_format import BUILT_IN_SETS
+    from danmaku_env.duel.patterns.toml_format import BUILT_IN_SETS
 
     return value in BUILT_IN_SETS and not game.has_levels  # levels are generated, so there are no sets
 

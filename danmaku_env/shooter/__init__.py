@@ -1,1 +1,1 @@
-"""The bullet-and-charge shooter: Survival and Versus."""
+"""What Survival, Versus and Barrage share: the player, its keys, observations, views and the batch."""

@@ -21,9 +21,9 @@ def key_word(code: Any, player: Any) -> Any:
     """
     fire = code // KEY_WORDS
     charges = fire == Fire.CHARGE.value
-    taps = ((fire == Fire.TAP.value) | (charges & (player.gauge < _C2))) & (player.keys & SHOT == 0)
+    taps = ((fire == Fire.TAP.value) | (charges & (player.gauge < _C2))) & (player.sent_keys & SHOT == 0)
     holds = charges & (player.gauge >= _C2) & (player.charge < _C2)
-    bombs = (fire == Fire.BOMB.value) & (player.keys & BOMB == 0)
+    bombs = (fire == Fire.BOMB.value) & (player.sent_keys & BOMB == 0)
     return code % KEY_WORDS + SHOT * (taps | holds) + BOMB * bombs
 
 

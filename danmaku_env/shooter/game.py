@@ -2,29 +2,27 @@
 
 import functools
 import zlib
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
 
 import numpy as np
 
 from danmaku_env.compiler.jit import entry_point
 from danmaku_env.compiler.records import dtype_of, new_records
-from danmaku_env.core.arrays import Array, Bools, Ints
+from danmaku_env.core.arrays import Array, Bools, Ints, Observation
 from danmaku_env.core.batch import check_batch_size, run_in_slices
+from danmaku_env.core.copying import copy_records, pack, unpack
+from danmaku_env.core.errors import check_name
 from danmaku_env.core.game import Game, Outcome
 from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.lineup import seat_seeds
-from danmaku_env.shooter import kernel
-from danmaku_env.shooter.keywords import Setup
 from danmaku_env.shooter.kinds import FRAMES_PER_SECOND, ItemKind, ParcelKind
+from danmaku_env.shooter.limits import NO_LIMITS, Limits
 from danmaku_env.shooter.observe.screen import Group, gather_objects, gather_players
-from danmaku_env.shooter.observe.types import thread_scratch
-from danmaku_env.shooter.rewards import Report
-from danmaku_env.shooter.state.copying import copy_matches
-from danmaku_env.shooter.state.records import Match
-from danmaku_env.shooter.state.rulebook import Rules
+from danmaku_env.shooter.observe.types import Observer, observers_under, thread_scratch
+from danmaku_env.shooter.state import CHARACTER_TRAITS
+from danmaku_env.shooter.stepping import NO_SEED, Step, play_and_observe
 from danmaku_env.shooter.view import ShooterView
-
-MATCH_BYTES = dtype_of(Match).itemsize
 
 # Stored recordings depend on these lists.
 _CHECKED_PLAYER = ("x", "y", "life", "gauge", "charge", "combo", "spell_points", "rank", "round_wins")
@@ -32,69 +30,148 @@ _CHECKED_OBJECT = ("x", "y", "width", "height", "radius", "angle", "kind")
 _CHECKED_GROUPS = (Group.BULLETS, Group.ENEMIES, Group.EX_ATTACKS, Group.ITEMS, Group.SHOTS, Group.BLASTS)
 
 
+class Setup(Protocol):
+    """The checked keywords of a shooter game."""
+
+    @property
+    def game(self) -> str: ...
+
+    @property
+    def difficulty(self) -> str: ...
+
+    def as_keywords(self) -> dict[str, Any]: ...
+
+    def fill_rules(self, rules: Any) -> None: ...
+
+
 class ShooterGame(Game):
-    """Survival or Versus. Another game has records with the same names in them, and its own entry points."""
+    """A game names its records, which extend those of `state` and `rewards`, and its entry point."""
 
     rules_version = 0
     frames_per_second = FRAMES_PER_SECOND
-    match_record: Any = Match
-    report_record: Any = Report
-    start_kernel: entry_point[..., None] = kernel.start
-    play_kernel: entry_point[..., None] = kernel.play
-    kernel_data: tuple[Any, ...] = ()  # further arguments of both
-    _saved: Any = None
+    match_record: Any
+    rules_record: Any
+    report_record: Any
+    kernel: entry_point[..., None]
+    tables: tuple[Any, ...] = ()  # what its rules take besides the match and Rules
 
-    def __init__(self, setup: Setup, num_matches: int, threads: int = 1) -> None:
-        self.name = setup.game
-        self.setup = setup
-        self.threads = threads
+    def __init__(self, setup: Setup, num_matches: int, threads: int = 1, limits: Limits = NO_LIMITS) -> None:
+        self.name, self.setup, self.threads, self.limits = setup.game, setup, threads, limits
         self.num_matches = check_batch_size(num_matches, dtype_of(self.match_record).itemsize)
-        self.rules = setup.build_rules()
-        self.seats = ("player_0", "player_1")[: self.rules[0].seats]
+        self.rules = new_records(self.rules_record, 1)
+        rules = self.rules[0]
+        rules.characters[:] = list(CHARACTER_TRAITS.values())
+        rules.action_delay, rules.action_hold = limits.action_delay, limits.action_hold
+        setup.fill_rules(rules)
+        self.seats = ("player_0", "player_1")[: rules.seats]
+        self.revision = 0
+        self._allocate()
+
+    def _allocate(self) -> None:
+        """All that a pickle leaves out."""
         self.matches = new_records(self.match_record, self.num_matches)
-        self.moment = 0
-        self._fields = self.matches["fields"].shape[1]
+        self._everyone = np.arange(self.num_matches)
+        self._seeds = np.full(self.matches["fields"].shape, NO_SEED)
+        self._codes = np.full((self.num_matches, 2), BUILT_IN)
+        self._no_reports = new_records(self.report_record, (self.num_matches, 0))
+        self._calls: dict[Observer | None, Callable[..., None]] = {}
 
     def settings(self) -> dict[str, Any]:
-        return self.setup.as_keywords()
+        return self.setup.as_keywords() | self.limits.as_keywords()
 
     def reset(self, matches: Ints, seeds: Ints) -> None:
-        matches, seeds = self._check_reset(matches, seeds)
-        self.moment += 1
-        by_field = np.array([seat_seeds(seeds, field) for field in range(self._fields)]).T.copy()
-        self.start_kernel.call(self.matches, self.rules, matches, by_field, *self.kernel_data)
+        self.restart(*self._check_reset(matches, seeds), self._no_reports)
 
     def advance(self, keys: Ints) -> None:
-        codes = np.full((self.num_matches, 2), BUILT_IN)
-        codes[:, : len(self.seats)] = self._check_keys(keys)
-        self.play_frame(codes, True, np.empty((self.num_matches, 0), dtype_of(self.report_record)))
+        self._codes[:, : len(self.seats)] = self._check_keys(keys)
+        self.play(self._codes, 1, self._no_reports)
 
-    def play_frame(self, codes: Ints, new_step: bool, reports: Any) -> None:
-        def play_part(thread: int, part: slice) -> None:
-            self.play(self.matches[part], codes[part], 1, new_step, reports[part])
+    def observer(self, obs_type: object) -> Observer:
+        observers = observers_under(self.limits)
+        return observers[check_name("obs_type", obs_type, observers)]
 
-        run_in_slices(play_part, self.num_matches, self.threads)
+    def play(
+        self,
+        codes: Ints,
+        frames: int,
+        reports: Any,
+        observer: Observer | None = None,
+        restart: tuple[Ints, Ints] | None = None,
+        new_step: bool = True,
+    ) -> Any:
+        """Play every match, but start anew those of `restart`, with its seeds. Nothing is checked.
 
-    def play(self, matches: Any, codes: Ints, frames: int, new_step: bool, reports: Any) -> None:
-        """`play_batch` on a slice of this game's matches. Nothing is checked."""
-        self.moment += 1
-        self.play_kernel.call(
-            matches, self.rules, thread_scratch.value, codes, frames, new_step, reports, *self.kernel_data
-        )
+        `Step` describes the arguments. Gives the observer's observations, with a row for each report.
+        """
+        if restart is not None:
+            self._prepare(*restart)
+        out = None if observer is None else observer.empty(reports.size)
+        orders = (codes, frames, new_step, reports)
+        if self.threads == 1:
+            self._run(self._everyone, orders, observer, out)
+        else:
+            run_in_slices(
+                lambda _, part: self._run(self._everyone[part], orders, observer, out),
+                self.num_matches,
+                self.threads,
+            )
+        return out
 
-    def save(self) -> None:
-        """Keep the matches as they are now, for `revert`. It is far cheaper than a snapshot."""
-        if self._saved is None:
-            self._saved = new_records(self.match_record, self.num_matches)
-        copy_matches(self._saved, self.matches)
+    def restart(
+        self, matches: Ints, seeds: Ints, reports: Any, observer: Observer | None = None, out: Any = None
+    ) -> Any:
+        """Start these matches anew, and write only their reports and rows of `out`. Nothing is checked."""
+        matches = np.ascontiguousarray(matches, np.int64)
+        self._prepare(matches, seeds)
+        if observer is not None and out is None:
+            out = observer.empty(reports.size)
+        self._run(matches, (self._codes, 0, True, reports), observer, out)
+        return out
 
-    def revert(self) -> None:
-        self.moment += 1
-        copy_matches(self.matches, self._saved)
+    def _prepare(self, matches: Ints, seeds: Ints) -> None:
+        """Every reset comes through here, just before the compiled call that carries it out."""
+        for field in range(self._seeds.shape[1]):
+            self._seeds[matches, field] = seat_seeds(seeds, field)
+
+    def _run(
+        self, chosen: Ints, orders: tuple[Ints, int, bool, Any], observer: Observer | None, out: Any
+    ) -> None:
+        self.revision += 1
+        step = Step(self.matches, self.rules, thread_scratch.value, chosen, self._seeds, *orders)
+        if observer is None:
+            arguments: tuple[Any, ...] = (step, 0, len(chosen), self.tables)
+        else:
+            arguments = (step, self.tables, observer.memory.value, observer.arrays(out))
+        if observer not in self._calls:
+            call, play = self.kernel.specialised(step, 0, 0, self.tables)
+            if observer is not None:
+                _, fill = observer.kernel.specialised(
+                    self.matches, self.rules, 0, 0, arguments[2], *arguments[3]
+                )
+                call = functools.partial(play_and_observe.specialised(play, fill, *arguments)[0], play, fill)
+            self._calls[observer] = call
+        self._calls[observer](*arguments)
+
+    def observe(self, observer: Observer, seat: int = 0, matches: Ints | None = None) -> Observation:
+        """The rows of these matches, or of all."""
+        out = observer.empty(self.num_matches if matches is None else len(matches))
+        arrays = observer.arrays(out)
+
+        def fill(first_row: int, part: slice) -> None:
+            observer.kernel.call(
+                self.matches[part], self.rules, seat, first_row, observer.memory.value, *arrays
+            )
+
+        if matches is None:
+            run_in_slices(lambda _, part: fill(part.start or 0, part), self.num_matches, self.threads)
+        else:
+            for row, match in enumerate(matches.tolist()):
+                fill(row, slice(match, match + 1))
+        return out
 
     def field_of(self, seat: int) -> tuple[Any, int]:
         """The matches that hold a seat's field, and its index there. A field that the game lacks is empty."""
-        if seat < self._fields:
+        if seat < self._seeds.shape[1]:
             return self.matches, seat
         return _blank(self.match_record, self.num_matches), 0
 
@@ -103,7 +180,7 @@ class ShooterGame(Game):
 
     @property
     def applied_keys(self) -> Ints:
-        return np.array(self.matches["fields"]["player"]["keys"][:, : len(self.seats)])
+        return np.array(self.matches["fields"]["player"]["sent_keys"][:, : len(self.seats)])
 
     @property
     def seeds(self) -> Ints:
@@ -141,26 +218,28 @@ class ShooterGame(Game):
                 )
         return checksum
 
-    def _dump(self) -> bytes:
-        state: bytes = self.matches.view(np.uint8).tobytes()
-        return state
+    def _dump(self, matches: Ints) -> tuple[Any, ...]:
+        return pack(self.matches, matches)
 
-    def _load(self, state: bytes) -> None:
-        self.moment += 1
-        self.matches.view(np.uint8)[:] = np.frombuffer(state, dtype=np.uint8)
+    def _load(self, matches: Ints, states: Sequence[Any]) -> None:
+        self.revision += 1
+        unpack(self.matches, matches, states)
+
+    def _copy(self, sources: Ints, targets: Ints) -> None:
+        self.revision += 1
+        copy_records(self.matches, sources, targets)
 
     def __getstate__(self) -> tuple[str, dict[str, Any]]:
         # As bytes, because NumPy leaves garbage in a copied record's padding, and unpickles a slower dtype.
         version, state = super().__getstate__()
-        return version, state | {"_saved": None} | {
-            name: state[name].view(np.uint8) for name in ("matches", "rules")
-        }
+        stored = {"matches": pack(self.matches, self._everyone), "rules": self.rules.view(np.uint8)}
+        return version, state | stored | {"_calls": {}, "_no_reports": None}
 
     def __setstate__(self, state: tuple[str, dict[str, Any]]) -> None:
         super().__setstate__(state)
-        stored, self.matches = self.matches, new_records(self.match_record, self.num_matches)
-        self.matches.view(np.uint8)[:] = stored
-        self.rules = np.array(self.rules).view(dtype_of(Rules))
+        stored, self.rules = self.matches, np.array(self.rules).view(dtype_of(self.rules_record))
+        self._allocate()
+        unpack(self.matches, self._everyone, stored)
 
 
 @functools.lru_cache(maxsize=8)

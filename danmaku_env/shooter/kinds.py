@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+from danmaku_env.compiler.jit import compiled
+
 FRAMES_PER_SECOND = 60
 
 # A field is x -144..144 and y 0..448, with y downward.
@@ -14,6 +16,8 @@ START_Y = 384.0
 
 GAUGE_PER_LEVEL = 100.0
 FULL_GAUGE = 400.0
+BOMB_GAUGE = 2 * GAUGE_PER_LEVEL
+BOSS_SPELL_POINTS = (100_000, 300_000, 500_000)  # each sends a boss
 MAX_LEVEL = 16  # of a pattern
 
 DIFFICULTIES = ("easy", "normal", "hard", "lunatic")
@@ -46,6 +50,11 @@ class EnemyKind(IntEnum):
     ACTIVE_SPIRIT = 2
     BOSS = 3
     VISITOR = 4
+
+
+@compiled
+def is_spirit(kind: int) -> bool:
+    return (kind == EnemyKind.SPIRIT.value) | (kind == EnemyKind.ACTIVE_SPIRIT.value)
 
 
 class ItemKind(IntEnum):

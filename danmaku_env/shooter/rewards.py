@@ -1,17 +1,14 @@
 """What a step earned, term by term."""
 
-from typing import Any
-
 from danmaku_env.compiler.jit import compiled
 from danmaku_env.compiler.records import Record
-from danmaku_env.shooter.state.pools import other_field
-from danmaku_env.shooter.state.records import Field, Match
-from danmaku_env.shooter.state.rulebook import Rules
+from danmaku_env.shooter.state import Field, Match, Rules, other_field
 
 
 class Report(Record):
     reward: float
     outcome: int
+    seed: int
     frames: int
     life: int
     bullets: int
@@ -35,11 +32,11 @@ def begin_step(match: Match, field: Field) -> None:
 
 
 @compiled
-def write_report(report: Report, match: Any, rules: Rules, seat: int) -> None:
+def write_report(report: Report, match: Match, rules: Rules, seat: int) -> None:
     """Report on the frames since `begin_step`."""
     own, other, weights = match.fields[seat], other_field(match, seat), rules.weights
     report.outcome, report.frames, report.life = own.outcome, match.frame, own.player.life
-    report.bullets = own.bullets.count + own.lasers.count
+    report.seed, report.bullets = match.seed, own.bullets.count
     rounds = (own.tally.round_wins - own.mark.round_wins) - (other.tally.round_wins - other.mark.round_wins)
     gauge = (own.tally.gauge_earned - own.mark.gauge_earned) - (own.tally.gauge_spent - own.mark.gauge_spent)
     # Adding 0 turns the -0.0 of a negative weight into 0.0.

@@ -1,74 +1,94 @@
-"""The loops that start and step a batch of any shooter game. A game's entry points pass in its own rules.
+"""The one compiled call of a step: it plays each match, and observes it while it is in the cache.
 
-`data` is a tuple of whatever else those functions take, after their usual arguments.
+It reaches the game's and the observation's entry points by address, so each of them is compiled only once.
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
-from danmaku_env.compiler.jit import compiled
+from danmaku_env.compiler.jit import call_at, compiled, entry_point
+from danmaku_env.compiler.memory import fetch_front
+from danmaku_env.compiler.records import Rows
 from danmaku_env.core.arrays import Ints
 from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.streams import uniform
 from danmaku_env.shooter.controls import key_word
+from danmaku_env.shooter.cpu import cpu_keys, seed_cpu
+from danmaku_env.shooter.limits import send_keys
 from danmaku_env.shooter.observe.clearance import Scratch
-from danmaku_env.shooter.opponents.cpu import cpu_keys, wake
 from danmaku_env.shooter.rewards import begin_step
-from danmaku_env.shooter.state.records import Field
-from danmaku_env.shooter.state.rulebook import Rules
+from danmaku_env.shooter.state import Field, Rules, Squares
+
+NO_SEED = -1
+
+
+class Step(NamedTuple):
+    matches: Any
+    rulebook: Any  # one Rules record
+    scratches: Rows[Scratch]  # this thread's
+    chosen: Ints  # the matches to play
+    seeds: Ints  # matches by fields. One that has seeds starts anew in place of playing, and uses them up.
+    codes: Ints  # matches by two seats: an action code, or BUILT_IN
+    frames: int
+    is_new: bool  # rewards count from the last step that was
+    reports: Any  # matches by seats, for as many seats as want them, which may be none
+
+
+@entry_point
+def play_and_observe(play: Any, fill: Any, step: Step, tables: Any, memory: Any, out: Any) -> None:
+    """The arrays of `out` have a row for each report."""
+    seats = step.reports.shape[1]
+    for position in range(len(step.chosen)):
+        call_at(play, (step, position, position + 1, tables))
+        index = step.chosen[position]
+        for seat in range(seats):
+            call_at(
+                fill,
+                (step.matches[index : index + 1], step.rulebook, seat, index * seats + seat, memory, *out),
+            )
 
 
 @compiled
-def start_batch(
-    start_match: Callable[..., None], data: Any, matches: Any, rules: Rules, chosen: Ints, seeds: Ints
+def play_match(
+    start_match: Callable[..., None], step_match: Callable[..., None], step: Step, index: int, tables: Any
 ) -> None:
-    """`seeds` has a row for each chosen match, with each field's seed. The first is also the match's."""
-    for index in range(len(chosen)):
-        match = matches[chosen[index]]
-        start_match(match, rules, seeds[index, 0], *data)
+    """A game's entry point passes in its own rules, and in `tables` whatever else they take."""
+    match, rules, scratch = step.matches[index], step.rulebook[0], step.scratches[0]
+    starts = step.seeds[index, 0] != NO_SEED
+    if starts:
+        start_match(match, rules, step.seeds[index, 0], *tables)
         for seat in range(len(match.fields)):
-            wake(match.fields[seat].mind, seeds[index, seat])
-
-
-@compiled
-def play_batch(
-    step_match: Callable[..., None],
-    write_report: Callable[..., None],
-    prefetch_next: Callable[..., None],
-    data: Any,
-    matches: Any,
-    rules: Rules,
-    scratch: Scratch,
-    codes: Ints,
-    frames: int,
-    new_step: bool,
-    reports: Any,
-) -> None:
-    """Play `frames` frames on each seat's action code, then report, in as many matches as have `codes`.
-
-    `reports` is matches by seats, for as many seats as want them, which may be none.
-    Rewards count from the last call that began a `new_step`.
-    """
-    for index in range(len(codes)):
-        match = matches[index]
-        prefetch_next(matches, index, rules.seats)
-        if new_step:
-            for seat in range(len(match.fields)):
-                begin_step(match, match.fields[seat])
-        for _ in range(frames):
-            if not match.playing:
-                break
-            first = _keys(match.fields[0], rules, 0, codes[index, 0], scratch)
-            second = _keys(match.fields[-1], rules, 1, codes[index, 1], scratch) if rules.seats == 2 else 0
-            step_match(match, rules, (first, second), *data)
-        for seat in range(reports.shape[1]):
-            write_report(reports[index, seat], match, rules, seat)
+            seed_cpu(match.fields[seat].cpu_state, step.seeds[index, seat])
+        step.seeds[index, 0] = NO_SEED
+    if step.is_new:
+        for seat in range(len(match.fields)):
+            begin_step(match, match.fields[seat])
+    for _ in range(0 if starts else step.frames):
+        if not match.playing:
+            break
+        first = _keys(match.fields[0], rules, 0, step.codes[index, 0], scratch)
+        second = _keys(match.fields[-1], rules, 1, step.codes[index, 1], scratch) if rules.seats == 2 else 0
+        step_match(match, rules, (first, second), *tables)
 
 
 @compiled
 def _keys(field: Field, rules: Rules, seat: int, code: int, scratch: Scratch) -> int:
     if code == BUILT_IN:
-        return cpu_keys(field.mind, field, rules, scratch)
-    if seat < rules.sticky_seats and uniform(field.sticky_luck, 0.0, 1.0) < rules.repeat_probability:
-        return field.player.keys
-    return int(key_word(code, field.player))
+        keys = cpu_keys(field.cpu_state, field, rules, scratch)
+    elif seat < rules.sticky_seats and uniform(field.sticky_rng, 0.0, 1.0) < rules.repeat_probability:
+        keys = field.player.sent_keys
+    else:
+        keys = int(key_word(code, field.player))
+    return send_keys(field, rules, keys)
+
+
+@compiled
+def later_match(step: Step, position: int) -> Any:
+    """For prefetching. A batch outgrows the nearest caches, and no processor foresees a match's pools."""
+    return step.matches[step.chosen[min(position, len(step.chosen) - 1)]]
+
+
+@compiled
+def fetch_motion(pool: Squares) -> None:
+    for column in (pool.x, pool.y, pool.vx, pool.vy):
+        fetch_front(column, pool.count)

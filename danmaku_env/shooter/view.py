@@ -6,11 +6,10 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from danmaku_env.core.arrays import Array, Bools, Ints, Observation
+from danmaku_env.core.arrays import Array, Bools, Ints, KeyWords, Observation
 from danmaku_env.core.errors import DanmakuError
-from danmaku_env.shooter.keywords import Setup
 from danmaku_env.shooter.observe.screen import EVERYWHERE, Group, gather_objects, gather_players
-from danmaku_env.shooter.observe.types import observer_for
+from danmaku_env.shooter.observe.types import Observer
 
 
 class Batch(Protocol):
@@ -18,12 +17,16 @@ class Batch(Protocol):
 
     name: str
     rules: Any
-    moment: int  # changes whenever the matches do, which tells a view that it is out of date
+    revision: int  # changes whenever the matches do, which tells a view that it is out of date
 
     @property
-    def setup(self) -> Setup: ...
+    def setup(self) -> Any: ...
 
     def field_of(self, seat: int) -> tuple[Any, int]: ...
+
+    def observer(self, obs_type: object) -> Observer: ...
+
+    def observe(self, observer: Observer, seat: int = 0) -> Observation: ...
 
 
 class Columns:
@@ -65,7 +68,7 @@ class FieldView:
     def __init__(self, game: Batch, seat: int) -> None:
         self.seat = seat
         self._game = game
-        self._moment = game.moment
+        self._revision = game.revision
 
     @cached_property
     def player(self) -> Columns:
@@ -121,7 +124,7 @@ class FieldView:
 
     @property
     def _field(self) -> tuple[Any, int]:
-        if self._moment != self._game.moment:
+        if self._revision != self._game.revision:
             raise DanmakuError("this view is of an earlier frame; keep its arrays, not the view")
         return self._game.field_of(self.seat)
 
@@ -139,12 +142,12 @@ class ShooterView(FieldView):
 
     @property
     def difficulty(self) -> str:
-        return self._game.setup.difficulty
+        return str(self._game.setup.difficulty)
 
     @cached_property
     def opponent(self) -> FieldView:
         other = FieldView(self._game, 1 - self.seat)
-        other._moment = self._moment
+        other._revision = self._revision
         return other
 
     @cached_property
@@ -163,5 +166,18 @@ class ShooterView(FieldView):
     def rounds_to_win(self) -> int:
         return int(self._game.rules["rounds_to_win"][0])
 
+    @property
+    def action_delay(self) -> int:
+        return int(self._game.rules["action_delay"][0])
+
+    @property
+    def action_hold(self) -> int:
+        return int(self._game.rules["action_hold"][0])
+
+    @cached_property
+    def pending_keys(self) -> KeyWords:
+        """Matches by `action_delay`: the key words that are on their way, the next to take effect first."""
+        return np.array(self._matches["fields"]["pending_keys"][:, self.seat, : self.action_delay])
+
     def observe(self, obs_type: str = "features") -> Observation:
-        return observer_for(obs_type).observe(self._matches, self._game.rules, self.seat)
+        return self._game.observe(self._game.observer(obs_type), self._field[1])

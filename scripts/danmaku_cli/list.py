@@ -11,10 +11,10 @@ def command() -> None:
     from danmaku_agents.evaluation.standard import protocol
     from danmaku_env.barrage.generator.families import FAMILY_SETS
     from danmaku_env.core.actions import ACTION_TYPES
+    from danmaku_env.duel.patterns.toml_format import load_patterns
     from danmaku_env.pursuit.setup import MAPS
     from danmaku_env.shooter.kinds import CHARACTER_NAMES, DIFFICULTIES
     from danmaku_env.shooter.observe.types import OBSERVERS
-    from danmaku_env.shooter.patterns.toml_format import load_patterns
 
     agents = {name: [f"{entry.summary} ({', '.join(entry.classes)})"] for name, entry in BASELINES.items()}
     agents |= {name: [f"a trained policy ({game})"] for name, game in SHIPPED_POLICIES.items()}

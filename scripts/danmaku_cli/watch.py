@@ -80,7 +80,7 @@ def _watch(lineup: Lineup, seed: int, record: Path | None, video: Path | None, h
 
 def _pattern_show(source: str, env: str, level: int | None, rank: float | None) -> "PatternShow":
     from danmaku_env.display.playback.pattern_show import PatternShow
-    from danmaku_env.shooter.patterns.toml_format import load_patterns
+    from danmaku_env.duel.patterns.toml_format import load_patterns
 
     is_folder = Path(source).is_dir() and source not in [each.name for each in load_patterns("all")]
     if is_folder or source.lower().endswith(".xml") or describe(env).has_levels:
@@ -89,7 +89,7 @@ def _pattern_show(source: str, env: str, level: int | None, rank: float | None) 
         if level is not None:
             raise DanmakuError("a BulletML pattern has no --level; give its --rank, from 0 to 1")
         return PatternShow(BulletMLPreview, source, _DEFAULT_RANK if rank is None else rank)
-    from danmaku_env.shooter.preview import PatternPreview
+    from danmaku_env.duel.preview import PatternPreview
 
     if rank is not None:
         raise DanmakuError("--rank is for BulletML, in an .xml file; give this pattern a --level")

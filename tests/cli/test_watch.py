@@ -136,7 +136,7 @@ def test_a_file_that_another_command_will_write_is_refused(command, flag, name, 
 
 
 def test_a_pattern_can_be_tried_without_a_window(capsys):
-    from danmaku_env.shooter.patterns.toml_format import load_patterns
+    from danmaku_env.duel.patterns.toml_format import load_patterns
 
     name = load_patterns("train")[0].name
     assert run(["watch", "--pattern", name, "--level", "3", "--headless"]) == 0

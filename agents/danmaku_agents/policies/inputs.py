@@ -13,10 +13,9 @@ from danmaku_agents.shooter.aiming import SHOT_SPEED
 from danmaku_env.core.arrays import Array, Observation, Singles
 from danmaku_env.core.keys import DIRECTIONS, HEADING_X, HEADING_Y, MOVE_KEYS, SLOW
 from danmaku_env.games import GameDescription, describe
-from danmaku_env.shooter.features import CLEARANCE, FEATURE_NAMES
+from danmaku_env.shooter.features import CLEARANCE, FEATURE_NAMES, NEAREST_ENEMIES, SPEED_SCALE
 from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT, PLAYER_MAX_X, PLAYER_MAX_Y, PLAYER_MIN_Y, START_Y
 from danmaku_env.shooter.observe.entities import COLUMNS
-from danmaku_env.shooter.observe.features import NEAREST_ENEMIES, SPEED_SCALE
 from danmaku_env.shooter.observe.images import PIXELS
 
 TURN = 32  # directions are counted in these parts of a turn

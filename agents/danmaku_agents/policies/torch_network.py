@@ -46,7 +46,7 @@ class MoveScorer(nn.Module):
     columns: Tensor  # moves by horizons: where each clearance is in the observation
 
     def __init__(self, context_width: int, width: int) -> None:
-        from danmaku_env.shooter.observe.features import CLEARANCE
+        from danmaku_env.shooter.features import CLEARANCE
 
         super().__init__()
         self.register_buffer(
@@ -75,7 +75,7 @@ class ChargeHabit(nn.Module):
     edges: Tensor
 
     def __init__(self) -> None:
-        from danmaku_env.shooter.observe.features import FEATURE_NAMES
+        from danmaku_env.shooter.features import FEATURE_NAMES
 
         super().__init__()
         self.register_buffer("columns", torch.tensor([FEATURE_NAMES.index(name) for name in _HABIT_FEATURES]))
@@ -97,7 +97,7 @@ class Reflex(nn.Module):
     safe_column: Tensor
 
     def __init__(self, horizons: int) -> None:
-        from danmaku_env.shooter.observe.features import FEATURE_NAMES
+        from danmaku_env.shooter.features import FEATURE_NAMES
 
         super().__init__()
         self.register_buffer("safe_column", torch.tensor([FEATURE_NAMES.index("player.safe")]))

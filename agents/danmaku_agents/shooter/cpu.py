@@ -1,20 +1,27 @@
 """The built-in opponent, as an agent."""
 
+import numpy as np
+
 from danmaku_agents.per_match import cleared, memory_for
 from danmaku_env.compiler.records import new_records
 from danmaku_env.core.arrays import Ints, KeyWords
-from danmaku_env.shooter.opponents.cpu_controller import decide, wake_minds
-from danmaku_env.shooter.state.records import Mind
+from danmaku_env.shooter.cpu import fill_cpu_keys, seed_cpu
+from danmaku_env.shooter.observe.types import thread_scratch
+from danmaku_env.shooter.state import CpuState
 from danmaku_env.shooter.view import ShooterView
 
 
 class Cpu:
     def __init__(self) -> None:
-        self._minds = new_records(Mind, 0)
+        self._states = new_records(CpuState, 0)
 
     def reset(self, matches: Ints, seeds: Ints) -> None:
-        self._minds = cleared(self._minds, matches)
-        wake_minds(self._minds, matches, seeds)
+        self._states = cleared(self._states, matches)
+        for match, seed in zip(matches.tolist(), seeds.tolist(), strict=True):
+            seed_cpu(self._states[match], seed)
 
     def keys(self, view: ShooterView) -> KeyWords:
-        return decide(memory_for(view, self._minds), view)
+        states = memory_for(view, self._states)
+        keys = np.zeros(len(states), dtype=np.uint8)
+        fill_cpu_keys(states, view._matches, view._game.rules, view.seat, thread_scratch.value, keys)
+        return keys

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from danmaku_agents.loading.registry import controller
-from danmaku_env.core.arrays import Bytes, Floats, Ints
+from danmaku_env.core.arrays import Floats, Ints
 from danmaku_env.core.game import Game, Snapshot
 from danmaku_env.core.lineup import Lineup
 from danmaku_env.games import describe, make_game
@@ -23,14 +23,13 @@ _FRAMES_APART = 500
 
 @dataclass(frozen=True)
 class MidGame:
-    states: Bytes  # a row for each match
+    states: Snapshot
     keys: Ints  # frames by matches
 
     def pick(self, game: Game, first: int = 0) -> tuple[Snapshot, Ints]:
         """A snapshot for this game and its keys, going round the states if it has more matches than those."""
         chosen = (first + np.arange(game.num_matches)) % len(self.states)
-        snapshot = dataclasses.replace(game.snapshot(), state=self.states[chosen].tobytes())
-        return snapshot, np.ascontiguousarray(self.keys[:, chosen])
+        return self.states[chosen], np.ascontiguousarray(self.keys[:, chosen])
 
 
 def keywords(name: str) -> dict[str, Any]:
@@ -45,21 +44,21 @@ def mid_game(name: str) -> MidGame:
     lineup = Lineup(game, [controller("attacker" if describe(name).has_weapons else "reflex", name)()])
     lineup.reset(np.arange(_MATCHES), np.arange(_MATCHES))
     _play(lineup, _FIRST_FRAME)
-    states: list[Bytes] = []
+    states: list[Any] = []
     keys: list[Ints] = []
     while len(states) < STATES:
-        start = np.frombuffer(game.snapshot().state, dtype=np.uint8).reshape(_MATCHES, -1)
+        start = game.snapshot()
         pressed, bullets = _play(lineup, FRAMES)
-        states += list(start[bullets >= LEAST_BULLETS])
+        states += start[np.flatnonzero(bullets >= LEAST_BULLETS)].states
         keys += list(pressed.T[bullets >= LEAST_BULLETS])
         _play(lineup, _FRAMES_APART)
-    return MidGame(np.array(states[:STATES]), np.array(keys[:STATES]).T)
+    return MidGame(dataclasses.replace(start, states=tuple(states[:STATES])), np.array(keys[:STATES]).T)
 
 
 def live_bullets(game: Any) -> Ints:
     """Lasers count too."""
     fields = game.matches["fields"][:, 0]
-    counts: Ints = fields["bullets"]["count"] + fields["lasers"]["count"]
+    counts: Ints = fields["bullets"]["count"] + (fields["lasers"]["count"] if game.name != "barrage" else 0)
     return counts
 
 

@@ -33,7 +33,7 @@ def measure(suites: Sequence[str], rounds: int) -> tuple[Table, list[str]]:
     headings += [("times", peer.name) for peer in peers] + [("times one", "thread")]
     rows = [_row(trial, peers, trials) for trial in peers + trials]
     title = f"Median of {rounds} rounds, in each of which every row ran once"
-    sizes = ", ".join(f"{name} {len(make_game(name).snapshot().state):,}" for name in games_of("shooter"))
+    sizes = ", ".join(f"{name} {vars(make_game(name))['matches'].itemsize:,}" for name in games_of("shooter"))
     return Table(title, headings, rows), [f"Bytes in a match: {sizes}.", *notes]
 
 

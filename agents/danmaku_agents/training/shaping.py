@@ -6,8 +6,8 @@ import numpy as np
 
 from danmaku_env.core.arrays import Bools, Singles
 from danmaku_env.core.keys import MOVE_KEYS
+from danmaku_env.shooter.features import CLEARANCE, FEATURE_NAMES
 from danmaku_env.shooter.kinds import FULL_GAUGE, GAUGE_PER_LEVEL, HALF_WIDTH, HEIGHT, START_Y
-from danmaku_env.shooter.observe.features import CLEARANCE, FEATURE_NAMES
 
 _X, _Y, _GAUGE, _SAFE = map(FEATURE_NAMES.index, ("player.x", "player.y", "player.gauge", "player.safe"))
 

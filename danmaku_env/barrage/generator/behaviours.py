@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from danmaku_env.barrage.generator.markup import (
     VANISH,
-    Knob,
     Part,
     absolute,
     accelerate,
     aim,
     change_speed,
     fire,
+    real,
     relative,
     repeat,
     sequence,
@@ -19,7 +19,7 @@ from danmaku_env.barrage.generator.markup import (
     wait,
     whole,
 )
-from danmaku_env.barrage.state import PHRASE_FRAMES
+from danmaku_env.barrage.state import ATTACK_FRAMES
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Behaviour(Part):
 
 
 _DELAY = whole(20, 55)
-_PACE = Knob(0.7, 1.7, 1.5)
+_PACE = real(0.7, 1.7, 1.5)
 
 STRAIGHT = Behaviour()
 BURST = Behaviour(
@@ -36,12 +36,12 @@ BURST = Behaviour(
     + fire(relative("180/{shards}"), "{pace}")
     + repeat("{shards}-1", fire(sequence("360/{shards}"), "{pace}"))
     + VANISH,
-    {"delay": _DELAY, "shards": whole(4, 9), "pace": Knob(0.55, 1.2, 1.4)},
+    {"delay": _DELAY, "shards": whole(4, 9), "pace": real(0.55, 1.2, 1.4)},
     share=0.25,
 )
 FORK = Behaviour(
     wait("{delay}") + fire(aim("-{fork}"), "{pace}") + repeat(2, fire(sequence("{fork}"), "{pace}")) + VANISH,
-    {"delay": _DELAY, "fork": Knob(8, 35), "pace": _PACE},
+    {"delay": _DELAY, "fork": real(8, 35), "pace": _PACE},
     share=0.25,
 )
 CURVE = Behaviour(turn(sequence("{bend}"), "{term}"), {"bend": signed(0.5, 1.6), "term": whole(25, 65)})
@@ -54,22 +54,22 @@ REAIM = Behaviour(
     + wait("{delay}+12")
     + turn(aim("($rand*2-1)*{scatter}"))
     + change_speed("{pace}", 20),
-    {"delay": _DELAY, "scatter": Knob(0, 35), "pace": Knob(1.0, 2.0, 1.5)},
+    {"delay": _DELAY, "scatter": real(0, 35), "pace": real(1.0, 2.0, 1.5)},
     share=0.5,
 )
 SPEED_UP = Behaviour(
     change_speed(0.3, 15) + wait("{delay}") + change_speed("{pace}", "{term}"),
-    {"delay": _DELAY, "pace": Knob(1.8, 3.4, 1.4), "term": whole(30, 110)},
+    {"delay": _DELAY, "pace": real(1.8, 3.4, 1.4), "term": whole(30, 110)},
     share=0.8,
 )
 BRAKE = Behaviour(
     change_speed(relative("{kick}")) + wait(4) + change_speed("{pace}", "{term}"),
-    {"kick": Knob(1.0, 2.5), "pace": Knob(0.45, 1.0, 1.4), "term": whole(20, 50)},
+    {"kick": real(1.0, 2.5), "pace": real(0.45, 1.0, 1.4), "term": whole(20, 50)},
     share=0.8,
 )
 FALL = Behaviour(
     accelerate("{wind}", "{pull}", "{term}"),
-    {"wind": signed(0, 0.5), "pull": Knob(0.8, 1.9, 1.3), "term": whole(50, 100)},
+    {"wind": signed(0, 0.5), "pull": real(0.8, 1.9, 1.3), "term": whole(50, 100)},
     share=0.7,
 )
 TURRET = Behaviour(
@@ -79,7 +79,7 @@ TURRET = Behaviour(
 )
 COMET = Behaviour(
     repeat("{rounds}", wait("{reload}"), *(fire(relative(f"{sign}{{fork}}"), "{pace}") for sign in "+-")),
-    {"rounds": whole(3, 7), "reload": whole(10, 22), "fork": Knob(25, 130), "pace": Knob(0.5, 1.1, 1.4)},
+    {"rounds": whole(3, 7), "reload": whole(10, 22), "fork": real(25, 130), "pace": real(0.5, 1.1, 1.4)},
     share=0.12,
 )
 WEAVE = Behaviour(
@@ -96,20 +96,20 @@ HOME = Behaviour(
 )
 RETURN = Behaviour(
     change_speed(1.5, 10) + wait("{delay}") + change_speed("-{pace}", 60) + turn(relative("{bend}"), 60),
-    {"delay": whole(62, 84), "pace": Knob(0.5, 1.1, 1.4), "bend": signed(10, 50)},
+    {"delay": whole(62, 84), "pace": real(0.5, 1.1, 1.4), "bend": signed(10, 50)},
     share=0.7,
 )
 LAY_MINES = Behaviour(
     repeat(
         "{rounds}", wait("{reload}"), fire(relative("$rand*360"), 0, wait(45) + change_speed("{pace}", 25))
     ),
-    {"pace": Knob(0.6, 1.3, 1.4), "rounds": whole(4, 9), "reload": whole(10, 20)},
+    {"pace": real(0.6, 1.3, 1.4), "rounds": whole(4, 9), "reload": whole(10, 20)},
     share=0.13,
 )
 
 STILL = Part()
-ORBIT = Part(change_speed(0.45) + turn(sequence("{orbit}"), PHRASE_FRAMES), {"orbit": signed(1.8, 3.6)})
+ORBIT = Part(change_speed(0.45) + turn(sequence("{orbit}"), ATTACK_FRAMES), {"orbit": signed(1.8, 3.6)})
 STRAFE = Part(
-    turn(absolute(90)) + change_speed("{stride}") + wait(1) + change_speed("-{stride}", PHRASE_FRAMES),
+    turn(absolute(90)) + change_speed("{stride}") + wait(1) + change_speed("-{stride}", ATTACK_FRAMES),
     {"stride": signed(0.25, 0.45)},
 )

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from danmaku_env.barrage.generator import behaviours as do
 from danmaku_env.barrage.generator import shapes
-from danmaku_env.barrage.generator.markup import Knob, Part
+from danmaku_env.barrage.generator.markup import ParameterRange, Part
 
 Shape = Callable[[str], Part]
 
@@ -21,19 +21,19 @@ def _family(
 
 
 def _variant(shape: Shape, behaviour: do.Behaviour, motion: Part) -> Part:
-    """The behaviour's knobs come first, since a bullet keeps all parameters up to the last that it reads."""
+    """The behaviour's parameters come first, since a bullet keeps all up to the last that it reads."""
     firing = shape(behaviour.commands)
-    knobs = behaviour.knobs | firing.knobs | motion.knobs
+    ranges = behaviour.ranges | firing.ranges | motion.ranges
     if behaviour.share < 1:
         factor = math.sqrt(behaviour.share)
-        count = _scaled(knobs["count"], factor)
-        kept = (count.low + count.high) / (knobs["count"].low + knobs["count"].high)
-        knobs |= {"count": count, "period": _scaled(knobs["period"], kept / behaviour.share)}
-    return Part(motion.commands + firing.commands, knobs)
+        count = _scaled(ranges["count"], factor)
+        kept = (count.low + count.high) / (ranges["count"].low + ranges["count"].high)
+        ranges |= {"count": count, "period": _scaled(ranges["period"], kept / behaviour.share)}
+    return Part(motion.commands + firing.commands, ranges)
 
 
-def _scaled(knob: Knob, factor: float) -> Knob:
-    return dataclasses.replace(knob, low=max(knob.low * factor, 2), high=max(knob.high * factor, 2))
+def _scaled(bounds: ParameterRange, factor: float) -> ParameterRange:
+    return dataclasses.replace(bounds, low=max(bounds.low * factor, 2), high=max(bounds.high * factor, 2))
 
 
 _ROUND = (shapes.ring, shapes.spiral)

@@ -1,4 +1,4 @@
-"""Writing BulletML. A name in braces, such as {count}, is a knob: a number that each level draws anew."""
+"""Writing BulletML. A name in braces, such as {count}, is a parameter, which each level draws anew."""
 
 from dataclasses import dataclass, field
 from typing import TypeAlias
@@ -8,7 +8,7 @@ Typed: TypeAlias = tuple[str, Value]  # a type, and an expression
 
 
 @dataclass(frozen=True)
-class Knob:
+class ParameterRange:
     """Drawn evenly from `low` to `high`, then multiplied by 1 at rank 0 and by `gain` at rank 1."""
 
     low: float
@@ -18,20 +18,24 @@ class Knob:
     signed: bool = False  # negative half of the time
 
 
-def whole(low: float, high: float, gain: float = 1.0) -> Knob:
-    return Knob(low, high, gain, whole=True)
+def real(low: float, high: float, gain: float = 1.0) -> ParameterRange:
+    return ParameterRange(low, high, gain)
 
 
-def signed(low: float, high: float) -> Knob:
-    return Knob(low, high, signed=True)
+def whole(low: float, high: float, gain: float = 1.0) -> ParameterRange:
+    return ParameterRange(low, high, gain, whole=True)
+
+
+def signed(low: float, high: float) -> ParameterRange:
+    return ParameterRange(low, high, signed=True)
 
 
 @dataclass(frozen=True)
 class Part:
-    """Commands, and the knobs in them."""
+    """Commands, and the ranges of the parameters in them."""
 
     commands: str = ""
-    knobs: dict[str, Knob] = field(default_factory=dict)
+    ranges: dict[str, ParameterRange] = field(default_factory=dict)
 
 
 def element(name: str, *content: Value, **attributes: str) -> str:

@@ -5,6 +5,8 @@ from enum import IntEnum
 from typing import Any
 
 from danmaku_env.compiler.jit import compiled, entry_point
+from danmaku_env.compiler.memory import fill
+from danmaku_env.compiler.overriding import overridable
 from danmaku_env.compiler.records import Rows
 from danmaku_env.core.arrays import Bytes
 from danmaku_env.core.keys import SHOT
@@ -15,13 +17,11 @@ from danmaku_env.shooter.kinds import (
     PLAYER_MAX_X,
     PLAYER_MAX_Y,
     PLAYER_MIN_Y,
-    Character,
 )
-from danmaku_env.shooter.observe.raster import Extents, Lens, fill, paint_body, paint_box, paint_squares
-from danmaku_env.shooter.rules.ex_attacks import can_hit
-from danmaku_env.shooter.rules.items import ITEM_SIDE
-from danmaku_env.shooter.state.records import Field, Match
-from danmaku_env.shooter.state.rulebook import Rules
+from danmaku_env.shooter.limits import keys_vector_length, write_keys_vector
+from danmaku_env.shooter.movement import landing_place
+from danmaku_env.shooter.observe.raster import Extents, Lens, paint_box, paint_squares
+from danmaku_env.shooter.state import Field, Match, Rules
 
 PIXELS = 84
 CENTRED_PIXEL = 2.0  # px
@@ -30,8 +30,8 @@ GRID_CELL = 4.0  # px
 GRID_FRAMES = (0.0, 4.0, 12.0)  # ahead, for the three planes of hazards
 STATUS_BARS = 6
 
-_FULL = 255
-_MIST, _SHOTS, _WARNING, _ITEMS, _ENEMIES, _BULLETS, _SAFE_PLAYER = 32, 64, 96, 120, 152, 200, 228
+FULL = 255
+MIST, SHOTS, WARNING, ITEMS, _ENEMIES, _LANDING, _BULLETS, _SAFE_PLAYER = 32, 64, 96, 120, 152, 176, 200, 228
 _OUTSIDE = 48
 _WHOLE_FIELD = (-HALF_WIDTH, 0.0, PIXELS / (2 * HALF_WIDTH), PIXELS / HEIGHT)
 _PLAYER_HALF = 3.0  # px, as `pixels` draws it
@@ -62,6 +62,7 @@ def paint_pixels(
         fill(canvas, 0, canvas.size, 0)
         _paint_scene(canvas, _WHOLE_FIELD, field, _PLAYER_HALF, extents[0])
         _paint_status(canvas, field, rulebook[0])
+        _paint_limits(canvas, canvas, _WHOLE_FIELD, field, rulebook[0], extents[0])
 
 
 @entry_point
@@ -80,6 +81,7 @@ def paint_centred_pixels(
         paint_box(canvas, lens, (0.0, HEIGHT / 2, HALF_WIDTH, HEIGHT / 2), 0)
         _paint_scene(canvas, lens, field, rulebook[0].hit_side / 2, extents[0])
         _paint_status(canvas, field, rulebook[0])
+        _paint_limits(canvas, canvas, lens, field, rulebook[0], extents[0])
 
 
 @entry_point
@@ -91,17 +93,20 @@ def paint_grid(
         lens = _around_player(field, GRID_CELLS, GRID_CELL)
         fill(planes, 0, planes.size, 0)
         for plane in range(len(GRID_FRAMES)):
-            _paint_fire(planes[plane], lens, field, GRID_FRAMES[plane], _FULL, extents[0])
-            paint_squares(planes[plane], lens, field.enemies, GRID_FRAMES[plane], _FULL, extents[0])
-        paint_squares(planes[Plane.ENEMIES.value], lens, field.enemies, 0.0, _FULL, extents[0])
-        _paint_mist(planes[Plane.ITEMS_AND_MIST.value], lens, field, extents[0])
-        _paint_items(planes[Plane.ITEMS_AND_MIST.value], lens, field, _FULL)
+            paint_attacks(field, planes[plane], lens, GRID_FRAMES[plane], FULL, extents[0])
+            paint_squares(planes[plane], lens, field.bullets, GRID_FRAMES[plane], FULL, extents[0])
+            paint_squares(planes[plane], lens, field.enemies, GRID_FRAMES[plane], FULL, extents[0])
+        paint_squares(planes[Plane.ENEMIES.value], lens, field.enemies, 0.0, FULL, extents[0])
+        paint_harmless(field, planes[Plane.ITEMS_AND_MIST.value], lens, True, extents[0])
         room = (0.0, (PLAYER_MIN_Y + PLAYER_MAX_Y) / 2, PLAYER_MAX_X, (PLAYER_MAX_Y - PLAYER_MIN_Y) / 2)
-        paint_box(planes[Plane.REACHABLE.value], lens, room, _FULL)
+        paint_box(planes[Plane.REACHABLE.value], lens, room, FULL)
         status = _status(field, rulebook[0])
         for row in range(GRID_CELLS):
             share = status[row * STATUS_BARS // GRID_CELLS]
             _paint_bar(planes[Plane.STATUS.value], row * GRID_CELLS, GRID_CELLS, share)
+        _paint_limits(
+            planes[Plane.REACHABLE.value], planes[Plane.STATUS.value], lens, field, rulebook[0], extents[0]
+        )
 
 
 @compiled
@@ -113,12 +118,11 @@ def _around_player(field: Field, cells: int, cell: float) -> Lens:
 @compiled
 def _paint_scene(canvas: Bytes, lens: Lens, field: Field, player_half: float, extents: Extents) -> None:
     player = field.player
-    _paint_mist(canvas, lens, field, extents)
-    paint_squares(canvas, lens, field.shots, 0.0, _SHOTS, extents)
-    _paint_items(canvas, lens, field, _ITEMS)
+    paint_harmless(field, canvas, lens, False, extents)
     paint_squares(canvas, lens, field.enemies, 0.0, _ENEMIES, extents)
-    _paint_fire(canvas, lens, field, 0.0, _BULLETS, extents)
-    shade = _SAFE_PLAYER if player.safe_frames > 0 else _FULL
+    paint_attacks(field, canvas, lens, 0.0, _BULLETS, extents)
+    paint_squares(canvas, lens, field.bullets, 0.0, _BULLETS, extents)
+    shade = _SAFE_PLAYER if player.safe_frames > 0 else FULL
     paint_box(canvas, lens, (player.x, player.y, player_half, player_half), shade)
 
 
@@ -132,30 +136,31 @@ def _paint_status(canvas: Bytes, field: Field, rules: Rules) -> None:
         _paint_bar(canvas, (PIXELS - 1 - bar % 2) * PIXELS + bar // 2 * length, length, status[bar])
 
 
-@compiled
-def _paint_fire(canvas: Bytes, lens: Lens, field: Field, frames: float, shade: int, extents: Extents) -> None:
-    """Bullets, lasers and EX attacks. Those that still only warn are dim."""
-    for harmful in (False, True):
-        for i in range(field.lasers.count + field.ex_attacks.count):
-            lasers = field.lasers.count
-            attack = field.lasers.rows[i] if i < lasers else field.ex_attacks.rows[i - lasers]
-            if attack.kind != Character.MIST.value and can_hit(attack) == harmful:
-                paint_body(canvas, lens, attack, frames, shade if harmful else _WARNING, extents)
-    paint_squares(canvas, lens, field.bullets, frames, shade, extents)
+@overridable
+def paint_harmless(field: Field, canvas: Bytes, lens: Lens, in_grid: bool, extents: Extents) -> None:
+    """For a game that has mist, shots or items."""
+
+
+@overridable
+def paint_attacks(
+    field: Field, canvas: Bytes, lens: Lens, frames: float, shade: int, extents: Extents
+) -> None:
+    """For a game's hazards that are not squares."""
 
 
 @compiled
-def _paint_mist(canvas: Bytes, lens: Lens, field: Field, extents: Extents) -> None:
-    for i in range(field.ex_attacks.count):
-        if field.ex_attacks.rows[i].kind == Character.MIST.value:
-            paint_body(canvas, lens, field.ex_attacks.rows[i], 0.0, _MIST, extents)
-
-
-@compiled
-def _paint_items(canvas: Bytes, lens: Lens, field: Field, shade: int) -> None:
-    for i in range(field.items.count):
-        item = field.items.rows[i]
-        paint_box(canvas, lens, (item.x, item.y, ITEM_SIDE / 2, ITEM_SIDE / 2), shade)
+def _paint_limits(
+    marked: Bytes, strip: Bytes, lens: Lens, field: Field, rules: Rules, extents: Extents
+) -> None:
+    """Mark the landing place on one canvas, and put the keys vector into the first cells of another."""
+    if rules.action_delay > 0:
+        x, y = landing_place(field, rules)
+        if x != field.player.x or y != field.player.y:
+            paint_box(marked, lens, (x, y, 0.0, 0.0), _LANDING)
+    values = extents.keys_vector[: keys_vector_length(rules)]
+    write_keys_vector(values, field, rules)
+    for cell in range(len(values)):
+        fill(strip, cell, cell + 1, int((float(values[cell]) + 1.0) * (FULL / 2)))
 
 
 @compiled
@@ -173,4 +178,4 @@ def _status(field: Field, rules: Rules) -> tuple[float, float, float, float, flo
 
 @compiled
 def _paint_bar(canvas: Bytes, start: int, length: int, share: float) -> None:
-    fill(canvas, start, start + min(math.ceil(share * length), length), _FULL)
+    fill(canvas, start, start + min(math.ceil(share * length), length), FULL)

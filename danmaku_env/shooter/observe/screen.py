@@ -6,17 +6,13 @@ from typing import Any
 import numpy as np
 
 from danmaku_env.compiler.jit import compiled, entry_point
+from danmaku_env.compiler.overriding import overridable
 from danmaku_env.compiler.records import Rows, new_records
+from danmaku_env.compiler.vectors import at
 from danmaku_env.core.arrays import Array, Ints
-from danmaku_env.core.shapes import Shape
-from danmaku_env.shooter.kinds import BulletKind
+from danmaku_env.shooter.movement import landing_place
 from danmaku_env.shooter.observe.screen_rows import ObjectRow, PlayerRow
-from danmaku_env.shooter.rules.enemies import full_hit_points
-from danmaku_env.shooter.rules.ex_attacks import can_hit
-from danmaku_env.shooter.rules.items import ITEM_SIDE
-from danmaku_env.shooter.state.pools import other_field
-from danmaku_env.shooter.state.records import Attack, Field, Match
-from danmaku_env.shooter.state.rulebook import Rules
+from danmaku_env.shooter.state import Field, Match, Rules
 
 Sight = tuple[float, float, float, float]  # the player's x and y, then frames and margin
 EVERYWHERE = 1e9  # a margin that leaves nothing out
@@ -59,25 +55,25 @@ def _fill_objects(
 ) -> None:
     """Rows that do not fit are only counted, so a first call with none tells how many to make."""
     seat, group, frames, margin = query
-    hazards = group == Group.HAZARDS.value
     for index in range(len(matches)):
-        field, out, count = matches[index].fields[seat], rows[index], 0
-        sight = (field.player.x, field.player.y, frames, margin)
-        if hazards or group == Group.ENEMIES.value:
-            count = _add_enemies(out, count, field, rulebook[0], sight)
-        if hazards or group == Group.BULLETS.value:
-            count = _add_bullets(out, count, field, sight)
-        if hazards or group == Group.EX_ATTACKS.value:
-            count = _add_ex_attacks(out, count, field, sight, hazards)
-        if group == Group.INCOMING.value:
-            count = _add_parcels(out, other_field(matches[index], seat))
-        elif group >= Group.ITEMS.value:
-            count = _add_own(out, field, group)
-        counts[index] = count
+        player = matches[index].fields[seat].player
+        sight = (player.x, player.y, frames, margin)
+        counts[index] = write_group(matches[index], rulebook[0], seat, group, sight, rows[index])
+
+
+@overridable
+def write_group(match: Match, rules: Rules, seat: int, group: int, sight: Sight, out: Rows[ObjectRow]) -> int:
+    """Gives the number of the group's objects that are in sight."""
+    field, hazards, count = match.fields[seat], group == Group.HAZARDS.value, 0
+    if hazards or group == Group.ENEMIES.value:
+        count = add_squares(out, count, field.enemies, sight)
+    if hazards or group == Group.BULLETS.value:
+        count = add_squares(out, count, field.bullets, sight)
+    return count
 
 
 @compiled
-def _in_sight(sight: Sight, x: float, y: float, vx: float, vy: float, half: float) -> bool:
+def in_sight(sight: Sight, x: float, y: float, vx: float, vy: float, half: float) -> bool:
     """Whether the box that an object sweeps comes within the margin of the player."""
     player_x, player_y, frames, margin = sight
     way_x, way_y = vx * frames * 0.5, vy * frames * 0.5
@@ -86,105 +82,22 @@ def _in_sight(sight: Sight, x: float, y: float, vx: float, vy: float, half: floa
 
 
 @compiled
-def _copy_square(row: ObjectRow, pool: Any, i: int) -> None:
+def copy_square(row: ObjectRow, pool: Any, i: int) -> None:
     row.x, row.y, row.vx, row.vy = pool.x[i], pool.y[i], pool.vx[i], pool.vy[i]
-    row.width = row.height = pool.side[i]
-    row.kind = pool.kind[i]
+    row.width = row.height = at(pool.side, i)
+    row.kind = at(pool.kind, i)
 
 
 @compiled
-def _add_enemies(out: Rows[ObjectRow], count: int, field: Field, rules: Rules, sight: Sight) -> int:
-    pool = field.enemies
+def add_squares(out: Rows[ObjectRow], count: int, pool: Any, sight: Sight) -> int:
+    """Add hazards to the `count` rows that there are. Gives the new count."""
     for i in range(pool.count):
-        seen = _in_sight(sight, pool.x[i], pool.y[i], pool.vx[i], pool.vy[i], pool.side[i] * 0.5)
+        seen = in_sight(sight, pool.x[i], pool.y[i], pool.vx[i], pool.vy[i], at(pool.side, i) * 0.5)
         if count < len(out) and seen:
-            row = out[count]
-            _copy_square(row, pool, i)
-            row.id, row.hittable, row.left = pool.id[i], True, pool.hit_points[i]
-            row.total = full_hit_points(rules, pool.kind[i], pool.grade[i])
-        count += int(seen)
-    return count
-
-
-@compiled
-def _add_bullets(out: Rows[ObjectRow], count: int, field: Field, sight: Sight) -> int:
-    pool = field.bullets
-    for i in range(pool.count):
-        seen = _in_sight(sight, pool.x[i], pool.y[i], pool.vx[i], pool.vy[i], pool.side[i] * 0.5)
-        if count < len(out) and seen:
-            _copy_square(out[count], pool, i)
+            copy_square(out[count], pool, i)
             out[count].id, out[count].hittable = pool.id[i], True
         count += int(seen)
-    for i in range(field.lasers.count):
-        count = _add_attack(out, count, field.lasers.rows[i], BulletKind.LASER.value, sight)
     return count
-
-
-@compiled
-def _add_ex_attacks(out: Rows[ObjectRow], count: int, field: Field, sight: Sight, only_harmful: bool) -> int:
-    for i in range(field.ex_attacks.count):
-        attack = field.ex_attacks.rows[i]
-        if can_hit(attack) or not only_harmful:
-            count = _add_attack(out, count, attack, attack.kind, sight)
-    return count
-
-
-@compiled
-def _add_attack(out: Rows[ObjectRow], count: int, attack: Attack, kind: int, sight: Sight) -> int:
-    half = max(attack.radius, attack.width * 0.5, attack.height * 0.5)
-    laser = attack.shape_kind == Shape.LASER.value
-    if not (laser or _in_sight(sight, attack.x, attack.y, attack.vx, attack.vy, half)):
-        return count
-    if count < len(out):
-        row = out[count]
-        row.x, row.y, row.vx, row.vy = attack.x, attack.y, attack.vx, attack.vy
-        row.width, row.height, row.radius, row.angle = (
-            attack.width,
-            attack.height,
-            attack.radius,
-            attack.angle,
-        )
-        row.shape_kind, row.id, row.kind, row.hittable = attack.shape_kind, attack.id, kind, can_hit(attack)
-        row.left, row.total = max(attack.warning_frames - attack.age, 0), attack.warning_frames
-    return count + 1
-
-
-@compiled
-def _add_parcels(out: Rows[ObjectRow], sender: Field) -> int:
-    for i in range(min(sender.sent.count, len(out))):
-        row, parcel = out[i], sender.sent.rows[i]
-        row.kind, row.x, row.y, row.vx, row.vy = parcel.kind, parcel.x, parcel.y, parcel.from_x, parcel.from_y
-        row.left, row.total = (
-            parcel.arrival_frame - sender.frame,
-            parcel.arrival_frame - parcel.departure_frame,
-        )
-    return sender.sent.count
-
-
-@compiled
-def _add_own(out: Rows[ObjectRow], field: Field, group: int) -> int:
-    """The groups that cannot hurt the player."""
-    if group == Group.ITEMS.value:
-        for i in range(min(field.items.count, len(out))):
-            row, item = out[i], field.items.rows[i]
-            row.id, row.kind, row.x, row.y, row.vy = item.id, item.kind, item.x, item.y, item.vy
-            row.width = row.height = ITEM_SIDE
-        return field.items.count
-    if group == Group.SHOTS.value:
-        for i in range(min(field.shots.count, len(out))):
-            _copy_square(out[i], field.shots, i)
-        return field.shots.count
-    if group == Group.BLASTS.value:
-        for i in range(min(field.blasts.count, len(out))):
-            row, blast = out[i], field.blasts.rows[i]
-            row.shape_kind, row.x, row.y, row.radius = Shape.CIRCLE.value, blast.x, blast.y, blast.radius
-        return field.blasts.count
-    ring = field.ring
-    if ring.frames_left > 0 and len(out) > 0:
-        row = out[0]
-        row.shape_kind, row.x, row.y, row.radius = Shape.CIRCLE.value, ring.x, ring.y, ring.radius
-        row.kind, row.left = ring.kind, ring.frames_left
-    return int(ring.frames_left > 0)
 
 
 @entry_point
@@ -210,3 +123,5 @@ def _copy_player(row: PlayerRow, field: Field, rules: Rules) -> None:
     row.combo, row.spell_points, row.score = player.combo, player.spell_points, field.tally.score
     row.rank, row.card_level, row.boss_level = field.rank, player.card_level, player.boss_level
     row.round_wins = field.tally.round_wins
+    row.sent_keys, row.hold_frames = player.sent_keys, player.hold_frames
+    row.landing_x, row.landing_y = landing_place(field, rules)

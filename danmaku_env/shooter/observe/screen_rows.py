@@ -20,7 +20,7 @@ class PlayerRow(Record):
     x: float
     y: float
     character: int  # a Character
-    keys: int  # the key word of the last frame
+    keys: int  # the key word that was in effect in the last frame
     speed_fast: float  # px a frame
     speed_slow: float
     speed_factor: float  # on both speeds: below 1 inside a mist
@@ -44,3 +44,7 @@ class PlayerRow(Record):
     card_level: int
     boss_level: int
     round_wins: int
+    sent_keys: int  # the last key word that was sent, with its move as `action_hold` left it
+    hold_frames: int  # for how many more frames a move that is sent will be ignored
+    landing_x: float  # where the keys that are on their way will have put the player
+    landing_y: float

@@ -1,5 +1,6 @@
 """The observation types, by name. Each is written by one entry point, straight into its own arrays."""
 
+import functools
 from typing import Any
 
 import numpy as np
@@ -8,12 +9,12 @@ from gymnasium import spaces
 from danmaku_env.compiler.jit import entry_point
 from danmaku_env.compiler.records import new_records
 from danmaku_env.core.arrays import Array, Observation
-from danmaku_env.core.batch import PerThread, run_in_slices
-from danmaku_env.core.errors import check_name
+from danmaku_env.core.batch import PerThread
+from danmaku_env.shooter.features import FEATURE_NAMES, OpponentFeatures, OwnFeatures, fill_features
+from danmaku_env.shooter.limits import NO_LIMITS, Limits, keys_vector_length
 from danmaku_env.shooter.observe import images
 from danmaku_env.shooter.observe.clearance import new_scratch
 from danmaku_env.shooter.observe.entities import COLUMNS, SLOTS, Ranking, fill_entities
-from danmaku_env.shooter.observe.features import FEATURE_NAMES, OpponentFeatures, OwnFeatures, fill_features
 from danmaku_env.shooter.observe.raster import Extents
 
 thread_scratch = PerThread(new_scratch)
@@ -35,16 +36,6 @@ class Observer:
     def arrays(self, out: Any) -> tuple[Array, ...]:
         return (out,)
 
-    def fill(self, matches: Any, rules: Any, seat: int, out: Observation, first_row: int = 0) -> None:
-        self.kernel.call(matches, rules, seat, first_row, self.memory.value, *self.arrays(out))
-
-    def observe(self, matches: Any, rules: Any, seat: int, threads: int = 1) -> Observation:
-        out = self.empty(len(matches))
-        run_in_slices(
-            lambda _, part: self.fill(matches[part], rules, seat, out, part.start or 0), len(matches), threads
-        )
-        return out
-
 
 class _ImageObserver(Observer):
     def space(self) -> spaces.Space[Any]:
@@ -58,7 +49,7 @@ class _ImageObserver(Observer):
 
 
 class _EntitiesObserver(Observer):
-    def __init__(self) -> None:
+    def __init__(self, keys: int) -> None:
         super().__init__(fill_entities, PerThread(lambda: new_records(Ranking, 1)), ())
         self._shapes: dict[str, tuple[int, ...]] = {
             "player": (len(OwnFeatures.__annotations__),),
@@ -66,6 +57,7 @@ class _EntitiesObserver(Observer):
         }
         for name, slots in SLOTS.items():
             self._shapes |= {name: (slots, len(COLUMNS)), f"{name}_mask": (slots,)}
+        self._shapes |= {"keys": (keys,)} if keys else {}
 
     def space(self) -> spaces.Space[Any]:
         return spaces.Dict(
@@ -79,18 +71,23 @@ class _EntitiesObserver(Observer):
         return {name: np.empty((count, *self._shapes[name]), np.float32) for name in sorted(self._shapes)}
 
     def arrays(self, out: dict[str, Array]) -> tuple[Array, ...]:
-        return tuple(map(out.__getitem__, self._shapes))
+        arrays = tuple(map(out.__getitem__, self._shapes))
+        return arrays if "keys" in out else (*arrays, np.empty((len(arrays[0]), 0), np.float32))
 
 
 _GRID, _PICTURE = (len(images.Plane), images.GRID_CELLS, images.GRID_CELLS), (images.PIXELS, images.PIXELS, 1)
-OBSERVERS = {
-    "features": Observer(fill_features, thread_scratch, (len(FEATURE_NAMES),)),
-    "entities": _EntitiesObserver(),
-    "grid": _ImageObserver(images.paint_grid, _thread_extents, _GRID),
-    "pixels": _ImageObserver(images.paint_pixels, _thread_extents, _PICTURE),
-    "centred_pixels": _ImageObserver(images.paint_centred_pixels, _thread_extents, _PICTURE),
-}
 
 
-def observer_for(obs_type: object) -> Observer:
-    return OBSERVERS[check_name("obs_type", obs_type, OBSERVERS)]
+@functools.cache
+def observers_under(limits: Limits) -> dict[str, Observer]:
+    keys = keys_vector_length(limits)
+    return {
+        "features": Observer(fill_features, thread_scratch, (len(FEATURE_NAMES) + keys,)),
+        "entities": _EntitiesObserver(keys),
+        "grid": _ImageObserver(images.paint_grid, _thread_extents, _GRID),
+        "pixels": _ImageObserver(images.paint_pixels, _thread_extents, _PICTURE),
+        "centred_pixels": _ImageObserver(images.paint_centred_pixels, _thread_extents, _PICTURE),
+    }
+
+
+OBSERVERS = observers_under(NO_LIMITS)

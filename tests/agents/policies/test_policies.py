@@ -20,7 +20,7 @@ from danmaku_agents.policies.numpy_network import add_product
 from danmaku_env import DanmakuError, Lineup, make_game
 from danmaku_env.core.keys import BOMB, MOVE_KEYS, SHOT
 from danmaku_env.core.task import rows_of
-from danmaku_env.shooter.observe.features import FEATURE_NAMES
+from danmaku_env.shooter.features import FEATURE_NAMES
 from tests.agents.training.helpers import small_learner
 
 STORED_RUN = Path(__file__).parents[2] / "stored" / "run"

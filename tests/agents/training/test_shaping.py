@@ -4,7 +4,7 @@ import pytest
 
 from danmaku_agents.training.shaping import levels_spent, peril, straying
 from danmaku_env.core.keys import LEFT, UP
-from danmaku_env.shooter.observe.features import CLEARANCE, FEATURE_NAMES
+from danmaku_env.shooter.features import CLEARANCE, FEATURE_NAMES
 
 
 def blank(count):

@@ -44,7 +44,7 @@ def digest():
         (range(len(files)), 50, {"patterns": files}),
     ):
         game = stand(started(list(seeds), True, **keywords), frames)
-        everything.update(game.snapshot().state + game.view().observe().tobytes())
+        everything.update(b"".join(game.snapshot().states) + game.view().observe().tobytes())
     return everything.hexdigest()
 
 

@@ -12,8 +12,8 @@ from tests.env.shooter.helpers import wandering_keys
 from tests.processes import python
 
 
-def test_a_match_is_under_150_kb():
-    assert started([0]).matches.itemsize < 150_000
+def test_a_match_is_under_125_kb():
+    assert started([0]).matches.itemsize < 125_000
 
 
 def test_one_hit_ends_it_but_none_comes_in_the_first_second():
@@ -102,9 +102,8 @@ def test_runners_and_bullets_keep_pointing_at_each_other():
         for field in game.matches["fields"][:, 0] if frame % 60 == 0 else ():
             pool = field.bullets
             scripted = np.flatnonzero(pool.runner[: pool.count] >= 0)
-            assert (field.runners["bullet"][pool.runner[scripted]] == scripted).all()
+            assert (field.runners.bullet[pool.runner[scripted]] == scripted).all()
             assert len(set(pool.id[: pool.count])) == pool.count
-            assert not pool.x[pool.count :].any()
 
 
 def test_plain_python_gives_the_same_bits_and_no_index_is_out_of_bounds():

@@ -3,7 +3,7 @@ from typing import Annotated
 import numpy as np
 import pytest
 
-from danmaku_env.compiler.records import Aligned, Record, Rows, dtype_of, new_records
+from danmaku_env.compiler.records import Aligned, Record, Rows, dtype_of, move_slot, new_records
 from danmaku_env.core.arrays import Floats
 
 
@@ -37,3 +37,10 @@ def test_a_name_that_numpy_would_hide_is_refused():
 
     with pytest.raises(TypeError, match=r"Bad\.size"):
         dtype_of(Bad)
+
+
+def test_moving_a_slot_moves_every_column():
+    pool = new_records(Pool, 1)[0]
+    pool.y[:], pool.points["x"] = [1, 2, 3], [4, 5]
+    move_slot(pool, 1, 0)
+    assert (pool.y.tolist(), pool.points["x"].tolist()) == ([2, 0, 3], [5, 0])

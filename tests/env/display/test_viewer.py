@@ -11,7 +11,7 @@ from danmaku_env.display.drawing.painter import pixels_of
 from danmaku_env.display.playback.pattern_show import PatternShow
 from danmaku_env.display.playback.session import Session
 from danmaku_env.display.window.viewer import Viewer
-from danmaku_env.shooter.preview import PatternPreview
+from danmaku_env.duel.preview import PatternPreview
 from tests.env.display.helpers import bulletml_ring
 from tests.env.recording.helpers import PATTERNS, short_lineup
 

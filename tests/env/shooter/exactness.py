@@ -32,7 +32,7 @@ def digest(game, frames):
         observation, reward, *_ = env.step(keys)
         everything.update(observation.tobytes() + repr(reward).encode())
         if frame % 100 == 99:
-            everything.update(played.snapshot().state)
+            everything.update(played.snapshot().states[0])
             view = played.view()
             for image in (view.observe("grid"), view.observe("pixels"), *view.observe("entities").values()):
                 everything.update(image.tobytes())

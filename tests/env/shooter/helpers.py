@@ -4,13 +4,13 @@ import numpy as np
 
 from danmaku_env import make_game
 from danmaku_env.compiler.records import new_records
+from danmaku_env.duel.rules.bullets import spawn_bullet
+from danmaku_env.duel.rules.enemies import spawn_enemy
+from danmaku_env.duel.rules.match import step_field, step_match
+from danmaku_env.duel.rules.rounds import start_match
+from danmaku_env.duel.state import Parcel
+from danmaku_env.shooter.figures import NEVER
 from danmaku_env.shooter.kinds import BulletKind, EnemyKind
-from danmaku_env.shooter.rules.bullets import spawn_bullet
-from danmaku_env.shooter.rules.enemies import spawn_enemy
-from danmaku_env.shooter.rules.match import step_field, step_match
-from danmaku_env.shooter.rules.rounds import start_match
-from danmaku_env.shooter.state.figures import NEVER
-from danmaku_env.shooter.state.records import Parcel
 
 QUIET = {"first_fairy_frame": NEVER, "first_visit_frame": NEVER, "first_attack_frame": NEVER}
 

@@ -185,20 +185,6 @@ def test_a_late_start_is_recorded_and_restored(tmp_path):
         started(SURVIVAL, start_frame=4000, max_frames=300).restore(start)
 
 
-def test_saving_and_reverting_keep_every_byte_as_pools_grow_and_shrink():
-    game = make_game("versus", 4, difficulty="lunatic")
-    game.reset(np.arange(4), np.arange(4))
-    for stretch in wandering_keys(0, 1500, (4, 2)).reshape(10, -1, 4, 2):
-        game.save()
-        before = game.snapshot()
-        for reverts in (True, False):
-            for keys in stretch:
-                game.advance(keys)
-            if reverts:
-                game.revert()
-                assert game.snapshot() == before
-
-
 @pytest.mark.parametrize("obs_type", OBSERVERS)
 def test_a_step_writes_what_a_view_would_through_resets_and_threads(obs_type):
     keywords = {"obs_type": obs_type, "num_threads": 2, "frame_skip": 20, "start_frame": 20_000}

@@ -5,15 +5,18 @@ import numpy as np
 import pytest
 
 from danmaku_env import make_game
-from danmaku_env.compiler.records import new_records, wipe
+from danmaku_env.compiler.records import move_slot, new_records, wipe
 from danmaku_env.core.shapes import cos, sin
-from danmaku_env.shooter.observe import clearance, entities, features, raster
-from danmaku_env.shooter.state import columns, pools
+from danmaku_env.duel import columns, pools
+from danmaku_env.duel.observe import clearance as attacks
+from danmaku_env.duel.observe.raster import paint_body
+from danmaku_env.shooter import features, hits
+from danmaku_env.shooter.observe import clearance, entities, raster
 from tests.env.shooter.helpers import wandering_keys
 
 f32 = np.float32
 EXTENTS = new_records(raster.Extents, 1)[0]
-MOMENTS = len(clearance.MOMENTS)
+SAMPLES = len(clearance.SAMPLES)
 LENS = (-100.0, 150.0, 0.25, 0.2)
 
 
@@ -51,17 +54,18 @@ def disc(random):
 
 
 def sight(random):
-    return (*disc(random)[:2], 3.0, 4.5, 12.0, int(random.choice([1, MOMENTS])))
+    samples, lead = int(random.choice([1, SAMPLES])), float(random.choice([0, 6]))
+    return clearance.Sight(*disc(random)[:2], 3.0, 4.5, 12.0, samples, lead)
 
 
 def placed(scratch, random):
-    clearance.place_lanes(scratch, (*sight(random)[:-1], MOMENTS), 2.25)
+    clearance.place_lanes(scratch, sight(random)._replace(samples=SAMPLES), 2.25)
     return scratch
 
 
 def seen(scratch, pool, random):
     x, y, *rest = sight(random)
-    chosen = (np.clip(x, -136, 136), np.clip(y, 16, 432), *rest)
+    chosen = clearance.Sight(np.clip(x, -136, 136), np.clip(y, 16, 432), *rest)
     clearance.place_lanes(scratch, chosen, 2.25)
     return scratch, pool, chosen
 
@@ -100,11 +104,16 @@ def canvas():
 # Each makes its function's arguments from a field, the rules, scratch memory and a random generator.
 CASES = {
     wipe: lambda f, r, s, g: (f.player,),
+    move_slot: lambda f, r, s, g: (
+        f.bullets,
+        max(f.bullets.count - 1, 0),
+        g.integers(max(f.bullets.count, 1)),
+    ),
     pools.sweep: lambda f, r, s, g: (marked(f.bullets, g),),
     columns.fly: lambda f, r, s, g: (f.bullets, g.uniform(0, 16)),
     columns.steer: lambda f, r, s, g: (f.bullets, r, f.frame),
     columns.turn: lambda f, r, s, g: (f.enemies, f.frame),
-    columns.count_touching: lambda f, r, s, g: (f.bullets, *disc(g)),
+    hits.count_touching: lambda f, r, s, g: (f.bullets, *disc(g)),
     columns.count_kind: lambda f, r, s, g: (f.bullets, g.integers(3)),
     columns.mark_inside: lambda f, r, s, g: (f.bullets, disc(g), g.integers(3)),
     columns.damage_inside: lambda f, r, s, g: (f.enemies, disc(g), 7, r.blast_shares),
@@ -112,10 +121,10 @@ CASES = {
     columns.mark_dead: lambda f, r, s, g: (wounded(f.enemies, g),),
     clearance.place_lanes: lambda f, r, s, g: (s, sight(g), 2.25),
     clearance.narrow_to_squares: lambda f, r, s, g: seen(s, f.bullets, g),
-    clearance.narrow_to_circle: lambda f, r, s, g: (placed(s, g), MOMENTS, course(g), f32(21)),
-    clearance.narrow_to_box: lambda f, r, s, g: (
+    attacks.narrow_to_circle: lambda f, r, s, g: (placed(s, g), SAMPLES, course(g), f32(21)),
+    attacks.narrow_to_box: lambda f, r, s, g: (
         placed(s, g),
-        MOMENTS,
+        SAMPLES,
         course(g),
         (f32(0.6), f32(0.8)),
         (f32(40), f32(5)),
@@ -124,12 +133,13 @@ CASES = {
     features.write_clearance: lambda f, r, s, g: (np.zeros(68, f32), gaps(s, g)),
     features.rank_nearest: lambda f, r, s, g: (f, s),
     raster.paint_squares: lambda f, r, s, g: (canvas(), LENS, f.bullets, 4.0, 200, EXTENTS),
-    raster.paint_body: lambda f, r, s, g: (canvas(), LENS, body(f, g), 4.0, 200, EXTENTS),
+    paint_body: lambda f, r, s, g: (canvas(), LENS, body(f, g), 4.0, 200, EXTENTS),
 }
 
 
 def effects(function, make_arguments, games, seed):
     (game, snapshots), scratch = games, clearance.new_scratch()[0]
+    game.matches.view(np.uint8)[:] = 0  # the last case may have written behind a pool's count
     game.restore(snapshots[seed])
     field = game.matches[0].fields[0]
     arguments = make_arguments(field, game.rules.copy()[0], scratch, np.random.default_rng(seed))
@@ -139,7 +149,7 @@ def effects(function, make_arguments, games, seed):
     if make_arguments is CASES[entities.rank]:
         nearest = arguments[0].order[:result].tolist()
     lanes = [] if arrays else [scratch[name].tobytes() for name in ("x", "y", "gap")]
-    return result, game.snapshot().state, lanes, nearest, arrays
+    return result, game.matches.view(np.uint8).tobytes(), lanes, nearest, arrays
 
 
 @pytest.mark.parametrize("vectorised", CASES, ids=lambda function: function.__name__)

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from danmaku_env.core.keys import MOVE_KEYS
+from danmaku_env.duel.rules.casts import cast_pattern
+from danmaku_env.duel.rules.ex_attacks import land_ex_attack
+from danmaku_env.shooter.features import CLEARANCE, FEATURE_NAMES
 from danmaku_env.shooter.kinds import BulletKind, Character
-from danmaku_env.shooter.observe.features import CLEARANCE, FEATURE_NAMES
-from danmaku_env.shooter.rules.casts import cast_pattern
-from danmaku_env.shooter.rules.ex_attacks import land_ex_attack
 from tests.env.shooter.helpers import Scene, one_pattern, parcel
 
 STILL, RIGHT, LEFT, DOWN, UP = range(5)

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from danmaku_env.duel.rules.casts import cast_pattern
 from danmaku_env.shooter.observe.entities import COLUMNS
 from danmaku_env.shooter.observe.images import Plane
-from danmaku_env.shooter.rules.casts import cast_pattern
 from tests.env.shooter.helpers import Scene, one_pattern
 
 

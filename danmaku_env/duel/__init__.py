@@ -1,0 +1,1 @@
+"""Survival and Versus: the shooters with weapons, enemies, cards and rounds."""

@@ -1,0 +1,78 @@
+"""Being hit."""
+
+import math
+from typing import Any
+
+from danmaku_env.compiler.jit import compiled
+from danmaku_env.core.shapes import body_touches, cos, sin
+from danmaku_env.core.streams import uniform
+from danmaku_env.duel.rulebook import Rules
+from danmaku_env.duel.rules.ex_attacks import can_hit
+from danmaku_env.duel.rules.rings import open_ring
+from danmaku_env.duel.state import Field
+from danmaku_env.shooter.hits import touches_square
+from danmaku_env.shooter.kinds import FULL_GAUGE, RingKind
+from danmaku_env.shooter.state import Player
+
+
+@compiled
+def check_for_hit(field: Field, rules: Rules) -> None:
+    if field.player.safe_frames > 0:
+        field.player.safe_frames -= 1
+        field.tally.invulnerable_frames += 1
+    elif is_touched(field, rules):
+        take_hit(field, rules)
+
+
+@compiled
+def is_touched(field: Field, rules: Rules) -> bool:
+    player = field.player
+    return (
+        touches_square(field, rules)
+        or _any_attack_touches(field.lasers, player, rules)
+        or _any_attack_touches(field.ex_attacks, player, rules)
+    )
+
+
+@compiled
+def _any_attack_touches(attacks: Any, player: Player, rules: Rules) -> bool:
+    for i in range(attacks.count):
+        attack = attacks.rows[i]
+        dx, dy = player.x - attack.x, player.y - attack.y
+        if can_hit(attack) and body_touches(attack, dx, dy, rules.hit_side, rules.hit_radius):
+            return True
+    return False
+
+
+@compiled
+def take_hit(field: Field, rules: Rules) -> None:
+    player = field.player
+    field.tally.hits += 1
+    player.last_hit_frame = field.frame
+    _lose_life(player, rules)
+    _knock_back(field, rules)
+    open_ring(field, RingKind.HIT.value, rules.hit_ring_growth, rules.hit_ring_frames)
+    field.ring.radius = rules.hit_ring_radius
+    solace = max(rules.hit_gauge - rules.hit_gauge_per_life * player.life, 0.0)
+    player.gauge = FULL_GAUGE if player.life == 1 else min(player.gauge + solace, FULL_GAUGE)
+    player.charge = 0.0
+    player.capped_frames = player.burst_frames = player.combo = 0
+    player.combo_frames = min(player.combo_frames, rules.spell_point_frames)
+
+
+@compiled
+def _lose_life(player: Player, rules: Rules) -> None:
+    damage = player.next_damage
+    if damage > 0:
+        player.life = 0 if player.life == 1 else max(player.life - damage, 1)
+    player.next_damage = max(damage - (2 if damage > rules.heavy_damage else 1), rules.least_damage)
+
+
+@compiled
+def _knock_back(field: Field, rules: Rules) -> None:
+    player = field.player
+    heading = uniform(field.rng, 0.0, math.tau)
+    speed = rules.knockback_distance / rules.knockback_frames
+    player.knockback_vx, player.knockback_vy = cos(heading) * speed, sin(heading) * speed
+    player.knockback_frames = rules.knockback_frames
+    player.safe_frames = rules.knockback_frames + rules.hit_safe_frames

@@ -1,1 +1,0 @@
-"""The records that hold a match and its rulebook, and the passes over their columns."""
