@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from danmaku_agents.evaluation import play_episodes
-from danmaku_agents.policies.loading import policy_of_agent
+from danmaku_agents.loading.sources import policy_of_agent
 
 EPISODES = 512
 TITLES = {"generic": "A plain MLP", "egocentric": "The preset"}

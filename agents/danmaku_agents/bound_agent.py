@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from danmaku_agents.loading.registry import AnyAgent, is_made, maker_of
+from danmaku_agents.loading.objects import is_made
+from danmaku_agents.loading.registry import AnyAgent, maker_of
 from danmaku_env.core.arrays import Array
 from danmaku_env.core.controller import Controller
 from danmaku_env.core.errors import DanmakuError

@@ -17,11 +17,10 @@ def check_opponent(game: str, opponent: str | None) -> None:
 
 
 def make_match(game: str, keywords: dict[str, Any]) -> Game:
-    """A batch of one that plays as a benchmark's episodes do."""
-    from danmaku_agents.learner_keywords import LEARNER_KEYWORDS, note_learner_keywords
+    """A batch of one, in which agents play as they do in a benchmark."""
+    from danmaku_agents.learner_keywords import without_learner_keywords
 
-    note_learner_keywords(keywords)
-    return make_game(game, **{key: value for key, value in keywords.items() if key not in LEARNER_KEYWORDS})
+    return make_game(game, **without_learner_keywords(keywords))
 
 
 def make_agents(game: str, names: list[str | None]) -> list[Controller | None]:

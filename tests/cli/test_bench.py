@@ -9,8 +9,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from danmaku_agents import policies
-from danmaku_agents.evaluation import BenchReport, load_results
+from danmaku_agents.evaluation import BenchReport, load_results, play_episodes
+from danmaku_agents.loading.catalogue import policy_path
 from danmaku_agents.policies.file import read_policy
 from danmaku_cli.evaluating import parse_groups
 from danmaku_cli.main import run
@@ -113,19 +113,39 @@ def test_barrage_shows_each_file_of_a_folder(capsys):
     assert "Only 2 of the 3 files" in printed and printed.count("100% (") == 2
 
 
-def test_barrage_says_what_would_flatter_an_agent(capsys):
-    policy = read_policy(Path(policies.__path__[0], "shipped", "ppo-survival.safetensors"))
-    origin = {"training": {"levels": 2}, "settings": {"set": {"start_level": 3}}}
+def test_barrage_plays_test_levels_and_says_what_would_flatter_an_agent(capsys):
+    policy = read_policy(policy_path("ppo-barrage"))
+    origin = {"training": {"levels": 2, "start_level": 3, "complete": True}}
     dataclasses.replace(policy, origin=origin).write(Path("p.safetensors"))
     arguments = ["bench", "p.safetensors", "--env", "barrage", "--episodes", "8", "--set", "max_frames=5"]
-    assert run([*arguments, "--set", "num_levels=4", "--jobs", "1", "--out", "r.json"]) == 0
+    assert (
+        run([*arguments, "--set", "num_levels=4", "--set", "split=train", "--jobs", "1", "--out", "r.json"])
+        == 0
+    )
     printed = capsys.readouterr().out
     assert "p.safetensors played 2 of its 8 episodes on level" in printed and "repeat 4 levels" in printed
     results = load_results("r.json")
     results.episodes[0].statistics["dropped"] = 7
     assert "In 1 of 8 episodes" in str(BenchReport(results)) and "played 2 of" in str(BenchReport(results))
-    assert run([*arguments, "--set", "split=test", "--jobs", "1"]) == 0
-    assert "train" not in capsys.readouterr().out
+    assert run([*arguments, "--jobs", "1"]) == 0
+    printed = capsys.readouterr().out
+    assert "split=test" in printed and "training levels" not in printed
+
+
+def test_sticky_keys_and_test_levels_hold_by_every_route(capsys, caplog):
+    sticky = ["--set", "repeat_action_probability=0.9", "--out", "r.json", "--record", "tapes"]
+    assert run(["bench", "reflex", "--env", "barrage", "--episodes", "2", "--jobs", "1", *sticky]) == 0
+    results = load_results("r.json")
+    assert results.settings.keywords["repeat_action_probability"] == 0.9 and not caplog.text
+    frames = [row.frames for row in results.episodes]
+
+    def here(**keywords):
+        return [each.frames for each in play_episodes("barrage", "reflex", range(2), keywords=keywords)]
+
+    assert frames == here(repeat_action_probability=0.9) == here(repeat_action_probability=0.9, split="test")
+    assert here() != frames != here(repeat_action_probability=0.9, split="train")
+    verify(recording := Recording.load("tapes/reflex-seed-0.dmk"))
+    assert recording.frames == frames[0] and "repeat_action_probability=0.9" in capsys.readouterr().out
 
 
 @pytest.fixture
@@ -138,7 +158,7 @@ def played(monkeypatch):
 def test_a_name_that_the_terminal_lacks_is_escaped_there_and_whole_in_files(played, monkeypatch):
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
     assert run(["bench", "--csv", "r.csv"]) == 0
-    rule, row = sys.stdout.buffer.getvalue().splitlines()[-2:]
+    rule, row = sys.stdout.buffer.getvalue().splitlines()[4:6]
     assert row.startswith(rb"\u970a\u5922") and len(row) == len(rule)
     assert "霊夢" in Path("r.csv").read_text(encoding="utf-8")
 

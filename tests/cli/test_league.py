@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from danmaku_agents.evaluation import bench, league
 from danmaku_agents.evaluation.workers import process
 from danmaku_cli.main import run
 from tests.agents.evaluation.helpers import no_processes_fixture  # noqa: F401
@@ -45,14 +46,22 @@ def test_bad_input_is_one_line(arguments, message, capsys):
 
 def test_what_a_pairing_needs_is_set_up_once_for_all_of_them(monkeypatch, no_processes):
     calls = Counter()
-    for name in ("make_game", "controller", "cartpole"):
+    for name in ("make_task", "named_maker", "cartpole"):
         monkeypatch.setattr(process, name, partial(counted, calls, name, getattr(process, name)))
     monkeypatch.setattr(process, "_CARTPOLE_SECONDS", 3600)
     agents = ["idle", "random", "tapper", "charger"]
     assert run(["league", *agents, "--episodes", "2", "--jobs", "1", "--set", "max_frames=1"]) == 0
-    assert calls == {"make_game": 1, "controller": 4, "cartpole": 1}
+    assert calls == {"make_task": 1, "named_maker": 4, "cartpole": 1}
 
 
 def counted(calls, name, function, *arguments, **keywords):
     calls[name] += 1
     return function(*arguments, **keywords)
+
+
+def test_sticky_keys_hold_for_both_seats(tmp_path, no_processes):
+    """With keys that never change from none, neither player can fire, whatever it sends."""
+    keywords = {"max_frames": 600, "repeat_action_probability": 1}
+    results = league(["tapper", "attacker"], episodes=1, keywords=keywords, workers=1)
+    idle = bench(["idle"], "versus", opponent="idle", episodes=1, keywords={"max_frames": 600}, workers=1)
+    assert [row.statistics for row in results.episodes] == [idle.episodes[0].statistics] * 2

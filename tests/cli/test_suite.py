@@ -1,16 +1,29 @@
 import dataclasses
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
 
-from danmaku_agents import policies
 from danmaku_agents.evaluation import load_suite, play_episodes
 from danmaku_agents.evaluation.standard import protocol
+from danmaku_agents.loading.catalogue import policy_path
 from danmaku_agents.policies.file import read_policy
 from danmaku_cli.main import run
 from tests.agents.evaluation.helpers import no_processes_fixture, write_bulletml  # noqa: F401
+
+FRAGILE = """
+import os
+from danmaku_agents.trivial import Idle
+
+class Agent(Idle):
+    def __init__(self):
+        assert not os.path.exists("broken")
+
+    def reset(self, matches, seeds):
+        assert seeds.min() > 100  # only the files are played from seed 0
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -27,21 +40,15 @@ def suite(*arguments):
 
 
 def test_a_suite_scores_by_the_shipped_values_and_can_gain_a_task_of_patterns(capsys, caplog, monkeypatch):
-    policy = read_policy(Path(policies.__path__[0], "shipped", "ppo-survival.safetensors"))
-    training = {
-        "track": "features",
-        "frames": 9_000_000,
-        "budget": 50_000_000,
-        "levels": 0,
-        "teacher": "reflex",
-    }
+    policy = read_policy(policy_path("ppo-barrage"))
+    training = {"game": "survival", "track": "features", "frames": 9_000_000, "levels": 0, "complete": True}
     dataclasses.replace(policy, origin={"training": training}).write(Path("mine/best.safetensors"))
     assert suite("idle", "mine", "--out", "s.json") == 0
-    assert "features 50M 9M unlimited reflex trained on survival" in " ".join(capsys.readouterr().out.split())
+    assert "mine features none 9M unlimited" in " ".join(capsys.readouterr().out.split())
     before, scaled = json.loads(Path("s.json").read_text()), []
     for name, task in protocol.TASKS.items():
         episodes = play_episodes("barrage", "idle", [task.seed, task.seed + 1], keywords=task.keywords)
-        zero, one = protocol.shipped_references()[name]
+        zero, one = protocol.shipped_references(protocol.NAME)[name]
         scaled.append((sum(each.frames for each in episodes) / 2 - zero) / (one - zero))
     assert before["scores"]["idle"]["value"] == pytest.approx(sum(scaled) / 2)
 
@@ -60,11 +67,31 @@ def test_a_suite_scores_by_the_shipped_values_and_can_gain_a_task_of_patterns(ca
     assert "other patterns" in capsys.readouterr().err
 
 
+def test_a_later_failure_leaves_a_score_and_its_episodes_in_the_file(monkeypatch, capsys):
+    Path("fragile.py").write_text(FRAGILE)
+    monkeypatch.setitem(protocol.PATTERNS_KEYWORDS, "max_frames", 20)
+    monkeypatch.delitem(sys.modules, "fragile", raising=False)
+    write_bulletml(Path("real"))
+    assert suite("fragile:Agent", "--out", "s.json") == 0
+    before = json.loads(Path("s.json").read_text())
+    for _ in ("on the files", "when it is loaded"):
+        capsys.readouterr()
+        assert suite("fragile:Agent", "--out", "s.json", "--patterns", "real") == 1
+        after = json.loads(Path("s.json").read_text())
+        assert after["scores"] == before["scores"] and after["episodes"][:4] == before["episodes"]
+        assert (
+            not after["complete"]
+            and f"{before['scores']['fragile:Agent']['value']:.2f} (" in capsys.readouterr().out
+        )
+        Path("broken").touch()
+
+
 def test_the_reference_values_are_made_as_they_ship(monkeypatch):
     monkeypatch.setattr(protocol, "TASKS", {"lunatic": protocol.TASKS["lunatic"]})
     assert suite("--make-references", "made.json", "--out", "s.json") == 0
     made, shipped = (
-        json.loads(path.read_text())["tasks"] for path in (Path("made.json"), protocol.REFERENCE_FILE)
+        json.loads(path.read_text())["tasks"]
+        for path in (Path("made.json"), protocol.reference_file(protocol.NAME))
     )
     for agent, score in (("random", 0), ("planner", 1)):
         digests = made["lunatic"][agent]["first_keys_digests"]

@@ -5,12 +5,12 @@ print(BenchReport(results, baseline="dodger"))
 """
 
 from danmaku_agents.evaluation.chosen_episodes import record
-from danmaku_agents.evaluation.execution import Workers
 from danmaku_agents.evaluation.play import Episode, play_episodes
 from danmaku_agents.evaluation.reports.bench import BenchReport
 from danmaku_agents.evaluation.reports.league import LeagueReport
 from danmaku_agents.evaluation.results import Results, load_results
 from danmaku_agents.evaluation.run import bench, league
+from danmaku_agents.evaluation.runner import Workers
 from danmaku_agents.evaluation.standard.report import SuiteReport
 from danmaku_agents.evaluation.standard.results import Score, SuiteResults, load_suite
 from danmaku_agents.evaluation.standard.run import suite

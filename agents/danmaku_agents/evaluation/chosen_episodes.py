@@ -5,20 +5,16 @@ import os
 import re
 import tempfile
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
-from danmaku_agents.evaluation.execution import Workers, as_workers
-from danmaku_agents.evaluation.play import keys_digest
 from danmaku_agents.evaluation.results import Results, Row
+from danmaku_agents.evaluation.runner import Runner, Workers, as_workers
 from danmaku_agents.evaluation.settings import log
-from danmaku_agents.evaluation.workers.agent_files import Source, pin
-from danmaku_agents.evaluation.workers.jobs import Failed, Job, Message
-from danmaku_agents.evaluation.workers.pool import LocalPool
-from danmaku_env.core.errors import DanmakuError, printable
+from danmaku_agents.loading.sources import source_of
+from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.files import check_output
-from danmaku_env.recording import SUFFIX, Recording
+from danmaku_env.recording import SUFFIX
 
 DEFAULT_CHOICES = ("worst", "best")
 _WORDS = (*DEFAULT_CHOICES, "all")
@@ -50,47 +46,29 @@ def record(
         raise DanmakuError("only a benchmark's episodes can be recorded")
     results.check_complete()
     check_choices(Path(folder), wanted, settings.seeds)
-    timeout = as_workers(workers).timeout
-    saved = []
-    with tempfile.TemporaryDirectory(prefix="danmaku-") as copies, contextlib.closing(LocalPool()) as pool:
-        for agent, stem in _stems(settings.agents).items():
-            rows = _chosen(list(results.rows.get((agent, settings.opponent), {}).values()), wanted)
-            players = _unchanged_players(results, agent, Path(copies)) if rows else ()
-            for row in rows if players else ():
+    sources = {name: results.sources.get(name) or source_of(name) for name in settings.players}
+    changed = {name for name, each in sources.items() if each.fingerprint() != results.fingerprints.get(name)}
+    here, trial, saved = Workers(1, timeout=as_workers(workers).timeout), replace(results, failures={}), []
+    with (
+        tempfile.TemporaryDirectory(prefix="danmaku-") as copies,
+        contextlib.closing(Runner(trial.tasks, sources, here, Path(copies))) as runner,
+    ):
+        for agent, stem in _stems([run for runs in results.entrants.values() for run in runs]).items():
+            pairing = (agent, settings.opponent)
+            if not changed.isdisjoint(pairing):
+                log.warning("%s is not recorded: its files, or its opponent's, have changed since.", agent)
+                continue
+            for row in _chosen(list(results.rows[pairing].values()), wanted):
                 path = Path(folder, f"{stem}-seed-{row.seed}{SUFFIX}")
-                job = Job(settings.env, settings.keywords, players, (row.seed,), timeout, record_to=str(path))
-                if _record(pool, job, row):
+                job = replace(runner.job("", pairing, [row.seed]), record_to=str(path))
+                again = runner.rows_of(job) if runner.can_play(job) else []
+                if runner.can_play(job):
                     saved.append(path)
+                    if not again[0].played_as(row):
+                        log.warning("%s differs from the results: a player does not repeat itself.", path)
+    for agent, reason in trial.failures.items():
+        log.warning("%s failed while it was being recorded: %s", agent, reason)
     return saved
-
-
-def _unchanged_players(results: Results, agent: str, copies: Path) -> tuple[Source, ...]:
-    """None of them, if a recording would show another version than the results do."""
-    pinned = {name: pin(name, copies) for name in (agent, results.settings.opponent) if name is not None}
-    for name, now in pinned.items():
-        if results.fingerprints.get(name, now.fingerprint) != now.fingerprint:
-            log.warning(
-                printable(f"{agent} is not recorded: the files of {name} have changed since it played.")
-            )
-            return ()
-    return tuple(pinned[name].source for name in (agent, results.settings.opponent) if name is not None)
-
-
-def _record(pool: LocalPool, job: Job, row: Row) -> bool:
-    messages: list[Message] = []
-    pool.do(job, messages.append)
-    for failure in messages:
-        if isinstance(failure, Failed):
-            log.warning(
-                printable(f"Seed {row.seed} is not recorded: {failure.agent} failed: {failure.reason}")
-            )
-            return False
-    keys = Recording.load(str(job.record_to)).keys[:, 0].astype(np.uint8)
-    if keys_digest(keys.tobytes()) != row.keys_digest:
-        log.warning(
-            "%s differs from the episode in the results: a player does not repeat itself.", job.record_to
-        )
-    return True
 
 
 def _chosen(rows: list[Row], choices: list[str | int]) -> list[Row]:

@@ -9,14 +9,15 @@ from typing import Any
 
 import numpy as np
 
+from danmaku_agents.evaluation.settings import scoring_keywords
 from danmaku_agents.loading.registry import AnyAgent, maker_of
 from danmaku_env.core.arrays import Ints
 from danmaku_env.core.errors import DanmakuError, check_integer
 from danmaku_env.core.game import Outcome
-from danmaku_env.core.keys import BUILT_IN
+from danmaku_env.core.keys import BOMB, BUILT_IN, SHOT
 from danmaku_env.core.lineup import Lineup, ask
 from danmaku_env.core.streams import MAX_SEED
-from danmaku_env.games import make_game
+from danmaku_env.games import describe, make_game
 
 BATCH_SIZE = 64
 _MAX_BATCH_SIZE = 4096
@@ -33,6 +34,7 @@ class Episode:
     outcome: str  # win, loss, draw or timeout
     keys_digest: str  # the start of the SHA-256 of the agent's key words, a byte each
     statistics: dict[str, float]
+    key_changes: int  # frames on which other keys were in effect than on the one before
     seconds_per_decision: float = field(default=0.0, compare=False)  # reading the view included
 
 
@@ -47,7 +49,8 @@ def play_episodes(
 ) -> list[Episode]:
     """Play one episode for each seed, to its end, and give them in the order of the seeds.
 
-    `keywords` are those of the game's env. Without an `opponent`, the game's own player takes that seat.
+    `keywords` are those of the game's env, but Barrage's `split` is "test" by default. Without an
+    `opponent`, the game's own player takes that seat.
     """
     if not np.iterable(seeds):
         raise DanmakuError(f"seeds must be a list or a range, such as range(10), not {seeds!r}")
@@ -55,7 +58,7 @@ def play_episodes(
     check_integer("batch_size", batch_size, 1, _MAX_BATCH_SIZE)
     if not chosen:
         return []
-    matches = make_game(game, min(batch_size, len(chosen)), **(keywords or {}))
+    matches = make_game(game, min(batch_size, len(chosen)), **scoring_keywords(game, keywords))
     players = [agent] if opponent is None else [agent, opponent]
     lineup = Lineup(matches, [maker_of(each, game)() for each in players])
     by_seed = {episode.seed: episode for episode in finished_episodes(lineup, chosen)}
@@ -73,10 +76,6 @@ def finished_episodes(lineup: Lineup, seeds: Iterable[int]) -> Iterator[Episode]
         yield from batch.collect(free)
 
 
-def keys_digest(keys: bytes) -> str:
-    return hashlib.sha256(keys).hexdigest()[:_DIGEST_LENGTH]
-
-
 class _Batch:
     """Matches in play. The work per frame is a few array calls, however many matches there are."""
 
@@ -91,6 +90,9 @@ class _Batch:
         self._seconds = np.zeros(size)
         self._timed = np.zeros(size, dtype=np.int64)
         self._warm = False
+        self._in_effect = np.zeros(size, dtype=np.int64)
+        self._changes = np.zeros(size, dtype=np.int64)
+        self._keys_that_act = ~0 if describe(self._game.name).has_weapons else ~(SHOT | BOMB)
 
     def start(self, free: Ints, seeds: list[int]) -> bool:
         """Begin an episode for each seed, and say whether any match is in play."""
@@ -98,7 +100,8 @@ class _Batch:
             matches = free[: len(seeds)]
             self._lineup.reset(matches, np.array(seeds, dtype=np.int64))
             self._busy[matches] = True
-            self._seconds[matches] = self._timed[matches] = 0
+            for totals in (self._seconds, self._timed, self._in_effect, self._changes):
+                totals[matches] = 0
             for match in matches:
                 self._sent[match] = hashlib.sha256()
         return bool(self._busy.any())
@@ -130,6 +133,7 @@ class _Batch:
                 outcome=Outcome(outcomes[match]).label,
                 keys_digest=self._sent[match].hexdigest()[:_DIGEST_LENGTH],
                 statistics={name: totals[match].item() for name, totals in statistics.items()},
+                key_changes=int(self._changes[match]),
                 seconds_per_decision=float(self._seconds[match] / max(self._timed[match], 1)),
             )
             for match in ended
@@ -151,6 +155,9 @@ class _Batch:
         if self._buffered == _BUFFERED_FRAMES:
             self._digest_buffer()
         game.advance(keys)
+        in_effect = game.applied_keys[:, 0] & self._keys_that_act
+        self._changes += in_effect != self._in_effect
+        self._in_effect = in_effect
         return elapsed
 
     def _digest_buffer(self) -> None:

@@ -2,25 +2,22 @@
 
 import json
 import logging
-import os
-import reprlib
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from danmaku_agents.learner_keywords import note_learner_keywords
+from danmaku_agents.learner_keywords import without_learner_keywords
 from danmaku_env.core.errors import DanmakuError, check_integer
 from danmaku_env.core.streams import FIRST_DERIVED_SEED
 from danmaku_env.games import GAMES, describe, make_game
 from danmaku_env.version import __version__
 
-AgentName: TypeAlias = str | os.PathLike[str] | type
 Pairing: TypeAlias = tuple[str, str | None]  # the first seat, and the second unless the game plays it
 
 MAX_AGENTS = 200
 MAX_EPISODES = 100_000  # for one pairing
 MAX_ROWS = 500_000
+_STICKY_KEYS = "repeat_action_probability"
 
 log = logging.getLogger("danmaku_agents.evaluation")
 
@@ -28,7 +25,7 @@ log = logging.getLogger("danmaku_agents.evaluation")
 @dataclass(frozen=True)
 class Settings:
     kind: str  # bench or league
-    env: str
+    env_id: str
     keywords: dict[str, Any]  # complete, and free of paths
     entrants: dict[str, list[str]]  # an agent under its own name, or a group's runs under the group's
     opponent: str | None
@@ -48,6 +45,11 @@ class Settings:
         rows = len(self.pairings) * self.episodes
         if rows > MAX_ROWS:
             raise DanmakuError(f"that is {rows:,} episodes in all; the limit is {MAX_ROWS:,}")
+
+    @property
+    def env(self) -> str:
+        """The game's name."""
+        return describe(self.env_id).name
 
     @property
     def agents(self) -> list[str]:
@@ -71,50 +73,34 @@ class Settings:
         return [(one, other) for one in entrant for other in entrant if entrant[one] != entrant[other]]
 
 
-def name_entrants(
-    agents: Iterable[AgentName], groups: Mapping[str, Iterable[AgentName]] | None
-) -> dict[str, list[str]]:
-    singles = _names(agents)
-    grouped = {name: _names(runs) for name, runs in (groups or {}).items()}
-    for name, runs in grouped.items():
-        if not name.strip() or not runs:
-            raise DanmakuError(f"the group {name!r} needs a name and at least one agent")
-    for names in ([*singles, *grouped], [*singles, *(run for runs in grouped.values() for run in runs)]):
-        for name, count in Counter(names).items():
-            if count > 1:
-                raise DanmakuError(f"{name} is named twice")
-    return {agent: [agent] for agent in singles} | grouped
-
-
-def _names(agents: Iterable[AgentName]) -> list[str]:
-    several = isinstance(agents, Iterable) and not isinstance(agents, str)
-    return [agent_name(agent) for agent in (agents if several else [agents])]
-
-
-def agent_name(agent: object) -> str:
-    """The AGENT by which a worker process can load it."""
-    if isinstance(agent, str | os.PathLike):
-        return str(os.fspath(agent))
-    if isinstance(agent, type) and agent.__module__ != "__main__" and "<" not in agent.__qualname__:
-        return f"{agent.__module__}:{agent.__qualname__}"
-    raise DanmakuError(
-        f"worker processes cannot load {getattr(agent, '__name__', reprlib.repr(agent))}: give a name, "
-        "a path or a class from an imported module, or play it in this process with play_episodes()"
-    )
-
-
-def complete_keywords(env: str, keywords: Mapping[str, Any] | None) -> dict[str, Any]:
-    """The game's own account of these env keywords, as a result file holds it."""
+def scoring_keywords(env: str, keywords: Mapping[str, Any] | None) -> dict[str, Any]:
+    """The keywords under which an agent is scored: on test levels, unless they choose others."""
     given = dict(keywords or {})
     if "opponent" in given:
         raise DanmakuError("the opponent is an argument of its own, not a keyword")
-    complete: dict[str, Any] = json.loads(json.dumps(make_game(env, **given).settings()))
-    note_learner_keywords(given)
-    return complete
+    if given.get("sweeper") is not None:
+        raise DanmakuError("agents are scored beside the game's own sweepers; leave the keyword out")
+    if describe(env).has_levels and given.get("patterns") is None:
+        given.setdefault("split", "test")
+    return given
+
+
+def complete_keywords(env: str, keywords: Mapping[str, Any]) -> dict[str, Any]:
+    """All that decides how the game plays, as a result file holds it."""
+    complete = make_game(env, **without_learner_keywords(keywords)).settings()
+    if keywords.get(_STICKY_KEYS):  # a game's settings lack it, since they are for replaying applied keys
+        complete[_STICKY_KEYS] = float(keywords[_STICKY_KEYS])
+    try:
+        return dict(json.loads(json.dumps(complete)))
+    except TypeError as error:
+        raise DanmakuError(f"a result file cannot hold these keywords: {error}") from error
 
 
 def pattern_names(env: str, keywords: Mapping[str, Any]) -> list[str]:
     """The BulletML files that a game plays in turn, by their `level`. Most games have none."""
-    if not describe(env).has_levels:
-        return []
     return list(getattr(make_game(env, **keywords), "pattern_names", ()))
+
+
+def files_left_out(env: str, keywords: Mapping[str, Any]) -> dict[str, str]:
+    """The BulletML files of a folder that cannot be played, each with the reason."""
+    return dict(getattr(make_game(env, **keywords), "left_out", {}))

@@ -4,7 +4,6 @@ import os
 import re
 import tomllib
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from danmaku_env.core.errors import DanmakuError
@@ -36,25 +35,6 @@ class AgentSpec:
     def values(self) -> dict[str, Any]:
         """A shell expands ~ only at the start of a word, so it is done here."""
         return {key: parse_value(os.path.expanduser(text)) for key, text in self.arguments.items()}  # noqa: PTH111
-
-    def data_files(self) -> dict[str, Path]:
-        """By argument, the files and folders that it is loaded from besides `name`, typed or found."""
-        values = self.values()
-        files = {
-            key: Path(value)
-            for key, value in values.items()
-            if isinstance(value, str) and os.path.lexists(value)
-        }
-        if is_zip(Path(self.name)) and "vec_normalize" not in values:
-            from danmaku_agents.policies.sb3_statistics import statistics_beside
-
-            if found := statistics_beside(Path(self.name)):
-                files["vec_normalize"] = found
-        return files
-
-
-def is_zip(path: Path) -> bool:
-    return path.suffix.lower() == ".zip" and not path.is_dir()
 
 
 def parse_value(text: str) -> Any:

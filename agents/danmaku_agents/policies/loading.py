@@ -9,7 +9,6 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.vector.utils import create_empty_array
 
-from danmaku_agents.loading.catalogue import BASELINES, policy_path
 from danmaku_agents.policies.file import PolicyFile, read_policy
 from danmaku_agents.policies.numpy_network import NumpyEgocentric, NumpyNetwork
 from danmaku_agents.policies.player import NetworkChooser, PolicyPlayer
@@ -23,18 +22,10 @@ LATEST_POLICY = "latest.safetensors"
 
 def policy_maker(path: str | os.PathLike[str], game: str) -> ControllerMaker:
     """A picklable maker that holds the weights, so it outlives the file and works on other machines."""
-    file = _policy_of_run(Path(path)) if Path(path).is_dir() else Path(path)
+    file = policy_of_run(Path(path)) if Path(path).is_dir() else Path(path)
     policy = read_policy(file)
     _check_fit(file, policy, game)
     return functools.partial(player_of, policy)
-
-
-def policy_of_agent(agent: str) -> PolicyFile | None:
-    """The policy behind an AGENT, if it is a shipped one, a run folder or a policy file."""
-    path = policy_path(agent)
-    if agent in BASELINES or not (path.is_dir() or path.suffix.lower() == ".safetensors"):
-        return None
-    return read_policy(_policy_of_run(path) if path.is_dir() else path)
 
 
 def player_of(policy: PolicyFile) -> PolicyPlayer:
@@ -67,7 +58,7 @@ def _observation_space(policy: PolicyFile) -> spaces.Space[Any]:
     return make_task(design.game, 1, keywords).observation_space
 
 
-def _policy_of_run(folder: Path) -> Path:
+def policy_of_run(folder: Path) -> Path:
     for name in (BEST_POLICY, LATEST_POLICY):
         if (folder / name).exists():
             return folder / name

@@ -49,7 +49,7 @@ class PolicyPlayer:
     def __init__(self, chooser: Chooser, obs_type: str, frame_skip: int, frame_stack: int = 1) -> None:
         self._chooser = chooser
         self._obs_type = obs_type
-        self._frame_skip = frame_skip
+        self.frame_skip = frame_skip
         self._stack = FrameStack(frame_stack) if frame_stack > 1 else None
         self._remembers = frame_stack > 1
         self._codes = np.zeros(0, dtype=np.int64)
@@ -63,9 +63,9 @@ class PolicyPlayer:
 
     def keys(self, view: Any) -> KeyWords:
         codes, in_force = memory_for(view, self._codes), memory_for(view, self._decisions)
-        decisions = view.frames // self._frame_skip + 1
+        decisions = view.frames // self.frame_skip + 1
         # Without a skip every call is a decision: Pursuit's other seats are asked several times in a step.
-        is_due = ((decisions != in_force) | (self._frame_skip == 1)) & view.playing
+        is_due = ((decisions != in_force) | (self.frame_skip == 1)) & view.playing
         if self._remembers and not describe(view.game).is_shooter:
             is_due &= view.turn == view.seat  # an env never shows a learner the other seats' turns
         due = np.flatnonzero(is_due)

@@ -4,7 +4,8 @@ import numpy as np
 import torch
 
 from danmaku_agents.bound_agent import make
-from danmaku_agents.policies.loading import chooser_of, policy_of_agent
+from danmaku_agents.loading.sources import policy_of_agent
+from danmaku_agents.policies.loading import chooser_of
 from danmaku_agents.training.learner import Learner
 from danmaku_agents.training.rollout import Rollout
 from danmaku_agents.training.sb3_policies import ChoiceDistribution

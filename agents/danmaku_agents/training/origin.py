@@ -4,13 +4,11 @@ import dataclasses
 import hashlib
 import json
 import platform
-import tempfile
 from importlib.metadata import version
-from pathlib import Path
 
-from danmaku_agents.evaluation.provenance import training_in
-from danmaku_agents.evaluation.workers.agent_files import pin
+from danmaku_agents.loading.sources import ScriptSource, source_of
 from danmaku_agents.policies.file import PolicyFile
+from danmaku_agents.policies.provenance import training_in
 from danmaku_agents.training.presets import Table
 from danmaku_agents.training.settings import Settings
 from danmaku_env.core.errors import DanmakuError
@@ -87,12 +85,11 @@ def input_digests(settings: Settings) -> dict[str, str]:
 def script_digests(settings: Settings) -> dict[str, str]:
     """A Lua script is read again for each episode. A run holds all else in memory."""
     agents = (settings.imitate, settings.opponent)
-    return _fingerprints(*(agent for agent in agents if agent and agent.lower().endswith(".lua")))
+    return _fingerprints(*(agent for agent in agents if agent and isinstance(source_of(agent), ScriptSource)))
 
 
 def _fingerprints(*agents: str | None) -> dict[str, str]:
-    with tempfile.TemporaryDirectory(prefix="danmaku-") as copies:
-        return {agent: pin(agent, Path(copies)).fingerprint for agent in agents if agent}
+    return {agent: source_of(agent).fingerprint() for agent in agents if agent}
 
 
 def check_unchanged(before: dict[str, str], now: dict[str, str]) -> None:

@@ -9,8 +9,9 @@ import numpy as np
 from stable_baselines3.common.logger import configure
 
 from danmaku_agents.loading.registry import controller
+from danmaku_agents.loading.sources import policy_of_agent
 from danmaku_agents.policies.file import read_policy
-from danmaku_agents.policies.loading import player_of, policy_of_agent
+from danmaku_agents.policies.loading import player_of
 from danmaku_agents.training.curve import draw_curve
 from danmaku_agents.training.envs import TrainingEnv
 from danmaku_agents.training.imitation import Imitation

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from danmaku_agents.policies.loading import policy_of_agent
+from danmaku_agents.loading.sources import policy_of_agent
 from danmaku_agents.training.presets import (
     ALGORITHMS,
     NETWORKS,

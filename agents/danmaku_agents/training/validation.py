@@ -27,6 +27,8 @@ class Validation:
         self.measure = f"% won{against}" if game.can_win else "frames survived"
         # Whole episodes, as a benchmark plays them.
         self._keywords = {name: value for name, value in settings.keywords.items() if name != "start_frame"}
+        if game.has_levels and not self._keywords.get("patterns"):
+            self._keywords["split"] = "train"  # choosing a checkpoint on test levels would leak them
 
     def rehearse(self, agent: ControllerMaker) -> None:
         """Raise if this agent or the opponent cannot play the first frames."""

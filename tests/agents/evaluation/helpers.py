@@ -6,9 +6,10 @@ import pytest
 
 from danmaku_agents.evaluation import Results
 from danmaku_agents.evaluation.results import Row
-from danmaku_agents.evaluation.settings import Settings, name_entrants
+from danmaku_agents.evaluation.settings import Settings
 from danmaku_agents.evaluation.workers import pool, process
-from danmaku_agents.evaluation.workers.jobs import Played
+from danmaku_agents.evaluation.workers.jobs import Loaded, Played
+from danmaku_env.games import describe
 
 USER_AGENTS = """
 import os, signal, time
@@ -96,7 +97,7 @@ class _WorkerInThisProcess:
         for answer in self._player.answer(job):
             if isinstance(answer, Exception):
                 raise answer
-            if not isinstance(answer, Played):
+            if not isinstance(answer, Loaded | Played):
                 return answer
             listener(answer)
 
@@ -111,16 +112,24 @@ class _WorkerInThisProcess:
 def no_processes_fixture(monkeypatch):
     """For tests of what does not depend on worker processes, which take a second each to start."""
     monkeypatch.setattr(pool, "_Worker", _WorkerInThisProcess)
-    monkeypatch.setattr(sys, "addaudithook", lambda hook: None)  # it could never be removed
     monkeypatch.setattr(sys, "path", [*sys.path])
 
 
 def simulated(kind, agents, episodes, play, groups=None, env="versus", keywords=None):
     """Results in which `play(agent, opponent, seed)` gives each episode's frames and outcome."""
-    settings = Settings(kind, env, keywords or {}, name_entrants(list(agents), groups), None, 0, episodes)
+    entrants = {agent: [agent] for agent in agents} | (groups or {})
+    settings = Settings(kind, describe(env).id, keywords or {}, entrants, None, 0, episodes)
     statistics = {"hits": 2, "bullet_frames": 600, "invulnerable_frames": 10}
     rows = {
         pairing: {seed: Row(*pairing, seed, *play(*pairing, seed), "", statistics) for seed in settings.seeds}
         for pairing in settings.pairings
     }
     return Results(settings, rows=rows)
+
+
+def fail(results, agent, reason):
+    """As if it had failed before it finished its first seed."""
+    results.failures[agent] = reason
+    for pairing, rows in results.rows.items():
+        if agent in pairing:
+            rows.pop(results.settings.seed, None)

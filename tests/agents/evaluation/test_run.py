@@ -1,4 +1,6 @@
+import json
 import os
+import pickle
 import signal
 import socket
 import subprocess
@@ -11,6 +13,10 @@ import pytest
 
 from danmaku_agents import controller
 from danmaku_agents.evaluation import Workers, bench, league, load_results, play_episodes, rate
+from danmaku_agents.evaluation.workers.jobs import Job, share_out
+from danmaku_agents.evaluation.workers.pool import _START
+from danmaku_agents.loading.source import Packed
+from danmaku_agents.loading.sources import source_of
 from danmaku_env import DanmakuError
 from tests.agents.evaluation.helpers import no_processes_fixture, write_user_agents  # noqa: F401
 
@@ -63,7 +69,9 @@ def test_agents_that_raise_hang_or_crash_fail_alone_with_one_job(stall_flag):
         "sample:Hangs": "gave no answer within the timeout of 1 s",
         "sample:Crashes": "crashed its worker process (exit status 7)",
     }
-    assert rows(load_results("r.json")) == rows_from_this_process(["sample:Chatty", "random"], range(4))
+    assert not json.loads(Path("r.json").read_text())["complete"]
+    finished = [row for row in rows(load_results("r.json")) if row[0] in results.entrants]
+    assert finished == rows_from_this_process(["sample:Chatty", "random"], range(4))
 
 
 def test_a_league_blames_the_seat_that_failed(stall_flag):
@@ -148,14 +156,37 @@ def test_overwrite_keeps_the_file_if_no_agent_can_play(stall_flag, no_processes)
     assert list(results.failures) == ["sample:BadKeys"] and Path("r.json").read_text() == "kept"
 
 
-def test_a_class_plays_if_a_worker_can_import_it(stall_flag, no_processes):
+def test_an_importable_class_goes_by_its_module_and_name(stall_flag, no_processes):
     steady = type(controller("sample:Steady")().inner)
     results = bench([steady], "pursuit", episodes=2, keywords=OPEN, workers=1)
     assert rows(results) == rows_from_this_process(["sample:Steady"], range(2))
 
-    class Local(steady):
-        pass
 
-    for agent in (Local, steady(), controller("idle")):
-        with pytest.raises(DanmakuError, match="play_episodes"):
-            bench([agent], "pursuit")
+def test_a_busy_worker_ends_and_tidies_up_when_its_parent_is_gone(stall_flag, tmp_path):
+    (tmp_path / "scratch").mkdir()
+    Path("waits.py").write_text("import time\nprint('waiting', flush=True)\ntime.sleep(600)")
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-c", _START, tmp_path / "scratch"], **pipes) as worker:
+        pickle.dump(Job("pursuit", {}, (Packed(source_of("waits:Agent")),), (0,), 30), worker.stdin)
+        worker.stdin.flush()
+        assert b"waiting\n" in worker.stderr
+        worker.stdin.close()  # as the system does for a process that dies
+        assert worker.wait(60) == 1
+    assert not (tmp_path / "scratch").exists()
+
+
+@pytest.mark.parametrize(
+    ("agents", "episodes", "workers", "sizes"),
+    [
+        (3, 20, 2, [20] * 3),
+        (1, 20, 2, [10] * 2),
+        (2, 64, 2, [32] * 4),
+        (1, 600, 2, [150] * 4),
+        (1, 2, 8, [1, 1]),
+    ],
+)
+def test_work_is_cut_no_smaller_than_the_workers_need(agents, episodes, workers, sizes):
+    missing = {(str(agent), None): list(range(episodes)) for agent in range(agents)}
+    shares = share_out(missing, workers)
+    assert [len(seeds) for _, seeds in shares] == sizes
+    assert [seed for pairing, seeds in shares if pairing[0] == "0" for seed in seeds] == list(range(episodes))

@@ -4,6 +4,7 @@ import pytest
 
 from danmaku_agents import controller
 from danmaku_agents.loading.agent_spec import AgentSpec
+from danmaku_agents.loading.sources import source_of
 from danmaku_env import DanmakuError
 
 
@@ -31,7 +32,7 @@ def test_a_path_that_exists_is_taken_whole_and_arguments_that_are_paths_are_its_
     folder = tmp_path / "ppo:seed=1"
     folder.mkdir()
     assert AgentSpec.parse(f"{folder}:a=1") == AgentSpec(str(folder), {"a": "1"})
-    assert AgentSpec.parse(f"mine:load:a={tmp_path}:b=text:c=:d=1").data_files() == {"a": tmp_path}
+    assert source_of(f"mine:load:a={tmp_path}:b=text:c=:d=1").argument_paths() == {"a": tmp_path}
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from stable_baselines3.common.callbacks import CheckpointCallback
 from stable_baselines3.common.vec_env import VecFrameStack, VecNormalize, VecTransposeImage
 
 from danmaku_agents import controller
-from danmaku_agents.loading.agent_spec import AgentSpec
+from danmaku_agents.loading.sources import source_of
 from danmaku_env import DanmakuError
 from danmaku_env.core.task import rows_of
 from danmaku_env.games import ENV_IDS
@@ -137,7 +137,7 @@ def test_a_model_of_raw_observations_needs_no_statistics_and_ignores_anothers(tm
     agent = save(model, tmp_path, statistics=None)
     controller(agent)
     trained(wrapped(VecNormalize)).get_vec_normalize_env().save(tmp_path / "model.pkl")
-    assert AgentSpec.parse(agent).data_files() == {}
+    assert source_of(agent).argument_paths() == {}
     assert_sends_its_own_keys(model, agent)
     with pytest.raises(DanmakuError, match=r"on raw observations, but .*model.pkl has norm_obs=True"):
         controller(f"{agent}:vec_normalize={tmp_path / 'model.pkl'}")
@@ -174,7 +174,9 @@ def test_each_model_in_a_folder_gets_its_own_statistics(tmp_path):
         "zoo": "zoo/vecnormalize.pkl",
     }
     for name, statistics in expected.items():
-        assert AgentSpec(f"{tmp_path / name}.zip").data_files() == {"vec_normalize": tmp_path / statistics}
+        assert source_of(f"{tmp_path / name}.zip").argument_paths() == {
+            "vec_normalize": tmp_path / statistics
+        }
     with pytest.raises(DanmakuError, match="surely its own"):
         controller(orphan)
     for name in ("orphan.zip", "stats.pkl"):

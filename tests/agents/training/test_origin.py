@@ -2,7 +2,7 @@ import dataclasses
 
 import pytest
 
-from danmaku_agents.policies.loading import policy_of_agent
+from danmaku_agents.loading.sources import policy_of_agent
 from danmaku_agents.training.origin import inheritance, origin_of
 from danmaku_agents.training.settings import resolve
 

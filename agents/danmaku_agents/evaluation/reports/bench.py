@@ -6,8 +6,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from danmaku_agents.evaluation.reports.charts import Chart, Intervals
-from danmaku_agents.evaluation.reports.levels import level_notes
-from danmaku_agents.evaluation.reports.report import Report, labelled, rare_share, spread_out, with_interval
+from danmaku_agents.evaluation.reports.report import Report, rare_share, rate_text, spread_out, with_interval
 from danmaku_agents.evaluation.reports.tables import Table
 from danmaku_agents.evaluation.results import Results
 from danmaku_agents.evaluation.settings import pattern_names
@@ -19,6 +18,8 @@ _Columns: TypeAlias = dict[tuple[str, str], Callable[[Summary], str]]
 
 
 class BenchReport(Report):
+    _resampled = "the spread between seeds, which the bootstrap resamples"
+
     def __init__(self, results: Results, baseline: str | None = None, details: bool = False) -> None:
         super().__init__(results)
         self._summaries = summarise(results, baseline)
@@ -30,13 +31,14 @@ class BenchReport(Report):
 
     def _tables(self) -> list[Table]:
         title = f"{self._conditions()}, with 95% intervals"
-        tables = [_table(title, self._main_columns(), self._summaries)]
+        tables = [self._table(title, self._main_columns(), self._summaries)]
+        tables[0] = self._with_disclosures(tables[0], (each.name for each in self._summaries))
         if self._baseline is not None:
             others = [each for each in self._summaries if each.name != self._baseline]
             title = f"Difference from {self._baseline} on the same seeds"
-            tables.append(_table(title, self._difference_columns(), others))
+            tables.append(self._table(title, self._difference_columns(), others))
         if self._details:
-            tables.append(_table("Details", self._detail_columns(), self._summaries))
+            tables.append(self._table("Details", self._detail_columns(), self._summaries))
         return [*tables, self._file_table()]
 
     @functools.cached_property
@@ -62,11 +64,8 @@ class BenchReport(Report):
         headings = ["file", "episodes", *(each.name for each in self._summaries)]
         return Table("Mean frames on each file", [("", heading) for heading in headings], rows)
 
-    def _notes(self) -> list[str]:
-        return [*self._level_notes(), *super()._notes()]
-
-    def _level_notes(self) -> list[str]:
-        notes = level_notes(self._results) if self._game.has_levels else []
+    def _caveats(self) -> list[str]:
+        notes = super()._caveats()
         played, files = len(self._by_file), len(self._files)
         if 0 < played < files:
             notes.append(
@@ -89,6 +88,8 @@ class BenchReport(Report):
         results = (
             (wins if self._game.can_win else {}) | mean | (of_levels if self._game.has_levels else open_ended)
         )
+        if self._game.is_shooter:
+            results["key changes", "a second"] = lambda each: rate_text(each.key_changes)
         return results | {
             ("us per", "decision"): lambda each: f"{each.decision_microseconds:,.1f}",
             ("CartPole", "steps"): lambda each: f"{each.decision_cartpole_steps:,.2f}",
@@ -144,17 +145,11 @@ class BenchReport(Report):
             differences = [each.wins_difference or each.frames_difference for each in summaries]
             title = f"{'Wins' if can_win else 'Mean'}: difference from {self._baseline}"
             panels.append(Intervals(title, differences, is_share=can_win))
-        names = [labelled(each.name, each.runs) for each in summaries]
+        names, remarks = ([text(each.name) for each in summaries] for text in (self._label, self._remark))
         return Chart(
-            self._conditions(),
-            names,
-            [panels],
-            [*self._timeout_notes(), *self._level_notes(), *self._chart_notes()],
+            self._conditions(), names, remarks, [panels], [*self._timeout_notes(), *self._chart_notes()]
         )
 
-
-def _table(title: str, columns: _Columns, summaries: list[Summary]) -> Table:
-    rows = [
-        [labelled(each.name, each.runs), *(cell(each) for cell in columns.values())] for each in summaries
-    ]
-    return Table(title, [("", "agent"), *columns], rows)
+    def _table(self, title: str, columns: _Columns, summaries: list[Summary]) -> Table:
+        rows = [[self._label(each.name), *(cell(each) for cell in columns.values())] for each in summaries]
+        return Table(title, [("", "agent"), *columns], rows)

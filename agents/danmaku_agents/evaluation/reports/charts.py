@@ -31,8 +31,8 @@ _NOTE_WIDTH = 110  # characters
 _LEGEND_ROWS = 10
 _MOST_NUMBERED_CELLS = 40  # along a side of the matrix
 _DARK_FROM = 0.35  # away from an even score
-_INK, _MUTED, _GRID, _ACCENT = "#1f2430", "#667085", "#e4e7ec", "#2166ac"
-_SCORE_COLOURS = ("#d66824", "#f7f7f7", _ACCENT)  # orange to blue stays readable with colour blindness
+_INK, _MUTED, _GRID, _ACCENT, _WARNING = "#1f2430", "#667085", "#e4e7ec", "#2166ac", "#d66824"
+_SCORE_COLOURS = (_WARNING, "#f7f7f7", _ACCENT)  # orange to blue stays readable with colour blindness
 _STYLE = {
     "svg.fonttype": "none",  # text stays text
     "svg.hashsalt": "danmaku",  # equal results give equal files
@@ -59,6 +59,8 @@ class Intervals:
     is_share: bool = False
     span: tuple[float, float] = (0.0, 0.0)  # what the axis covers at least
     width: float = _PANEL_WIDTH
+    marks: Sequence[str] = ()  # by line, a sign to write beside the point
+    ceiling: float | None = None
 
     def draw(self, axes: "Axes", names: Sequence[str]) -> None:
         from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
@@ -67,6 +69,13 @@ class Intervals:
         value, low, high = np.reshape([each for each in self.estimates if each is not None], (-1, 3)).T
         axes.errorbar(value, lines, xerr=(value - low, high - value), fmt="o", ms=4, capsize=3, color=_ACCENT)
         axes.axvline(0, color=_MUTED, linewidth=0.8)
+        for line, mark in enumerate(self.marks):
+            if mark and (estimate := self.estimates[line]):
+                axes.annotate(
+                    mark, (estimate.value, line), (5, 1), textcoords="offset points", color=_WARNING
+                )
+        if self.ceiling is not None:
+            axes.axvline(self.ceiling, color=_MUTED, linestyle="--")
         axes.update_datalim([(end, 0) for end in self.span])
         axes.autoscale_view()
         axes.xaxis.set_major_locator(MaxNLocator(round(2 + self.width), steps=[1, 2, 5, 10]))
@@ -133,6 +142,7 @@ Panel: TypeAlias = Intervals | Matrix | Profile
 class Chart:
     title: str
     names: Sequence[str]
+    remarks: Sequence[str]  # by line, written to the right of the first row of panels
     rows: Sequence[Sequence[Panel]]
     notes: Sequence[str]
 
@@ -168,6 +178,8 @@ class Chart:
                     axes.set_yticks(range(len(names)), [""] * len(names) if left else names)
                     axes.set_ylim(max(len(names), 1) - 0.5, -0.5)
                 left += panel.width + _PANEL_GAP
+            for line, remark in enumerate(self.remarks if panels is self.rows[0] else ()):
+                figure.text(left, top - (line + 0.5) * _LINE, printable(remark), va="center", color=_MUTED)
             top -= height + _ROW_GAP
         lines = (
             line

@@ -18,19 +18,18 @@ def level_notes(results: Results) -> list[str]:
             row.agent
             for row in results.episodes
             if row.agent in results.training
+            and "train" in (results.training[row.agent].splits or ["train"])
             and results.training[row.agent].has_seen(int(row.statistics["level"]))
         )
         notes += (
             f"{agent} played {count:,} of its {settings.episodes:,} episodes on levels that it trained on."
             for agent, count in seen.items()
         )
-        notes.append("These are training levels; --set split=test plays levels that no policy has seen.")
-    return notes + dropped_notes(results)
-
-
-def dropped_notes(results: Results) -> list[str]:
+        notes.append("These are training levels (split=train).")
     counts = [row.statistics.get("dropped", 0) for row in results.episodes]
-    if not any(counts):
-        return []
-    episodes, dropped = f"{sum(map(bool, counts)):,} of {len(counts):,} episodes", f"{sum(counts):,.0f}"
-    return [f"In {episodes} the game dropped {dropped} bullets or commands that it could not carry out."]
+    if any(counts):
+        episodes, dropped = f"{sum(map(bool, counts)):,} of {len(counts):,} episodes", f"{sum(counts):,.0f}"
+        notes.append(
+            f"In {episodes} the game dropped {dropped} bullets or commands that it could not carry out."
+        )
+    return notes

@@ -7,20 +7,27 @@ import shutil
 import sys
 import zlib
 from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from pathlib import Path
 
+from danmaku_agents.evaluation.disclosure import UNKNOWN, help_had, seen_test_data
 from danmaku_agents.evaluation.reports.charts import Chart
 from danmaku_agents.evaluation.reports.conditions import conditions_of
+from danmaku_agents.evaluation.reports.levels import level_notes
 from danmaku_agents.evaluation.reports.tables import Table, csv_text, markdown_text
 from danmaku_agents.evaluation.results import Results
 from danmaku_agents.evaluation.statistics.intervals import Estimate
+from danmaku_agents.policies.provenance import Training
 from danmaku_env.core.errors import DanmakuError, printable
 from danmaku_env.core.files import check_output, replacing
 
 PICTURE_SUFFIXES = (".svg", ".png", ".pdf")
 _SUFFIXES = (".csv", ".md", *PICTURE_SUFFIXES)
 _CSV_HEADER = re.compile(r"agent,.*,conditions\n")
+_NOT_IN_CSV = ("pattern_digests", "complete")
 _UNLIMITED_WIDTH = 10**6
+_DISCLOSURES = {"frame_skip": ("frame", "skip"), "help": ("helped", "by"), "test_data": ("test data", "seen")}
 
 
 def check_report_path(path: Path, suffixes: tuple[str, ...] = _SUFFIXES, overwrite: bool = True) -> None:
@@ -46,9 +53,13 @@ def _signed(markdown: str) -> str:
 class Report(ABC):
     """Print it, or save it as CSV, Markdown or a picture."""
 
-    def __init__(self, results: Results) -> None:
-        self._results = results
-        self._settings = results.settings
+    _resampled: str  # what its intervals are computed from
+
+    def __init__(self, *tasks: Results) -> None:
+        self._results, self._all_tasks = tasks[0], tasks
+        self._scored_tasks: Sequence[Results] = tasks
+        self._settings = self._results.settings
+        self._failures = {agent: why for task in reversed(tasks) for agent, why in task.failures.items()}
 
     def __str__(self) -> str:
         width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _UNLIMITED_WIDTH
@@ -87,42 +98,115 @@ class Report(ABC):
         return "\n\n".join(parts) + "\n"
 
     def _csv(self) -> str:
-        records = self._records()
+        records = [record | self._csv_facts(str(record["agent"])) for record in self._records()]
         columns = dict.fromkeys(["agent", *(column for record in records for column in record), "failure"])
-        records += ({"agent": agent, "failure": reason} for agent, reason in self._results.failures.items())
+        records += ({"agent": agent, "failure": reason} for agent, reason in self._failures.items())
         conditions = {"conditions": self._conditions()}
         return csv_text([{**row, **conditions} for row in records], [*columns, *conditions])
 
+    def _csv_facts(self, name: str) -> dict[str, object]:
+        trainings = [asdict(each) for each in self._trainings(name)]
+        facts = {fact: each_value(run[fact] for run in trainings) for fact in (*trainings, {})[0]}
+        if "patterns" in facts:  # a suite has a task of this name
+            facts["trained_patterns"] = facts.pop("patterns")
+        disclosed = {column: text for column, text in self._disclosed(name).items() if text}
+        return {**disclosed, **{fact: text for fact, text in facts.items() if fact not in _NOT_IN_CSV}}
+
+    def _trainings(self, name: str) -> list[Training]:
+        known = self._results.training
+        return [known[run] for run in self._settings.entrants[name] if run in known]
+
+    def _disclosed(self, name: str) -> dict[str, str]:
+        """What stands beside an entrant's figures, by the CSV's column. A hand-coded agent has nothing."""
+        runs, results = self._settings.entrants[name], self._results
+        return {
+            "frame_skip": each_value(
+                results.frame_skips.get(run, UNKNOWN) for run in runs if run in results.training
+            ),
+            "help": help_had(results, runs),
+            "test_data": seen_test_data(self._scored_tasks, runs),
+        }
+
+    def _with_disclosures(self, table: Table, names: Iterable[str]) -> Table:
+        """Add them to a table that has a row for each of these entrants."""
+        disclosed = [self._disclosed(name) for name in names]
+        columns = [column for column in _DISCLOSURES if any(each[column] for each in disclosed)]
+        rows = [
+            [*row, *(each[column] for column in columns)]
+            for row, each in zip(table.rows, disclosed, strict=True)
+        ]
+        return Table(table.title, [*table.headings, *(_DISCLOSURES[column] for column in columns)], rows)
+
+    def _label(self, name: str) -> str:
+        runs = len(self._settings.entrants[name])
+        return name if runs == 1 else f"{name} ({runs} runs)"
+
+    def _remark(self, name: str) -> str:
+        """The disclosures, for a chart."""
+        disclosed = self._disclosed(name).items()
+        return "; ".join(f"{' '.join(_DISCLOSURES[column])}: {text}" for column, text in disclosed if text)
+
     def _notes(self) -> list[str]:
         """The lines under the tables."""
-        return self._failure_lines()
-
-    def _failure_lines(self) -> list[str]:
-        entrants = self._settings.entrants
-        groups = {run: name for name, runs in entrants.items() for run in runs if run != name}
-        lines = []
-        for agent in self._settings.players:
-            if agent in self._results.failures:
-                role = f" (so the group {groups[agent]} is left out)" if agent in groups else ""
-                role = " (the opponent)" if agent == self._settings.opponent else role
-                lines.append(f"Failed: {agent}{role}: {self._results.failures[agent]}")
-        return lines
+        left_out = (each for task in self._all_tasks for each in task.left_out.items())
+        return [
+            *self._caveats(),
+            *(f"Left out: {file}: {why}" for file, why in left_out),
+            *(f"Failed: {agent}{self._role(agent)}: {why}" for agent, why in self._failures.items()),
+        ]
 
     def _chart_notes(self) -> list[str]:
-        failed = [f"Failed: {agent}" for agent in self._settings.players if agent in self._results.failures]
-        return ["Bars are 95% intervals.", *failed]
+        left_out = sum(len(task.left_out) for task in self._all_tasks)
+        return [
+            "Bars are 95% intervals.",
+            *self._caveats(),
+            *([f"{left_out:,} BulletML file(s) could not be played and are left out."] if left_out else []),
+            *(f"Failed: {agent}{self._role(agent)}" for agent in self._failures),
+        ]
+
+    def _caveats(self) -> list[str]:
+        """What a reader must know before trusting the figures, in any form."""
+        entrants = self._results.entrants
+        single = [name for name, runs in entrants.items() if len(runs) == 1 and self._trainings(name)]
+        notes = [f"Intervals come from {self._resampled}."] if entrants else []
+        if any(len(runs) > 1 for runs in entrants.values()):
+            notes.append("A group's intervals add the spread between its runs.")
+        if single:
+            notes.append(f"Intervals leave out the spread between training runs for {', '.join(single)}.")
+        notes += (
+            f"{agent} does not repeat itself: another run gives other figures, and a change may go unseen."
+            for agent in self._results.unrepeatable
+        )
+        return notes + [note for task in self._all_tasks for note in level_notes(task)]
+
+    def _role(self, agent: str) -> str:
+        """What its failure means for the figures."""
+        if agent == self._settings.opponent:
+            return " (the opponent)"
+        name = next((name for name, runs in self._settings.entrants.items() if agent in runs), agent)
+        if all(name in task.entrants for task in self._scored_tasks):
+            return " (after it had finished the episodes that are shown)"
+        return "" if name == agent else f" (so the group {name} is left out)"
 
     def _conditions(self) -> str:
         return conditions_of(self._settings)
 
 
-def labelled(name: str, runs: int) -> str:
-    return name if runs == 1 else f"{name} ({runs} runs)"
+def each_value(values: Iterable[object]) -> str:
+    """Where the runs of a group differ, a cell has each of their values."""
+    texts = (
+        "+".join(value) if isinstance(value, list) else str(value) for value in values if value is not None
+    )
+    return " / ".join(dict.fromkeys(texts))
 
 
 def rare_share(share: float) -> str:
     """A percentage that does not round to 0."""
     return "under 1%" if share < 0.01 else f"{share:.0%}"
+
+
+def rate_text(rate: float | None) -> str:
+    return UNKNOWN if rate is None else f"{rate:.1f}"
 
 
 def with_interval(estimate: Estimate | None, style: str) -> str:

@@ -1,4 +1,4 @@
-"""The protocol `standard-v1`. Nothing here may change under that name; a change is `standard-v2`."""
+"""The suite's protocols. Nothing here may change under their names; a change takes a new version."""
 
 import json
 from dataclasses import dataclass
@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 NAME = "standard-v1"
 GAME = "barrage"
 ZERO, ONE = "random", "planner"  # the agents whose results those scores stand for
-REFERENCE_FILE = Path(__file__).with_name(f"{NAME}.json")
 EPISODES = 256  # of each task
 PATTERNS_TASK = "patterns"  # a user's BulletML files, reported beside the score
 PATTERNS_KEYWORDS: dict[str, Any] = {"difficulty": "normal", "max_frames": 1200}
@@ -42,6 +41,17 @@ class Reference(NamedTuple):
     planner: float
 
 
-def shipped_references() -> dict[str, Reference]:
-    tasks = json.loads(REFERENCE_FILE.read_text(encoding="utf-8"))["tasks"]
+def reference_file(protocol: str) -> Path:
+    return Path(__file__).with_name(f"{protocol}.json")
+
+
+def shipped_references(protocol: str) -> dict[str, Reference]:
+    tasks = json.loads(reference_file(protocol).read_text(encoding="utf-8"))["tasks"]
     return {name: Reference(tasks[name][ZERO]["frames"], tasks[name][ONE]["frames"]) for name in TASKS}
+
+
+def proved_shares(protocol: str) -> dict[str, float]:
+    """By task, the share of its levels that the solver has cleared, if it has been run on this protocol."""
+    file = Path(__file__).with_name("proved.json")
+    counts = json.loads(file.read_text(encoding="utf-8")).get(protocol, {}) if file.exists() else {}
+    return {task: count / EPISODES for task, count in counts.items()}

@@ -2,16 +2,16 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from danmaku_agents.evaluation.execution import Workers, complete
-from danmaku_agents.evaluation.results import Results
-from danmaku_agents.evaluation.run import episodes_for
-from danmaku_agents.evaluation.settings import AgentName, Settings, complete_keywords, name_entrants
+from danmaku_agents.evaluation.entrants import Agents, Entrants, Groups
+from danmaku_agents.evaluation.execution import complete
+from danmaku_agents.evaluation.run import episodes_for, unplayed
+from danmaku_agents.evaluation.runner import Workers
 from danmaku_agents.evaluation.standard import protocol
 from danmaku_agents.evaluation.standard.protocol import GAME, ONE, ZERO
 from danmaku_agents.evaluation.standard.results import SuiteResults, load_suite
+from danmaku_agents.loading.sources import source_of
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.files import replacing
 
@@ -19,9 +19,9 @@ _CHECKED_EPISODES = 4  # of each task, kept with the reference values so that a 
 
 
 def suite(
-    agents: Iterable[AgentName] = (),
+    agents: Agents = (),
     *,
-    groups: Mapping[str, Iterable[AgentName]] | None = None,
+    groups: Groups | None = None,
     patterns: str | os.PathLike[str] | None = None,
     workers: Workers | int | None = None,
     out: str | os.PathLike[str] | None = None,
@@ -34,32 +34,29 @@ def suite(
     `patterns` is a folder of BulletML files: one more task, which is no part of the score.
     With `own_references`, random and planner are played too, and stand in for the shipped values.
     """
-    entrants = name_entrants(agents, groups)
+    entrants = Entrants(agents, groups)
     if own_references:
-        entrants = _with_references(entrants, "{}")
-    if not entrants:
+        entrants.runs = _with_references(entrants, "{}")
+    if not entrants.runs:
         raise DanmakuError("name the agents to score, such as reflex or a run folder")
     tasks = {
-        name: _task(complete_keywords(GAME, task.keywords), entrants, task.seed, protocol.EPISODES)
+        name: unplayed("bench", GAME, task.keywords, entrants.runs, task.seed, protocol.EPISODES)
         for name, task in protocol.TASKS.items()
     }
     if patterns is not None:
-        keywords = complete_keywords(GAME, protocol.PATTERNS_KEYWORDS | {"patterns": os.fspath(patterns)})
+        keywords = protocol.PATTERNS_KEYWORDS | {"patterns": os.fspath(patterns)}
         episodes = episodes_for(GAME, keywords, protocol.EPISODES)
         everyone = _with_references(entrants, "{} (reference)")
-        tasks[protocol.PATTERNS_TASK] = _task(keywords, everyone, 0, episodes)
-    results = SuiteResults(tasks, {} if own_references else protocol.shipped_references())
-    complete(results, load_suite, workers, out, overwrite, progress)
+        tasks[protocol.PATTERNS_TASK] = unplayed("bench", GAME, keywords, everyone, 0, episodes)
+    results = SuiteResults(tasks, {} if own_references else protocol.shipped_references(protocol.NAME))
+    complete(results, entrants.sources, load_suite, workers, out, overwrite, progress)
     return results
 
 
-def _task(keywords: dict[str, object], entrants: dict[str, list[str]], seed: int, episodes: int) -> Results:
-    return Results(Settings("bench", GAME, keywords, entrants, None, seed, episodes))
-
-
-def _with_references(entrants: dict[str, list[str]], label: str) -> dict[str, list[str]]:
-    entered = {run for runs in entrants.values() for run in runs}
-    return entrants | {label.format(agent): [agent] for agent in (ZERO, ONE) if agent not in entered}
+def _with_references(entrants: Entrants, label: str) -> dict[str, list[str]]:
+    lacking = [agent for agent in (ZERO, ONE) if agent not in entrants.sources]
+    entrants.sources |= {agent: source_of(agent) for agent in lacking}
+    return entrants.runs | {label.format(agent): [agent] for agent in lacking}
 
 
 def save_references(results: SuiteResults, path: Path) -> None:

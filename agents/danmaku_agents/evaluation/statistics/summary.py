@@ -1,6 +1,7 @@
 """A benchmark's figures for each agent or group."""
 
-from collections.abc import Callable
+import functools
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,8 @@ from danmaku_agents.evaluation.statistics.intervals import Estimate
 from danmaku_env.core.arrays import Floats
 from danmaku_env.core.errors import DanmakuError, check_name
 from danmaku_env.games import describe
+
+_FRAMES_A_SECOND = 60  # in the shooters
 
 
 @dataclass(frozen=True)
@@ -36,10 +39,11 @@ class Summary:
     # In a game of short levels: the share of max_frames survived, and the share of episodes that reach it.
     survived: Estimate | None = None
     cleared: Estimate | None = None
+    key_changes: float | None = None  # a second, in the shooters
 
 
 def summarise(results: Results, baseline: str | None = None) -> list[Summary]:
-    """A Summary for each agent or group that did not fail, with paired differences from `baseline`."""
+    """A Summary for each agent or group that has finished, with paired differences from `baseline`."""
     if results.settings.kind != "bench":
         raise DanmakuError("these are a league's results; rate() gives its standings")
     results.check_complete()
@@ -48,6 +52,12 @@ def summarise(results: Results, baseline: str | None = None) -> list[Summary]:
     scores = {name: _Scores(results, runs) for name, runs in results.entrants.items()}
     reference = None if baseline is None else scores.get(baseline)
     return [each.summary(name, None if each is reference else reference) for name, each in scores.items()]
+
+
+def key_changes_a_second(rows: Sequence[Row]) -> float | None:
+    counts = [row.key_changes for row in rows if row.key_changes is not None]
+    frames = sum(row.frames for row in rows)
+    return _FRAMES_A_SECOND * sum(counts) / frames if frames and len(counts) == len(rows) else None
 
 
 def _within(estimate: Estimate, least: float, most: float) -> Estimate:
@@ -60,10 +70,10 @@ class _Scores:
 
     def __init__(self, results: Results, runs: list[str]) -> None:
         settings = results.settings
-        self._rows = [[results.rows[run, settings.opponent][seed] for seed in settings.seeds] for run in runs]
+        self._rows = [row for run in runs for row in results.rows[run, settings.opponent].values()]
+        self._table = functools.partial(results.table, runs)
         self._costs = [results.costs.get(run, Cost()) for run in runs]
-        self._can_win = describe(settings.env).can_win
-        self._has_levels = describe(settings.env).has_levels
+        self._game = describe(settings.env)
         self._limit = settings.keywords.get("max_frames") or settings.keywords.get("max_steps") or np.inf
         self.frames = self._table(lambda row: row.frames)
         self.wins = self._outcomes("win")
@@ -75,11 +85,13 @@ class _Scores:
             name=name,
             runs=self.frames.shape[0],
             episodes=self.frames.shape[1],
-            wins=intervals.share(self.wins) if self._can_win else None,
+            wins=intervals.share(self.wins) if self._game.can_win else None,
             frames=frames,
             frames_iqm=_within(intervals.interquartile_mean(self.frames), 0, self._limit),
             wins_difference=(
-                intervals.share_difference(self.wins, baseline.wins) if baseline and self._can_win else None
+                intervals.share_difference(self.wins, baseline.wins)
+                if baseline and self._game.can_win
+                else None
             ),
             frames_difference=(
                 _within(intervals.mean_difference(self.frames, baseline.frames), -self._limit, self._limit)
@@ -94,18 +106,16 @@ class _Scores:
             invulnerable=self._per_frame("invulnerable_frames"),
             decision_microseconds=1e6 * sum(cost.seconds for cost in self._costs) / decisions,
             decision_cartpole_steps=sum(cost.cartpole_steps for cost in self._costs) / decisions,
-            survived=Estimate(*np.divide(frames, self._limit).tolist()) if self._has_levels else None,
-            cleared=intervals.share(self._outcomes("timeout")) if self._has_levels else None,
+            survived=Estimate(*np.divide(frames, self._limit).tolist()) if self._game.has_levels else None,
+            cleared=intervals.share(self._outcomes("timeout")) if self._game.has_levels else None,
+            key_changes=key_changes_a_second(self._rows) if self._game.is_shooter else None,
         )
-
-    def _table(self, score: Callable[[Row], float]) -> Floats:
-        return np.array([[score(row) for row in run] for run in self._rows], dtype=np.float64)
 
     def _outcomes(self, outcome: str) -> Floats:
         return self._table(lambda row: row.outcome == outcome)
 
     def _per_frame(self, statistic: str) -> float | None:
-        if not all(statistic in row.statistics for run in self._rows for row in run):
+        if not all(statistic in row.statistics for row in self._rows):
             return None
         return float(self._table(lambda row: row.statistics[statistic]).sum() / max(self.frames.sum(), 1))
 

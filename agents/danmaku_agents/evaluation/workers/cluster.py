@@ -1,14 +1,14 @@
-"""Playing on a Dask cluster through joblib. Each Dask worker keeps a LocalPool, which agents cannot crash."""
+"""Playing on a Dask cluster. Each Dask worker keeps a LocalPool, which agents cannot crash."""
 
 import contextlib
 import functools
+import itertools
 import uuid
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from concurrent.futures import CancelledError
 from typing import Any
 
 import distributed
-import joblib
 from distributed.comm.addressing import get_address_host, get_address_host_port
 
 from danmaku_agents.evaluation.workers.jobs import Job, Listener, Message
@@ -19,32 +19,9 @@ from danmaku_env.version import __version__
 _CONNECT_SECONDS = 3
 _WORKER_SECONDS = 10
 _LAST_PORT = 65_535
-_QUEUED_JOBS = "2 * n_jobs + 16"  # enough for workers that join later
+_SPARE_JOBS = 16  # queued for workers that join later
 
 _pools: dict[str, LocalPool] = {}  # on a Dask worker, by run
-
-
-class _Backend(joblib.ParallelBackendBase):  # type: ignore[misc]
-    """Joblib's own Dask backend waits for ever for a task that the scheduler gives up on."""
-
-    supports_retrieve_callback = True
-
-    def __init__(self, client: distributed.Client, threads: int) -> None:
-        super().__init__(nesting_level=0)
-        self._client = client
-        self._threads = threads
-
-    def effective_n_jobs(self, n_jobs: int) -> int:
-        return max(2, self._threads)  # given one, joblib would do the work in this process instead
-
-    def submit(self, func: Callable[[], Any], callback: Callable[[Any], None]) -> Any:
-        future = self._client.submit(func, key=f"danmaku-{uuid.uuid4().hex}")
-        future.add_done_callback(callback)
-        return future
-
-    def retrieve_result_callback(self, out: Any) -> Any:
-        error = out.exception()
-        return [error] if error else out.result()
 
 
 class Cluster:
@@ -61,30 +38,22 @@ class Cluster:
             raise
         self.size = sum(self._client.nthreads().values())
 
-    def warm_up(self, jobs: Iterable[Job], listener: Listener) -> None:
+    def play_in_turn(self, jobs: Iterable[Job], listener: Listener) -> None:
         """On one worker of each machine, so that the others find the compiled code in its cache."""
         by_host = {get_address_host(worker): worker for worker in self._client.nthreads()}
-        work = functools.partial(_do, self._run, list(jobs))
-        futures = [
-            self._client.submit(work, workers=[worker], allow_other_workers=True, pure=False)
-            for worker in by_host.values()
-        ]
-        with self._connected():
-            for future in futures:
-                self._report(future.exception() or future.result(), listener)
+        work = list(jobs)
+        futures = [self._submit(work, workers=[each], allow_other_workers=True) for each in by_host.values()]
+        for future in futures:
+            self._report(future, listener)
 
     def play(self, jobs: Iterable[Job], listener: Listener) -> None:
-        backend = _Backend(self._client, self.size)
-        parallel = joblib.Parallel(
-            n_jobs=-1,
-            backend=backend,
-            batch_size=1,
-            pre_dispatch=_QUEUED_JOBS,
-            return_as="generator_unordered",
-        )
-        with self._connected():
-            for result in parallel(joblib.delayed(_do)(self._run, [job]) for job in jobs):
-                self._report(result, listener)
+        """Few jobs are queued at a time, since each holds its agents' files."""
+        waiting = (self._submit([job]) for job in jobs)
+        queued = list(itertools.islice(waiting, 2 * self.size + _SPARE_JOBS))
+        running = distributed.as_completed(queued, loop=self._client.loop)
+        for future in running:
+            self._report(future, listener)
+            running.update(list(itertools.islice(waiting, 1)))
 
     def close(self) -> None:
         if self._client.status == "running":
@@ -92,12 +61,9 @@ class Cluster:
                 self._client.run(_close_pool, self._run, on_error="ignore")
         self._client.close()
 
-    @contextlib.contextmanager
-    def _connected(self) -> Iterator[None]:
-        try:
-            yield
-        except CancelledError as error:
-            raise DanmakuError(f"lost the Dask scheduler at {self._address}") from error
+    def _submit(self, jobs: list[Job], **placement: Any) -> "distributed.Future[list[Message]]":
+        work = functools.partial(_do, self._run, jobs)  # Dask would search plain arguments for futures
+        return self._client.submit(work, key=f"danmaku-{uuid.uuid4().hex}", **placement)
 
     def _check_workers(self) -> None:
         try:
@@ -112,13 +78,15 @@ class Cluster:
             others = ", ".join(sorted(versions - {__version__}))
             raise DanmakuError(f"workers at {self._address} have danmaku-env {others}, not {__version__}")
 
-    def _report(self, result: list[Message] | BaseException, listener: Listener) -> None:
-        if isinstance(result, CancelledError):
-            raise result
-        if isinstance(result, BaseException):
-            problem = f"{type(result).__name__}: {result}"
-            raise DanmakuError(f"the cluster at {self._address} gave up a job: {problem}") from result
-        for message in result:
+    def _report(self, future: "distributed.Future[list[Message]]", listener: Listener) -> None:
+        try:
+            messages = future.result()
+        except CancelledError as error:
+            raise DanmakuError(f"lost the Dask scheduler at {self._address}") from error
+        except Exception as error:
+            problem = f"{type(error).__name__}: {error}"
+            raise DanmakuError(f"the cluster at {self._address} gave up a job: {problem}") from error
+        for message in messages:
             listener(message)
 
 

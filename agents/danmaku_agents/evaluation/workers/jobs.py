@@ -9,7 +9,7 @@ import numpy as np
 
 from danmaku_agents.evaluation.play import BATCH_SIZE, Episode
 from danmaku_agents.evaluation.settings import Pairing
-from danmaku_agents.evaluation.workers.agent_files import Source
+from danmaku_agents.loading.source import Packed
 
 _Key = TypeVar("_Key")
 
@@ -21,13 +21,30 @@ _FEWEST_SEEDS = BATCH_SIZE // 2  # in smaller batches, Python's share of each fr
 class Job:
     env: str
     keywords: dict[str, Any]
-    players: tuple[Source, ...]  # by seat
+    players: tuple[Packed, ...]  # by seat
     seeds: tuple[int, ...]
     timeout: float  # seconds for one call into a user's agent
-    warm_up: bool = False  # only load the players and play a few frames
-    record_to: str | None = None  # where the recording of the job's one seed goes
     task: str = ""  # which part of a suite it is for
-    keep_loaded: bool = False  # the same agents come again and again, as in a league
+    in_league: bool = False  # both seats are scored, and the same agents come again and again
+    warm_up: bool = False  # only load the players and play a few frames
+    twice: bool = False  # play the seeds again in reverse, without loading the players anew
+    record_to: str | None = None  # where the recording of the job's one seed goes
+
+    @property
+    def pairing(self) -> Pairing:
+        first, *others = (player.source.name for player in self.players)
+        return first, others[0] if others else None
+
+    @property
+    def users(self) -> list[str]:
+        """The players that run a user's code."""
+        return [player.source.name for player in self.players if player.source.runs_user_code]
+
+
+@dataclass(frozen=True)
+class Loaded:
+    agent: str
+    frame_skip: int  # it decides on one frame in so many
 
 
 @dataclass(frozen=True)
@@ -40,29 +57,20 @@ class Played:
 
 @dataclass(frozen=True)
 class Failed:
+    task: str
     agent: str
     reason: str
     misnamed: bool = False  # there is no such agent, which is bad input and not a result
 
 
-@dataclass(frozen=True)
-class Opened:
-    """A file that a user's agent opened. It is reported before any episode that it could have changed."""
-
-    agent: str
-    path: str
-    digest: str | None  # None for a file that the agent writes
-
-
-Message: TypeAlias = Played | Failed | Opened
+Message: TypeAlias = Loaded | Played | Failed
 Listener: TypeAlias = Callable[[Message], None]
 
 
 def share_out(missing: Mapping[_Key, Sequence[int]], workers: int) -> list[tuple[_Key, list[int]]]:
     """Cut each pairing's seeds into the fewest parts that keep the workers busy."""
     shares = []
-    # The built-in agents are listed from cheap to slow, and starting with the slow ones ends soonest.
-    for pairing, seeds in reversed(list(missing.items())):
+    for pairing, seeds in missing.items():
         parts = max(
             math.ceil(len(seeds) / _MOST_SEEDS / workers) * workers if len(seeds) > _MOST_SEEDS else 1,
             min(workers, len(seeds) // _FEWEST_SEEDS),

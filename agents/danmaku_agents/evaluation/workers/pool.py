@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from danmaku_agents.evaluation.workers.heartbeat import Heartbeat
-from danmaku_agents.evaluation.workers.jobs import Failed, Job, Listener, Message, Opened, Played
+from danmaku_agents.evaluation.workers.jobs import Failed, Job, Listener, Loaded, Message, Played
 from danmaku_env.core.errors import DanmakuError
 
 # Ctrl-C reaches the whole process group; the parent alone answers it, and ends its workers.
@@ -58,7 +58,7 @@ class _Worker:
         with contextlib.suppress(OSError):  # a dead worker is noticed below
             pickle.dump(job, self._jobs)
             self._jobs.flush()
-        while isinstance(answer := self._next_answer(job), Played | Opened):
+        while isinstance(answer := self._next_answer(job), Loaded | Played):
             listener(answer)
         if isinstance(answer, Exception):
             raise answer
@@ -93,25 +93,28 @@ class _Worker:
             # Counting looks instead of reading a clock leaves out time spent suspended, as by Ctrl-Z.
             waited = waited + _LOOK_SECONDS if beats == last_beats else 0.0
             last_beats = beats
-            # A built-in agent may be compiling, which takes as long as the machine needs.
-            if seat is not None and waited > job.timeout and not job.players[seat].built_in:
-                return Failed(
-                    job.players[seat].name, f"gave no answer within the timeout of {job.timeout:g} s"
-                )
+            # One of our own may be compiling, which takes as long as the machine needs.
+            if (
+                seat is not None
+                and waited > job.timeout
+                and (late := job.players[seat].source).runs_user_code
+            ):
+                return Failed(job.task, late.name, f"gave no answer within the timeout of {job.timeout:g} s")
 
 
 class LocalPool:
     """Several threads may call `do` at once; each gets a worker process to itself."""
 
-    def __init__(self, size: int = 0) -> None:
+    def __init__(self, size: int = 1, started: int = 0) -> None:
+        """So many of its processes are `started` at once, and the others when they are needed."""
         self.size = size
         self._lock = threading.Lock()
-        self._idle = [_Worker() for _ in range(size)]
+        self._idle = [_Worker() for _ in range(started)]
         self._busy: set[_Worker] = set()
         self._closed = False
 
-    def warm_up(self, jobs: Iterable[Job], listener: Listener) -> None:
-        """One at a time, so that whatever needs compiling is compiled once."""
+    def play_in_turn(self, jobs: Iterable[Job], listener: Listener) -> None:
+        """All in one process, which compiles once and has one version of each module."""
         for job in jobs:
             self.do(job, listener)
 
@@ -142,7 +145,8 @@ class LocalPool:
                 return self.do(job, listener, last_try=True)
             if loss.seat is None:
                 raise DanmakuError(f"a worker process ended twice outside any agent ({loss})") from loss
-            failure = Failed(job.players[loss.seat].name, f"crashed its worker process ({loss})")
+            agent = job.players[loss.seat].source.name
+            failure = Failed(job.task, agent, f"crashed its worker process ({loss})")
         if failure is not None:
             listener(failure)
 

@@ -17,20 +17,19 @@ from typing import Any, BinaryIO, TypeVar
 import numpy as np
 
 from danmaku_agents.evaluation.play import BATCH_SIZE, finished_episodes
-from danmaku_agents.evaluation.workers.agent_files import Source
 from danmaku_agents.evaluation.workers.heartbeat import Heartbeat
-from danmaku_agents.evaluation.workers.jobs import Failed, Job, Message, Played
-from danmaku_agents.evaluation.workers.opened_files import OpenedFiles
-from danmaku_agents.loading.agent_spec import AgentSpec
-from danmaku_agents.loading.registry import controller
+from danmaku_agents.evaluation.workers.jobs import Failed, Job, Loaded, Message, Played
+from danmaku_agents.loading.registry import Agent, named_maker
+from danmaku_agents.loading.source import Source
+from danmaku_agents.loading.sources import NoSuchAgentError
 from danmaku_agents.printing import escape_what_cannot_be_printed
 from danmaku_agents.speed.peers import cartpole
 from danmaku_env.core.arrays import Ints, KeyWords
-from danmaku_env.core.controller import Controller, ControllerMaker, View
+from danmaku_env.core.controller import View
 from danmaku_env.core.errors import ControllerError, DanmakuError
 from danmaku_env.core.game import Game
 from danmaku_env.core.lineup import Lineup
-from danmaku_env.games import make_game
+from danmaku_env.games import make_task
 from danmaku_env.recording import record_episode
 
 _Answer = TypeVar("_Answer")
@@ -86,31 +85,24 @@ class _Inbox:
 
 
 class _Watched:
-    """A player whose every call, loading included, shows in the heartbeat and has its files noted."""
+    """A player whose every call, loading included, shows in the heartbeat."""
 
-    def __init__(self, source: Source, seat: int, heartbeat: Heartbeat, files: OpenedFiles) -> None:
-        self.name = source.name
-        self._source = source
+    def __init__(self, make: Callable[[], Agent], seat: int, heartbeat: Heartbeat) -> None:
         self._seat = seat
         self._heartbeat = heartbeat
-        self._files = files
-        self._inner: Controller
-
-    def load(self, make: ControllerMaker) -> None:
-        self._inner = self._call(make)
+        self.agent = self._call(make)
+        self.name = self.agent.name
 
     def reset(self, matches: Ints, seeds: Ints) -> None:
-        self._call(self._inner.reset, matches, seeds)
+        self._call(self.agent.reset, matches, seeds)
 
     def keys(self, view: Any) -> KeyWords:
-        return self._call(self._inner.keys, view)
+        return self._call(self.agent.keys, view)
 
     def _call(self, function: Callable[..., _Answer], *arguments: Any) -> _Answer:
-        self._files.begin(self._source)
         self._heartbeat.enter(self._seat)
         answer = function(*arguments)
         self._heartbeat.leave()  # not after an error, which the heartbeat thus lays at this seat
-        self._files.end()
         return answer
 
 
@@ -120,21 +112,16 @@ class _JobPlayer:
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch
         self._heartbeat = Heartbeat(scratch / "heartbeat")
-        self._files = OpenedFiles(scratch)
-        self._makers: dict[str, ControllerMaker] = {}
+        self._makers: dict[str, Callable[[], Agent]] = {}
         self._last_game: tuple[object, Game] | None = None
         self._cartpole = _CartPoleTimer()
 
     def answer(self, job: Job) -> Iterator[Message | Exception | None]:
         try:
-            for played in self._play(job):
-                yield from self._files.take()
-                yield played
-            yield from self._files.take()
+            yield from self._play(job)
         except Exception as error:
-            yield from self._files.take()
             if isinstance(error, ControllerError) or self._heartbeat.read()[1] is not None:
-                yield _blame(job.players[self._heartbeat.last_seat].name, error)
+                yield _blame(job.task, job.players[self._heartbeat.last_seat].source, error)
             elif isinstance(error, OSError) and error.filename:
                 yield error
             else:
@@ -142,49 +129,45 @@ class _JobPlayer:
         sys.stdout.flush()
         yield None
 
-    def _play(self, job: Job) -> Iterator[Played]:
+    def _play(self, job: Job) -> Iterator[Message]:
         game = self._game(job)
         players = [self._player(job, seat) for seat in range(len(job.players))]
         lineup = Lineup(game, players)
         if job.warm_up:
             _warm_up(job, lineup)
-        elif job.record_to is not None:
+            yield from (Loaded(each.name, each.agent.frame_skip) for each in players)
+            return
+        cartpole_seconds = self._cartpole.seconds_per_step()
+        for seeds in (job.seeds, job.seeds[::-1])[: 1 + job.twice]:
+            for episode in finished_episodes(lineup, seeds):
+                yield Played(job.task, job.pairing, episode, cartpole_seconds)
+        if job.record_to is not None:
             record_episode(lineup, job.seeds[0]).save(job.record_to)
-        else:
-            pairing = (players[0].name, players[1].name if len(players) > 1 else None)
-            cartpole_seconds = self._cartpole.seconds_per_step()
-            for episode in finished_episodes(lineup, job.seeds):
-                yield Played(job.task, pairing, episode, cartpole_seconds)
 
     def _game(self, job: Job) -> Game:
         size = min(BATCH_SIZE, len(job.seeds))
         wanted = (job.env, size, job.keywords)
         if self._last_game is None or self._last_game[0] != wanted:
-            self._last_game = wanted, make_game(job.env, size, **job.keywords)
+            seats = {"learners": 2} if job.in_league else {}  # sticky keys are for learners' seats
+            self._last_game = wanted, make_task(job.env, size, job.keywords, **seats).game
         return self._last_game[1]
 
     def _player(self, job: Job, seat: int) -> _Watched:
-        source = job.players[seat]
-        agent = source.unpack(self._scratch)
+        source = job.players[seat].unpack(self._scratch)
 
-        def make() -> Controller:
-            maker = self._makers.get(agent)
-            if maker is None:
-                self._files.note_arguments()
-                maker = controller(agent, job.env)
-            if job.keep_loaded:
-                self._makers[agent] = maker
+        def make() -> Agent:
+            maker = self._makers.get(source.name) or named_maker(source, job.env)
+            if job.in_league:
+                self._makers[source.name] = maker
             return maker()
 
-        player = _Watched(source, seat, self._heartbeat, self._files)
-        player.load(make)
-        return player
+        return _Watched(make, seat, self._heartbeat)
 
 
 def _warm_up(job: Job, lineup: Lineup) -> None:
     game = lineup.game
     lineup.reset(np.arange(game.num_matches), np.array(job.seeds))
-    if not all(source.built_in for source in job.players):
+    if job.users:
         _compile_view(game.view())
     for _ in range(_WARM_UP_FRAMES):
         if game.playing.any():
@@ -213,19 +196,8 @@ class _CartPoleTimer:
         return self._seconds
 
 
-def _blame(agent: str, error: Exception) -> Failed:
-    cause = error.__cause__
-    reason = " ".join(str(error).removeprefix(f"{agent} failed: ").split())
+def _blame(task: str, source: Source, error: Exception) -> Failed:
+    reason = " ".join(str(error).removeprefix(f"{source.name} failed: ").split())
     if len(reason) > _LONGEST_REASON:  # its end says where the error is
         reason = f"{reason[: _LONGEST_REASON // 2]} ... {reason[-_LONGEST_REASON // 2 :]}"
-    if cause is not None and not isinstance(error, ControllerError) and _is_misnamed(agent, cause):
-        return Failed(agent, reason, misnamed=True)
-    return Failed(agent, reason)
-
-
-def _is_misnamed(agent: str, cause: BaseException) -> bool:
-    """Whether the module or the class of a module:Class is itself what is missing."""
-    module, _, name = AgentSpec.parse(agent).name.partition(":")
-    if isinstance(cause, ModuleNotFoundError):
-        return f"{module}.".startswith(f"{cause.name}.")
-    return isinstance(cause, AttributeError) and cause.name in name.split(".")
+    return Failed(task, source.name, reason, misnamed=isinstance(error, NoSuchAgentError))

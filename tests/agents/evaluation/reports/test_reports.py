@@ -12,7 +12,7 @@ from danmaku_agents.evaluation.reports.tables import Table
 from danmaku_agents.evaluation.settings import complete_keywords
 from danmaku_env import DanmakuError
 from danmaku_env.display.drawing import fonts
-from tests.agents.evaluation.helpers import simulated
+from tests.agents.evaluation.helpers import fail, simulated
 
 ODD_NAMES = ["=1+1", "[bold]a|b", "$x^^$ <b>&_", "two\nlines\x1b"]
 AS_TEXT = [*ODD_NAMES[:3], r"two\nlines\x1b"]
@@ -95,7 +95,7 @@ def test_a_chart_uses_a_font_that_has_a_names_letters_or_says_once_that_none_has
 def test_failures_show_in_every_form_and_take_their_group_out(kind, report, failed, tmp_path):
     results = simulated(kind, "ab", 3, lambda *_: (5, "draw"), groups={"ppo": ["run-1", "run-2"]})
     for agent in failed:
-        results.fail(agent, "it broke")
+        fail(results, agent, "it broke")
     assert "Failed: run-2 (so the group ppo is left out): it broke" in str(report(results))
     assert "ppo (" not in str(report(results))
     for suffix in ("csv", "md", "svg"):

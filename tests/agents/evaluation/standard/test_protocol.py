@@ -8,7 +8,7 @@ import pytest
 from danmaku_agents.evaluation import play_episodes
 from danmaku_agents.evaluation.standard import protocol
 
-SHIPPED = json.loads(protocol.REFERENCE_FILE.read_text(encoding="utf-8"))
+SHIPPED = json.loads(protocol.reference_file(protocol.NAME).read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize("name", protocol.TASKS)

@@ -1,20 +1,18 @@
-import sys
 from pathlib import Path
 
 import pytest
 
-from danmaku_agents.evaluation.workers import agent_files
-from danmaku_agents.evaluation.workers.jobs import share_out
-from danmaku_agents.loading.agent_spec import AgentSpec
+from danmaku_agents.loading.source import MAX_CARRIED_BYTES
+from danmaku_agents.loading.sources import source_of
 from danmaku_env import DanmakuError
 
 
 def carried(agent):
-    return agent_files.pin(agent, Path.cwd(), carry=True).source
+    return source_of(agent).packed(MAX_CARRIED_BYTES)
 
 
 def fingerprint(agent):
-    return agent_files.pin(agent, Path.cwd()).fingerprint
+    return source_of(agent).fingerprint()
 
 
 @pytest.fixture(autouse=True)
@@ -56,18 +54,17 @@ def test_what_travels(agent, names):
 
 
 def test_an_unpacked_agent_is_named_by_its_copy(tmp_path):
-    script = Path(carried("ai/main.lua").unpack(tmp_path / "far"))
+    script = carried("ai/main.lua").unpack(tmp_path / "far").path
     assert script.is_relative_to(tmp_path / "far") and script.read_text() == "dofile('more.lua')"
-    assert Path(carried("run").unpack(tmp_path / "far"), "best.safetensors").read_text() == "best"
+    assert carried("run").unpack(tmp_path / "far").path.read_text() == "best"
 
 
-def test_an_argument_is_named_by_its_copy_and_counts_in_the_fingerprint(tmp_path, monkeypatch):
-    monkeypatch.setattr(sys, "path", [*sys.path])
+def test_an_argument_is_named_by_its_copy_and_counts_in_the_fingerprint(tmp_path):
     agent = "mine:load:weights=ai/log.txt:n=3"
-    before, spec = fingerprint(agent), AgentSpec.parse(carried(agent).unpack(tmp_path / "far"))
+    before, copy = fingerprint(agent), carried(agent).unpack(tmp_path / "far")
     Path("ai/log.txt").write_text("trained")
-    assert (spec.name, spec.arguments["n"]) == ("mine:load", "3")
-    assert Path(spec.arguments["weights"]).read_text() == "" and fingerprint(agent) != before
+    assert (copy.target, copy.values["n"]) == ("mine:load", 3)
+    assert Path(copy.values["weights"]).read_text() == "" and fingerprint(agent) != before
 
 
 def test_fingerprints_are_those_that_stored_results_hold():
@@ -81,7 +78,7 @@ def test_fingerprints_are_those_that_stored_results_hold():
 
 def test_a_folder_over_the_limit_is_refused():
     with Path("ai/huge.bin").open("wb") as file:
-        file.truncate(agent_files.MAX_CARRIED_BYTES + 1)
+        file.truncate(MAX_CARRIED_BYTES + 1)
     with pytest.raises(DanmakuError, match="64 MiB"):
         carried("ai/main.lua")
 
@@ -92,20 +89,3 @@ def test_a_scripts_fingerprint_follows_its_code_and_not_its_log():
     assert fingerprint("ai/main.lua") == before
     Path("ai/more.lua").write_text("x = 1")
     assert fingerprint("ai/main.lua") != before
-
-
-@pytest.mark.parametrize(
-    ("agents", "episodes", "workers", "sizes"),
-    [
-        (3, 20, 2, [20] * 3),
-        (1, 20, 2, [10] * 2),
-        (2, 64, 2, [32] * 4),
-        (1, 600, 2, [150] * 4),
-        (1, 2, 8, [1, 1]),
-    ],
-)
-def test_work_is_cut_no_smaller_than_the_workers_need(agents, episodes, workers, sizes):
-    missing = {(str(agent), None): list(range(episodes)) for agent in range(agents)}
-    shares = share_out(missing, workers)
-    assert [len(seeds) for _, seeds in shares] == sizes
-    assert [seed for pairing, seeds in shares if pairing[0] == "0" for seed in seeds] == list(range(episodes))
