@@ -13,7 +13,6 @@ import torch
 from danmaku_agents import controller
 from danmaku_agents.evaluation import play_episodes
 from danmaku_agents.loading.catalogue import SHIPPED_POLICIES, policy_path
-from danmaku_agents.policies import policy_maker
 from danmaku_agents.policies.file import SIZE_LIMIT, read_policy
 from danmaku_agents.policies.loading import chooser_of, player_of
 from danmaku_agents.policies.numpy_network import add_product
@@ -166,7 +165,7 @@ def test_a_shipped_policy_is_small_and_says_how_it_was_made(name):
 
 
 def test_the_stored_policy_plays():
-    lineup = lineup_of(policy_maker(STORED_RUN, "pursuit")(), "pursuit")
+    lineup = lineup_of(controller(STORED_RUN, "pursuit")(), "pursuit")
     chances = lineup.controllers[0].explain(lineup.game.view(), 0).probabilities
     assert max(chances, key=chances.get) == lineup.keys()[0, 0] & ~SHOT
 
@@ -201,12 +200,12 @@ def _with_head(values):
 def test_a_bad_file_is_named_with_the_cause(tmp_path, name, write, cause):
     write(tmp_path / name)
     with pytest.raises(DanmakuError, match=f"{name}: .*{cause}"):
-        policy_maker(tmp_path / name, "pursuit")
+        controller(tmp_path / name, "pursuit")
 
 
 def test_a_policy_of_another_game_is_refused():
     with pytest.raises(DanmakuError, match="trained on pursuit and cannot play versus"):
-        policy_maker(STORED_RUN, "versus")
+        controller(STORED_RUN, "versus")
 
 
 @pytest.mark.parametrize("name", SHIPPED_POLICIES)
