@@ -30,7 +30,6 @@ def env_keywords(
     difficulty: str | None,
     map_name: str | None,
     assignments: list[str] | None,
-    levels: int | None = None,
 ) -> dict[str, Any]:
     """The env keywords that the options give, checked against the game."""
     setting = describe(check_name("--env", game, GAMES)).setting
@@ -39,28 +38,25 @@ def env_keywords(
         raise DanmakuError(f"{game} has no maps; add --env {with_maps}")
     if difficulty is not None and setting != "difficulty":
         raise DanmakuError(f"{game} has no difficulty; choose a --{setting}")
-    if levels is not None and not describe(game).has_levels:
-        with_levels = " or ".join(name for name, each in GAMES.items() if each.has_levels)
-        raise DanmakuError(f"{game} has no levels; add --env {with_levels}")
-    named = {"difficulty": difficulty, "map": map_name, "num_levels": levels}
-    keywords: dict[str, Any] = {key: value for key, value in named.items() if value is not None}
-    for assignment in assignments or ():
-        key, value = parse_assignment("--set", assignment)
-        group, dot, name = key.partition(".")
-        if group == "opponent":
-            raise DanmakuError("name the opponent with --opponent AGENT")
-        if named.get(key) not in (None, value):
-            flag = key.removeprefix("num_")
-            raise DanmakuError(f"--{flag} {named[key]} and --set {key}={value} disagree; give one of them")
-        if dot and not isinstance(keywords.setdefault(group, {}), dict):
-            raise DanmakuError(f"--set {key}: {group} is already set as a whole")
-        (keywords[group] if dot else keywords)[name or group] = value
+    keywords = assigned("--set", assignments)
+    if "opponent" in keywords:
+        raise DanmakuError("name the opponent with --opponent AGENT")
+    for key, value in {"difficulty": difficulty, "map": map_name}.items():
+        if value is not None and keywords.setdefault(key, value) != value:
+            raise DanmakuError(f"--{key} {value} and --set {key}={keywords[key]} disagree; give one of them")
     make_game(game, **keywords)
     return keywords
 
 
-def parse_assignment(flag: str, assignment: str) -> tuple[str, Any]:
-    key, equals, text = (part.strip() for part in assignment.partition("="))
-    if not equals:
-        raise DanmakuError(f"{flag} takes KEY=VALUE, not {assignment!r}")
-    return key, parse_value(text)
+def assigned(flag: str, assignments: list[str] | None) -> dict[str, Any]:
+    """The values of a repeatable KEY=VALUE option. A key with a dot, as in reward.hit, goes in a table."""
+    values: dict[str, Any] = {}
+    for assignment in assignments or ():
+        key, equals, text = (part.strip() for part in assignment.partition("="))
+        if not equals:
+            raise DanmakuError(f"{flag} takes KEY=VALUE, not {assignment!r}")
+        group, dot, name = key.partition(".")
+        if dot and not isinstance(values.setdefault(group, {}), dict):
+            raise DanmakuError(f"{flag} {key}: {group} is already set as a whole")
+        (values[group] if dot else values)[name or group] = parse_value(text)
+    return values

@@ -1,13 +1,12 @@
 """`danmaku train`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
+from danmaku_agents import train
 from danmaku_cli import options
-from danmaku_env import DanmakuError
-from danmaku_env.core.files import locked
 
 
 def command(
@@ -58,33 +57,28 @@ def command(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the run in DIR.")] = False,
 ) -> None:
     """Train a policy with stable-baselines3."""
-    from danmaku_agents.training import require_train_extra
-    from danmaku_agents.training.run_folder import RunFolder
-    from danmaku_agents.training.settings import overlaid, read_config, resolve, resolve_resumed
-
-    if resume and overwrite:
-        raise DanmakuError("give --resume or --overwrite, not both")
-    parameters = dict(options.parse_assignment("--param", each) for each in param or ())
-    flags: dict[str, Any] = {"env": env, "algorithm": algorithm, "minutes": minutes, "steps": steps}
-    flags |= {"seed": seed, "device": device, "opponent": opponent, "imitate": imitate}
-    flags |= {"self_play": self_play or None, "param": parameters, "frames": frames, "start_from": start_from}
-    request = overlaid(
-        read_config(config) if config else {},
-        {key: value for key, value in flags.items() if value is not None},
-    )
-    folder = RunFolder(out)
-    if out.is_file():
-        folder.check_free(overwrite)
-    with locked(out, is_folder=True):
-        stored = folder.stored_settings() if resume else {}
-        game = (stored | request).get("env", "survival")
-        keywords = options.env_keywords(game, difficulty, map_name, assignments, levels)
-        request = overlaid(request, {"set": keywords})
-        settings = resolve_resumed(stored, request) if resume else resolve(request)
-        if not resume:
-            folder.check_free(overwrite)
-        require_train_extra()
-        from danmaku_agents.training.console import train
-
-        if not train(settings, folder, resume):
-            raise typer.Exit(options.INTERRUPTED)
+    try:
+        train(
+            env,
+            out=out,
+            minutes=minutes,
+            steps=steps,
+            frames=frames,
+            levels=levels,
+            algorithm=algorithm,
+            seed=seed,
+            difficulty=difficulty,
+            opponent=opponent,
+            map=map_name,
+            set=options.assigned("--set", assignments),
+            param=options.assigned("--param", param),
+            config=config,
+            device=device,
+            imitate=imitate,
+            start_from=start_from,
+            self_play=self_play or None,
+            resume=resume,
+            overwrite=overwrite,
+        )
+    except KeyboardInterrupt:
+        raise typer.Exit(options.INTERRUPTED) from None

@@ -15,8 +15,9 @@ from danmaku_agents.policies.choices import Choices
 from danmaku_env.core.arrays import Array
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.files import replacing
+from danmaku_env.games import describe, describe_stored
 
-FORMAT = 2  # the newest; a file gets 1 if a reader of format 1 plays it rightly
+FORMAT = 2
 SIZE_LIMIT = 256 * 2**20
 _METADATA_KEY = "danmaku_policy"
 
@@ -38,9 +39,10 @@ class Design:
     scorer_width: int  # of the scorer that the 17 moves share; 0 for none
     frame_stack: int = 1
     network: str = "generic"  # or "egocentric"
+    env_id: str = ""  # on reading, a file without it gets the id that its game had then
 
 
-_DEFAULTS = {each.name: each.default for each in dataclasses.fields(Design)}
+_FIELDS = [each.name for each in dataclasses.fields(Design)]
 
 
 @dataclass(frozen=True)
@@ -50,15 +52,10 @@ class PolicyFile:
     origin: dict[str, Any] = field(default_factory=dict)  # how it was trained; playing does not read it
 
     def write(self, path: Path) -> None:
-        fields = dataclasses.asdict(self.design).items()
-        design = {name: value for name, value in fields if value != _DEFAULTS[name]}
-        first_format = all(_DEFAULTS[name] is dataclasses.MISSING for name in design)
-        header = {
-            "format": 1 if first_format else FORMAT,
-            **design,
-            "digest": _digest(design, self.tensors),
-            "origin": self.origin,
+        design = dataclasses.asdict(self.design) | {
+            "env_id": self.design.env_id or describe(self.design.game).id
         }
+        header = {"format": FORMAT, **design, "digest": _digest(design, self.tensors), "origin": self.origin}
         # safetensors writes an array's memory as it lies, whatever its strides are.
         tensors = {name: np.asarray(tensor, order="C") for name, tensor in self.tensors.items()}
         with replacing(path) as draft:
@@ -72,7 +69,7 @@ def read_policy(path: Path) -> PolicyFile:
             header = json.loads((file.metadata() or {})[_METADATA_KEY])
             _refuse_newer(path, header)
             tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-        stated = {name: header[name] for name in _DEFAULTS if name in header}
+        stated = {name: header[name] for name in _FIELDS if name in header}
         design = Design(**stated)
     except DanmakuError:
         raise
@@ -82,14 +79,20 @@ def read_policy(path: Path) -> PolicyFile:
         raise DanmakuError(f"{path}: damaged; its weights and design do not match its digest")
     if not all(np.isfinite(tensor).all() for tensor in tensors.values()):
         raise DanmakuError(f"{path}: some of its weights are not finite numbers")
-    return PolicyFile(design, tensors, header.get("origin", {}))
+    try:
+        game = describe_stored(design.env_id or design.game)
+    except DanmakuError as error:
+        raise DanmakuError(f"{path}: {error}") from error
+    return PolicyFile(
+        dataclasses.replace(design, game=game.name, env_id=game.id), tensors, header.get("origin", {})
+    )
 
 
 def _refuse_newer(path: Path, header: dict[str, Any]) -> None:
     """From format 2 on an unknown field is refused too, so Design can gain one without a new number."""
     if header["format"] > FORMAT:
         raise DanmakuError(f"{path}: policy format {header['format']} needs a newer danmaku-env")
-    unknown = sorted(header.keys() - {"format", "digest", "origin", *_DEFAULTS})
+    unknown = sorted(header.keys() - {"format", "digest", "origin", *_FIELDS})
     if header["format"] > 1 and unknown:
         raise DanmakuError(f"{path}: its field {unknown[0]!r} needs a newer danmaku-env")
 

@@ -69,7 +69,9 @@ class ZipRecord:
             is_proved = saved[PROGRESS]["steps"] == steps and saved.get("_last_obs") is None
         else:
             is_proved = not began or was_stepped(note, steps_each, began)  # or it has never trained
-        last_env = {name: note[name] for name in ("frame_skip", "obs_type") if is_proved and name in note}
+        last_env: dict[str, Any] = {
+            name: note[name] for name in ("frame_skip", "obs_type") if is_proved and name in note
+        }
         is_plain = saved["policy_class"].get("__module__", "").startswith(_PLAIN_NETWORKS)
         has_own_network = "features_extractor_class" in keywords or not is_plain
         return cls(note, last_env, stated, steps, steps_each, run.get("training"), has_own_network)

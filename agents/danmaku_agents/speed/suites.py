@@ -132,7 +132,7 @@ def _training() -> Iterator[Trial]:
 
         for name in _SOLO_GAMES:
             settings = resolve({"env": name})
-            shape = (settings.param["n_envs"], settings.param["threads"], settings.set.get("frame_skip", 1))
+            shape = (settings.param.n_envs, settings.param.threads, settings.frame_skip)
             yield Trial(f"{name}, PPO training", functools.partial(run, name), *shape)
 
 

@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
@@ -18,20 +19,22 @@ from danmaku_agents.training.settings import BUDGETS, Settings
 from danmaku_env.core.errors import printable
 
 
-def train(settings: Settings, folder: RunFolder, resume: bool) -> bool:
-    """Say whether the run reached the end of its budget."""
-    with torch_threads(settings.param["threads"]):
-        run = Run(settings, folder, resume)
+def train_at_console(
+    settings: Settings, folder: RunFolder, resume: bool, callback: Any, verbose: bool
+) -> Run:
+    with torch_threads(settings.param.threads):
+        run = Run(settings, folder, resume, callback)
         if run.progress.finished and (run.spent >= 1 or _same_budget(settings, folder)):
             say(f"{folder.path} has spent its budget; give a larger --minutes, --steps or --frames to go on.")
-            return True
-        _train_with_bar(run)
-    if run.progress.finished:
-        say(*_summary(run))
-    else:
+            return run
+        was_interrupted = _train_with_bar(run, verbose)
+    if was_interrupted and not run.progress.finished:
         again = f"danmaku train --out {shlex.quote(str(folder.path))} --resume"
         say(f"Stopped at {run.progress.steps:,} steps. Go on with: {again}", file=sys.stderr)
-    return run.progress.finished
+        raise KeyboardInterrupt
+    if verbose:
+        say(*_summary(run))
+    return run
 
 
 def _same_budget(settings: Settings, folder: RunFolder) -> bool:
@@ -39,14 +42,17 @@ def _same_budget(settings: Settings, folder: RunFolder) -> bool:
     return all(stored.get(name) == getattr(settings, name) for name in BUDGETS)
 
 
-def _train_with_bar(run: Run) -> None:
-    console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+def _train_with_bar(run: Run, verbose: bool) -> bool:
+    """Say whether a signal asked it to stop."""
+    console = Console(
+        stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True, quiet=not verbose
+    )
     columns = (BarColumn(), TaskProgressColumn(), TimeElapsedColumn(), TextColumn("{task.description}"))
     settings, progress = run.settings, run.progress
     count = f"{settings.frames:,} frames" if settings.frames else f"{settings.steps or 0:,} steps"
     budget = count if settings.minutes is None else f"{settings.minutes:g} min"
     for note in run.notes:
-        console.print(printable(note))
+        say(note, file=sys.stderr)
     what = f"{settings.algorithm.upper()} on {settings.env}"
     console.print(printable(f"Training {what} for {budget} in {run.folder.path}"))
     shown = len(progress.validations)
@@ -58,13 +64,14 @@ def _train_with_bar(run: Run) -> None:
         def go_on() -> bool:
             nonlocal shown
             for each in progress.validations[shown:]:
-                score = _score(run, each["score"])
-                console.print(f"{_clock(each['seconds']):>7} {each['steps']:>13,} steps  {score}")
+                score = _score(run, each.score)
+                console.print(f"{_clock(each.seconds):>7} {each.steps:>13,} steps  {score}")
             shown = len(progress.validations)
             bar.update(task, completed=run.spent, description=f"{progress.steps:,} steps")
             return not stop.is_set()
 
         run.train(go_on)
+    return stop.is_set()
 
 
 @contextmanager
@@ -98,8 +105,8 @@ def _summary(run: Run) -> list[str]:
         f"Trained {progress.steps:,} steps in {_clock(progress.seconds)}. "
         f"The env took {progress.env_seconds / progress.seconds:.0%} of that time, "
         f"and validation {progress.validation_seconds / progress.seconds:.0%}.",
-        f"Best on {run.settings.param['validation_episodes']} validation seeds: "
-        f"{_score(run, progress.best['score'])}, at {progress.best['steps']:,} steps.",
+        f"Best on {run.settings.param.validation_episodes} validation seeds: "
+        f"{_score(run, progress.best.score)}, at {progress.best.steps:,} steps.",
     ]
     if progress.baselines:
         unit = "%" if run.validation.measure.startswith("%") else ""

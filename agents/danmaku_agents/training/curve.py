@@ -14,9 +14,9 @@ def draw_curve(path: Path, progress: Progress, title: str, measure: str) -> None
     with rc_context({"text.parse_math": False}), replacing(path) as draft:
         figure = Figure(figsize=(8, 4.5), layout="constrained")
         axes = figure.subplots()
-        steps, scores = ([each[key] for each in progress.validations] for key in ("steps", "score"))
+        steps, scores = zip(*((each.steps, each.score) for each in progress.validations), strict=True)
         lines = axes.plot(steps, scores, marker="o", clip_on=False)
-        lines += axes.plot(progress.best["steps"], progress.best["score"], "k*", markersize=13, clip_on=False)
+        lines += axes.plot(progress.best.steps, progress.best.score, "k*", markersize=13, clip_on=False)
         baselines = dict(sorted(progress.baselines.items(), key=lambda item: -item[1]))
         for index, score in enumerate(baselines.values(), 1):
             lines.append(axes.axhline(score, color=f"C{index}", linestyle="--"))

@@ -1,8 +1,7 @@
 """The VecEnv that a run trains on."""
 
 import time
-from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,14 +11,13 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvObs, VecEnvStepR
 from danmaku_agents.loading.registry import controller
 from danmaku_agents.training.settings import Settings
 from danmaku_agents.training.shaping import TERMS
-from danmaku_env.core.arrays import Observation
+from danmaku_env.core.arrays import Array
 from danmaku_env.core.controller import ControllerMaker
 from danmaku_env.core.streams import derive_seeds
 from danmaku_env.games import describe
 from danmaku_env.sb3 import make_vec_env
 
 SELF_PLAY_BASELINE = "attacker"
-_RECENT_EPISODES = 100
 
 
 def opponent_maker(name: str | None, game: str) -> ControllerMaker | None:
@@ -35,7 +33,7 @@ def _shares(
     settings: Settings, past_selves: ControllerMaker | None
 ) -> list[tuple[int, ControllerMaker | None]]:
     """How many envs each opponent gets."""
-    total = settings.param["n_envs"]
+    total = settings.param.n_envs
     if past_selves is None:
         return [(total, opponent_maker(settings.opponent, settings.env))]
     baseline = opponent_maker(settings.opponent or SELF_PLAY_BASELINE, settings.env)
@@ -47,17 +45,21 @@ def _shares(
 class TrainingEnv(VecEnvWrapper):
     """A native VecEnv for each opponent, side by side, so that each thinks for its own matches only."""
 
-    def __init__(self, settings: Settings, past_selves: ControllerMaker | None = None) -> None:
+    def __init__(
+        self, settings: Settings, past_selves: ControllerMaker | None = None, step_infos: bool = False
+    ) -> None:
         self.parts: list[Any] = []
         for count, opponent in _shares(settings, past_selves):
             keywords = settings.keywords if opponent is None else settings.keywords | {"opponent": opponent}
-            self.parts.append(make_vec_env(settings.env_id, count, step_infos=False, **keywords))
+            self.parts.append(make_vec_env(settings.game.id, count, step_infos=step_infos, **keywords))
         super().__init__(self.parts[0])
-        self.num_envs = settings.param["n_envs"]
+        self.num_envs = settings.param.n_envs
         self.seconds = 0.0  # spent in step(), opponents included
-        self._shaping = {name: settings.param[name] for name in TERMS if settings.param.get(name)}
-        self.observations: Any = None  # the latest
-        self.recent_episodes: deque[dict[str, float]] = deque(maxlen=_RECENT_EPISODES)
+        self._shaping = {name: weight for name in TERMS if (weight := getattr(settings.param, name))}
+        self._observations: Any = None  # the latest
+        self.steer: Callable[[Array], Array] | None = (
+            None  # sees the learner's actions, and gives those played
+        )
         self._stacked = settings.frame_stack > 1
         self._edges = np.cumsum([part.num_envs for part in self.parts])[:-1]
 
@@ -67,10 +69,11 @@ class TrainingEnv(VecEnvWrapper):
 
     def reset(self) -> VecEnvObs:
         observations: VecEnvObs = _joined([part.reset() for part in self.parts])
-        self.observations = observations
+        self._observations = observations
         return observations
 
     def step_async(self, actions: np.ndarray) -> None:
+        actions = self.steer(actions) if self.steer else actions
         for part, own in zip(self.parts, np.split(actions, self._edges), strict=True):
             part.step_async(own)
 
@@ -79,26 +82,18 @@ class TrainingEnv(VecEnvWrapper):
         steps = [part.step_wait() for part in self.parts]
         self.seconds += time.perf_counter() - began
         observations, rewards, ended, infos = map(_joined, zip(*steps, strict=True))
-        self.recent_episodes.extend(infos[index]["episode"] for index in ended.nonzero()[0])
         if self._shaping:
             before, after = (
-                each[:, -1] if self._stacked else each for each in (self.observations, observations)
+                each[:, -1] if self._stacked else each for each in (self._observations, observations)
             )
             for name, weight in self._shaping.items():
                 rewards -= weight * TERMS[name](before, after, ended)
-        self.observations = observations
+        self._observations = observations
         return observations, rewards, ended, infos
 
     def close(self) -> None:
         for part in self.parts:
             part.close()
-
-
-def stacked(singles: Sequence[Any]) -> Observation:
-    """A batch of these observations."""
-    if isinstance(singles[0], dict):
-        return {name: np.stack([single[name] for single in singles]) for name in singles[0]}
-    return np.stack(singles)
 
 
 def _joined(batches: Sequence[Any]) -> Any:

@@ -1,56 +1,89 @@
 """DAgger, as a start for PPO or A2C: the policy plays, and learns what a teacher would do in its place."""
 
+from typing import Any
+
 import numpy as np
 import torch
+from stable_baselines3 import A2C, PPO
+from stable_baselines3.common.on_policy_algorithm import OnPolicyAlgorithm
+from stable_baselines3.common.utils import obs_as_tensor
 
 from danmaku_agents.bound_agent import make
 from danmaku_agents.loading.sources import policy_of_agent
+from danmaku_agents.policies.file import Design
 from danmaku_agents.policies.loading import chooser_of
-from danmaku_agents.training.learner import Learner
-from danmaku_agents.training.rollout import Rollout
+from danmaku_agents.training.envs import TrainingEnv
 from danmaku_agents.training.sb3_policies import ChoiceDistribution
 from danmaku_env.core.arrays import Array
+from danmaku_env.core.task import rows_of
 
 _BATCH_SIZE = 512
 _ENTROPY_BONUS = 0.2  # a teacher that gives only its keys leaves no doubt, and PPO would try nothing new
 _GUIDED_SHARE = 0.2  # of the imitation, in which the teacher hands over the keys
 
 
+class _Taught(OnPolicyAlgorithm):
+    """It gathers rollouts as ever. While it has a teacher, that takes the place of the algorithm's loss."""
+
+    imitation: "Imitation | None" = None
+
+    def train(self) -> None:
+        if self.imitation is None:
+            super().train()
+        else:
+            self._update_learning_rate(self.policy.optimizer)
+            self.imitation.train()
+
+    def _excluded_save_params(self) -> list[str]:
+        return [*super()._excluded_save_params(), "imitation"]
+
+
+class TaughtPPO(_Taught, PPO):
+    pass
+
+
+class TaughtA2C(_Taught, A2C):
+    pass
+
+
 class Imitation:
     """A policy that has the learner's choices teaches their chances, and any other agent its keys."""
 
-    def __init__(self, learner: Learner, teacher: str) -> None:
-        self._learner, self._model = learner, learner.model
-        self._rollout = Rollout(learner.model, learner.env)
-        self._teachers = [make(teacher, part) for part in learner.env.parts]
+    def __init__(self, teacher: str, model: Any, env: TrainingEnv, design: Design) -> None:
+        self._model, self._env = model, env
+        self._teachers = [make(teacher, part) for part in env.parts]
         policy = policy_of_agent(teacher)
         self._policy = None
-        if policy and policy.design.choices == learner.design.choices and policy.design.frame_stack == 1:
+        if policy and policy.design.choices == design.choices and policy.design.frame_stack == 1:
             self._policy = None if policy.design.algorithm == "dqn" else policy
         self._network = self._policy and chooser_of(self._policy).network
+        self._guided = np.zeros(env.num_envs, dtype=bool)
+        self._labels: list[torch.Tensor] = []  # for each step of the rollout, options by envs
 
-    def update(self, spent: float) -> None:
-        """`spent` is the share of the whole budget."""
-        policy, parameters = self._model.policy, self._learner.settings.param
-        guidance = 1 - spent / (_GUIDED_SHARE * parameters["imitation_share"])
-        guided = np.random.random(self._learner.env.num_envs) < guidance  # the generator that SB3 seeds
-        lessons: list[torch.Tensor] = []
+    def go_to(self, spent: float) -> None:
+        """`spent` is the share of the imitation's own budget. From 1 on, the algorithm has its turn."""
+        self._model.imitation, self._env.steer = (self, self._steer) if spent < 1 else (None, None)
+        # SB3 seeds this generator.
+        self._guided = np.random.random(self._env.num_envs) < 1 - spent / _GUIDED_SHARE
 
-        def steer(actions: Array) -> Array:
-            teacher = self._teacher_choice()
-            lessons.append(teacher.chances())
-            if guided.any():
-                actions[guided] = teacher.mode().cpu().numpy()[guided]
-            return actions
+    def _steer(self, actions: Array) -> Array:
+        teacher, played = self._teacher_choice(), actions.copy()
+        self._labels.append(teacher.chances())
+        played[self._guided] = teacher.mode().cpu().numpy()[self._guided]
+        return played
 
-        self._rollout.collect(steer)
-        chances = torch.cat(lessons, dim=1)
-        policy.optimizer.param_groups[0]["lr"] = parameters["learning_rate"] * (1 - spent)
-        for batch in self._rollout.batches(_BATCH_SIZE):
-            scores, values = policy.network(batch.inputs)
+    def train(self) -> None:
+        policy, buffer, device = self._model.policy, self._model.rollout_buffer, self._model.device
+        chances, self._labels = torch.cat(self._labels, dim=1), []
+        count = chances.shape[1]
+        for rows in torch.randperm(count).tensor_split(max(round(count / _BATCH_SIZE), 1)):
+            index: Any = np.divmod(rows.numpy(), buffer.n_envs)  # the steps and the envs
+            inputs = policy.network.inputs(rows_of(buffer.observations, index))
+            scores, values = policy.network(obs_as_tensor(inputs, device))
             distribution = ChoiceDistribution(policy.action_map, scores)
-            cross_entropy = distribution.cross_entropy(chances[:, batch.rows]).mean()
-            loss = cross_entropy + torch.nn.functional.mse_loss(values.flatten(), batch.returns)
+            cross_entropy = distribution.cross_entropy(chances[:, rows]).mean()
+            returns = buffer.to_torch(buffer.returns[index])
+            loss = cross_entropy + torch.nn.functional.mse_loss(values.flatten(), returns)
             if self._network is None:
                 loss = loss - _ENTROPY_BONUS * distribution.entropy().mean()
             policy.optimizer.zero_grad()
@@ -61,7 +94,7 @@ class Imitation:
     def _teacher_choice(self) -> ChoiceDistribution:
         action_map, device = self._model.policy.action_map, self._model.device
         if self._policy and self._network:
-            views = [part.game.view(0) for part in self._learner.env.parts]
+            views = [part.game.view(0) for part in self._env.parts]
             scores = np.concatenate(
                 [self._network(view.observe(self._policy.design.obs_type)) for view in views]
             )

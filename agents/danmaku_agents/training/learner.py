@@ -1,10 +1,11 @@
-"""A stable-baselines3 model, driven one update at a time by the share of the budget that is spent."""
+"""A stable-baselines3 model whose schedules follow the share of a budget that is spent."""
 
 import dataclasses
 import json
 import math
+import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,8 @@ from typing import Any
 import numpy as np
 import torch
 from gymnasium import spaces
-from stable_baselines3 import A2C, DQN
+from stable_baselines3 import A2C, DQN, PPO
+from stable_baselines3.common.callbacks import BaseCallback, CallbackList, ConvertCallback
 from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.save_util import load_from_zip_file
 from stable_baselines3.common.utils import ConstantSchedule
@@ -20,29 +22,23 @@ from stable_baselines3.common.utils import ConstantSchedule
 from danmaku_agents.policies.choices import choices_for
 from danmaku_agents.policies.egocentric import EgocentricNetwork
 from danmaku_agents.policies.file import Design, PolicyFile
-from danmaku_agents.training.batch_ppo import BatchPPO
+from danmaku_agents.policies.provenance import Training
+from danmaku_agents.policies.sb3_record import PROGRESS, RUN
 from danmaku_agents.training.envs import TrainingEnv
+from danmaku_agents.training.imitation import Imitation, TaughtA2C, TaughtPPO
+from danmaku_agents.training.parameters import A2CHyperparameters, DQNHyperparameters
 from danmaku_agents.training.presets import Table
-from danmaku_agents.training.rollout import Rollout
 from danmaku_agents.training.sb3_policies import ChoicePolicy, ChoiceQPolicy
 from danmaku_agents.training.settings import Settings
-from danmaku_agents.training.shaping import TERMS
 from danmaku_env.core.batch import check_batch_size
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.files import replacing
 from danmaku_env.core.streams import derive_seeds
-from danmaku_env.games import describe
 
-_CLASSES: dict[str, Any] = {"ppo": BatchPPO, "a2c": A2C, "dqn": DQN}
-# The other parameters go to stable-baselines3 under their own names.
-_OURS = (
-    *("n_envs", "threads", "network", "hidden", "scorer_width", "reflex"),
-    *("imitation_share", "validations", "validation_episodes", "baselines"),
-    *TERMS,
-)
+_CLASSES: dict[str, Any] = {"ppo": PPO, "a2c": A2C, "dqn": DQN}
+_TAUGHT_CLASSES: dict[str, Any] = {"ppo": TaughtPPO, "a2c": TaughtA2C}
 _SHAPE = ("obs_type", "action_type", "frame_stack", "network", "hidden", "scorer_width")
 _MIN_VECTOR_STEPS = 32  # of an update, so that the work between updates stays small
-_PROGRESS = "danmaku_progress"
 
 
 @contextmanager
@@ -56,27 +52,59 @@ def torch_threads(count: int) -> Iterator[None]:
         torch.set_num_threads(before)
 
 
-class Learner:
-    def __init__(self, settings: Settings, env: TrainingEnv) -> None:
-        self.settings = settings
-        self.env = env
-        self.design = _design(settings)
-        _check_memory(settings, env.observation_space)
-        arguments = {name: value for name, value in settings.param.items() if name not in _OURS}
-        self.model: Any = _CLASSES[settings.algorithm](
-            ChoiceQPolicy if settings.algorithm == "dqn" else ChoicePolicy,
-            env,
-            policy_kwargs={"design": dataclasses.asdict(self.design)},
-            seed=self._seed(),
-            device=_device(settings.device),
-            **arguments,
+def callback_list(callback: Any) -> CallbackList:
+    """Whatever `learn()` takes: nothing, a callback, a function of its locals and globals, or a list."""
+    given = [] if callback is None else callback if isinstance(callback, list | tuple) else [callback]
+    if not all(
+        isinstance(each, BaseCallback) or (callable(each) and not isinstance(each, type)) for each in given
+    ):
+        raise DanmakuError(
+            f"callback must be a stable-baselines3 callback or a list of them, not {callback!r}"
         )
-        self.model.frame_skip = self.design.frame_skip  # for when the checkpoint plays as a .zip
+    return CallbackList([each if isinstance(each, BaseCallback) else ConvertCallback(each) for each in given])
+
+
+class _Stop(Exception):
+    """A callback can end `learn()` only after a step, which would be one too many."""
+
+
+class _BeforeUpdates(BaseCallback):
+    def __init__(self, steps_per_update: int, function: Callable[[], None]) -> None:
+        super().__init__()
+        self._steps_per_update, self._function, self._due = steps_per_update, function, 0
+
+    def _on_rollout_start(self) -> None:
+        if self.model.num_timesteps >= self._due:
+            self._due = self.model.num_timesteps + self._steps_per_update
+            self._function()
+
+    def _on_step(self) -> bool:
+        return True
+
+
+class Learner:
+    def __init__(self, settings: Settings, env: TrainingEnv | None = None) -> None:
+        self.settings = settings
+        self.env = env or TrainingEnv(settings)
+        self.design = design_of(settings)
+        _check_memory(settings, self.env.observation_space)
+        with warnings.catch_warnings():
+            warnings.filterwarnings(
+                "ignore", "You have specified a mini-batch size"
+            )  # one short batch is harmless
+            self.model: Any = (_TAUGHT_CLASSES if settings.imitate else _CLASSES)[settings.algorithm](
+                ChoiceQPolicy if settings.algorithm == "dqn" else ChoicePolicy,
+                self.env,
+                policy_kwargs={"design": dataclasses.asdict(self.design)},
+                seed=self._seed(),
+                device=_device(settings.device),
+                **dataclasses.asdict(settings.sb3),
+            )
         self.model.set_logger(Logger(None, []))
-        if isinstance(self.model, BatchPPO):
-            self.model.rollout = Rollout(self.model, env)
         if self.design.network == "egocentric":
-            self.model.policy.network.start_from_reflex(settings.param.get("reflex", 0.0))
+            self.model.policy.network.start_from_reflex(settings.param.reflex)
+        teacher = settings.imitate if settings.param.imitation_share else None
+        self._imitation = Imitation(teacher, self.model, self.env, self.design) if teacher else None
 
     @property
     def steps(self) -> int:
@@ -84,25 +112,52 @@ class Learner:
 
     @property
     def steps_per_update(self) -> int:
-        parameters = self.settings.param
-        rounds = parameters["train_freq" if self.settings.algorithm == "dqn" else "n_steps"]
+        """For A2C and DQN, whose rollouts are short, an update here is several of theirs."""
+        sb3 = self.settings.sb3
+        rounds = sb3.train_freq if isinstance(sb3, DQNHyperparameters) else sb3.n_steps
         least = 1 if self.settings.algorithm == "ppo" else _MIN_VECTOR_STEPS
-        return int(math.ceil(least / rounds) * rounds * self.env.num_envs)
+        return math.ceil(least / rounds) * rounds * self.env.num_envs
 
-    def update(self, spent: float) -> None:
-        """Play and learn. The rate and the entropy bonus fall to 0 as `spent` nears 1."""
-        model, parameters = self.model, self.settings.param
-        model.lr_schedule = ConstantSchedule(parameters["learning_rate"] * (1 - spent))
-        if self.settings.algorithm == "dqn":
-            explored = min(spent / max(parameters["exploration_fraction"], 1e-9), 1.0)
-            model.exploration_schedule = ConstantSchedule(
-                1 - explored * (1 - parameters["exploration_final_eps"])
-            )
-        else:
-            model.ent_coef = parameters["ent_coef"] * (1 - spent)
-        model.learn(self.steps_per_update, log_interval=None, reset_num_timesteps=False)
-        if not all(weights.isfinite().all() for weights in model.policy.parameters()):
+    def learn(
+        self, steps: int, spent: Callable[[], float | None] = lambda: 0.0, callback: Any = None
+    ) -> None:
+        """`spent` is asked before each update. It gives the share of the budget, or None to stop."""
+
+        def before_update() -> None:
+            self._check_weights()
+            if (share := spent()) is None:
+                raise _Stop
+            self.schedule(share)
+
+        theirs = callback_list(callback)
+        callbacks = [_BeforeUpdates(self.steps_per_update, before_update), theirs]
+        try:
+            self.model.learn(steps, callbacks, log_interval=None, reset_num_timesteps=False)
+        except _Stop:
+            theirs.on_training_end()
+        self._check_weights()
+
+    def schedule(self, spent: float) -> None:
+        model, param, sb3 = self.model, self.settings.param, self.settings.sb3
+        left = 1 - spent if param.anneal else 1
+        model.lr_schedule = ConstantSchedule(sb3.learning_rate * left)
+        if isinstance(sb3, A2CHyperparameters):
+            model.ent_coef = sb3.ent_coef * left
+        if isinstance(sb3, DQNHyperparameters):
+            explored = min(spent / max(sb3.exploration_fraction, 1e-9), 1.0)
+            model.exploration_schedule = ConstantSchedule(1 - explored * (1 - sb3.exploration_final_eps))
+        if self._imitation:
+            self._imitation.go_to(spent / param.imitation_share)
+
+    def _check_weights(self) -> None:
+        if not all(weights.isfinite().all() for weights in self.model.policy.parameters()):
             raise DanmakuError("training diverged; try a lower learning_rate or smaller reward weights")
+
+    def state_training(self, training: Training) -> None:
+        """For whoever saves the model. Any other call of `learn()` changes its start time."""
+        setattr(
+            self.model, RUN, {"start_time": self.model.start_time, "training": dataclasses.asdict(training)}
+        )
 
     def policy(self, origin: Table | None = None) -> PolicyFile:
         state = self.model.policy.network.stored()
@@ -126,7 +181,7 @@ class Learner:
 
     def save(self, path: Path, progress: Table) -> None:
         """The progress is inside the checkpoint, so that a kill cannot leave the two out of step."""
-        setattr(self.model, _PROGRESS, progress)
+        setattr(self.model, PROGRESS, progress)
         with replacing(path) as draft:
             self.model.save(draft, exclude=["_last_obs", "_last_original_obs"])
 
@@ -136,13 +191,21 @@ class Learner:
             with zipfile.ZipFile(path) as archive:
                 saved = json.loads(archive.read("data"))
             _, tensors, _ = load_from_zip_file(path, load_data=False, device=self.model.device)
-            self.model.set_parameters(tensors)
+            self.model.set_parameters(self._fitting(tensors))
             steps = saved["num_timesteps"]
-            progress: Table = saved[_PROGRESS]
+            progress: Table = saved[PROGRESS]
         except (zipfile.BadZipFile, KeyError, ValueError, RuntimeError) as error:
             raise DanmakuError(f"{path}: damaged, or not this run's checkpoint") from error
         self.go_on_at(steps)
         return progress
+
+    def _fitting(self, tensors: Table) -> Table:
+        """Up to run format 2, A2C trained with Adam, whose state is of no use to RMSprop."""
+        own = self.model.policy.optimizer.state_dict()
+        saved_adam, is_adam = (
+            "betas" in each["param_groups"][0] for each in (tensors["policy.optimizer"], own)
+        )
+        return tensors if saved_adam == is_adam else tensors | {"policy.optimizer": own}
 
     def go_on_at(self, steps: int) -> None:
         self.model.num_timesteps = steps
@@ -155,9 +218,9 @@ class Learner:
         return int(derive_seeds(np.array([self.settings.seed]), f"learner at {steps}")[0]) % 2**32
 
 
-def _design(settings: Settings) -> Design:
+def design_of(settings: Settings) -> Design:
     # The generic network's parts for the fire keys are always there.
-    has_fire = describe(settings.env).has_weapons or settings.param["network"] == "generic"
+    has_fire = settings.game.has_weapons or settings.param.network == "generic"
     return Design(
         game=settings.env,
         obs_type=settings.obs_type,
@@ -165,10 +228,11 @@ def _design(settings: Settings) -> Design:
         frame_skip=settings.frame_skip,
         algorithm=settings.algorithm,
         choices=choices_for(settings.env, settings.action_type, has_fire),
-        hidden=settings.param["hidden"],
-        scorer_width=settings.param["scorer_width"],
+        hidden=settings.param.hidden,
+        scorer_width=settings.param.scorer_width,
         frame_stack=settings.frame_stack,
-        network=settings.param["network"],
+        network=settings.param.network,
+        env_id=settings.game.id,
     )
 
 
@@ -187,8 +251,8 @@ def _device(name: str) -> str:
 def _check_memory(settings: Settings, space: spaces.Space[Any]) -> None:
     sample = space.sample()
     size = sum(part.nbytes for part in sample.values()) if isinstance(sample, dict) else sample.nbytes
-    parameters = settings.param
-    kept = parameters.get("buffer_size", parameters["n_steps"] * parameters["n_envs"])
+    sb3 = settings.sb3
+    kept = sb3.buffer_size if isinstance(sb3, DQNHyperparameters) else sb3.n_steps * settings.param.n_envs
     try:
         check_batch_size(kept, 2 * size)  # both kinds of buffer hold each observation twice
     except DanmakuError as error:

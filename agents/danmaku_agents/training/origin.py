@@ -6,70 +6,29 @@ import json
 import platform
 from importlib.metadata import version
 
-from danmaku_agents.loading.sources import ScriptSource, source_of
-from danmaku_agents.policies.file import PolicyFile
-from danmaku_agents.policies.provenance import training_in
-from danmaku_agents.training.presets import Table
+from danmaku_agents.loading.sources import ScriptSource, policy_of_agent, source_of
+from danmaku_agents.policies.file import Design
+from danmaku_agents.policies.provenance import Training, training_in, training_of_run
 from danmaku_agents.training.settings import Settings
 from danmaku_env.core.errors import DanmakuError
-from danmaku_env.games import describe
+from danmaku_env.envs.usage import levels_of
 
 _PACKAGES = ("danmaku-env", "stable-baselines3", "torch", "gymnasium", "numpy", "numba")
 _FILE_KEYWORDS = ("map", "patterns")
-_INHERITED = ("frames", "teacher", "patterns", "families", "levels", "start_level")
 
 
 def versions() -> dict[str, str]:
     return {"python": platform.python_version()} | {package: version(package) for package in _PACKAGES}
 
 
-def inheritance(parent: PolicyFile) -> Table:
-    """What a run takes over with a policy's weights, so that its own policies do not understate it."""
-    training = training_in(parent)
-    return {name: getattr(training, name) for name in _INHERITED}
-
-
-def origin_of(settings: Settings, steps: int, seconds: float, inherited: Table) -> Table:
-    """`training` is what the suite shows beside a score."""
-    teacher = settings.imitate if settings.param.get("imitation_share") else None
-    training = {
-        "track": settings.obs_type.removeprefix("centred_"),
-        "obs_type": settings.obs_type,
-        "frames": steps * settings.frame_skip + (inherited.get("frames") or 0),
-        "budget": None if inherited else settings.frames,
-        **_levels_seen(settings, inherited),
-        "patterns": _joined(inherited.get("patterns"), settings.set.get("patterns")),
-        "teacher": _joined(inherited.get("teacher"), teacher),
-        "started_from": settings.start_from,
-    }
-    reached = {"steps": steps, "seconds": round(seconds), "training": training}
-    return {"settings": dataclasses.asdict(settings), "versions": versions(), **reached}
-
-
-def _levels_seen(settings: Settings, inherited: Table) -> Table:
-    """The families of a run and its ancestors, and the shortest range that covers all their levels."""
-    runs = [inherited] if inherited.get("levels") is not None else []
-    if describe(settings.env).has_levels:
-        runs.append(settings.game_settings | {"levels": settings.set.get("num_levels", 0)})
-    if not runs:
-        return {"levels": None, "families": None}
-    start = min(run.get("start_level", 0) for run in runs)
-    end = max(run.get("start_level", 0) + run["levels"] for run in runs)
-    named = [run.get("families") or "train" for run in runs]
-    families = list(
-        dict.fromkeys(name for each in named for name in ([each] if isinstance(each, str) else each))
-    )
-    return {
-        "start_level": start,
-        "levels": end - start if all(run["levels"] for run in runs) else 0,
-        "families": families[0] if len(families) == 1 else families,
-    }
-
-
-def _joined(earlier: str | None, latest: str | None) -> str | None:
-    if not earlier or not latest or latest in earlier.split(" + "):
-        return earlier or latest
-    return f"{earlier} + {latest}"
+def own_training(settings: Settings, design: Design) -> Training:
+    """Of a run before its first step, and without the policy that it starts from."""
+    levels = levels_of(settings.game_settings) if settings.game.has_levels else None
+    training = training_of_run(design, levels, settings.set, dataclasses.asdict(settings.param))
+    if settings.imitate and settings.param.imitation_share:
+        teacher = policy_of_agent(settings.imitate)
+        training = training.taught_by(settings.imitate, training_in(teacher) if teacher else None)
+    return dataclasses.replace(training, budget=settings.frames, started_from=settings.start_from)
 
 
 def input_digests(settings: Settings) -> dict[str, str]:

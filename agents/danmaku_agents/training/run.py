@@ -4,26 +4,26 @@ import dataclasses
 import functools
 import time
 from collections.abc import Callable
+from typing import Any
 
-import numpy as np
-from stable_baselines3.common.logger import configure
+from stable_baselines3.common.logger import Logger, configure
 
 from danmaku_agents.loading.registry import controller
 from danmaku_agents.loading.sources import policy_of_agent
-from danmaku_agents.policies.file import read_policy
+from danmaku_agents.policies.file import PolicyFile, read_policy
 from danmaku_agents.policies.loading import player_of
+from danmaku_agents.policies.provenance import Training, training_in
 from danmaku_agents.training.curve import draw_curve
 from danmaku_agents.training.envs import TrainingEnv
-from danmaku_agents.training.imitation import Imitation
-from danmaku_agents.training.learner import Learner
+from danmaku_agents.training.learner import Learner, callback_list
 from danmaku_agents.training.origin import (
     check_unchanged,
-    inheritance,
     input_digests,
-    origin_of,
+    own_training,
     script_digests,
+    versions,
 )
-from danmaku_agents.training.run_folder import Progress, RunFolder
+from danmaku_agents.training.run_folder import Progress, RunFolder, Validated
 from danmaku_agents.training.self_play import PastSelves
 from danmaku_agents.training.settings import Settings
 from danmaku_agents.training.validation import Validation
@@ -32,6 +32,7 @@ from danmaku_env.core.files import writing
 
 _CHECKPOINT_SECONDS = 20.0
 _LOG_SECONDS = 2.0
+_ENDLESS = 10**15  # steps
 _PAST_SELVES = 20  # added to the pool over a run
 _MAX_VALIDATION_SHARE = 0.08  # of a budget in minutes; past it, only the last validation is played
 
@@ -39,13 +40,13 @@ _MAX_VALIDATION_SHARE = 0.08  # of a budget in minutes; past it, only the last v
 class Run:
     """Making one checks all that can be checked, and writes nothing."""
 
-    def __init__(self, settings: Settings, folder: RunFolder, resume: bool) -> None:
+    def __init__(self, settings: Settings, folder: RunFolder, resume: bool, callback: Any = None) -> None:
         self._began = time.perf_counter()
         self.settings = settings
         self.folder = folder
         self.notes: list[str] = []  # for the user
         self.validation = Validation(settings)
-        self._baselines = {name: controller(name, settings.env) for name in settings.param["baselines"]}
+        self._baselines = {name: controller(name, settings.env) for name in settings.param.baselines}
         for agent in (controller(settings.imitate or "idle", settings.env), *self._baselines.values()):
             self.validation.rehearse(agent)
         self._pool = None
@@ -53,13 +54,14 @@ class Run:
             self._pool = PastSelves(
                 settings.obs_type, settings.frame_skip, settings.seed, settings.frame_stack
             )
-        self.learner = Learner(settings, TrainingEnv(settings, self._pool))
-        self._imitation = None if settings.imitate is None else Imitation(self.learner, settings.imitate)
-        self._step_budget = self._budget_in_steps()
+        self._callback = callback_list(callback)
+        self.learner = Learner(settings, TrainingEnv(settings, self._pool, step_infos=callback is not None))
+        self._own_training = own_training(settings, self.learner.design)
         self._resumed = resume and any(
             file.exists() for file in (folder.checkpoint, folder.latest, folder.best)
         )
         self.progress = self._restore() if self._resumed else self._begin()
+        self._step_budget = self._budget_in_steps()
         inputs = input_digests(settings)
         if resume:
             check_unchanged(folder.stored_progress().inputs, inputs)
@@ -68,6 +70,7 @@ class Run:
         self.learner.env.seconds = self.progress.env_seconds
         self._saved_at = self._logged_at = self.progress.seconds
         self._last_validation_seconds = 0.0  # kept free at the end of a budget in minutes
+        self._spent_before = 0.0  # as the update in hand began
         if self._resumed and self._pool is not None:
             for file in sorted(folder.pool.glob("[0-9]*.safetensors")):
                 self._pool.add(read_policy(file))
@@ -79,7 +82,8 @@ class Run:
             return settings.steps or 1
         if settings.frames < size * settings.frame_skip:
             raise DanmakuError(f"frames must be at least the {size * settings.frame_skip:,} of one update")
-        return settings.frames // (size * settings.frame_skip) * size
+        limit = settings.frames // settings.frame_skip
+        return limit - (limit - self.progress.steps) % size  # a callback may have cut an update short
 
     def _begin(self) -> Progress:
         name = self.settings.start_from
@@ -90,13 +94,13 @@ class Run:
         if parent is None:
             raise DanmakuError(f"--start-from needs a run folder or a policy file; try --imitate {name}")
         self.learner.take_weights(name, parent)
-        return Progress(inherited=inheritance(parent))
+        return Progress(inherited=training_in(parent))
 
     def _restore(self) -> Progress:
         """Without its checkpoint, a run goes on from its latest policy, with a new optimiser."""
         folder = self.folder
         if folder.checkpoint.exists():
-            progress = Progress(**self.learner.restore(folder.checkpoint))
+            progress = Progress.from_stored(folder.checkpoint, self.learner.restore(folder.checkpoint))
         elif folder.latest.exists():
             progress = folder.stored_progress()
             self.learner.take_weights(str(folder.latest), read_policy(folder.latest))
@@ -133,27 +137,33 @@ class Run:
         self.learner.model.set_logger(logger)
         try:
             self._score_baselines()
-            while not self.progress.finished:
-                self._advance()
-                if not go_on():
-                    break
+            steps = _ENDLESS if self.settings.minutes else max(self._step_budget - self.progress.steps, 1)
+            self.learner.learn(steps, functools.partial(self._between_updates, go_on), self._callback)
+            if self.learner.steps > self.progress.steps:  # learn() ended by itself, or a callback ended it
+                self._conclude_update(is_last=True)
+                go_on()
             self._checkpoint()
         finally:
             self.learner.env.close()
+            self.learner.model.set_logger(Logger(None, []))
             with writing(self.folder.logs):
                 logger.close()
 
-    def _advance(self) -> None:
-        spent = self.spent
-        if self._pool is not None and len(self._pool) <= spent * _PAST_SELVES:
+    def _between_updates(self, go_on: Callable[[], bool]) -> float | None:
+        if self.learner.steps > self.progress.steps:
+            self._conclude_update()
+            if not go_on() or self.progress.finished:
+                return None
+        self.learner.state_training(self._training())
+        self._spent_before = self.spent
+        if self._pool is not None and len(self._pool) <= self.spent * _PAST_SELVES:
             self._add_past_self(self._pool)
-        if self._imitation is not None and spent < self.settings.param["imitation_share"]:
-            self._imitation.update(spent)
-        else:
-            self.learner.update(spent)
+        return self._spent_before
+
+    def _conclude_update(self, is_last: bool = False) -> None:
         self._tally()
         self.progress.finished = self.spent >= 1
-        if self.progress.finished or self._validation_is_due(spent):
+        if is_last or self.progress.finished or self._validation_is_due():
             self._validate()
         elif self.progress.seconds - self._saved_at > _CHECKPOINT_SECONDS:
             self._checkpoint()
@@ -165,9 +175,9 @@ class Run:
         self.progress.seconds = time.perf_counter() - self._began
         self.progress.env_seconds = self.learner.env.seconds
 
-    def _validation_is_due(self, spent_before: float) -> bool:
-        count, progress = self.settings.param["validations"], self.progress
-        if int(self.spent * count) == int(spent_before * count):
+    def _validation_is_due(self) -> bool:
+        count, progress = self.settings.param.validations, self.progress
+        if int(self.spent * count) == int(self._spent_before * count):
             return False
         affordable = progress.validation_seconds < _MAX_VALIDATION_SHARE * progress.seconds
         return self.settings.minutes is None or affordable or not progress.validations
@@ -182,9 +192,9 @@ class Run:
 
     def _validate(self) -> None:
         began, progress = time.perf_counter(), self.progress
-        policy = self.learner.policy(self._origin())
+        policy = self._policy()
         score = self.validation.score(functools.partial(player_of, policy))
-        progress.validations.append({"steps": progress.steps, "seconds": progress.seconds, "score": score})
+        progress.validations.append(Validated(progress.steps, progress.seconds, score))
         check_unchanged(progress.inputs, script_digests(self.settings))
         if progress.best is progress.validations[-1]:
             policy.write(self.folder.best)
@@ -199,14 +209,22 @@ class Run:
     def _checkpoint(self) -> None:
         check_unchanged(self.progress.inputs, script_digests(self.settings))
         self._tally()
+        self.learner.state_training(self._training())
         self.learner.save(self.folder.checkpoint, dataclasses.asdict(self.progress))
-        self.learner.policy(self._origin()).write(self.folder.latest)
+        self._policy().write(self.folder.latest)
         self.folder.write_record(self.settings, self.progress)
         self._saved_at = self.progress.seconds
 
-    def _origin(self) -> dict[str, object]:
-        progress = self.progress
-        return origin_of(self.settings, progress.steps, progress.seconds, progress.inherited)
+    def _training(self) -> Training:
+        training = dataclasses.replace(
+            self._own_training, frames=self.progress.steps * self.settings.frame_skip
+        )
+        return training.after(self.progress.inherited) if self.progress.inherited else training
+
+    def _policy(self) -> PolicyFile:
+        made_by = {"settings": self.settings.as_table(), "versions": versions()}
+        reached = {"steps": self.progress.steps, "seconds": round(self.progress.seconds)}
+        return self.learner.policy(made_by | reached | {"training": dataclasses.asdict(self._training())})
 
     def _add_past_self(self, pool: PastSelves) -> None:
         policy = self.learner.policy()
@@ -214,11 +232,6 @@ class Run:
         pool.add(policy)
 
     def _log(self) -> None:
-        model, progress = self.learner.model, self.progress
-        if episodes := self.learner.env.recent_episodes:
-            for name, key in (("ep_rew_mean", "r"), ("ep_len_mean", "l")):
-                model.logger.record(f"rollout/{name}", np.mean([each[key] for each in episodes]))
-        model.logger.record("time/fps", progress.steps / progress.seconds)
         with writing(self.folder.logs):
-            model.logger.dump(progress.steps)
-        self._logged_at = progress.seconds
+            self.learner.model.dump_logs()
+        self._logged_at = self.progress.seconds

@@ -7,18 +7,27 @@ import shutil
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Self
 
 from danmaku_agents.policies.file import read_policy
 from danmaku_agents.policies.loading import BEST_POLICY, LATEST_POLICY
+from danmaku_agents.policies.provenance import Training, stored_training
 from danmaku_agents.training.origin import versions
 from danmaku_agents.training.presets import Table
 from danmaku_agents.training.settings import Settings
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.files import read_bytes, read_text, replacing
 
-FORMAT = 2
+FORMAT = 3
 SIZE_LIMIT = 4 * 2**20
 _RECORD_START = re.compile(rb'{\s+"format": \d+,\s+"settings": {\s+"env": "\w+",\s+"algorithm"')
+
+
+@dataclass(frozen=True)
+class Validated:
+    steps: int
+    seconds: float
+    score: float
 
 
 @dataclass
@@ -28,17 +37,27 @@ class Progress:
     env_seconds: float = 0.0
     validation_seconds: float = 0.0  # the baselines' episodes included
     finished: bool = False
-    validations: list[Table] = field(default_factory=list)  # each has steps, seconds and score
+    validations: list[Validated] = field(default_factory=list)
     baselines: dict[str, float] = field(default_factory=dict)  # scores on the validation seeds
     lost_validations: int = 0  # the first ones, if the best of their policies was deleted
     inputs: dict[str, str] = field(default_factory=dict)  # digests of the files that the run reads
-    inherited: Table = field(default_factory=dict)  # from the policy of --start-from
+    inherited: Training | None = None  # that of the policy of --start-from
+
+    @classmethod
+    def from_stored(cls, source: Path, stored: Table) -> Self:
+        """Of any format: each has only added keys, here and under `inherited`."""
+        try:
+            validations = [Validated(**each) for each in stored["validations"]]
+            inherited = stored_training(stored["inherited"]) if stored.get("inherited") else None
+            return dataclasses.replace(cls(**stored), validations=validations, inherited=inherited)
+        except (KeyError, TypeError) as error:
+            raise DanmakuError(f"{source}: its progress is damaged") from error
 
     @property
-    def best(self) -> Table:
+    def best(self) -> Validated:
         """The latest of the validations with the highest score."""
         return max(
-            reversed(self.validations[self.lost_validations :]), key=lambda validation: validation["score"]
+            reversed(self.validations[self.lost_validations :]), key=lambda validation: validation.score
         )
 
 
@@ -87,7 +106,7 @@ class RunFolder:
     def write_record(self, settings: Settings, progress: Progress) -> None:
         record = {
             "format": FORMAT,
-            "settings": dataclasses.asdict(settings),
+            "settings": settings.as_table(),
             "versions": versions(),
             "progress": dataclasses.asdict(progress),
         }
@@ -95,13 +114,12 @@ class RunFolder:
             draft.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
 
     def stored_settings(self) -> Table:
-        return self._stored("settings")
+        """Format 1 has no `env_id`. A parameter that an earlier format lacks has its default."""
+        settings = self._stored("settings")
+        return {"env_id": settings.get("env")} | settings
 
     def stored_progress(self) -> Progress:
-        try:
-            return Progress(**self._stored("progress"))
-        except TypeError as error:
-            raise DanmakuError(f"{self.record}: its progress is damaged") from error
+        return Progress.from_stored(self.record, self._stored("progress"))
 
     def _stored(self, part: str) -> Table:
         if not self.record.exists():

@@ -3,68 +3,34 @@
 import dataclasses
 import functools
 import reprlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from danmaku_agents.loading.sources import policy_of_agent
-from danmaku_agents.training.presets import (
+from danmaku_agents.training import presets
+from danmaku_agents.training.parameters import (
     ALGORITHMS,
     NETWORKS,
-    Table,
-    default_minutes,
-    default_network,
-    fits_egocentric,
-    has_scorer,
-    preset_keywords,
-    preset_parameters,
+    Hyperparameters,
+    Parameters,
+    PPOHyperparameters,
 )
-from danmaku_agents.training.shaping import TERMS
+from danmaku_agents.training.presets import Table
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name, check_number
 from danmaku_env.core.files import read_toml
 from danmaku_env.core.streams import FIRST_DERIVED_SEED
 from danmaku_env.core.task import check_mapping
-from danmaku_env.games import GAMES, describe, describe_stored, make_game
+from danmaku_env.games import GAMES, GameDescription, describe, describe_stored, make_game
 
 CONFIG_SIZE_LIMIT = 65_536
-_MAX_LAYERS, _MAX_WIDTH = 8, 2048
-_WHOLE_NUMBERS = {
-    "n_envs": (1, 65_536),
-    "threads": (0, 256),
-    "scorer_width": (0, 256),
-    "validations": (1, 1000),
-    "validation_episodes": (1, 10_000),
-    "n_steps": (1, 65_536),
-    "batch_size": (2, 2**20),
-    "n_epochs": (1, 100),
-    "buffer_size": (1, 10**9),
-    "learning_starts": (0, 10**9),
-    "train_freq": (1, 1000),
-    "gradient_steps": (1, 1000),
-    "target_update_interval": (1, 10**9),
-}
-# The other numbers are from 0 to 1.
-_WEIGHTS = {"vf_coef": (0.0, 100.0), "max_grad_norm": (1e-6, 1e6), "reflex": (0.0, 100.0)}
-_HELPS = {"reflex", *TERMS}
-_PARAMETERS = {
-    name
-    for game in GAMES
-    for algorithm in ALGORITHMS
-    for name in preset_parameters(game, algorithm, {}, "generic")
-} | _HELPS
-_COMMON_KEYWORDS = (
-    "difficulty",
-    "map",
-    "obs_type",
-    "action_type",
-    "frame_skip",
-    "frame_stack",
-    "reward",
-    "num_levels",
-)
-_SB3_LAYER_NAMES = ("net_arch", "policy_kwargs")
 BUDGETS = ("minutes", "steps", "frames")
 _FREE_ON_RESUME = (*BUDGETS, "device")
+_PARAMETERS = {*Parameters.names(), *(name for kind in ALGORITHMS.values() for name in kind.names())}
+_COMMON_KEYWORDS = (
+    *("difficulty", "map", "num_levels", "reward", "action_delay", "action_hold"),
+    *("obs_type", "action_type", "frame_skip", "frame_stack"),
+)
+_SB3_LAYER_NAMES = ("net_arch", "policy_kwargs")
 
 
 @dataclass(frozen=True)
@@ -82,9 +48,13 @@ class Settings:
     imitate: str | None = None
     self_play: bool = False
     start_from: str | None = None
-    env_id: str = ""  # it has no flag: a new run takes the newest
-    set: Table = dataclasses.field(default_factory=dict)  # env keywords
-    param: Table = dataclasses.field(default_factory=dict)  # the learner's
+    set: Table = field(default_factory=dict)  # env keywords
+    param: Parameters = field(default_factory=Parameters)
+    sb3: Hyperparameters = field(default_factory=PPOHyperparameters)  # users give these under `param` too
+
+    @property
+    def game(self) -> GameDescription:
+        return describe(self.env)
 
     @property
     def obs_type(self) -> str:
@@ -111,6 +81,15 @@ class Settings:
     def keywords(self) -> Table:
         return self.set | self.game_settings
 
+    def as_table(self) -> Table:
+        """As a training file would give them all."""
+        table = dataclasses.asdict(self)
+        table["param"] |= table.pop("sb3")
+        return table | {"env_id": self.game.id}
+
+
+_KEYS = [*(each.name for each in dataclasses.fields(Settings) if each.name != "sb3"), "env_id"]
+
 
 def read_config(path: Path) -> Table:
     request = read_toml(path, CONFIG_SIZE_LIMIT)
@@ -132,76 +111,70 @@ def overlaid(base: Table, top: Table) -> Table:
     return merged
 
 
-def resolve(request: Table, is_stored: bool = False) -> Settings:
-    """Check what was asked for, and fill in the rest from the preset. A stored run has all its keywords."""
+def resolve(request: Table) -> Settings:
+    """Check what was asked for, and fill in the rest from the policy that it starts from and the preset."""
     _check_keys(request)
-    asked = Settings(**(request if is_stored else overlaid(_shape_of_parent(request), request)))
-    game = check_name("env", asked.env, GAMES)
-    algorithm = check_name("algorithm", asked.algorithm, ALGORITHMS)
-    env_id = check_name("env_id", describe_stored(asked.env_id or game).id, [describe(game).id])
-    if "opponent" in asked.set:
-        raise DanmakuError("name the opponent with --opponent AGENT")
-    network = _network(asked)
-    preset = {} if is_stored else preset_keywords(game, network, asked.obs_type)
-    keywords = overlaid(preset, asked.set)
-    make_game(game, **keywords)
-    parameters = preset_parameters(game, algorithm, keywords, network)
-    for name, value in asked.param.items():
-        if name in _SB3_LAYER_NAMES:
-            raise DanmakuError(f"unknown {algorithm} parameter {name!r}; did you mean 'hidden'?")
-        if name in _COMMON_KEYWORDS:
-            raise DanmakuError(f"{name} is an env keyword; give it with --set, or under [set]")
-        if name in _HELPS and name not in parameters:
-            if value == 0:
-                continue
-            raise DanmakuError(
-                f"{name} does not apply to the {network} network on {game} with obs_type {asked.obs_type}"
-            )
-        check_name(f"{algorithm} parameter", name, parameters)
-        parameters[name] = _checked_parameter(name, value)
-    settings = dataclasses.replace(
-        asked, minutes=_minutes(asked), env_id=env_id, set=keywords, param=parameters
-    )
-    _check_combination(settings)
-    return settings
+    game = describe(request.get("env", Settings.env))
+    asked = overlaid(_shape_of_parent(request.get("start_from"), game), request)
+    algorithm, keywords = asked.get("algorithm", Settings.algorithm), asked.get("set", {})
+    network = _network(asked.get("param", {}), presets.default_network(game, algorithm, keywords))
+    preset = {
+        "set": presets.preset_keywords(game, network, keywords),
+        "param": presets.preset_parameters(game, algorithm, network, keywords) | {"network": network},
+        "minutes": presets.default_minutes(game),
+    }
+    _check_parameter_names(algorithm, asked.get("param", {}))
+    return _settings_of(overlaid(preset, asked))
 
 
 def resolve_resumed(stored: Table, request: Table) -> Settings:
     """A stored run's settings. A request may repeat them, and may change the budget or the device."""
-    before, after = _flattened(stored), _flattened(overlaid(stored, request))
-    defaults = _flattened({"set": resolve(stored, is_stored=True).game_settings})
-    for key, value in after.items():
-        if key not in _FREE_ON_RESUME and value != before.get(key, defaults.get(key)):
+    _check_keys(stored)
+    _check_keys(request)
+    settings = _settings_of(stored)
+    before = _flattened(overlaid({"set": settings.game_settings}, settings.as_table())) | _flattened(stored)
+    named = request | ({"env": describe(request["env"]).name} if "env" in request else {})
+    for key, value in _flattened(named).items():
+        if key not in _FREE_ON_RESUME and value != before.get(key):
             raise DanmakuError(
                 f"--resume cannot change {key} from {before.get(key, 'its default')} to {value}"
             )
-    return resolve(overlaid(stored, request), is_stored=True)
+    return _settings_of(overlaid(stored, {key: request[key] for key in _FREE_ON_RESUME if key in request}))
 
 
-def _network(asked: Settings) -> str:
-    """A `scorer_width` asks for the generic network. Runs of format 1 have one, and no `network`."""
-    default = (
-        "generic" if "scorer_width" in asked.param else default_network(asked.env, asked.algorithm, asked.set)
+def _settings_of(table: Table) -> Settings:
+    fields = {key: value for key, value in table.items() if key not in ("env", "env_id", "param")}
+    game, values = describe(table.get("env", Settings.env)), table.get("param", {})
+    if "env_id" in table:
+        check_name("env_id", describe_stored(table["env_id"]).id, [game.id])
+    sb3 = ALGORITHMS[table.get("algorithm", Settings.algorithm)].picked_from(values)
+    settings = Settings(env=game.name, param=Parameters.picked_from(values), sb3=sb3, **fields)
+    _check_budget(settings)
+    _check_keywords(settings)
+    _check_combination(settings)
+    return settings
+
+
+def _network(parameters: Table, default: str) -> str:
+    """A parameter that only one network has asks for it."""
+    implied = (
+        "generic" if "scorer_width" in parameters else "egocentric" if parameters.get("reflex") else default
     )
-    return check_name("network", asked.param.get("network", default), NETWORKS)
+    return check_name("network", parameters.get("network", implied), NETWORKS)
 
 
-def _shape_of_parent(request: Table) -> Table:
+def _shape_of_parent(name: str | None, game: GameDescription) -> Table:
     """The settings that a run needs to take over the weights of `start_from`."""
-    parent = policy_of_agent(request["start_from"]) if request.get("start_from") else None
+    parent = policy_of_agent(name) if name else None
     if parent is None:
         return {}
-    design, game = parent.design, describe(check_name("env", request.get("env", Settings.env), GAMES))
-    if describe(design.game).is_shooter != game.is_shooter:
-        raise DanmakuError(f"cannot start from {request['start_from']}: it plays {design.game}")
+    design = parent.design
+    if describe(design.game).family != game.family:
+        raise DanmakuError(f"cannot start from {name}: it plays {design.game}")
     keywords = ("obs_type", "action_type", "frame_stack", *(["frame_skip"] if game.is_shooter else []))
     return {
         "set": {name: getattr(design, name) for name in keywords},
-        "param": {
-            "network": design.network,
-            "hidden": list(design.hidden),
-            "scorer_width": design.scorer_width,
-        },
+        "param": {name: getattr(design, name) for name in ("network", "hidden", "scorer_width")},
     }
 
 
@@ -216,68 +189,87 @@ def _check_keys(request: Table) -> None:
     for key, value in request.items():
         if key in _PARAMETERS:
             raise DanmakuError(f"{key} belongs under [param]")
-        if key in _COMMON_KEYWORDS:
-            raise DanmakuError(f"{key} belongs under [set]")
-        check_name("setting", key, [field.name for field in dataclasses.fields(Settings)])
+        if key in _COMMON_KEYWORDS or key == "levels":
+            raise DanmakuError(f"{key} belongs under [set]" + ", as num_levels" * (key == "levels"))
+        check_name("setting", key, _KEYS)
         if key in ("set", "param"):
             check_mapping(key, value)
+        elif key == "algorithm":
+            check_name(key, value, ALGORITHMS)
         elif key == "seed":
             check_integer(key, value, 0, FIRST_DERIVED_SEED - 1)
         elif key == "self_play" and not isinstance(value, bool):
             raise DanmakuError(f"self_play must be true or false, not {reprlib.repr(value)}")
         elif key in ("device", "opponent", "imitate", "start_from") and not isinstance(value, str | None):
             raise DanmakuError(f"{key} must be text, not {reprlib.repr(value)}")
+    for key in request.get("set", {}):
+        if key in _PARAMETERS or key in _SB3_LAYER_NAMES:
+            raise DanmakuError(f"{key} is the learner's parameter; give it with --param, or under [param]")
+        if key == "opponent":
+            raise DanmakuError("name the opponent with --opponent AGENT")
 
 
-def _minutes(asked: Settings) -> float | None:
-    given = [name for name in BUDGETS if getattr(asked, name) is not None]
-    if len(given) > 1:
-        raise DanmakuError(f"give {given[0]} or {given[1]}, not both")
-    if not given:
-        return default_minutes(asked.env)
-    if asked.minutes is None:
-        check_integer(given[0], getattr(asked, given[0]), 1, 10**15)
-        return None
-    return check_number("minutes", asked.minutes, 0.001, 10**6)
+def _check_parameter_names(algorithm: str, parameters: Table) -> None:
+    for name in parameters:
+        if name in _SB3_LAYER_NAMES:
+            raise DanmakuError(f"unknown {algorithm} parameter {name!r}; did you mean 'hidden'?")
+        if name in _COMMON_KEYWORDS:
+            raise DanmakuError(f"{name} is an env keyword; give it with --set, or under [set]")
+        check_name(f"{algorithm} parameter", name, [*Parameters.names(), *ALGORITHMS[algorithm].names()])
 
 
-def _checked_parameter(name: str, value: Any) -> Any:
-    if name == "network":
-        return value
-    if name == "hidden":
-        if not isinstance(value, list) or not 1 <= len(value) <= _MAX_LAYERS:
-            raise DanmakuError(f"hidden must be a list of 1 to {_MAX_LAYERS} widths, such as [128, 64]")
-        return [check_integer("a width in hidden", width, 1, _MAX_WIDTH) for width in value]
-    if name == "baselines":
-        if not isinstance(value, list) or not all(isinstance(agent, str) for agent in value):
-            raise DanmakuError('baselines must be a list of agents, such as ["dodger"]')
-        return value
-    if name in _WHOLE_NUMBERS:
-        return check_integer(name, value, *_WHOLE_NUMBERS[name])
-    return check_number(name, value, *_WEIGHTS.get(name, (0.0, 1.0)))
+def _check_budget(settings: Settings) -> None:
+    name, *others = [name for name in BUDGETS if getattr(settings, name) is not None] or ["minutes"]
+    if others:
+        raise DanmakuError(f"give {name} or {others[0]}, not both")
+    if name == "minutes":
+        check_number(name, settings.minutes, 0.001, 10**6)
+    else:
+        check_integer(name, getattr(settings, name), 1, 10**15)
+
+
+def _check_keywords(settings: Settings) -> None:
+    """A keyword that another game has is refused with that game's name."""
+    owners = {
+        "num_levels": ("levels", [name for name, game in GAMES.items() if game.has_levels]),
+        "map": ("maps", [name for name, game in GAMES.items() if game.setting == "map"]),
+    }
+    for keyword, (what, games) in owners.items():
+        if keyword in settings.set and settings.env not in games:
+            raise DanmakuError(f"{settings.env} has no {what}; add --env {' or '.join(games)}")
+    if settings.game_settings.get("split") == "test":
+        raise DanmakuError("the levels of split test are kept for testing; train on split train")
 
 
 def _check_combination(settings: Settings) -> None:
-    dqn, parameters, game = settings.algorithm == "dqn", settings.param, describe(settings.env)
-    egocentric = parameters["network"] == "egocentric"
+    dqn, param, game = settings.algorithm == "dqn", settings.param, settings.game
+    egocentric, has_features = (
+        param.network == "egocentric",
+        game.is_shooter and settings.obs_type == "features",
+    )
     conflicts = {
         "--self-play needs --env versus": settings.self_play and not game.is_duel,
         "--opponent needs a game with another seat": settings.opponent and not game.has_opponent,
         "dqn needs obs_type features and action_type keys": dqn
         and (settings.obs_type, settings.action_type) != ("features", "keys"),
         "--imitate needs ppo or a2c": dqn and settings.imitate,
-        "--imitate needs action_type keys or buttons": settings.imitate
-        and settings.action_type == "factored",
+        "--imitate needs action_type keys, moves or buttons": settings.imitate
+        and settings.action_type not in ("keys", "moves", "buttons"),
         "scorer_width needs the shooter with obs_type features and action_type keys, the generic network "
-        "and no frame_stack": parameters["scorer_width"]
-        and (egocentric or not has_scorer(settings.env, settings.set)),
+        "and no frame_stack": param.scorer_width
+        and (egocentric or not presets.has_scorer(game, settings.set)),
         "the egocentric network needs the shooter, ppo or a2c, action_type keys, and obs_type features, "
         "entities or centred_pixels": egocentric
-        and not fits_egocentric(settings.env, settings.algorithm, settings.set),
-        "the levels of split test are kept for testing; train on split train": settings.set.get("split")
-        == "test",
+        and not presets.fits_egocentric(game, settings.algorithm, settings.set),
+        "reflex needs the egocentric network and obs_type features": param.reflex
+        and not (egocentric and has_features),
+        "caution needs a shooter with obs_type features": param.caution and not has_features,
+        "thrift and centring need survival or versus, with obs_type features": (
+            param.thrift or param.centring
+        )
+        and not (has_features and game.has_weapons),
         "n_envs x n_steps must be at least 2": settings.algorithm == "ppo"
-        and parameters["n_envs"] * parameters["n_steps"] < 2,
+        and param.n_envs * settings.sb3.n_steps < 2,
     }
     for message, found in conflicts.items():
         if found:

@@ -9,7 +9,7 @@ from danmaku_agents.training.envs import SELF_PLAY_BASELINE, opponent_maker
 from danmaku_agents.training.settings import Settings
 from danmaku_env.core.controller import ControllerMaker
 from danmaku_env.core.lineup import Lineup
-from danmaku_env.games import describe, make_game
+from danmaku_env.games import make_game
 
 FIRST_VALIDATION_SEED = 10**12
 _BATCH_SIZE = 256
@@ -21,7 +21,7 @@ class Validation:
         self._settings = settings
         opponent = settings.opponent or (SELF_PLAY_BASELINE if settings.self_play else None)
         self._opponent = opponent_maker(opponent, settings.env)
-        game = describe(settings.env)
+        game = settings.game
         self._can_win = game.can_win
         against = f" against {opponent or game.built_in_player}" if game.is_duel else ""
         self.measure = f"% won{against}" if game.can_win else "frames survived"
@@ -42,7 +42,7 @@ class Validation:
 
     def score(self, agent: ControllerMaker) -> float:
         settings = self._settings
-        seeds = range(FIRST_VALIDATION_SEED, FIRST_VALIDATION_SEED + settings.param["validation_episodes"])
+        seeds = range(FIRST_VALIDATION_SEED, FIRST_VALIDATION_SEED + settings.param.validation_episodes)
         episodes = play_episodes(
             settings.env,
             agent,

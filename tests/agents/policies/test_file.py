@@ -33,11 +33,12 @@ def test_a_file_without_a_digest_opens_and_stacks_nothing():
     assert read_policy(RELEASED).design.frame_stack == 1
 
 
-@pytest.mark.parametrize(("frame_stack", "expected"), [(1, 1), (4, 2)])
-def test_the_format_rises_only_where_format_1_would_be_misread(tmp_path, frame_stack, expected):
-    path = written(tmp_path, frame_stack=frame_stack)
-    assert header_of(path)["format"] == expected
-    assert read_policy(path).design.frame_stack == frame_stack
+def test_a_policy_is_for_one_version_of_its_env(tmp_path):
+    assert (
+        header_of(written(tmp_path))["env_id"] == read_policy(RELEASED).design.env_id == "Danmaku/Pursuit-v1"
+    )
+    with pytest.raises(DanmakuError, match=r"policy\.safetensors: made for 'Danmaku/Pursuit-v9'"):
+        read_policy(written(tmp_path, env_id="Danmaku/Pursuit-v9"))
 
 
 def test_zeroed_weights_are_refused(tmp_path):

@@ -3,7 +3,6 @@
 import json
 from pathlib import Path
 
-from danmaku_agents.training.envs import TrainingEnv
 from danmaku_agents.training.learner import Learner
 from danmaku_agents.training.settings import overlaid, resolve
 from danmaku_cli.main import run
@@ -24,8 +23,7 @@ def small_request(env="survival", algorithm="ppo"):
 
 
 def small_learner(env="survival", algorithm="ppo", **request):
-    settings = resolve(overlaid(small_request(env, algorithm), request))
-    return Learner(settings, TrainingEnv(settings))
+    return Learner(resolve(overlaid(small_request(env, algorithm), request)))
 
 
 def train(out, *flags, env="survival", algorithm="ppo", steps=128):
@@ -49,13 +47,13 @@ def contents(folder):
 
 def on_update(monkeypatch, number, act):
     """Call `act` before that update, and give the list that gathers each update's share of the budget."""
-    shares, update = [], Learner.update
+    shares, schedule = [], Learner.schedule
 
     def watched(learner, spent):
         shares.append(spent)
         if len(shares) == number:
             act()
-        update(learner, spent)
+        schedule(learner, spent)
 
-    monkeypatch.setattr(Learner, "update", watched)
+    monkeypatch.setattr(Learner, "schedule", watched)
     return shares

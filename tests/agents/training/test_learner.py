@@ -1,12 +1,14 @@
+import dataclasses
+
 import numpy as np
 import pytest
 import torch
+from stable_baselines3 import A2C, DQN, PPO
 
 from danmaku_agents.loading.registry import controller
 from danmaku_agents.policies.loading import chooser_of, player_of
 from danmaku_agents.training import steps_per_second
 from danmaku_agents.training.envs import TrainingEnv
-from danmaku_agents.training.imitation import Imitation
 from danmaku_agents.training.learner import Learner
 from danmaku_agents.training.sb3_policies import plain_words
 from danmaku_agents.training.self_play import PastSelves
@@ -20,10 +22,9 @@ from tests.agents.training.helpers import small_learner
 
 def test_ppo_learns_to_cross_a_room():
     settings = resolve({"env": "pursuit", "set": {"map": "wall"}, "param": {"n_envs": 64, "batch_size": 256}})
-    learner, validation = Learner(settings, TrainingEnv(settings)), Validation(settings)
+    learner, validation = Learner(settings), Validation(settings)
     assert validation.score(controller("chaser", "pursuit")) == 0
-    for _ in range(15):
-        learner.update(0.0)
+    learner.learn(15 * learner.steps_per_update)
     assert validation.score(lambda: player_of(learner.policy())) == 100
 
 
@@ -46,17 +47,27 @@ def test_every_key_word_has_a_plain_word_that_moves_alike():
     assert pursuit[LEFT | DOWN | SHOT | BOMB] == LEFT | SHOT
 
 
-def test_the_rate_falls_with_the_budget():
-    learner = small_learner()
-    learner.update(0.75)
-    rate = learner.model.policy.optimizer.param_groups[0]["lr"]
-    assert rate == pytest.approx(learner.settings.param["learning_rate"] / 4)
+@pytest.mark.parametrize(("anneal", "share"), [(True, 0.25), (False, 1)])
+def test_the_rate_and_the_entropy_bonus_fall_with_the_budget_unless_told_not_to(anneal, share):
+    learner = small_learner(param={"anneal": anneal, "learning_rate": 0.004, "ent_coef": 0.02})
+    learner.learn(1, lambda: 0.75)
+    assert learner.model.policy.optimizer.param_groups[0]["lr"] == pytest.approx(0.004 * share)
+    assert learner.model.ent_coef == pytest.approx(0.02 * share)
+
+
+@pytest.mark.parametrize(("algorithm", "stock"), [("ppo", PPO), ("a2c", A2C), ("dqn", DQN)])
+def test_the_algorithm_is_the_stock_class_with_the_recorded_values(algorithm, stock):
+    learner = small_learner(algorithm=algorithm)
+    assert type(learner.model) is stock
+    recorded = dataclasses.asdict(learner.settings.sb3)
+    recorded.pop("clip_range", None), recorded.pop("train_freq", None)  # it wraps these two
+    assert {name: getattr(learner.model, name) for name in recorded} == recorded
 
 
 @pytest.mark.parametrize("algorithm", ["ppo", "a2c", "dqn"])
 def test_a_checkpoint_restores_weights_optimiser_and_progress(tmp_path, algorithm):
     first, second = small_learner(algorithm=algorithm), small_learner(algorithm=algorithm)
-    first.update(0.0)
+    first.learn(first.steps_per_update)
     first.save(tmp_path / "checkpoint.zip", {"seconds": 7.0})
     assert second.restore(tmp_path / "checkpoint.zip") == {"seconds": 7.0}
     assert second.steps == first.steps > 0
@@ -82,14 +93,15 @@ def test_divergence_is_reported():
     learner = small_learner("barrage")
     learner.model.policy.network.head.own.data[-1] = float("nan")
     with pytest.raises(DanmakuError, match="diverged"):
-        learner.update(0.0)
+        learner.learn(1)
 
 
 def test_a_clone_agrees_with_its_teacher():
-    learner = small_learner("pursuit", set={"map": "open"}, param={"n_envs": 32, "hidden": [32]})
-    imitation = Imitation(learner, "axis-chaser")
-    for update in range(40):
-        imitation.update(update / 400)
+    learner = small_learner(
+        "pursuit", set={"map": "open"}, param={"n_envs": 32, "hidden": [32]}, imitate="axis-chaser"
+    )
+    steps = 40 * learner.steps_per_update
+    learner.learn(steps, lambda: 0.1 * learner.steps / steps)
     game = make_game("pursuit", map="open")
     lineup = Lineup(game, [controller("axis-chaser", "pursuit")()])
     lineup.reset(np.arange(1), np.arange(1))

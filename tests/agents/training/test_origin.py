@@ -2,18 +2,25 @@ import dataclasses
 
 import pytest
 
-from danmaku_agents.loading.sources import policy_of_agent
-from danmaku_agents.training.origin import inheritance, origin_of
+from danmaku_agents.policies.file import read_policy
+from danmaku_agents.policies.provenance import training_in
+from danmaku_agents.training.learner import design_of
+from danmaku_agents.training.origin import own_training
 from danmaku_agents.training.settings import resolve
+from tests.agents.training.helpers import STORED_RUN
+
+PETALS = str(STORED_RUN.with_name("patterns") / "petals.xml")
+ON_ALL_FAMILIES = str(STORED_RUN.with_name("run-2-a2c"))
 
 
 def training_after(*requests):
     """What the last of a line of runs states, where each starts from the one before."""
-    inherited, policy = {}, policy_of_agent("ppo-barrage")
+    training = None
     for request in requests:
-        origin = origin_of(resolve({"env": "barrage"} | request), 100, 1.0, inherited)
-        inherited = inheritance(dataclasses.replace(policy, origin=origin))
-    return inherited
+        settings = resolve({"env": "barrage"} | request)
+        own = dataclasses.replace(own_training(settings, design_of(settings)), frames=100)
+        training = own.after(training) if training else own
+    return dataclasses.asdict(training)
 
 
 def levels(count, start=0):
@@ -37,8 +44,25 @@ def levels(count, start=0):
             {"teacher": "reflex + dodger"},
         ),
         ([{"imitate": "reflex", "param": {"imitation_share": 0}}], {"teacher": None}),
+        ([{"imitate": ON_ALL_FAMILIES}], {"families": ["all", "train"], "frames": 100, "complete": True}),
+        ([{"set": {"patterns": PETALS}}], {"patterns": PETALS, "families": [], "splits": [], "levels": None}),
+        ([{"set": {"patterns": PETALS}}, {}], {"patterns": PETALS, "families": "train", "complete": True}),
+        ([{"param": {"reflex": 1, "caution": 0.1}}, {}], {"prior": "reflex's weights", "shaping": "caution"}),
     ],
 )
 def test_a_policy_states_all_that_its_ancestors_saw(line, stated):
     training = training_after(*line)
     assert {name: training[name] for name in stated} == stated
+
+
+@pytest.mark.parametrize(
+    ("run", "prior", "shaping"),
+    [
+        ("run", "", ""),
+        ("run-1-a2c", "firing habits", "win=1 + hit=-2 + opponent_hit=0.3 + kill=0.01 + caution + thrift"),
+        ("run-2", "reflex's weights", "alive=0 + hit=-2 + caution"),
+    ],
+)
+def test_a_stored_policy_states_the_help_that_its_settings_gave_it(run, prior, shaping):
+    training = training_in(read_policy(STORED_RUN.with_name(run) / "best.safetensors"))
+    assert (training.prior, training.shaping, training.complete) == (prior, shaping, True)

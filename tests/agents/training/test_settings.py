@@ -1,7 +1,7 @@
-import dataclasses
-
 import pytest
 
+from danmaku_agents.training.learner import design_of
+from danmaku_agents.training.origin import own_training
 from danmaku_agents.training.settings import (
     CONFIG_SIZE_LIMIT,
     overlaid,
@@ -10,6 +10,7 @@ from danmaku_agents.training.settings import (
     resolve_resumed,
 )
 from danmaku_env import DanmakuError
+from tests.agents.training.helpers import STORED_RUN, record
 
 CONFIG = 'env = "versus"\nsteps = 1000\n\n[set]\nreward.hit = -2\n\n[param]\ngamma = 0.9\n'
 
@@ -19,7 +20,7 @@ def test_a_file_overrides_the_preset_and_flags_override_the_file(tmp_path):
     path.write_text(CONFIG)
     settings = resolve(overlaid(read_config(path), {"minutes": 2, "param": {"n_envs": 32}}))
     assert (settings.env, settings.minutes, settings.steps) == ("versus", 2, None)
-    assert (settings.param["gamma"], settings.param["n_envs"]) == (0.9, 32)
+    assert (settings.sb3.gamma, settings.param.n_envs) == (0.9, 32)
     assert settings.set["reward"] == resolve({"env": "versus"}).set["reward"] | {"hit": -2}
 
 
@@ -60,7 +61,8 @@ def test_a_bad_file_is_named_with_the_cause(tmp_path, text, cause):
         ({"algorithm": "dqn", "imitate": "dodger"}, "--imitate needs ppo"),
         ({"imitate": "dodger", "set": {"action_type": "factored"}}, "--imitate needs action_type"),
         ({"param": {"frame_stack": 2}}, "give it with --set"),
-        ({"set": {"obs_type": "entities"}, "param": {"caution": 0.1}}, "does not apply .* obs_type entities"),
+        ({"set": {"obs_type": "entities"}, "param": {"caution": 0.1}}, "caution needs .* features"),
+        ({"set": {"gamma": 0.9}}, "give it with --param"),
         ({"env": "pursuit", "start_from": "ppo-barrage"}, "it plays barrage"),
         ({"self_play": True}, "needs --env versus"),
         ({"opponent": "dodger"}, "another seat"),
@@ -75,7 +77,7 @@ def test_bad_settings_name_the_cause(asked, cause):
 
 
 def test_a_resumed_run_may_change_only_its_budget_and_device():
-    stored = dataclasses.asdict(resolve({"seed": 3, "minutes": 1}))
+    stored = resolve({"seed": 3, "minutes": 1}).as_table()
     resumed = resolve_resumed(stored, {"seed": 3, "steps": 500, "device": "auto"})
     assert (resumed.seed, resumed.minutes, resumed.steps) == (3, None, 500)
     with pytest.raises(DanmakuError, match=r"cannot change param\.n_envs"):
@@ -83,7 +85,7 @@ def test_a_resumed_run_may_change_only_its_budget_and_device():
 
 
 def test_a_resumed_run_may_spell_out_a_default():
-    stored = dataclasses.asdict(resolve({"env": "barrage"}))
+    stored = resolve({"env": "barrage"}).as_table()
     assert resolve_resumed(stored, {"set": {"num_levels": 0}}).game_settings["num_levels"] == 0
     with pytest.raises(DanmakuError, match=r"cannot change set\.num_levels"):
         resolve_resumed(stored, {"set": {"num_levels": 10}})
@@ -108,4 +110,21 @@ def test_shaping_can_be_turned_off_where_there_is_none():
 )
 def test_a_run_takes_its_shape_from_its_game_or_its_parent(asked, shape):
     settings = resolve(asked)
-    assert (settings.param["network"], settings.obs_type, settings.frame_skip, settings.frame_stack) == shape
+    assert (settings.param.network, settings.obs_type, settings.frame_skip, settings.frame_stack) == shape
+
+
+@pytest.mark.parametrize("algorithm", ["ppo", "a2c", "dqn"])
+def test_on_barrage_the_preset_has_no_prior_and_the_envs_own_reward(algorithm):
+    training = own_training(
+        settings := resolve({"env": "barrage", "algorithm": algorithm}), design_of(settings)
+    )
+    assert (training.prior, training.shaping, training.teacher) == ("", "", None)
+    assert "reward" not in settings.set
+
+
+@pytest.mark.parametrize(("file", "run"), [("format-1.toml", "run-1-a2c"), ("format-2.toml", "run-2-a2c")])
+def test_a_stored_training_file_asks_for_what_it_did(file, run):
+    request, stored = read_config(STORED_RUN.with_name("training") / file), record(STORED_RUN.with_name(run))
+    table = resolve(request).as_table()
+    assert table["param"].items() >= request["param"].items() and table["algorithm"] == "a2c"
+    assert table["param"]["network"] == stored["settings"]["param"].get("network", "generic")

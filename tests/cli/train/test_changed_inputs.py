@@ -27,7 +27,7 @@ def _edit_policy(path):
     ("env", "flag", "source", "edit"),
     [
         ("pursuit", "--map={}", GAMES / "pursuit/maps/wall.txt", _edit_map),
-        ("survival", "--set=patterns={}", GAMES / "shooter/patterns/data/test.toml", _edit_patterns),
+        ("survival", "--set=patterns={}", GAMES / "duel/patterns/data/test.toml", _edit_patterns),
         ("survival", "--imitate={}", policy_path("ppo-survival"), _edit_policy),
         ("versus", "--opponent={}", policy_path("ppo-survival"), _edit_policy),
     ],

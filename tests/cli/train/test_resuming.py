@@ -1,3 +1,4 @@
+import json
 import shutil
 import signal
 import sys
@@ -5,9 +6,12 @@ import sys
 import numpy as np
 import pytest
 
+from danmaku_agents.evaluation import play_episodes
 from danmaku_agents.policies.file import read_policy
 from danmaku_cli.main import run
 from tests.agents.training.helpers import STORED_RUN, contents, on_update, record, train
+
+STORED_RUNS = ["run", "run-1-a2c", "run-2", "run-2-a2c", "run-2-dqn"]
 
 
 def test_ctrl_c_stops_at_a_checkpoint_and_resume_goes_on_with_the_schedule(tmp_path, monkeypatch, capsys):
@@ -39,7 +43,7 @@ def test_a_finished_run_goes_on_only_with_a_larger_budget(tmp_path):
     assert record(tmp_path)["progress"]["steps"] == 192
 
 
-@pytest.mark.parametrize("stored", ["run", "run-2"])
+@pytest.mark.parametrize("stored", STORED_RUNS)
 def test_a_stored_run_of_each_format_resumes(tmp_path, stored):
     folder = shutil.copytree(STORED_RUN.with_name(stored), tmp_path / "run")
     earlier = record(folder)["progress"]["validations"]
@@ -47,10 +51,26 @@ def test_a_stored_run_of_each_format_resumes(tmp_path, stored):
     assert record(folder)["progress"]["validations"][:-1] == earlier
 
 
+@pytest.mark.parametrize("stored", STORED_RUNS)
+def test_a_stored_run_and_its_checkpoint_play_the_keys_that_they_played(stored):
+    folder = STORED_RUN.with_name(stored)
+    game, digests = (
+        record(folder)["settings"]["env"],
+        json.loads((folder.parent / "run_keys.json").read_text()),
+    )
+    keywords = (
+        {} if game == "pursuit" else {"max_frames": 150} | ({"split": "train"} if game == "barrage" else {})
+    )
+    played = [
+        play_episodes(game, agent, [0], keywords=keywords)[0] for agent in (folder, folder / "checkpoint.zip")
+    ]
+    assert {episode.keys_digest for episode in played} == {digests[stored]}
+
+
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        ("run.json", '{"format": 3}', "needs a newer danmaku-env"),
+        ("run.json", '{"format": 4}', "needs a newer danmaku-env"),
         ("run.json", "[", "damaged"),
         ("checkpoint.zip", "PK", "damaged"),
     ],
@@ -67,7 +87,7 @@ def test_without_its_checkpoint_a_run_goes_on_from_its_policy(tmp_path, monkeypa
     (folder / "checkpoint.zip").unlink()
     shutil.copy(folder / "best.safetensors", folder / "latest.safetensors")
     earlier, policy = record(folder)["progress"], read_policy(folder / "latest.safetensors")
-    monkeypatch.setattr("danmaku_agents.training.batch_ppo.BatchPPO.train", lambda _: None)
+    monkeypatch.setattr("stable_baselines3.PPO.train", lambda _: None)
     assert run(["train", "--out", str(folder), "--resume", "--steps", "160"]) == 0
     assert "going on from latest.safetensors" in capsys.readouterr().err
     assert record(folder)["progress"]["validations"][:-1] == earlier["validations"]
