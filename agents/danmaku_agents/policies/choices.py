@@ -24,7 +24,7 @@ def choices_for(game: str, action_type: str, has_fire: bool = True) -> Choices:
         return [list(DIRECTIONS), [0, SLOW], [KEY_WORDS * mode for mode in Fire]]
     if not describe(game).is_shooter:
         return [MOVE_KEYS[:_GRID_MOVES].tolist(), [0, SHOT]]
-    return [MOVE_KEYS.tolist(), FIRE_KEYS if has_fire else [0]]
+    return [MOVE_KEYS.tolist(), FIRE_KEYS if has_fire and action_type == "keys" else [0]]
 
 
 def split_scores(choices: Choices, scores: Floats) -> list[Floats]:

@@ -47,15 +47,14 @@ class ActionMap(nn.Module):
     def __init__(self, design: Design) -> None:
         super().__init__()
         self.sizes = [len(options) for options in design.choices]
-        # A bonus for entropy in the fire keys would bring the chance of a tap to about a half. That fires as
-        # well as tapping always does, but the likeliest action might then never fire.
-        self.explored_choices = 1 if design.network == "egocentric" else len(self.sizes)
-        self.whole_words = design.action_type == "keys"
+        self.whole_words = design.action_type in ("keys", "moves")  # an action is then one number
         if self.whole_words:
             words = np.add.outer(*design.choices)
             plain = np.array(plain_words(design))
+            if design.action_type == "moves":
+                words, plain = np.arange(len(words))[:, None], np.arange(len(words))
             options = np.array([np.argwhere(words == word)[0] for word in plain])
-            tables = {"words": words, "options_of_word": options, "given": np.arange(KEY_WORDS) == plain}
+            tables = {"words": words, "options_of_word": options, "given": np.arange(len(plain)) == plain}
             for name, table in tables.items():
                 self.register_buffer(name, torch.as_tensor(table), persistent=False)
 
@@ -98,7 +97,7 @@ class ChoiceDistribution(Distribution):
         return total.where(self._map.given[actions.long()], _UNLIKELY) if self._map.whole_words else total
 
     def entropy(self) -> Tensor:
-        log_chances = torch.cat(self._log_chances[: self._map.explored_choices])
+        log_chances = torch.cat(self._log_chances)
         return -(log_chances.exp() * log_chances).sum(dim=0)
 
     def chances(self) -> Tensor:
@@ -144,7 +143,9 @@ class ChoicePolicy(ActorCriticPolicy):
     def _build(self, lr_schedule: Schedule) -> None:
         self.network = network_for(self.design, self.observation_space)
         self.action_map = ActionMap(self.design)
-        self.optimizer = torch.optim.Adam(self.parameters(), lr=lr_schedule(1), eps=1e-5, fused=True)
+        optimizer: Any = self.optimizer_class
+        fused = {"fused": True} if optimizer is torch.optim.Adam else {}  # the same steps, in less time
+        self.optimizer = optimizer(self.parameters(), lr=lr_schedule(1), **self.optimizer_kwargs, **fused)
 
     def forward(self, obs: Tensor, deterministic: bool = False) -> tuple[Tensor, Tensor, Tensor]:
         scores, values = self._outputs(obs)
@@ -200,7 +201,7 @@ class ChoiceQPolicy(DQNPolicy):
         super().__init__(*arguments, **keywords)
 
     def make_q_net(self) -> Any:
-        return _ActionValues(self.design, self.observation_space, spaces.Discrete(KEY_WORDS))
+        return _ActionValues(self.design, self.observation_space, self.action_space)
 
     @property
     def network(self) -> Any:

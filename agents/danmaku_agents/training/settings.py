@@ -250,8 +250,8 @@ def _check_combination(settings: Settings) -> None:
     conflicts = {
         "--self-play needs --env versus": settings.self_play and not game.is_duel,
         "--opponent needs a game with another seat": settings.opponent and not game.has_opponent,
-        "dqn needs obs_type features and action_type keys": dqn
-        and (settings.obs_type, settings.action_type) != ("features", "keys"),
+        "dqn needs obs_type features and action_type keys or moves": dqn
+        and (settings.obs_type != "features" or settings.action_type not in ("keys", "moves")),
         "--imitate needs ppo or a2c": dqn and settings.imitate,
         "--imitate needs action_type keys, moves or buttons": settings.imitate
         and settings.action_type not in ("keys", "moves", "buttons"),

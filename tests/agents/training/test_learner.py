@@ -62,6 +62,17 @@ def test_the_algorithm_is_the_stock_class_with_the_recorded_values(algorithm, st
     recorded = dataclasses.asdict(learner.settings.sb3)
     recorded.pop("clip_range", None), recorded.pop("train_freq", None)  # it wraps these two
     assert {name: getattr(learner.model, name) for name in recorded} == recorded
+    assert type(learner.model.policy.optimizer).__name__ == ("RMSprop" if stock is A2C else "Adam")
+
+
+def test_the_entropy_is_that_of_the_whole_action():
+    learner = small_learner(set={"obs_type": "entities"})
+    observations, _ = learner.model.policy.obs_to_tensor(learner.env.reset())
+    stated = chooser_of(learner.policy()).probabilities(
+        {name: rows[:1].numpy() for name, rows in observations.items()}
+    )
+    entropy = learner.model.policy.get_distribution(observations).entropy()[0].item()
+    assert entropy == pytest.approx(-sum(chance * np.log(chance) for chance in stated.values()), abs=1e-4)
 
 
 @pytest.mark.parametrize("algorithm", ["ppo", "a2c", "dqn"])

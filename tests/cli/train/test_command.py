@@ -44,6 +44,8 @@ def test_a_run_leaves_policies_logs_a_curve_and_its_record(tmp_path, capsys):
         ("pursuit", "dqn", ["--map", "maze"]),
         ("barrage", "ppo", ["--levels", "10", "--param", "batch_size=31"]),
         ("barrage", "ppo", ["--set", "obs_type=centred_pixels"]),
+        ("barrage", "a2c", ["--set", "action_type=moves", "--imitate", "reflex"]),
+        ("barrage", "dqn", ["--set", "action_type=moves"]),
     ],
 )
 def test_the_policy_file_plays_as_the_checkpoint_does(tmp_path, env, algorithm, flags):
