@@ -14,6 +14,9 @@ Agents = Annotated[
 Patterns = Annotated[
     Path | None, typer.Option(metavar="FOLDER", help="Also play these BulletML files, beside the score.")
 ]
+Human = Annotated[
+    bool, typer.Option("--human", help="Play the protocol human-v1: action_delay=6 and action_hold=4.")
+]
 MakeReferences = Annotated[
     Path | None,
     typer.Option(metavar="FILE.json", help="Play random and planner too, and write their values as shipped."),
@@ -24,6 +27,7 @@ def command(
     agents: Agents = None,
     group: evaluating.Group = None,
     patterns: Patterns = None,
+    human: Human = False,
     out: evaluating.Out = None,
     overwrite: evaluating.Overwrite = False,
     csv: evaluating.Csv = None,
@@ -48,6 +52,7 @@ def command(
         agents or (),
         groups=evaluating.parse_groups(group),
         patterns=patterns,
+        human=human,
         workers=evaluation.Workers(jobs, cluster, timeout),
         out=out,
         overwrite=overwrite,

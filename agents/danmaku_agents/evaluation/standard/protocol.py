@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-NAME = "standard-v1"
+NAME, HUMAN = "standard-v1", "human-v1"
+# By protocol, the keywords that it adds to those of every task.
+LIMITS: dict[str, dict[str, Any]] = {NAME: {}, HUMAN: {"action_delay": 6, "action_hold": 4}}
 GAME = "barrage"
 ZERO, ONE = "random", "planner"  # the agents whose results those scores stand for
 EPISODES = 256  # of each task

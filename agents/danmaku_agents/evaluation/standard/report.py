@@ -9,7 +9,7 @@ from danmaku_agents.evaluation.disclosure import UNKNOWN, is_seen
 from danmaku_agents.evaluation.reports.charts import Chart, Intervals, Profile
 from danmaku_agents.evaluation.reports.report import Report, each_value, rate_text, spread_out, with_interval
 from danmaku_agents.evaluation.reports.tables import Table
-from danmaku_agents.evaluation.standard.protocol import GAME, ONE, PATTERNS_TASK, ZERO
+from danmaku_agents.evaluation.standard.protocol import GAME, LIMITS, ONE, PATTERNS_TASK, ZERO
 from danmaku_agents.evaluation.standard.results import SuiteResults, TaskResult
 from danmaku_agents.policies.provenance import Training
 
@@ -78,7 +78,8 @@ class SuiteReport(Report):
         self._tasks = {task: results.on_task(task) for task in results.tasks}
 
     def _conditions(self) -> str:
-        return f"{self._suite.protocol}, where {ZERO} is 0 and {ONE} is 1"
+        limits = (f", {key}={value}" for key, value in LIMITS.get(self._suite.protocol, {}).items())
+        return f"{self._suite.protocol}{''.join(limits)}, where {ZERO} is 0 and {ONE} is 1"
 
     def _tables(self) -> list[Table]:
         patterns = [self._patterns_table()] if PATTERNS_TASK in self._tasks else []

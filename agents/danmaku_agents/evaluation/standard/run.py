@@ -23,6 +23,7 @@ def suite(
     *,
     groups: Groups | None = None,
     patterns: str | os.PathLike[str] | None = None,
+    human: bool = False,
     workers: Workers | int | None = None,
     out: str | os.PathLike[str] | None = None,
     overwrite: bool = False,
@@ -32,6 +33,7 @@ def suite(
     """Play each AGENT on the tasks of `standard-v1`. The other arguments are those of `bench`.
 
     `patterns` is a folder of BulletML files: one more task, which is no part of the score.
+    `human` plays the protocol `human-v1`: the same tasks with a delay on the keys and a hold on each move.
     With `own_references`, random and planner are played too, and stand in for the shipped values.
     """
     entrants = Entrants(agents, groups)
@@ -39,16 +41,18 @@ def suite(
         entrants.runs = _with_references(entrants, "{}")
     if not entrants.runs:
         raise DanmakuError("name the agents to score, such as reflex or a run folder")
+    name = protocol.HUMAN if human else protocol.NAME
+    limits = protocol.LIMITS[name]
     tasks = {
-        name: unplayed("bench", GAME, task.keywords, entrants.runs, task.seed, protocol.EPISODES)
-        for name, task in protocol.TASKS.items()
+        label: unplayed("bench", GAME, task.keywords | limits, entrants.runs, task.seed, protocol.EPISODES)
+        for label, task in protocol.TASKS.items()
     }
     if patterns is not None:
-        keywords = protocol.PATTERNS_KEYWORDS | {"patterns": os.fspath(patterns)}
+        keywords = protocol.PATTERNS_KEYWORDS | limits | {"patterns": os.fspath(patterns)}
         episodes = episodes_for(GAME, keywords, protocol.EPISODES)
         everyone = _with_references(entrants, "{} (reference)")
         tasks[protocol.PATTERNS_TASK] = unplayed("bench", GAME, keywords, everyone, 0, episodes)
-    results = SuiteResults(tasks, {} if own_references else protocol.shipped_references(protocol.NAME))
+    results = SuiteResults(tasks, {} if own_references else protocol.shipped_references(name), name)
     complete(results, entrants.sources, load_suite, workers, out, overwrite, progress)
     return results
 
