@@ -41,7 +41,7 @@ def test_the_public_names_exist_and_every_export_is_listed():
     assert len(rows) > 8
     for name, cell in rows:
         module, listed = importlib.import_module(name), set(re.findall(r"`(\w+)`", cell))
-        assert listed <= set(dir(module))
+        assert all(hasattr(module, each) for each in listed)
         assert set(getattr(module, "__all__", ())) <= listed
 
 

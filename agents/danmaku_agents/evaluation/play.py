@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from danmaku_agents.evaluation.settings import scoring_keywords
+from danmaku_agents.learner_keywords import without_learner_keywords
 from danmaku_agents.loading.registry import AnyAgent, maker_of
 from danmaku_env.core.arrays import Ints
 from danmaku_env.core.errors import DanmakuError, check_integer
@@ -58,7 +59,8 @@ def play_episodes(
     check_integer("batch_size", batch_size, 1, _MAX_BATCH_SIZE)
     if not chosen:
         return []
-    matches = make_game(game, min(batch_size, len(chosen)), **scoring_keywords(game, keywords))
+    given = without_learner_keywords(scoring_keywords(game, keywords))
+    matches = make_game(game, min(batch_size, len(chosen)), **given)
     players = [agent] if opponent is None else [agent, opponent]
     lineup = Lineup(matches, [maker_of(each, game)() for each in players])
     by_seed = {episode.seed: episode for episode in finished_episodes(lineup, chosen)}

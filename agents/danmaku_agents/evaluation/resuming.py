@@ -9,7 +9,7 @@ from typing import Any
 from danmaku_agents.evaluation.checking import differences, unrepeatable
 from danmaku_agents.evaluation.results import Evaluation, Results
 from danmaku_agents.evaluation.runner import Runner
-from danmaku_agents.evaluation.settings import Settings, complete_keywords, log
+from danmaku_agents.evaluation.settings import Pairing, Settings, complete_keywords, log
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.version import __version__
 
@@ -54,10 +54,8 @@ class Resumption:
             for source in runner.sources.values():
                 for job, seed in differences(runner, source, task, results.rows, whole):
                     if not (agents := unrepeatable(runner, job) or self._mendable.intersection(job.pairing)):
-                        players = " against ".join(filter(None, job.pairing))
-                        raise self._refusal(
-                            f"episodes of {players} from before it changed: seed {seed} now plays differently"
-                        )
+                        what = f"episodes of {_players(job.pairing)} from before it changed"
+                        raise self._refusal(f"{what}: seed {seed} now plays differently")
                     self._start_anew(agents)
 
     def _take_over(self, task: str, before: Results) -> None:
@@ -66,6 +64,8 @@ class Resumption:
         now = self._tasks[task]
         if difference := _difference(before.settings, now.settings):
             raise self._refusal(f"a run with other settings ({difference})")
+        if dropped := sorted(map(_players, before.rows.keys() - set(now.settings.pairings))):
+            raise self._refusal(f"episodes of other agents too ({dropped[0]})")
         now.rows, now.costs, now.superseded = before.rows, before.costs, before.superseded
         now.frame_skips, now.unrepeatable = before.frame_skips, before.unrepeatable
         for agent in {agent for pairing in before.rows for agent in pairing if agent is not None}:
@@ -86,6 +86,10 @@ class Resumption:
         return DanmakuError(f"{self._out} holds {what}; {_WAY_OUT}")
 
 
+def _players(pairing: Pairing) -> str:
+    return " against ".join(filter(None, pairing))
+
+
 def _difference(stored: Settings, wanted: Settings) -> str:
     before, now = _flat(stored), _flat(wanted)
     if stored.env_id == wanted.env_id and now.keys() > before.keys():
@@ -100,9 +104,8 @@ def _difference(stored: Settings, wanted: Settings) -> str:
 
 
 def _flat(settings: Settings) -> dict[str, Any]:
-    """Without the version: playing stored episodes again shows whether it matters."""
+    """Agents may join, and playing stored episodes again shows whether the version matters."""
     values = asdict(settings)
-    values["agents"] = values.pop("entrants")
     keywords: dict[str, Any] = values.pop("keywords")
-    del values["version"]
+    del values["version"], values["entrants"]
     return values | keywords

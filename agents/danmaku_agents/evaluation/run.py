@@ -13,12 +13,11 @@ from danmaku_agents.evaluation.settings import (
     Settings,
     complete_keywords,
     files_left_out,
-    pattern_names,
     scoring_keywords,
 )
 from danmaku_agents.loading.catalogue import built_in_agents
 from danmaku_agents.loading.registry import AnyAgent
-from danmaku_env.games import GAMES, describe
+from danmaku_env.games import GAMES, describe, make_game
 
 DEFAULT_EPISODES = 64
 LEAGUE_GAME = next(name for name, game in GAMES.items() if game.is_duel)
@@ -94,5 +93,5 @@ def _entrants(agents: Agents, groups: Groups | None, env: str) -> Entrants:
 
 def episodes_for(env: str, keywords: Mapping[str, Any], at_least: int = DEFAULT_EPISODES) -> int:
     """The fewest episodes that give each of the game's pattern files, if it has any, the same number."""
-    files = len(pattern_names(env, scoring_keywords(env, keywords))) or 1
+    files = len(getattr(make_game(env, **scoring_keywords(env, keywords)), "pattern_names", ())) or 1
     return math.ceil(at_least / files) * files

@@ -96,11 +96,6 @@ def complete_keywords(env: str, keywords: Mapping[str, Any]) -> dict[str, Any]:
         raise DanmakuError(f"a result file cannot hold these keywords: {error}") from error
 
 
-def pattern_names(env: str, keywords: Mapping[str, Any]) -> list[str]:
-    """The BulletML files that a game plays in turn, by their `level`. Most games have none."""
-    return list(getattr(make_game(env, **keywords), "pattern_names", ()))
-
-
 def files_left_out(env: str, keywords: Mapping[str, Any]) -> dict[str, str]:
     """The BulletML files of a folder that cannot be played, each with the reason."""
     return dict(getattr(make_game(env, **keywords), "left_out", {}))

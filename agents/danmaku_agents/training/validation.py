@@ -5,6 +5,7 @@ import statistics
 import numpy as np
 
 from danmaku_agents.evaluation import play_episodes
+from danmaku_agents.learner_keywords import LEARNER_KEYWORDS
 from danmaku_agents.training.envs import SELF_PLAY_BASELINE, opponent_maker
 from danmaku_agents.training.settings import Settings
 from danmaku_env.core.controller import ControllerMaker
@@ -26,7 +27,8 @@ class Validation:
         against = f" against {opponent or game.built_in_player}" if game.is_duel else ""
         self.measure = f"% won{against}" if game.can_win else "frames survived"
         # Whole episodes, as a benchmark plays them.
-        self._keywords = {name: value for name, value in settings.keywords.items() if name != "start_frame"}
+        unused = ("start_frame", *LEARNER_KEYWORDS)
+        self._keywords = {name: value for name, value in settings.keywords.items() if name not in unused}
         if game.has_levels and not self._keywords.get("patterns"):
             self._keywords["split"] = "train"  # choosing a checkpoint on test levels would leak them
 

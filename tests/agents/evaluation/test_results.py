@@ -62,6 +62,13 @@ def test_a_file_gives_back_what_was_saved_with_the_envs_id():
     assert json.loads(Path("r.json").read_text())["settings"]["env_id"] == "Danmaku/Pursuit-v1"
 
 
+def test_more_agents_may_join_a_file_and_be_grouped_anew():
+    first = bench(**RUN)
+    joined = bench(**RUN | {"agents": {"both": ["random", "idle"], "sample:Steady": "sample:Steady"}})
+    assert joined.episodes[3:] == first.episodes and joined.costs["idle"] == first.costs["idle"]
+    assert load_results("r.json").entrants["both"] == ["random", "idle"]
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [

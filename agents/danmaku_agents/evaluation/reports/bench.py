@@ -9,7 +9,6 @@ from danmaku_agents.evaluation.reports.charts import Chart, Intervals
 from danmaku_agents.evaluation.reports.report import Report, rare_share, rate_text, spread_out, with_interval
 from danmaku_agents.evaluation.reports.tables import Table
 from danmaku_agents.evaluation.results import Results
-from danmaku_agents.evaluation.settings import pattern_names
 from danmaku_agents.evaluation.statistics.intervals import Estimate
 from danmaku_agents.evaluation.statistics.summary import Summary, frames_by_level, summarise
 from danmaku_env.games import describe
@@ -26,6 +25,7 @@ class BenchReport(Report):
         self._baseline = baseline if baseline in results.entrants else None
         self._details = details
         self._game = describe(results.settings.env)
+        self._files = list(self._settings.keywords.get("patterns", ())) if self._game.has_levels else []
         self._unit = "frames" if self._game.is_shooter else "steps"
         self._length_style = "z,.0f" if self._game.is_shooter else "z,.1f"
 
@@ -40,10 +40,6 @@ class BenchReport(Report):
         if self._details:
             tables.append(self._table("Details", self._detail_columns(), self._summaries))
         return [*tables, self._file_table()]
-
-    @functools.cached_property
-    def _files(self) -> list[str]:
-        return pattern_names(self._settings.env, self._settings.keywords)
 
     @functools.cached_property
     def _by_file(self) -> dict[str, dict[str, list[int]]]:
