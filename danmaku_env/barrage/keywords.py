@@ -1,42 +1,33 @@
-"""The keywords that decide how a Barrage match plays, and the tables that they become."""
+"""The keywords that decide how a Barrage match plays."""
 
+import os
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from danmaku_env.barrage.generator.families import FAMILIES, FAMILY_SETS
-from danmaku_env.barrage.library import program_tables
-from danmaku_env.barrage.pattern_files import PatternTexts, load_pattern_texts
-from danmaku_env.barrage.state import EPISODE_FRAMES, Library, Plan
+import numpy as np
+
+from danmaku_env.barrage.generator.families import FAMILY_SETS
+from danmaku_env.barrage.level import Level
+from danmaku_env.barrage.library import PatternTexts
+from danmaku_env.barrage.pattern_files import load_patterns
+from danmaku_env.barrage.plans import check_families, check_pressure, new_plan
+from danmaku_env.barrage.state import EPISODE_FRAMES, MAX_FRAMES
 from danmaku_env.bulletml.state import EMITTER_SLOTS
-from danmaku_env.compiler.records import new_records
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name
 from danmaku_env.core.streams import MAX_SEED
 from danmaku_env.shooter.figures import Figures, default_values
 from danmaku_env.shooter.kinds import DIFFICULTIES
 
-MAX_FRAMES = 10**7
+# Recordings of format 1 replay under 1: every file is kept, and no emitter is held at the field's edge.
+FILE_RULES = 2
+MAX_LEVELS = 10**6
 
 _GENERATOR_DEFAULTS = {"start_level": 0, "num_levels": 0, "families": "train", "split": "train"}
-KEYWORDS = ("difficulty", "max_frames", "patterns", *_GENERATOR_DEFAULTS)
+KEYWORDS = ("difficulty", "max_frames", "levels", "patterns", "file_rules", *_GENERATOR_DEFAULTS)
 
-
-@dataclass(frozen=True)
-class Pressure:
-    """Pairs are for the first frame and for frame 1,200."""
-
-    ranks: tuple[float, float]
-    entry_frames: tuple[int, ...]  # of a generated level's emitters, besides the sentry
-    quotas: tuple[float, float]  # with files, emitters go on entering while there are fewer bullets
-
-
-PRESSURES = {
-    "easy": Pressure((0.0, 0.6), (0, 260, 580, 900), (40, 220)),
-    "normal": Pressure((0.15, 1.0), (0, 100, 340, 600, 820, 1000), (140, 400)),
-    "hard": Pressure((0.5, 1.0), (0, 60, 220, 420, 620, 820, 1000), (260, 550)),
-    "lunatic": Pressure((0.8, 1.0), (0, 30, 120, 280, 440, 600, 760, 920), (420, 700)),
-}
+Choice = Level | int  # a number is a generated level under the game's keywords, or with `patterns` a file
 
 
 @dataclass(frozen=True)
@@ -48,19 +39,26 @@ class BarrageSetup:
     num_levels: int
     families: tuple[str, ...]  # none with files
     split: str
+    levels: tuple[Choice, ...] | Callable[[int], Any]  # empty unless they are chosen
     files: PatternTexts
+    left_out: Mapping[str, str]
+    file_rules: int
 
     @classmethod
     def from_keywords(cls, game: str, keywords: Mapping[str, Any]) -> "BarrageSetup":
         given = _GENERATOR_DEFAULTS | dict(keywords)
         start_level = check_integer("start_level", given["start_level"], 0, MAX_SEED - 1)
         num_levels = check_integer("num_levels", given["num_levels"], 0, MAX_SEED - start_level)
-        families = _check_families(given["families"])
+        families = check_families(given["families"])
         split = check_name("split", given["split"], ("train", "test"))
-        files = () if given.get("patterns") is None else load_pattern_texts(given["patterns"])
+        file_rules = check_integer("file_rules", given.get("file_rules", FILE_RULES), 1, FILE_RULES)
+        patterns, levels = given.get("patterns"), given.get("levels")
+        files, left_out = ((), {}) if patterns is None else load_patterns(patterns, strict=file_rules > 1)
         for keyword, default in _GENERATOR_DEFAULTS.items():
             if files and given[keyword] != default:
                 raise DanmakuError(f"{keyword} is for generated levels, and patterns takes their place")
+        if levels is not None and (start_level or num_levels):
+            raise DanmakuError("levels takes the place of start_level and num_levels; give one or the other")
         return cls(
             game=game,
             difficulty=check_name("difficulty", given.get("difficulty", "normal"), DIFFICULTIES),
@@ -69,13 +67,18 @@ class BarrageSetup:
             num_levels=num_levels,
             families=() if files else families,
             split=split,
+            levels=() if levels is None else levels if callable(levels) else _listed(levels, files),
             files=files,
+            left_out=left_out,
+            file_rules=file_rules,
         )
 
     def as_keywords(self) -> dict[str, Any]:
+        """Without `levels`."""
         common: dict[str, Any] = {"difficulty": self.difficulty, "max_frames": self.max_frames}
         if self.files:
-            return common | {"patterns": dict(self.files)}
+            older = {} if self.file_rules == FILE_RULES else {"file_rules": self.file_rules}
+            return common | {"patterns": dict(self.files)} | older
         sets = {families: name for name, families in FAMILY_SETS.items()}
         families = sets.get(self.families, list(self.families))
         levels = {"start_level": self.start_level, "num_levels": self.num_levels}
@@ -86,23 +89,40 @@ class BarrageSetup:
             rules[name] = value
         rules.life, rules.seats, rules.rounds_to_win, rules.max_frames = 1, 1, 1, self.max_frames
 
-    def build_library(self) -> Library:
-        plans, pressure = new_records(Plan, 1), PRESSURES[self.difficulty]
-        plan, entry_frames = plans[0], (0, *pressure.entry_frames)
-        plan.start_level, plan.level_count = self.start_level, self.num_levels or MAX_SEED - self.start_level
-        plan.test_split, plan.file_count = self.split == "test", len(self.files)
-        plan.first_rank, plan.last_rank = pressure.ranks
-        plan.first_quota, plan.last_quota = pressure.quotas
-        plan.has_sentry, plan.emitter_count = True, EMITTER_SLOTS if self.files else len(entry_frames)
-        plan.entry_frames[: len(entry_frames)] = entry_frames
-        return Library(plans, *program_tables(self.families, self.files))
+    def plan(self, number: int | None = None) -> Any:
+        """An array of one: for this level, or else for whichever the seed picks."""
+        plans = new_plan(check_pressure(self.difficulty), self.split, self.families)
+        plan = plans[0]
+        if number is None:
+            plan.start_level = self.start_level
+            plan.level_count = len(self.files) or self.num_levels or MAX_SEED - self.start_level
+        else:
+            plan.start_level = number
+        if self.files:
+            plan.draws_files, plan.holds_emitters, plan.emitter_count = (
+                True,
+                self.file_rules > 1,
+                EMITTER_SLOTS,
+            )
+        return plans
 
 
-def _check_families(given: object) -> tuple[str, ...]:
-    """Names of families or of sets of them, in a list or between commas. Their order does not matter."""
-    names = [name.strip() for name in given.split(",")] if isinstance(given, str) else given
-    if not isinstance(names, list | tuple | set | frozenset) or not names:
-        raise DanmakuError(f"families must be one name or a list of them, not {reprlib.repr(given)}")
-    checked = [check_name("family", name, [*FAMILY_SETS, *FAMILIES]) for name in names]
-    chosen = {family for name in checked for family in FAMILY_SETS.get(name, (name,))}
-    return tuple(family for family in FAMILIES if family in chosen)
+def check_choice(given: object, files: PatternTexts) -> Choice:
+    if isinstance(given, Level):
+        return given
+    if isinstance(given, str | os.PathLike):
+        return Level.load(given)
+    if isinstance(given, Mapping):
+        return Level.from_dict(given)
+    what = "a level that is no Level" if not files else "with patterns, a level's number"
+    return check_integer(what, given, 0, len(files) - 1 if files else MAX_SEED - 1)
+
+
+def _listed(levels: object, files: PatternTexts) -> tuple[Choice, ...]:
+    if isinstance(levels, np.ndarray):
+        levels = levels.tolist()
+    if isinstance(levels, str | bytes) or not isinstance(levels, Sequence):
+        levels = [levels]
+    if not 1 <= len(levels[: MAX_LEVELS + 1]) <= MAX_LEVELS:
+        raise DanmakuError(f"levels must hold 1 to {MAX_LEVELS:,} levels, not {reprlib.repr(levels)}")
+    return tuple(check_choice(level, files) for level in levels)

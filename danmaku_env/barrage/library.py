@@ -1,41 +1,48 @@
-"""The programs that a game draws from, as the director's tables."""
+"""The programs that levels are made of, as the director's tables."""
 
 import dataclasses
 import functools
-from collections.abc import Sequence
 from typing import Any
 
 from danmaku_env.barrage.generator.families import FAMILIES
 from danmaku_env.barrage.generator.markup import Part, element
 from danmaku_env.barrage.generator.shapes import sentry
-from danmaku_env.barrage.pattern_files import PatternTexts
-from danmaku_env.barrage.state import Family, ParameterRanges
+from danmaku_env.barrage.state import Family, Library, ParameterRanges, Plan
 from danmaku_env.bulletml.assembler import assemble
 from danmaku_env.bulletml.code import Code
 from danmaku_env.bulletml.document import parse_document
 from danmaku_env.compiler.records import new_records
 
+PatternTexts = tuple[tuple[str, str], ...]  # names and texts, in the order of the names
 
-def generated_programs(families: Sequence[str]) -> list[tuple[str, Part]]:
-    """Each with its family's name, by program."""
-    return [("sentry", sentry()), *((name, variant) for name in families for variant in FAMILIES[name])]
+# By the name that level files store, in the order of their numbers.
+PROGRAMS = {"sentry": sentry()} | {
+    f"{family}/{index}": part for family, parts in FAMILIES.items() for index, part in enumerate(parts)
+}
+PROGRAM_FAMILIES = [name.partition("/")[0] for name in PROGRAMS]
 
 
 @functools.lru_cache(maxsize=8)
-def program_tables(families: tuple[str, ...], files: PatternTexts) -> tuple[Any, Any, Code]:
-    """The families, ranges and code of a Library."""
-    generated = generated_programs(families)
-    family_rows, ranges = (
-        new_records(Family, len(families)),
-        new_records(ParameterRanges, len(generated) + len(files)),
-    )
-    names = [name for name, _ in generated]
-    family_rows[:] = [(names.index(name), names.count(name)) for name in families]
-    for row, (_, part) in zip(ranges, generated, strict=False):
+def library_of(files: PatternTexts = ()) -> Library:
+    """Every generated program, and then these files. Its plan is blank."""
+    families: Any = new_records(Family, len(FAMILIES))
+    families[:] = [(PROGRAM_FAMILIES.index(name), PROGRAM_FAMILIES.count(name)) for name in FAMILIES]
+    ranges = new_records(ParameterRanges, len(PROGRAMS))
+    for row, part in zip(ranges, PROGRAMS.values(), strict=True):
         row.count = len(part.ranges)
         row.rows[: row.count] = [dataclasses.astuple(each) for each in part.ranges.values()]
-    texts = [*((name, _with_parameters(part)) for name, part in generated), *files]
-    return family_rows, ranges, assemble(parse_document(name, text.encode()) for name, text in texts)
+    code = _assembled(*map(_with_parameters, PROGRAMS.values()), *(text for _, text in files))
+    return Library(new_records(Plan, 1), families, ranges, code)
+
+
+@functools.lru_cache(maxsize=1024)
+def own_code(text: str) -> Code:
+    """For a level that has its own BulletML: the sentry's program, and then that."""
+    return _assembled(_with_parameters(PROGRAMS["sentry"]), text)
+
+
+def _assembled(*texts: str) -> Code:
+    return assemble(parse_document("BulletML", text.encode()) for text in texts)
 
 
 def _with_parameters(part: Part) -> str:

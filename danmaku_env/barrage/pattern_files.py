@@ -1,61 +1,119 @@
 """The `patterns` keyword: a BulletML file, a folder of them, or their texts by name."""
 
+import contextlib
 import functools
+import logging
 import os
 import reprlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from danmaku_env.barrage.library import PatternTexts, library_of, own_code
+from danmaku_env.barrage.plans import lone_file_plan
+from danmaku_env.barrage.rules import run_level, start_level
+from danmaku_env.barrage.state import EPISODE_FRAMES, Field, Library, Plan
 from danmaku_env.bulletml.assembler import assemble
 from danmaku_env.bulletml.document import SIZE_LIMIT, parse_document
-from danmaku_env.core.errors import DanmakuError
+from danmaku_env.compiler.jit import entry_point
+from danmaku_env.compiler.records import Rows, new_records
+from danmaku_env.core.errors import DanmakuError, printable
 from danmaku_env.core.files import read_bytes
 
 MAX_FILES = 1000
 TOTAL_SIZE_LIMIT = 4 * 2**20  # bytes
 
-PatternTexts = tuple[tuple[str, str], ...]  # names and texts, in the order of the names
-_Source = tuple[str, str, bytes]  # a name, what messages call it, and the content
+_Source = tuple[str, str, bytes | None]  # a name, what messages call it, and the content or else None
 
 
-def load_pattern_texts(patterns: object) -> PatternTexts:
-    where = "patterns" if isinstance(patterns, Mapping) else patterns
-    sources, size = [], 0
-    for source in _sources(patterns):
+def load_patterns(patterns: object, strict: bool = True) -> tuple[PatternTexts, dict[str, str]]:
+    """The files that can be played, and the names of the others with the reason for each."""
+    is_given = isinstance(patterns, Mapping)
+    where, sources = "patterns" if is_given else str(patterns), _sources(patterns)
+    texts, problems, left_out = [], [], {}
+    for name, place, content in sources:
+        try:
+            content = read_bytes(place, SIZE_LIMIT) if content is None else content
+            texts.append((name, playable_text(place, content, strict, warn=not is_given)))
+        except DanmakuError as error:
+            problems.append(str(error))
+            left_out[name] = problems[-1].removeprefix(printable(place.replace("\n", " "))).lstrip(",: ")
+    if not texts:
+        others = f"{where}: none of its {len(problems)} files can be played. " if len(problems) > 1 else ""
+        raise DanmakuError(others + problems[0] if problems else f"{where}: holds no .xml file")
+    for problem in problems:
+        _name_once(problem)
+    return tuple(texts), left_out
+
+
+@functools.cache
+def _name_once(problem: str) -> None:
+    logging.getLogger(__name__).warning("Left out %s", problem)
+
+
+@functools.lru_cache(maxsize=MAX_FILES)
+def playable_text(place: str, content: bytes, strict: bool = True, warn: bool = False) -> str:
+    """Unless it is `strict`, a file passes even if it fires nothing or defines a label twice."""
+    if len(content) > SIZE_LIMIT:
+        raise DanmakuError(f"{place}: larger than the limit of {SIZE_LIMIT:,} bytes")
+    document = parse_document(place, content)
+    if strict:
+        document.check_labels(warn)
+    assemble([document])  # here, where a message can still give the line
+    text = document.as_text()
+    library = library_of()._replace(code=own_code(text))
+    if strict and not any(_fires(new_records(Field, 1), lone_file_plan(rank), library) for rank in (0, 1)):
+        raise DanmakuError(f"{place}: it fires no bullet into the field in {EPISODE_FRAMES:,} frames")
+    return text
+
+
+@entry_point
+def _fires(fields: Rows[Field], plans: Rows[Plan], library: Library) -> bool:
+    """Whether a bullet outlives the frame of its birth."""
+    field = fields[0]
+    start_level(field, plans[0], library, 0)
+    for _ in range(EPISODE_FRAMES):
+        births = field.births
+        run_level(field, plans[0], library)
+        if field.bullets.count > field.births - births:
+            return True
+    return False
+
+
+def _sources(patterns: object) -> list[_Source]:
+    """In the order of their names."""
+    sources: list[_Source] = []
+    size = 0
+    for source in _unsorted_sources(patterns):
         sources.append(source)
-        size += len(source[-1])
+        size += len(source[-1] or b"")
         if len(sources) > MAX_FILES or size > TOTAL_SIZE_LIMIT:
+            where = "patterns" if isinstance(patterns, Mapping) else patterns
             raise DanmakuError(
                 f"{where}: over the limit of {MAX_FILES:,} files or {TOTAL_SIZE_LIMIT:,} bytes"
             )
-    if not sources:
-        raise DanmakuError(f"{where}: holds no .xml file")
-    return _checked(tuple(sorted(sources)))
+    return sorted(sources)
 
 
-@functools.lru_cache(maxsize=4)
-def _checked(sources: tuple[_Source, ...]) -> PatternTexts:
-    """Every file is assembled here, where a message can still give its path and line."""
-    documents = {name: parse_document(place, content) for name, place, content in sources}
-    assemble(documents.values())
-    return tuple((name, document.as_text()) for name, document in documents.items())
-
-
-def _sources(patterns: object) -> Iterator[_Source]:
+def _unsorted_sources(patterns: object) -> Iterator[_Source]:
     if isinstance(patterns, Mapping) and all(
         isinstance(each, str) for pair in patterns.items() for each in pair
     ):
         for name, text in patterns.items():
             yield name, name, text.encode(errors="replace")
-    elif isinstance(patterns, str | os.PathLike) and os.fspath(patterns):
-        path = Path(patterns)
-        for file in _xml_files(path) if path.is_dir() else [path]:
-            name = file.name if file == path else file.relative_to(path).as_posix()
-            yield name, str(file), read_bytes(file, SIZE_LIMIT)
-    else:
+    elif not (isinstance(patterns, str | os.PathLike) and os.fspath(patterns)):
         raise DanmakuError(
             f"patterns must be a BulletML file or a folder of them, not {reprlib.repr(patterns)}"
         )
+    elif str(patterns).lstrip().startswith("<"):
+        raise DanmakuError("patterns takes a path; give BulletML text by name, as {'mine': text}")
+    elif not os.path.isdir(patterns):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        yield Path(patterns).name, str(patterns), read_bytes(patterns, SIZE_LIMIT)
+    else:
+        for file in _xml_files(Path(patterns)):
+            content = None
+            with contextlib.suppress(DanmakuError):  # its reason is given with those of the others
+                content = read_bytes(file, SIZE_LIMIT)
+            yield file.relative_to(patterns).as_posix(), str(file), content
 
 
 def _xml_files(folder: Path) -> Iterator[Path]:

@@ -1,7 +1,7 @@
 """How a match starts, and what a frame does."""
 
-from danmaku_env.barrage.director import direct, seed_level
-from danmaku_env.barrage.state import Field, Library, Match, Report
+from danmaku_env.barrage.director import code_of, direct, seed_level
+from danmaku_env.barrage.state import Field, Library, Match, Plan, Report
 from danmaku_env.bulletml.machine import run_frame
 from danmaku_env.bulletml.state import EMITTER_SLOTS, UNSET
 from danmaku_env.compiler.jit import compiled
@@ -28,7 +28,17 @@ _STICKY = 100  # the purpose of that stream
 @compiled
 def start_match(match: Match, rules: Rules, seed: int, library: Library) -> None:
     match.playing, match.seed, match.frame = True, seed, 0
+    if not match.plans[0].is_next:
+        match.plans[0] = library.plans[0]
+    match.plans[0].is_next = False
     field = match.fields[0]
+    start_level(field, match.plans[0], library, seed)
+    seed_stream(field.sticky_rng, seed, _STICKY)
+    _show(field)
+
+
+@compiled
+def start_level(field: Field, plan: Plan, library: Library, seed: int) -> None:
     wipe(field)
     player = field.player
     player.y, player.speed_factor, player.safe_frames = START_Y, 1.0, SAFE_FRAMES
@@ -36,10 +46,16 @@ def start_match(match: Match, rules: Rules, seed: int, library: Library) -> None
     field.scale, field.clear_radius, field.fixed_rand = SCALE, CLEAR_RADIUS, UNSET
     field.bullets.side, field.bullets.kind = BULLET_SIDE, BulletKind.PATTERN.value
     field.births = EMITTER_SLOTS  # the emitters have the first ids
-    seed_stream(field.sticky_rng, seed, _STICKY)
-    seed_level(field, library.plans[0], seed)
-    direct(field, library)
-    _show(field)
+    seed_level(field, plan, seed)
+    direct(field, plan, library)
+
+
+@compiled
+def run_level(field: Field, plan: Plan, library: Library) -> None:
+    """A frame of the emitters and their bullets."""
+    field.target_x, field.target_y = field.player.x, field.player.y
+    run_frame(field, code_of(plan, library), _BOUNDS)
+    direct(field, plan, library)
 
 
 @compiled
@@ -49,9 +65,7 @@ def step_match(match: Match, rules: Rules, keys: tuple[int, int], library: Libra
     match.frame += 1
     player.keys = keys[0]
     move_player(field, rules, keys[0])
-    field.target_x, field.target_y = player.x, player.y
-    run_frame(field, library.code, _BOUNDS)
-    direct(field, library)
+    run_level(field, match.plans[0], library)
     _show(field)
     field.tally.bullet_frames += field.bullets.count
     if player.safe_frames > 0:
@@ -79,3 +93,4 @@ def _show(field: Field) -> None:
 def write_report(report: Report, match: Match, rules: Rules, seat: int) -> None:
     rewards.write_report(report, match, rules, seat)
     report.level, report.dropped = match.fields[0].level, match.fields[0].dropped
+    report.level_id = match.plans[0].level_id

@@ -13,6 +13,15 @@ from danmaku_env.shooter import state as shooter
 EPISODE_FRAMES = 1200  # by which the pressure has reached its top
 ATTACK_FRAMES = 210  # for which an emitter runs one generated program
 REST_FRAMES = 30  # between two programs, in which it glides to its next place
+MAX_FRAMES = 10**7
+
+SCRIPT_EMITTERS = 12
+SCRIPT_ATTACKS = EPISODE_FRAMES // (ATTACK_FRAMES + REST_FRAMES)  # for each emitter
+FAMILY_SLOTS = 17
+
+NO_PROGRAM = -1
+SENTRY_PROGRAM = 0
+OWN_PROGRAM = 1  # in a level that has its own BulletML
 
 
 class Enemies(Aligned):
@@ -35,7 +44,7 @@ class Attack(Record):
     tint: int
     x: float
     y: float
-    parameters: Annotated[Floats, MAX_PARAMETERS]
+    parameters: Annotated[Floats, MAX_PARAMETERS]  # at rank 0
 
 
 class Schedule(Record):
@@ -44,7 +53,9 @@ class Schedule(Record):
     due_frame: int  # when its glide or its generated attack ends
     rng: Stream
     attack: Attack
+    turn: int  # of its next attack in the script
     firing: bool
+    held: bool  # at the field's edge
 
 
 class Field(Machine, shooter.Field):
@@ -54,32 +65,49 @@ class Field(Machine, shooter.Field):
     schedules: Annotated[Rows[Schedule], EMITTER_SLOTS]
 
 
+class Script(Record):
+    """SCRIPT_ATTACKS rows for each emitter, of which the spare ones have NO_PROGRAM."""
+
+    count: int  # 0 if attacks are drawn as the level goes on
+    rows: Annotated[Rows[Attack], SCRIPT_EMITTERS * SCRIPT_ATTACKS]
+
+
+class Plan(Record):
+    """What the director follows: a Level, or the keywords."""
+
+    first_rank: float
+    last_rank: float
+    # Where the programs start in the library's tables: at 0, unless the level has its own BulletML.
+    first_program: int
+    first_command: int
+    first_token: int
+    first_file: int  # lower programs are the generator's, which run for ATTACK_FRAMES
+    emitter_count: int  # at most
+    draws_files: bool  # every emitter but the sentry runs the level's file, and they enter by the quota
+    holds_emitters: bool
+    test_split: bool
+    is_chosen: bool  # for this match, and not copied from the library
+    is_next: bool  # the match has yet to start with it
+    entry_frames: Annotated[Ints, EMITTER_SLOTS]  # in rising order
+    first_quota: float  # of bullets
+    last_quota: float
+    level_id: int
+    start_level: int
+    level_count: int
+    family_count: int
+    families: Annotated[Ints, FAMILY_SLOTS]
+    script: Script
+
+
 class Match(shooter.Match):
     fields: Annotated[Rows[Field], 1]
+    plans: Annotated[Rows[Plan], 1]
 
 
 class Report(rewards.Report):
     level: int
+    level_id: int
     dropped: int
-
-
-class Plan(Record):
-    """The keywords, as the director reads them."""
-
-    start_level: int
-    level_count: int
-    test_split: bool
-    file_count: int  # 0 for generated levels
-    first_rank: float
-    last_rank: float
-    emitter_count: int  # at most
-    entry_frames: Annotated[Ints, EMITTER_SLOTS]  # in a generated level, in rising order
-    first_quota: float  # of bullets, with files
-    last_quota: float
-    has_sentry: bool  # as the first emitter
-    fixed_place: bool  # for a preview: every attack starts at x, y
-    x: float
-    y: float
 
 
 class RangeRow(Record):
@@ -101,9 +129,9 @@ class Family(Record):
 
 
 class Library(NamedTuple):
-    """The sentry's program comes first, then those of the families or of the files."""
+    """The sentry's program comes first, then those of the families, and then the files."""
 
-    plans: Rows[Plan]  # just one
+    plans: Rows[Plan]  # just one, for a match whose level was not chosen
     families: Rows[Family]
     ranges: Rows[ParameterRanges]  # by program
     code: Code

@@ -11,7 +11,7 @@ from danmaku_env.shooter.task import ShooterTask
 
 class BarrageTask(ShooterTask):
     is_armed = False
-    extra_info_names = ("level", "dropped")
+    extra_info_names = ("level", "level_id", "dropped")
 
     def game_keywords(self, name: str) -> tuple[str, ...]:
         return (*KEYWORDS, *super().game_keywords(name))

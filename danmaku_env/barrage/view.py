@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from danmaku_env.barrage.keywords import BarrageSetup
-from danmaku_env.barrage.library import generated_programs
+from danmaku_env.barrage.library import PROGRAM_FAMILIES
+from danmaku_env.barrage.state import SENTRY_PROGRAM
 from danmaku_env.core.arrays import Array, Floats, Ints
 from danmaku_env.shooter.view import ShooterView
 
@@ -42,12 +43,14 @@ class BarrageView(ShooterView):
 
     def title(self, match: int) -> str:
         """The file's name, or the families that are firing or about to."""
-        field, setup = self._fields[match], self._setup
-        if setup.files:
-            return setup.files[int(field["level"])][0]
-        programs = generated_programs(setup.families)
-        firing = field["schedules"]["attack"]["program"][1 : field["emitter_count"]]
-        return ", ".join(dict.fromkeys(programs[program][0] for program in firing))
+        game: Any = self._game
+        field, level = self._fields[match], game.level_of(match)
+        if level is not None and level.bulletml is not None:
+            return str(level.name)
+        if level is None and self._setup.files:
+            return self._setup.files[int(field["level"])][0]
+        firing = field["schedules"]["attack"]["program"][: field["emitter_count"]]
+        return ", ".join(dict.fromkeys(PROGRAM_FAMILIES[each] for each in firing if each != SENTRY_PROGRAM))
 
     @property
     def _fields(self) -> Any:

@@ -124,6 +124,9 @@ def _fire(
     machine: Machine, parent: int, command: Command, count: int, place: Place, course: tuple[float, float]
 ) -> None:
     pool, (x, y), (direction, speed) = machine.bullets, place, course
+    emitter, parent_slot = int(machine.runners.emitter[parent]), machine.runners.bullet[parent]
+    if parent_slot == NONE:
+        machine.emitters[emitter].has_fired = True
     dx, dy = x - machine.target_x, y - machine.target_y
     if dx * dx + dy * dy < machine.clear_radius * machine.clear_radius:
         return
@@ -131,7 +134,6 @@ def _fire(
     if slot == len(pool.x):
         machine.dropped += 1
         return
-    emitter, parent_slot = int(machine.runners.emitter[parent]), machine.runners.bullet[parent]
     if command.target != NO_ACTIONS:
         runner = add_runner(machine, command.target, emitter, slot, count)
         if runner == NONE:

@@ -59,7 +59,7 @@ class Document:
         firsts: dict[tuple[str, str], Element] = {}
         for element in self.root.xpath("//action[@label] | //fire[@label] | //bullet[@label]"):
             key = element.tag, element.get("label")
-            first = firsts.setdefault(key, element)
+            first: Element = firsts.setdefault(key, element)
             if first is not element:
                 problem = f"{key[0]} label {reprlib.repr(key[1])} is also defined on line {first.sourceline}"
                 if key in used and etree.tostring(first) != etree.tostring(element):

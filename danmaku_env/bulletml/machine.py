@@ -53,7 +53,7 @@ def stop_emitter(machine: Machine, index: int) -> None:
     for quantity in range(QUANTITIES):
         emitter.motion[quantity] = DOWN if quantity == DIRECTION else 0.0
     emitter.vx = emitter.vy = 0.0
-    emitter.vanished = False
+    emitter.vanished = emitter.has_fired = False
 
 
 @compiled

@@ -90,6 +90,7 @@ class Emitter(Record):
     motion: Annotated[Floats, QUANTITIES]
     running: int  # top actions
     vanished: bool
+    has_fired: bool
     tint: int
 
 

@@ -139,9 +139,22 @@ class Game(ABC):
         playing: Bools = self.outcomes() == Outcome.PLAYING.value
         return playing
 
+    def settings_of(self, match: int) -> dict[str, Any]:
+        """`settings` for replaying just this match, with its level if that was chosen."""
+        return self.settings()
+
+    def _configuration(self) -> dict[str, Any]:
+        """The settings that two games must share for a match to go from one to the other."""
+        return self.settings()
+
+    def choose_levels(self, matches: Indices, levels: Sequence[Any]) -> None:
+        """What these matches play at their next reset. None leaves it to the keywords."""
+        if any(level is not None for level in levels):
+            raise DanmakuError(f"{self.name} has no levels to choose from")
+
     def snapshot(self, indices: Indices = None) -> Snapshot:
         matches = check_indices("indices", indices, self.num_matches)
-        return Snapshot(__version__, (self.name, self.settings()), self._dump(matches))
+        return Snapshot(__version__, (self.name, self._configuration()), self._dump(matches))
 
     def restore(self, snapshot: Snapshot, indices: Indices = None) -> None:
         """Put a snapshot's matches at these indices, in order. A snapshot of one match may go to many."""
@@ -150,7 +163,7 @@ class Game(ABC):
                 f"restore() needs a snapshot from this game's snapshot(), not {type(snapshot).__name__}"
             )
         check_version("snapshot", snapshot.version)
-        if snapshot.configuration != (self.name, self.settings()):
+        if snapshot.configuration != (self.name, self._configuration()):
             raise DanmakuError("this snapshot is of another game or configuration")
         if indices is None and len(snapshot) != self.num_matches:
             raise DanmakuError(

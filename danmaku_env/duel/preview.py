@@ -32,7 +32,7 @@ class PatternPreview:
         source = os.fspath(name_or_file)
         built_in = [pattern.name for pattern in load_patterns("all")]
         is_file = source not in built_in and (
-            Path(source).name != source or "." in source or Path(source).exists()
+            Path(source).name != source or "." in source or os.path.lexists(source)
         )
         keywords = {
             "patterns": Path(source) if is_file else "all",

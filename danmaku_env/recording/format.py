@@ -122,6 +122,8 @@ def _parse(document: dict[str, Any]) -> Recording:
         raise DanmakuError(f"recording format {version} is newer than format {FORMAT}; upgrade danmaku-env")
     if not isinstance(document.get("settings"), dict):
         raise DanmakuError("settings must map keywords to values")
+    if version == 1 and document.get("game") == "barrage" and "patterns" in document["settings"]:
+        document["settings"]["file_rules"] = 1
     keys = _parse_keys(document.get("keys"))
     return Recording(
         env_id=describe_stored(document.get("game" if version == 1 else "env_id")).id,

@@ -37,7 +37,7 @@ class Recorder:
         self._match = match
         if game.frames[match] != 0 or not game.playing[match]:
             raise DanmakuError("a recording must start right after its match is reset")
-        self._seed = int(game.seeds[match])
+        self._seed, self._settings = int(game.seeds[match]), game.settings_of(match)
         self._players: list[Seating] = [(0, tuple(players or player_names(lineup)))]
         # A row per frame: each seat's key word, then the checksum and the outcome that they led to.
         # One call adds a whole row, so that Ctrl-C never leaves half of one.
@@ -81,7 +81,7 @@ class Recorder:
         checked = [*range(0, self.frames, math.ceil(game.frames_per_second)), self.frames]
         return Recording(
             env_id=describe(game.name).id,
-            settings=game.settings(),
+            settings=self._settings,
             seed=self._seed,
             outcome=Outcome(rows[-1, _OUTCOME]).label,
             players=tuple(self._players),

@@ -8,11 +8,14 @@ from danmaku_env.games import GameDescription, describe
 
 
 def check_self_contained(game: str, settings: dict[str, Any]) -> None:
-    """`patterns` and `map` are the keywords that take a string for a path."""
+    """`patterns`, `map` and `levels` are the keywords that take a string for a path."""
     for keyword, is_pathless in (("patterns", _is_pattern_set), ("map", _is_map_or_its_name)):
         value = settings.get(keyword)
         if isinstance(value, str) and not is_pathless(describe(game), value):
             raise DanmakuError(f"a recording must hold its own {keyword}, not name {reprlib.repr(value)}")
+    levels = settings.get("levels")
+    if any(isinstance(level, str) for level in (levels if isinstance(levels, list) else [levels])):
+        raise DanmakuError(f"a recording must hold its own levels, not name {reprlib.repr(levels)}")
 
 
 def _is_pattern_set(game: GameDescription, value: str) -> bool:

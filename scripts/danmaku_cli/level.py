@@ -1,25 +1,47 @@
-"""`danmaku level`: save a generated level as BulletML."""
+"""`danmaku level`: save a generated level."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from danmaku_agents.loading.agent_spec import parse_value
 from danmaku_agents.printing import say
 from danmaku_cli import options
+from danmaku_env import DanmakuError
+from danmaku_env.core.errors import check_name
 from danmaku_env.core.files import check_output
 
 
 def command(
     level: Annotated[int, typer.Argument(metavar="LEVEL", help="The level's number.")],
-    out: Annotated[Path, typer.Option(metavar="FILE.xml", help="Where to save it.")],
-    difficulty: options.Difficulty = None,
-    assignments: options.Set = None,
+    out: Annotated[
+        Path, typer.Option(metavar="FILE", help="A .json file to edit, or .xml for other BulletML programs.")
+    ],
+    difficulty: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="easy, normal, hard or lunatic, or a pressure from -1 to 5."),
+    ] = None,
+    assignments: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="split or families, or for .xml max_frames."),
+    ] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
 ) -> None:
-    """Save a generated Barrage level as a BulletML file."""
-    from danmaku_env.barrage import save_level
+    """Save a generated Barrage level, to edit it or to play it again."""
+    from danmaku_env.barrage import Level, save_level
 
-    check_output(out, ".xml", overwrite=overwrite)
-    save_level(out, level, **options.env_keywords("barrage", difficulty, None, assignments))
-    say(f"Saved {out}. To see it: danmaku watch --pattern {out}")
+    check_output(out, ".json", ".xml", overwrite=overwrite)
+    keywords = dict(options.parse_assignment("--set", each) for each in assignments or ())
+    if difficulty is not None and keywords.setdefault("difficulty", parse_value(difficulty)) != parse_value(
+        difficulty
+    ):
+        raise DanmakuError("--difficulty and --set difficulty disagree; give one of them")
+    if out.suffix.lower() == ".xml":
+        save_level(out, level, overwrite, **keywords)
+    else:
+        for keyword in keywords:
+            check_name("level keyword", keyword, ("difficulty", "families", "split"))
+        Level.generate(level, **keywords).save(out, overwrite)
+    say(f"Saved {out}. To play it: danmaku play --env barrage --set {shlex.quote(f'levels={out}')}")

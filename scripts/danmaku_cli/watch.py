@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from danmaku_agents.printing import say
 from danmaku_cli import options, seating, showing
 from danmaku_env import DanmakuError, Lineup
 from danmaku_env.games import describe
@@ -103,7 +104,7 @@ def _watch_pattern(show: "PatternShow", video: Path | None, headless: bool) -> N
     else:
         for _ in range(_PATTERN_FRAMES):
             show.step({0: 0})
-    print(show.summary())
+    say(show.summary())
     if video is not None:
         showing.save_video(show, video, 0, show.length)
     elif not windowed and not headless:

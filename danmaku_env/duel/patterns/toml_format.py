@@ -79,7 +79,7 @@ def load_patterns(source: object) -> tuple[Pattern, ...]:
     if not isinstance(source, str | os.PathLike):
         raise DanmakuError(f"patterns must be train, test, all or the path of a TOML file, not {source!r}")
     path = Path(source)
-    if isinstance(source, str) and source.isidentifier() and not path.is_file():
+    if isinstance(source, str) and source.isidentifier() and not os.path.isfile(path):  # noqa: PTH113
         check_name("pattern set", source, BUILT_IN_SETS)
     return _parse(read_toml(path, MAX_FILE_BYTES), str(path))
 

@@ -13,7 +13,7 @@ _DEEPER = '<actionRef label="deeper"><param>$1+1</param></actionRef>'
 FLOODS = {
     "bullets": document(repeat(1100, fire(sequence(1), 1))),
     "runners": document(repeat(500, fire(sequence(1), 1, turn(aim(), 50)))),
-    "stacks": document(_DEEPER, element("action", _DEEPER, wait(1), label="deeper")),
+    "stacks": document(fire(aim(), 1) + _DEEPER, element("action", _DEEPER, wait(1), label="deeper")),
 }
 
 
@@ -44,7 +44,7 @@ def digest():
         (range(len(files)), 50, {"patterns": files}),
     ):
         game = stand(started(list(seeds), True, **keywords), frames)
-        everything.update(b"".join(game.snapshot().states) + game.view().observe().tobytes())
+        everything.update(game.matches.view(np.uint8).tobytes() + game.view().observe().tobytes())
     return everything.hexdigest()
 
 

@@ -11,9 +11,11 @@ from tests.env.bulletml.helpers import document
 from tests.env.shooter.helpers import wandering_keys
 from tests.processes import python
 
+QUIET = document(fire(absolute(0), 1) + wait(9999))
 
-def test_a_match_is_under_125_kb():
-    assert started([0]).matches.itemsize < 125_000
+
+def test_a_match_with_its_level_is_under_130_kb():
+    assert started([0]).matches.itemsize < 130_000
 
 
 def test_one_hit_ends_it_but_none_comes_in_the_first_second():
@@ -50,7 +52,7 @@ def test_no_bullet_is_born_on_the_player():
 
 
 def test_emitters_are_solid():
-    game = stand(started([0], patterns={"quiet": document(wait(9999))}), SAFE_FRAMES)
+    game = stand(started([0], patterns={"quiet": QUIET}), SAFE_FRAMES)
     enemies, player = game.view().enemies, game.matches[0].fields[0].player
     player.x, player.y = enemies.x[0, 1], enemies.y[0, 1]
     assert stand(game, 1).outcomes()[0] == Outcome.LOSS
@@ -58,7 +60,7 @@ def test_emitters_are_solid():
 
 def test_standing_still_anywhere_is_soon_fatal_even_under_a_harmless_file():
     places = [(x, y) for x in (-136, 0, 136) for y in (16, 224, 432)]
-    game = started([0] * len(places), patterns={"quiet": document(wait(9999))})
+    game = started([0] * len(places), patterns={"quiet": QUIET})
     players = game.matches["fields"]["player"]
     players["x"][:, 0], players["y"][:, 0] = np.transpose(places)
     assert not stand(game, 400).playing.any()
@@ -86,7 +88,7 @@ def test_a_flood_is_dropped_and_counted(name):
 
 def test_endless_recursion_in_the_last_place_needs_no_room():
     again = '<actionRef label="loop"><param>$1+1</param></actionRef>'
-    loop = document(again, element("action", wait("1+0*$1"), again, label="loop"))
+    loop = document(fire(aim(), 1) + again, element("action", wait("1+0*$1"), again, label="loop"))
     assert stand(started([0], True, patterns={"loop": loop}), 1200).statistics()["dropped"][0] == 0
 
 

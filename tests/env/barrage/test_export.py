@@ -13,7 +13,7 @@ ORIGIN = (0.0, 16.0)  # from which the player can stand where a trace aims
 
 @pytest.mark.parametrize("family", FAMILY_SETS["all"])
 def test_a_saved_level_fires_the_bullets_of_the_game(family, tmp_path, monkeypatch):
-    monkeypatch.setattr("danmaku_env.barrage.level_file.ORIGIN", ORIGIN)
+    monkeypatch.setattr("danmaku_env.barrage.export.ORIGIN", ORIGIN)
     keywords = {"families": family, "difficulty": "easy"}
     save_level(tmp_path / "level.xml", 11, **keywords)
     traced = trace(tmp_path / "level.xml", 400, 0.0, 0.3)

@@ -1,0 +1,160 @@
+"""A level's attacks, as values that users edit and as the script that the director reads."""
+
+import dataclasses
+import functools
+import reprlib
+from collections.abc import Mapping, Sequence
+from typing import Any, NoReturn
+
+import numpy as np
+
+from danmaku_env.barrage import state
+from danmaku_env.barrage.director import LEAST_Y, MOST_Y, PLACE_X, draw_script
+from danmaku_env.barrage.generator.families import FAMILIES
+from danmaku_env.barrage.library import PROGRAM_FAMILIES, PROGRAMS, library_of
+from danmaku_env.barrage.plans import GENERATED_EMITTERS, ORIGIN
+from danmaku_env.barrage.state import NO_PROGRAM, OWN_PROGRAM, SCRIPT_ATTACKS, SCRIPT_EMITTERS, SENTRY_PROGRAM
+from danmaku_env.bulletml.code import MAX_PARAMETERS
+from danmaku_env.bulletml.state import TINTS
+from danmaku_env.compiler.records import dtype_of, new_records
+from danmaku_env.core.errors import DanmakuError, check_integer, check_name, check_number
+from danmaku_env.core.streams import Stream
+from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT
+
+BULLETML = "bulletml"  # the program of a level that has its own
+
+_LARGEST_NUMBER = 10_000
+_NUDGE_SHARE, _NUDGE_PX = 0.08, 8.0  # at most: of a number's range, and of a place
+_SWAP_CHANCE = 0.5
+_NAMES = list(PROGRAMS)
+_ROW = dtype_of(state.Attack)
+
+
+class _Numbers(dict[str, float]):
+    """A dict that cannot be changed, and so can be hashed."""
+
+    def _refuse(self, *arguments: Any, **keywords: Any) -> NoReturn:
+        raise TypeError("an attack cannot be changed; make another with Level.with_attack")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Numbers, (dict(self),)
+
+
+@dataclasses.dataclass(frozen=True)
+class Attack:
+    """One run of a program from one place. `numbers` are for rank 0, and default to middling values."""
+
+    program: str
+    x: float = ORIGIN[0]
+    y: float = ORIGIN[1]
+    numbers: Mapping[str, float] = _Numbers()
+    tint: int = 0
+
+    def __post_init__(self) -> None:
+        program = check_name("program", self.program, [*_NAMES, *FAMILIES, BULLETML])
+        program = f"{program}/0" if program in FAMILIES else program
+        ranges = {} if program == BULLETML else PROGRAMS[program].ranges
+        if not isinstance(self.numbers, Mapping) or (self.numbers and not ranges):
+            raise DanmakuError(f"{program} cannot take the numbers {reprlib.repr(self.numbers)}")
+        numbers = {name: (each.low + each.high) / 2 for name, each in ranges.items()}
+        for name, value in self.numbers.items():
+            check_name(f"number of {program}", name, ranges)
+            numbers[name] = check_number(name, value, -_LARGEST_NUMBER, _LARGEST_NUMBER)
+        vars(self).update(
+            program=program,
+            x=check_number("x", self.x, -HALF_WIDTH, HALF_WIDTH),
+            y=check_number("y", self.y, 0, HEIGHT),
+            numbers=_Numbers(numbers),
+            tint=check_integer("tint", self.tint, 0, TINTS - 1),
+        )
+
+
+Emitters = tuple[tuple[Attack, ...], ...]
+
+
+def script_of(emitters: object, has_bulletml: bool) -> bytes:
+    """SCRIPT_ATTACKS rows for each emitter."""
+    rows = []
+    for attacks in check_list("emitters", emitters, SCRIPT_EMITTERS):
+        rows += [
+            _row(each, has_bulletml) for each in check_list("an emitter's attacks", attacks, SCRIPT_ATTACKS)
+        ]
+        rows += [(NO_PROGRAM, 0, 0.0, 0.0, [0.0] * MAX_PARAMETERS)] * (-len(rows) % SCRIPT_ATTACKS)
+    return np.array(rows, _ROW).tobytes()
+
+
+def check_list(what: str, given: object, most: int) -> Sequence[Any]:
+    if not isinstance(given, list | tuple) or not 1 <= len(given) <= most:
+        raise DanmakuError(f"{what} must be a list of 1 to {most}, not {reprlib.repr(given)}")
+    return given
+
+
+def _row(attack: object, has_bulletml: bool) -> tuple[int, int, float, float, list[float]]:
+    if not isinstance(attack, Attack):
+        raise DanmakuError(f"an emitter is a list of Attacks, and {reprlib.repr(attack)} is none")
+    if attack.program != "sentry" and (attack.program == BULLETML) != has_bulletml:
+        raise DanmakuError(
+            f"a level with{'' if has_bulletml else 'out'} BulletML cannot run {attack.program!r}"
+        )
+    program = OWN_PROGRAM if attack.program == BULLETML else _NAMES.index(attack.program)
+    parameters = [*attack.numbers.values(), *[0.0] * MAX_PARAMETERS][:MAX_PARAMETERS]
+    return program, attack.tint, attack.x, attack.y, parameters
+
+
+def rows_of(script: bytes) -> Any:
+    """Emitters by attacks."""
+    return np.frombuffer(script, _ROW).reshape(-1, SCRIPT_ATTACKS)
+
+
+def emitters_of(script: bytes, has_bulletml: bool) -> Emitters:
+    def attack(program: int, tint: int, x: float, y: float, parameters: Any) -> Attack:
+        if has_bulletml and program == OWN_PROGRAM:
+            return Attack(BULLETML, x, y, tint=tint)
+        name = _NAMES[program]
+        return Attack(name, x, y, dict(zip(PROGRAMS[name].ranges, parameters.tolist(), strict=False)), tint)
+
+    emitters = rows_of(script).tolist()
+    return tuple(tuple(attack(*row) for row in rows if row[0] != NO_PROGRAM) for rows in emitters)
+
+
+def drawn_script(plans: Any) -> bytes:
+    attacks = new_records(state.Attack, GENERATED_EMITTERS * SCRIPT_ATTACKS)
+    draw_script(attacks, new_records(Stream, 1), plans, library_of())
+    return bytes(attacks.tobytes())
+
+
+def mutated_script(script: bytes, seed: int, has_bulletml: bool, families: tuple[str, ...]) -> bytes:
+    """Every attack but a sentry's is nudged, and half of the time one is swapped for a new one."""
+    rng, rows = np.random.default_rng(seed), np.frombuffer(bytearray(script), _ROW)
+    chosen = np.flatnonzero(rows["program"] > SENTRY_PROGRAM)
+    chosen = chosen if len(chosen) else np.flatnonzero(rows["program"] == SENTRY_PROGRAM)
+    for name, low, high in (("x", -PLACE_X, PLACE_X), ("y", LEAST_Y, MOST_Y)):
+        rows[name][chosen] = _nudged(rng, rows[name][chosen], low, high, _NUDGE_PX)
+    if not has_bulletml:
+        ranges, parameters = np.asarray(library_of().ranges)["rows"], rows["parameters"]
+        low, high = (ranges[end][rows["program"][chosen]] for end in ("low", "high"))
+        sizes = _nudged(rng, abs(parameters[chosen]), low, high, _NUDGE_SHARE * (high - low))
+        parameters[chosen] = np.copysign(sizes, parameters[chosen])
+        if rng.random() < _SWAP_CHANCE and rows["program"][row := rng.choice(chosen)] != SENTRY_PROGRAM:
+            rows["program"][row] = program = rng.choice(_programs_in(families))
+            new = ranges[program]
+            signs = np.where(new["signed"] & (rng.random(MAX_PARAMETERS) < 0.5), -1, 1)
+            parameters[row] = rng.uniform(new["low"], new["high"]) * signs
+    return rows.tobytes()
+
+
+def _nudged(rng: np.random.Generator, values: Any, low: Any, high: Any, step: Any) -> Any:
+    """They stay within the generator's range, or no further outside it than they were."""
+    moved = values + step * (2 * rng.random(values.shape) - 1)
+    low, high = np.minimum(low, values), np.maximum(high, values)
+    return np.where((moved < low) | (moved > high), np.clip(2 * values - moved, low, high), moved)
+
+
+@functools.cache
+def _programs_in(families: tuple[str, ...]) -> Any:
+    return np.flatnonzero(np.isin(PROGRAM_FAMILIES, families))

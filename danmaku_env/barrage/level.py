@@ -1,0 +1,271 @@
+"""A level as a value: all that decides one episode, apart from the player's keys."""
+
+import dataclasses
+import functools
+import hashlib
+import json
+import os
+import reprlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from danmaku_env.barrage import export
+from danmaku_env.barrage.attacks import (
+    BULLETML,
+    Attack,
+    Emitters,
+    check_list,
+    drawn_script,
+    emitters_of,
+    mutated_script,
+    rows_of,
+    script_of,
+)
+from danmaku_env.barrage.generator.families import FAMILY_SETS
+from danmaku_env.barrage.pattern_files import playable_text
+from danmaku_env.barrage.plans import check_families, check_pressure, new_plan, pressure_at
+from danmaku_env.barrage.state import (
+    EPISODE_FRAMES,
+    MAX_FRAMES,
+    OWN_PROGRAM,
+    SCRIPT_ATTACKS,
+    SCRIPT_EMITTERS,
+    SENTRY_PROGRAM,
+)
+from danmaku_env.bulletml.document import SIZE_LIMIT
+from danmaku_env.core.errors import DanmakuError, check_integer, check_name, check_number
+from danmaku_env.core.files import check_output, read_bytes, replacing
+from danmaku_env.core.streams import MAX_SEED
+from danmaku_env.shooter.kinds import DIFFICULTIES
+
+FORMAT = 1
+MAX_BYTES = 4 * SIZE_LIMIT
+_KIND = "danmaku-level"
+
+
+class _ReadFromScript:
+    """Most levels are only played, so their Attack objects are made when first asked for."""
+
+    def __get__(self, level: "Level | None", owner: type) -> Any:
+        if level is None:
+            return None  # the field's default
+        script = level._script or drawn_script(level._unscripted_plan())
+        return vars(level).setdefault("emitters", emitters_of(script, level.bulletml is not None))
+
+
+@dataclasses.dataclass(frozen=True, eq=False, repr=False)
+class Level:
+    """One episode of Barrage. Edit it with `dataclasses.replace` or `with_attack`, which give a new level."""
+
+    # For each emitter, the attacks that it fires in turn. If left out, the generator draws them.
+    emitters: Emitters = _ReadFromScript()  # type: ignore[assignment]
+    pressure: float = 1.0  # from -1 to 5; a difficulty's name stands for 0, 1, 2 or 3
+    number: int = 0  # with the split, it seeds the generator and BulletML's $rand
+    split: str = "train"
+    families: tuple[str, ...] = FAMILY_SETS["train"]  # which the generator and `mutated` draw from
+    rank: float | None = None  # a constant one, in place of the pressure's rising rank
+    entry_frames: tuple[int, ...] | None = None  # of the first emitters, in place of the pressure's
+    bulletml: str | None = None  # the text that the program "bulletml" runs
+    name: str = ""
+    if TYPE_CHECKING:
+        _script: bytes = dataclasses.field(init=False)  # the attacks; empty if the generator draws just those
+
+    def __post_init__(self) -> None:
+        fields = vars(self)
+        emitters = fields.pop("emitters")
+        if not isinstance(self.name, str) or not isinstance(self.bulletml, str | None):
+            raise DanmakuError("a level's name and bulletml must be text")
+        fields["pressure"], fields["families"] = check_pressure(self.pressure), check_families(self.families)
+        fields["number"] = check_integer("the level", self.number, 0, MAX_SEED - 1)
+        check_name("split", self.split, ("train", "test"))
+        if self.rank is not None:
+            fields["rank"] = check_number("rank", self.rank, 0, 1)
+        if self.bulletml is not None:
+            fields["bulletml"] = playable_text(self.name or BULLETML, self.bulletml.encode(errors="replace"))
+            emitters = [[Attack(BULLETML)]] if emitters is None else emitters
+        script = b"" if emitters is None else script_of(emitters, self.bulletml is not None)
+        # Attacks that are just what the generator draws are left to it, so that they go on past frame 1,200.
+        fields["_script"] = b"" if script and script == drawn_script(self._unscripted_plan()) else script
+        if self.entry_frames is not None:
+            frames = check_list("entry_frames", self.entry_frames, min(len(self.emitters), SCRIPT_EMITTERS))
+            fields["entry_frames"] = tuple(
+                check_integer("an entry frame", each, 0, MAX_FRAMES) for each in frames
+            )
+            if list(frames) != sorted(frames):
+                raise DanmakuError(f"entry_frames must be in rising order, not {frames}")
+
+    @classmethod
+    def generate(
+        cls, number: int, difficulty: str | float = "normal", split: str = "train", families: Any = "train"
+    ) -> "Level":
+        """The level of this number in an env with these keywords. `difficulty` may also be a pressure."""
+        return cls(number=number, pressure=check_pressure(difficulty), split=split, families=families)
+
+    @classmethod
+    def from_bulletml(cls, path: str | os.PathLike[str], rank: float = 0.5) -> "Level":
+        """What `danmaku watch --pattern` shows: one emitter that runs the file again and again."""
+        text = playable_text(str(path), read_bytes(path, SIZE_LIMIT), warn=True)
+        return cls(bulletml=text, name=Path(path).name, rank=rank)
+
+    def mutated(self, seed: int) -> "Level":
+        """A level much like this one. The same seed gives the same change."""
+        script = self._script or drawn_script(self._unscripted_plan())
+        seed = check_integer("the seed", seed, 0, 2**64 - 1)
+        child = object.__new__(type(self))  # all but its script has been checked
+        vars(child).update(
+            self._header(), _script=mutated_script(script, seed, bool(self.bulletml), self.families)
+        )
+        return child
+
+    def with_attack(self, emitter: int, attack: int, **changes: Any) -> "Level":
+        """With `emitters[emitter][attack]` changed. A keyword is one of its fields or of its numbers."""
+        emitters = [list(attacks) for attacks in self.emitters]
+        attacks = emitters[check_integer("the emitter", emitter, 0, len(emitters) - 1)]
+        old = attacks[check_integer("the attack", attack, 0, len(attacks) - 1)]
+        fields = {name: changes.pop(name) for name in vars(old) if name in changes}
+        numbers = fields.pop(
+            "numbers", old.numbers if fields.get("program", old.program) == old.program else {}
+        )
+        attacks[attack] = dataclasses.replace(old, **fields, numbers={**numbers, **changes})
+        return dataclasses.replace(self, emitters=tuple(map(tuple, emitters)))
+
+    @functools.cached_property
+    def id(self) -> int:
+        """A positive 63-bit digest of the whole level, which `info["level_id"]` repeats."""
+        content = repr(tuple(self._header().values())).encode() + self._script
+        return int.from_bytes(hashlib.sha256(content).digest()[:8]) >> 1 or 1
+
+    @property
+    def title(self) -> str:
+        if self.name or self.bulletml:
+            return (self.name or BULLETML) + ("" if self.rank is None else f" at rank {self.rank:g}")
+        pressure = dict(enumerate(DIFFICULTIES)).get(self.pressure, f"pressure {self.pressure:g}")  # type: ignore[call-overload]
+        words = ["edited"] * bool(self._script) + ["test"] * (self.split == "test")
+        return " ".join([*words, f"level {self.number} on {pressure}"])
+
+    def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> None:
+        """Write JSON, or with the suffix .xml BulletML that other programs can play. `load` reads both."""
+        check_output(path, ".json", ".xml", overwrite=overwrite)
+        is_xml = Path(path).suffix.lower() == ".xml"
+        text = json.dumps(self.as_dict(all_attacks=True), indent=1) + "\n"
+        with replacing(path) as draft:
+            draft.write_bytes(self.as_bulletml() if is_xml else text.encode())
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Level":
+        """Read what `save` wrote. BulletML from elsewhere, or edited since, is read as by `from_bulletml`."""
+        content = read_bytes(path, MAX_BYTES)
+        document = export.note_in(str(path), content) if Path(path).suffix.lower() == ".xml" else content
+        if document is None:
+            return cls.from_bulletml(path)
+        try:
+            return cls.from_dict(json.loads(document))
+        except DanmakuError as error:
+            raise DanmakuError(f"{path}: {error}") from None
+        except (ValueError, RecursionError) as error:
+            raise DanmakuError(f"{path}: not a level, since it is not valid JSON: {error}") from None
+
+    def as_bulletml(self, frames: int = EPISODE_FRAMES) -> bytes:
+        text = self.bulletml or export.as_one_file(self.plan(), frames)
+        return export.with_note(text, json.dumps(self.as_dict()))
+
+    def as_dict(self, all_attacks: bool = False) -> dict[str, Any]:
+        """Fit for JSON. Attacks that the generator would draw are left out unless they are asked for."""
+        header = {
+            name: list(each) if isinstance(each, tuple) else each for name, each in self._header().items()
+        }
+        document = {"kind": _KIND, "format": FORMAT, **header}
+        if self._script or all_attacks:
+            document["emitters"] = [
+                [vars(attack) | {"numbers": dict(attack.numbers)} for attack in attacks]
+                for attacks in self.emitters
+            ]
+        return document
+
+    @classmethod
+    def from_dict(cls, document: object) -> "Level":
+        if not isinstance(document, Mapping) or document.get("kind") != _KIND:
+            raise DanmakuError(f'not a level, which would have "kind": "{_KIND}"')
+        version = check_integer("format", document.get("format"), 1, 2**31)
+        if version > FORMAT:
+            raise DanmakuError(f"level format {version} is newer than format {FORMAT}; upgrade danmaku-env")
+        fields = _fields_of(cls, {key: document[key] for key in document if key not in ("kind", "format")})
+        if fields.get("emitters") is not None:
+            emitters = check_list("emitters", fields["emitters"], SCRIPT_EMITTERS)
+            fields["emitters"] = [_attacks_from(index, attacks) for index, attacks in enumerate(emitters)]
+        return cls(**fields)
+
+    def plan(self) -> Any:
+        """For the director: an array of one."""
+        plans = self._unscripted_plan()
+        plan = plans[0]
+        if self.rank is not None:
+            plan.first_rank = plan.last_rank = self.rank
+        if self.bulletml is not None:
+            plan.first_file = OWN_PROGRAM
+        entry_frames = self.entry_frames
+        if self._script:
+            rows = rows_of(self._script)
+            plan.script.count = rows.size
+            plan.script.rows.view(np.uint8)[: len(self._script)] = np.frombuffer(self._script, np.uint8)
+            sentries = int(rows[0, 0].program == SENTRY_PROGRAM)
+            entry_frames = (
+                entry_frames or ((0,) * sentries + pressure_at(self.pressure).entry_frames)[: len(rows)]
+            )
+        if entry_frames is not None:
+            plan.emitter_count, plan.entry_frames[: len(entry_frames)] = len(entry_frames), entry_frames
+        return plans
+
+    def _unscripted_plan(self) -> Any:
+        plans = new_plan(self.pressure, self.split, self.families)
+        plans["start_level"] = self.number
+        return plans
+
+    def _header(self) -> dict[str, Any]:
+        fields = vars(self)
+        return {name: fields[name] for name in _HEADER}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Level) and self.id == other.id
+
+    def __hash__(self) -> int:
+        return self.id
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self._header() | {"_script": self._script}
+
+    def __repr__(self) -> str:
+        return f"<Level: {self.title}>"
+
+
+_HEADER = [field.name for field in dataclasses.fields(Level) if field.name != "emitters"]
+
+
+def _fields_of(kind: Any, given: object) -> dict[str, Any]:
+    if not isinstance(given, Mapping):
+        raise DanmakuError(f"{reprlib.repr(given)} should map the fields of {kind.__name__} to values")
+    names = [field.name for field in dataclasses.fields(kind)]
+    return {check_name("key", key, names): value for key, value in given.items()}
+
+
+def _attacks_from(emitter: int, attacks: object) -> list[Attack]:
+    try:
+        listed = check_list("its attacks", attacks, SCRIPT_ATTACKS)
+        unnamed: dict[str, Any] = {"program": None}  # refused with the list of programs
+        return [Attack(**unnamed | _fields_of(Attack, attack)) for attack in listed]
+    except DanmakuError as error:
+        raise DanmakuError(f"emitter {emitter}: {error}") from None
+
+
+def save_level(path: str | os.PathLike[str], level: int, overwrite: bool = False, **keywords: Any) -> None:
+    """Write a level as BulletML 0.21. `keywords` are the env's difficulty, families, split and max_frames."""
+    for keyword in keywords:
+        check_name("level keyword", keyword, ("difficulty", "families", "split", "max_frames"))
+    frames = keywords.pop("max_frames", EPISODE_FRAMES)
+    content = Level.generate(level, **keywords).as_bulletml(frames)
+    check_output(path, ".xml", overwrite=overwrite or export.is_unedited(path))
+    with replacing(path) as draft:
+        draft.write_bytes(content)
