@@ -33,10 +33,9 @@ def command(
     from danmaku_env.barrage import Level, save_level
 
     check_output(out, ".json", ".xml", overwrite=overwrite)
-    keywords = dict(options.parse_assignment("--set", each) for each in assignments or ())
-    if difficulty is not None and keywords.setdefault("difficulty", parse_value(difficulty)) != parse_value(
-        difficulty
-    ):
+    keywords = options.assigned("--set", assignments)
+    pressure = None if difficulty is None else parse_value(difficulty)
+    if pressure is not None and keywords.setdefault("difficulty", pressure) != pressure:
         raise DanmakuError("--difficulty and --set difficulty disagree; give one of them")
     if out.suffix.lower() == ".xml":
         save_level(out, level, overwrite, **keywords)

@@ -99,6 +99,8 @@ class PatternShow(Show):
         self._stamp = stamp
         try:
             preview = self._load(self._source, self.preview.level)
+            if self.preview.name not in preview.names and Path(self._source, self.preview.name).is_file():
+                self._load(str(Path(self._source, self.preview.name)), 0)  # raises why it was left out
         except DanmakuError as error:
             self.problem = str(error)
             return
