@@ -1,13 +1,19 @@
 """The games and their env ids. What the rest of the project needs to know of a game, it asks here."""
 
+import math
 import pkgutil
 import reprlib
 from dataclasses import dataclass
 from typing import Any, Literal
 
+import numpy as np
+from gymnasium import spaces
+from gymnasium.vector.utils import batch_space
+
+from danmaku_env.core.batch import check_batch_size
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name
 from danmaku_env.core.game import Game
-from danmaku_env.core.stacking import MAX_FRAME_STACK, StackedTask
+from danmaku_env.core.stacking import MAX_FRAME_STACK
 from danmaku_env.core.task import Task
 
 Family = Literal["shooter", "grid"]
@@ -131,7 +137,16 @@ def make_task(game: str, num_matches: int, keywords: dict[str, Any], **options: 
     frames = check_integer("frame_stack", own.pop("frame_stack", 1), 1, MAX_FRAME_STACK)
     description = describe(game)
     task: Task = pkgutil.resolve_name(description.task)(description.name, num_matches, own, **options)
-    return task if frames == 1 else StackedTask(task, frames, **options)
+    if frames > 1:
+        task.frame_stack, task.observation_space = frames, batch_space(task.observation_space, frames)
+        # Each env's stack is held twice: in the ring, and in the array that is returned.
+        check_batch_size(len(task.reports), 2 * _bytes_of(task.observation_space))
+    return task
+
+
+def _bytes_of(space: spaces.Space[Any]) -> int:
+    parts = space.values() if isinstance(space, spaces.Dict) else [space]
+    return sum(math.prod(part.shape or ()) * np.dtype(part.dtype).itemsize for part in parts)
 
 
 def make_game(game: str, num_matches: int = 1, /, **keywords: Any) -> Game:

@@ -24,11 +24,12 @@ def ask(controller: Controller, view: View, num_matches: int) -> Array:
         keys = np.asarray(controller.keys(view))
     except Exception as error:
         raise _failure(controller, error) from error
+    lowest = getattr(controller, "lowest_key", 0)  # a list of opponents may hold the game's own player
     if keys.shape != (num_matches,):
         problem = f"shape {keys.shape}, not ({num_matches},)"
     elif keys.dtype.kind not in "iu":
         problem = f"{keys.dtype} values, not whole numbers"
-    elif keys.dtype != np.uint8 and (keys.min() < 0 or keys.max() >= KEY_WORDS):
+    elif keys.dtype != np.uint8 and (keys.min() < lowest or keys.max() >= KEY_WORDS):
         problem = "a value outside 0..255"
     else:
         return keys
@@ -36,6 +37,8 @@ def ask(controller: Controller, view: View, num_matches: int) -> Array:
 
 
 def _failure(controller: Controller, error: Exception) -> ControllerError:
+    if isinstance(error, ControllerError):  # of a Controller within this one
+        return ControllerError(str(error))
     cause = str(error) if isinstance(error, DanmakuError) else f"{type(error).__name__}: {error}"
     return ControllerError(f"{name_of(controller)} failed: {cause}")
 
@@ -51,9 +54,12 @@ class Lineup:
 
     def reset(self, matches: Ints, seeds: Ints) -> None:
         """Start these matches anew, for the Controllers and then in the game."""
+        self.reset_controllers(matches, seeds)
+        self.game.reset(matches, seeds)
+
+    def reset_controllers(self, matches: Ints, seeds: Ints) -> None:
         for seat in range(len(self.controllers)):
             self.reset_seat(seat, matches, seeds)
-        self.game.reset(matches, seeds)
 
     def reset_seat(self, seat: int, matches: Ints, seeds: Ints) -> None:
         controller = self.controllers[seat]

@@ -1,5 +1,6 @@
-"""A game as a learner in its first seat meets it. Every env form is a thin adapter over a Task."""
+"""A game as its learners meet it: actions, frame skip, rewards and observations."""
 
+import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -10,7 +11,7 @@ from gymnasium import spaces
 from danmaku_env.core.actions import ActionType
 from danmaku_env.core.arrays import Array, Ints, Observation
 from danmaku_env.core.errors import DanmakuError, check_name, check_number
-from danmaku_env.core.game import Game, Snapshot
+from danmaku_env.core.game import Game
 from danmaku_env.core.lineup import Lineup
 
 MAX_FRAME_SKIP = 3600
@@ -18,61 +19,71 @@ _MAX_WEIGHT = 1e6
 
 
 class Task(ABC):
-    """Built as `Task(game_name, num_matches, keywords)`, where it checks the env keywords."""
+    """Built as `Task(game_name, num_matches, keywords)`, where it checks the env keywords.
+
+    Codes, reports and observations have a row for each learner: row = match * learners + seat.
+    """
 
     game: Game
-    lineup: Lineup  # the first seat is the learner's, and stays None
+    lineup: Lineup  # the learners have the first seats, which stay None
+    learners = 1
     action_type: ActionType
     obs_type = "features"
-    observation_space: spaces.Space[Any]  # of one match
-    frame_skip: int
+    observation_space: spaces.Space[Any]  # of one env, which is what stacks the frames
+    frame_skip = 1
     frame_stack = 1
+    repeat_action_probability = 0.0
+    weights: dict[str, float]  # of the reward's terms
+    num_threads: int
     render_modes: tuple[str, ...] = ("human", "rgb_array")
-    # The fields of `reports`, besides `reward` (float64) and `outcome` (an Outcome), that go into `info`.
-    info_names: tuple[str, ...]
+    # About each row's last step or reset. A record begins with `reward` and `outcome`, and has a `seed`.
+    reports: Array
+    report_bits: Ints  # the same memory, as rows by fields
+    info_names: tuple[str, ...]  # the other fields that go into `info`
     # If set, called after every frame, skipped ones too. A recorder reads `game.applied_keys` then.
     on_frame: Callable[[], None] | None = None
 
-    @property
     @abstractmethod
-    def reports(self) -> Array:
-        """A record per match about its last step, or its reset. It may be overwritten by the next one."""
-
-    @abstractmethod
-    def reset(self, matches: Ints, seeds: Ints) -> None:
-        """Start these matches anew, and leave the others' reports and observations alone."""
-
-    @abstractmethod
-    def step(self, codes: Ints) -> None:
-        """Play a checked action code in every match. One that has ended stands still and earns nothing."""
-
     def game_keywords(self, name: str) -> tuple[str, ...]:
-        """The keywords of the game of this name, without the learner's."""
-        return tuple(self.game.settings())
-
-    def reports_of(self, seat: int) -> Array:
-        """`reports` for another seat, in a Task that has a learner in each."""
-        return self.reports
+        """The keywords of the game of this name, without those of `learner_settings`."""
 
     @abstractmethod
-    def observe(self, seat: int = 0) -> Observation:
-        """The whole batch's observations, in memory of their own."""
+    def reset(self, matches: Ints, seeds: Ints, out: Observation | None = None) -> Observation:
+        """Start these matches anew, and write their rows of `out`, or of a new batch of observations."""
 
-    def observe_some(self, matches: Ints, seat: int = 0) -> Observation:
-        """These matches' rows of `observe`. A game may do it faster."""
-        return rows_of(self.observe(seat), matches)
+    @abstractmethod
+    def step(self, codes: Ints, restart: tuple[Ints, Ints] | None = None) -> Observation:
+        """Play a checked code in every row. A match that has ended stands still and earns nothing.
 
-    def step_alone(self, code: int) -> Observation:
-        """`step` and `observe` for a batch of one, without the batch axis. A game may do it faster."""
-        self.step(np.array([code]))
-        return pick(self.observe(), 0)
+        `restart` has the matches that start anew instead, and their seeds.
+        """
 
-    def history(self) -> Any:
-        """A copy of what observations depend on besides the game's state, for `restore`."""
-        return None
+    @abstractmethod
+    def observe(self) -> Observation: ...
 
-    def restore(self, snapshot: Snapshot, history: Any) -> None:
-        self.game.restore(snapshot)
+    def learner_settings(self) -> dict[str, Any]:
+        return {
+            "action_type": self.action_type.name,
+            "obs_type": self.obs_type,
+            "frame_skip": self.frame_skip,
+            "frame_stack": self.frame_stack,
+            "repeat_action_probability": self.repeat_action_probability,
+            "reward": self.weights,
+            "num_threads": self.num_threads,
+        }
+
+    def _make_reports(self, dtype: np.dtype[Any]) -> None:
+        self._report_dtype = dtype
+        self.report_bits = np.zeros((self.game.num_matches * self.learners, dtype.itemsize // 8), np.int64)
+        self._bind()
+
+    def _bind(self) -> None:
+        """Make the views of the reports, which a copy or a pickle would turn into separate arrays."""
+        self.reports = self.report_bits.view(self._report_dtype)[:, 0]
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._bind()
 
     def as_text(self, match: int) -> str:
         """The picture for the `ansi` render mode, in games that have it."""
@@ -81,7 +92,7 @@ class Task(ABC):
 
 def map_observation(function: Callable[..., Any], observation: Any, *others: Any) -> Any:
     """Apply a function to an array, or to each array of a dict, with the matching parts of `others`."""
-    if isinstance(observation, Mapping):
+    if isinstance(observation, dict):
         return {name: function(part, *(each[name] for each in others)) for name, part in observation.items()}
     return function(observation, *others)
 
@@ -93,7 +104,7 @@ def pick(observations: Observation, row: int) -> Observation:
 
 
 def rows_of(observations: Observation, rows: Ints | slice | int) -> Observation:
-    chosen: Observation = map_observation(lambda part: part[rows], observations)
+    chosen: Observation = map_observation(operator.itemgetter(rows), observations)
     return chosen
 
 

@@ -1,32 +1,28 @@
-"""What the env forms share: seeding, info, snapshots and rendering."""
+"""The one way in which every env form resets, steps, copies and shows its matches."""
 
+import copy
+import dataclasses
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 
-from danmaku_env.core.arrays import Array, Bools, Ints
-from danmaku_env.core.controller import Controller
+from danmaku_env.core.arrays import Array, Ints, Observation
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name
-from danmaku_env.core.game import Game, Snapshot
+from danmaku_env.core.game import Game, Indices, check_indices
+from danmaku_env.core.stacking import FrameStack
 from danmaku_env.core.streams import MAX_SEED, derive_seeds, fresh_seeds
-from danmaku_env.core.task import Task
+from danmaku_env.core.task import map_observation, put_rows, rows_of
+from danmaku_env.envs.infos import Infos
+from danmaku_env.envs.keywords import keyword_values, make_env_task
+from danmaku_env.envs.snapshot import EnvSnapshot
 from danmaku_env.envs.usage import Usage
 from danmaku_env.games import GameDescription
 
 if TYPE_CHECKING:
     from danmaku_env.display.env_renderer import EnvRenderer
-
-
-@dataclass(frozen=True)
-class EnvSnapshot:
-    game: Snapshot
-    controllers: list[Controller | None]
-    ended: Bools | bool = False  # the envs that a vector env is about to reset
-    history: Any = None  # the stacked observations
 
 
 def check_seed(seed: object) -> int:
@@ -40,27 +36,36 @@ def _game_seed(seed: object) -> int:
 
 
 class TaskEnv:
-    """Holds the Task behind an env."""
+    """A batch of envs over one Task. An env is a learner's seat in a match, so self-play has two to a match.
 
-    description: GameDescription
-    task: Task
-    render_mode: str | None
+    Each keyword can be read as an attribute, and none can be set.
+    """
+
     metadata: dict[str, Any]
+    _keywords: Mapping[str, Any] = {}
     _started = False
     _renderer: "EnvRenderer | None" = None
 
-    def _adopt(self, description: GameDescription, task: Task, render_mode: str | None) -> None:
-        if render_mode is not None:
-            check_name("render_mode", render_mode, task.render_modes)
-        self.description = description
-        self.task = task
-        self.render_mode = render_mode
+    def _adopt(
+        self, game: GameDescription, num_envs: int, render_mode: str | None, keywords: Mapping[str, Any]
+    ) -> None:
+        self.description = game
+        self.task = task = make_env_task(game, num_envs, keywords)
+        self.render_mode = render_mode and check_name("render_mode", render_mode, task.render_modes)
         steps_per_second = task.game.frames_per_second / task.frame_skip
         self.metadata = {
             **self.metadata,
             "render_modes": list(task.render_modes),
             "render_fps": int(steps_per_second) if steps_per_second % 1 == 0 else steps_per_second,
         }
+        self.infos = Infos(task)
+        # By name, the arrays in which an env form keeps something for each match. Clones take them along.
+        self.carried: dict[str, Array] = {}
+        self._envs = np.arange(num_envs)
+        self._matches = np.arange(task.game.num_matches)
+        self._stack = FrameStack(task.frame_stack) if task.frame_stack > 1 else None
+        self._own_reward = keywords.get("reward")
+        self._keywords = keyword_values(game, task) | dict(keywords)
 
     @property
     def game(self) -> Game:
@@ -75,66 +80,153 @@ class TaskEnv:
     def frame_stack(self) -> int:
         return self.task.frame_stack
 
-    def snapshot(self) -> EnvSnapshot:
-        """Everything needed to go on from this moment, the opponent included."""
-        self._require_reset("snapshot")
-        return EnvSnapshot(
-            self.game.snapshot(), self.task.lineup.copy_controllers(), history=self.task.history()
-        )
+    if not TYPE_CHECKING:  # which would take any misspelt attribute for a keyword
 
-    def restore(self, snapshot: EnvSnapshot) -> Any:
-        """Go back to a snapshot of this env or of one made with the same keywords. Gives the observation."""
-        if not isinstance(snapshot, EnvSnapshot):
-            raise DanmakuError(
-                f"restore() needs a snapshot from an env's snapshot(), not {type(snapshot).__name__}"
-            )
-        self.task.restore(snapshot.game, snapshot.history)
-        self.task.lineup.restore_controllers(snapshot.controllers)
+        def __getattr__(self, name):
+            if name not in self._keywords:
+                raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+            value = self._keywords[name]
+            return copy.copy(value) if isinstance(value, dict | list) else value
+
+        def __setattr__(self, name, value):
+            if name in self._keywords:
+                raise fixed_error(name)
+            super().__setattr__(name, value)
+
+    def envs_of(self, matches: Ints) -> Ints:
+        learners = self.task.learners
+        return matches if learners == 1 else self._envs.reshape(-1, learners)[matches].reshape(-1)
+
+    def _reset(self, matches: Ints, seeds: Sequence[int | None], levels: list[Any] | None = None) -> Any:
+        """Reset these matches, each with its seed and level, and give the whole batch's observations."""
+        chosen = self._next_seeds(matches) if self._started else fresh_seeds(len(matches))
+        for index, seed in enumerate(seeds):
+            if seed is not None:
+                chosen[index] = _game_seed(seed)
+        if levels is not None:
+            self.game.choose_levels(matches, levels)
+            self.usage.note_levels(levels)
+        others = None if len(matches) == len(self._matches) else self._observe()
+        observations = self._restart(matches, chosen, others)
         self._started = True
-        return self._observe()
+        return observations
 
-    def _new_action_space(self, keywords: Mapping[str, Any]) -> spaces.Space[Any]:
-        space = self.task.action_type.space()
-        self.usage = Usage(space, self.task, keywords.get("reward"))
-        return space
+    def _restart(self, matches: Ints, seeds: Ints, out: Observation | None) -> Any:
+        """Their first observations go into `out`, which may be None if they are the whole batch."""
+        if self._stack is None:
+            return self.task.reset(matches, seeds, out)
+        envs = self.envs_of(matches)
+        first = rows_of(self.task.reset(matches, seeds), envs)
+        self._stack.reset(envs)
+        self._stack.push(envs, first)
+        if out is None:
+            return self._stack.read(self._envs)
+        put_rows(out, envs, self._stack.read(envs))
+        return out
+
+    def _step(self, codes: Ints, due: Ints | None = None) -> Any:
+        """Play a code in every env, except that the matches that are `due` start anew."""
+        observations = self.task.step(codes, None if due is None else (due, self._next_seeds(due)))
+        self.usage.count_step()
+        if self._stack is None:
+            return observations
+        if due is not None:
+            self._stack.reset(self.envs_of(due))
+        self._stack.push(self._envs, observations)
+        return self._stack.read(self._envs)
+
+    def _next_seeds(self, matches: Ints) -> Ints:
+        return derive_seeds(self.game.seeds[matches], "next episode")
 
     def _observe(self) -> Any:
-        return self.task.observe()
-
-    def _info_columns(self, seat: int = 0) -> dict[str, Array]:
-        """The numbers in `info`, each for the whole batch. The next step may overwrite them."""
-        reports = self.task.reports_of(seat)
-        return {name: reports[name] for name in (*self.task.info_names, "outcome")} | {
-            "seed": self.game.seeds
-        }
-
-    def infos(self, matches: Ints | slice = slice(None), seat: int = 0) -> list[dict[str, Any]]:
-        """For each of these matches, the `info` that a single env would give."""
-        columns = self._info_columns(seat)
-        outcomes = self.task.reports_of(seat)["outcome"][matches]
-        # Filling copies of one dict column by column takes half the time of making each from its row.
-        blank = dict.fromkeys(columns)
-        infos: list[dict[str, Any]] = [blank.copy() for _ in range(len(outcomes))]
-        for name, column in columns.items():
-            for info, value in zip(infos, column[matches].tolist(), strict=True):
-                info[name] = value
-        return infos
+        return self.task.observe() if self._stack is None else self._stack.read(self._envs)
 
     def _require_reset(self, call: str) -> None:
         if not self._started:
             raise ResetNeeded(f"call reset() before {call}()")
 
-    def _restart(self, matches: Ints, seeds: Sequence[int | None] = ()) -> None:
-        """Reset matches. One without a seed takes the seed that follows from its last one."""
-        if self._started:
-            chosen = derive_seeds(self.game.seeds[matches], "next episode")
-        else:
-            chosen = fresh_seeds(len(matches))
-        for index, seed in enumerate(seeds):
-            if seed is not None:
-                chosen[index] = _game_seed(seed)
-        self.task.reset(np.asarray(matches, dtype=np.int64), chosen)
+    def snapshot(self, indices: Indices = None) -> EnvSnapshot:
+        """All that these matches, or all of them, need to go on from this moment."""
+        self._require_reset("snapshot")
+        matches = self._matches_at(indices)
+        snapshot = self._snapshot_of(self.game.snapshot(matches), matches)
+        if not np.array_equal(matches, self._matches):
+            return snapshot
+        return dataclasses.replace(snapshot, controllers=self.task.lineup.copy_controllers())
+
+    def restore(self, snapshot: EnvSnapshot, indices: Indices = None) -> Any:
+        """Put a snapshot into these matches, or into all of them, and give the observation.
+
+        It may come from any env that was made with the same keywords.
+        """
+        if not isinstance(snapshot, EnvSnapshot):
+            raise DanmakuError(
+                f"restore() needs a snapshot from an env's snapshot(), not {type(snapshot).__name__}"
+            )
+        if self._stack is not None and snapshot.layout != self._layout():
+            raise DanmakuError("this snapshot is of an env with another form, frame_stack or obs_type")
+        if indices is not None:
+            self._require_reset("restore")
+        self.game.restore(snapshot.game, indices)
+        self._take_over(snapshot, self._matches_at(indices))
         self._started = True
+        return self._observe()
+
+    def clone(self, sources: Indices, targets: Indices) -> None:
+        """Make each target match what its source is now. One source may stand for all."""
+        self._require_reset("clone")
+        sources = check_indices("sources", sources, len(self._matches))
+        targets = check_indices("targets", targets, len(self._matches))
+        self.game.clone(sources, targets)
+        self._take_over(self._snapshot_of(None, sources), targets)
+
+    def _matches_at(self, indices: Indices) -> Ints:
+        return check_indices("indices", indices, len(self._matches))
+
+    def _layout(self) -> tuple[str, int, int]:
+        return self.task.obs_type, self.frame_stack, self.task.learners
+
+    def _snapshot_of(self, game: Any, matches: Ints) -> EnvSnapshot:
+        stacks = None
+        if self._stack is not None:
+            by_match = (len(matches), self.task.learners)
+            stacks = map_observation(
+                lambda part: part.reshape(*by_match, *part.shape[1:]), self._stack.read(self.envs_of(matches))
+            )
+        carried = {name: values[matches] for name, values in self.carried.items()}
+        return EnvSnapshot(game, self._layout(), stacks, carried)
+
+    def _take_over(self, snapshot: EnvSnapshot, matches: Ints) -> None:
+        """Restore what a snapshot holds besides the game."""
+        for name, values in self.carried.items():
+            saved = snapshot.carried.get(name)
+            values[matches] = saved if saved is not None and saved.shape[1:] == values.shape[1:] else 0
+        if self._stack is not None:
+            stacks = map_observation(
+                lambda part: np.broadcast_to(part, (len(matches), *part.shape[1:])).reshape(
+                    -1, *part.shape[2:]
+                ),
+                snapshot.stacks,
+            )
+            self._stack.write(self.envs_of(matches), stacks)
+        lineup, saved_controllers = self.task.lineup, snapshot.controllers
+        if (
+            saved_controllers is not None
+            and len(snapshot) == len(self._matches)
+            and np.array_equal(matches, self._matches)
+            and all(
+                saved is None or type(saved) is type(own)
+                for saved, own in zip(saved_controllers, lineup.controllers, strict=True)
+            )
+        ):
+            lineup.restore_controllers(saved_controllers)
+        elif any(each is not None for each in lineup.controllers):
+            lineup.reset_controllers(matches, self.game.seeds[matches])
+
+    def _new_action_space(self) -> spaces.Space[Any]:
+        space = self.task.action_type.space()
+        self.usage = Usage(space, self.task, self._own_reward)
+        return space
 
     def _render_match(self, match: int) -> Any:
         if self.render_mode is None:
@@ -155,3 +247,7 @@ class TaskEnv:
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_renderer": None}
+
+
+def fixed_error(name: str) -> DanmakuError:
+    return DanmakuError(f"{name} is fixed when the env is made; make another env to change it")

@@ -8,12 +8,11 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import ParallelEnv
 
-from danmaku_env.core.arrays import Array
+from danmaku_env.core.arrays import Array, Observation
 from danmaku_env.core.errors import DanmakuError, check_name
 from danmaku_env.core.game import Outcome
 from danmaku_env.core.task import pick
 from danmaku_env.envs.base import TaskEnv
-from danmaku_env.envs.keywords import make_env_task
 from danmaku_env.games import describe, make_task
 
 ByAgent = dict[str, Any]
@@ -22,19 +21,17 @@ ByAgent = dict[str, Any]
 class VersusParallelEnv(TaskEnv, ParallelEnv):  # type: ignore[misc]
     def __init__(self, id: str, render_mode: str | None = None, **keywords: Any) -> None:
         game = describe(id)
-        if not game.is_duel:
-            raise DanmakuError(f"parallel_env needs a game for two equal players, which {id} is not")
         if "opponent" in keywords:
             raise DanmakuError("parallel_env takes no opponent: both seats are its agents")
         self.metadata = {"name": f"danmaku_{game.name}_v{game.version}", "is_parallelizable": True}
-        self._adopt(game, make_env_task(game.name, 1, keywords, learners=2), render_mode)
+        self._adopt(game, 2, render_mode, keywords | {"opponent": "self"})
         self.possible_agents = list(self.game.seats)
         self.agents: list[str] = []
         self.observation_spaces = {
             agent: copy.deepcopy(self.task.observation_space) for agent in self.possible_agents
         }
-        self.action_spaces = {agent: self._new_action_space(keywords) for agent in self.possible_agents}
-        seat_space: Any = make_task(game.name, 1, {}).observation_space
+        self.action_spaces = {agent: self._new_action_space() for agent in self.possible_agents}
+        seat_space: Any = make_task(game.name, 1, self.game.settings()).observation_space
         self.state_space = spaces.Box(np.tile(seat_space.low, 2), np.tile(seat_space.high, 2))
         self.max_cycles: int | None = None  # steps, after which the episode is truncated
 
@@ -45,18 +42,18 @@ class VersusParallelEnv(TaskEnv, ParallelEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: ByAgent | None = None) -> tuple[ByAgent, ByAgent]:
-        self._restart(np.arange(1), [seed])
+        observations = self._reset(self._matches, [seed])
         self.agents = list(self.possible_agents)
         if self.render_mode == "human":
             self.render()
-        return self._observe(), self._infos()
+        return self._by_agent(observations), self._infos()
 
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         self._require_reset("step")
         agents = self.agents
         if not agents:
             return {}, {}, {}, {}, {}
-        self.task.step(self._codes(actions))
+        observations = self._step(self._codes(actions))
         outcome = self.task.reports["outcome"][0]
         terminated = outcome not in (Outcome.PLAYING, Outcome.TIMEOUT)
         truncated = bool(outcome == Outcome.TIMEOUT) or self._out_of_cycles()
@@ -64,9 +61,9 @@ class VersusParallelEnv(TaskEnv, ParallelEnv):  # type: ignore[misc]
             self.agents = []
         if self.render_mode == "human":
             self.render()
-        rewards = {agent: self.task.reports_of(seat)["reward"].item() for seat, agent in enumerate(agents)}
+        rewards = dict(zip(agents, self.task.reports["reward"].tolist(), strict=True))
         endings = dict.fromkeys(agents, terminated), dict.fromkeys(agents, truncated)
-        return self._observe(), rewards, *endings, self._infos()
+        return self._by_agent(observations), rewards, *endings, self._infos()
 
     def state(self) -> Array:
         """Both agents' `features`, one after the other, whatever the `obs_type`."""
@@ -74,8 +71,8 @@ class VersusParallelEnv(TaskEnv, ParallelEnv):  # type: ignore[misc]
         seats: list[Any] = [self.game.view(seat).observe("features") for seat in range(len(self.game.seats))]
         return np.concatenate(seats, axis=None)
 
-    def restore(self, snapshot: Any) -> Any:
-        observations = super().restore(snapshot)
+    def restore(self, snapshot: Any, indices: Any = None) -> Any:
+        observations = self._by_agent(super().restore(snapshot, indices))
         self.agents = list(self.possible_agents) if self.game.playing[0] and not self._out_of_cycles() else []
         return observations
 
@@ -91,15 +88,15 @@ class VersusParallelEnv(TaskEnv, ParallelEnv):  # type: ignore[misc]
         for agent in self.agents:
             if agent not in actions:
                 raise DanmakuError(f"step() needs an action for {agent}")
-        return np.array([self.task.action_type.codes(actions[agent]) for agent in self.agents])
+        return np.array([self.task.action_type.code(actions[agent]) for agent in self.agents])
 
     def _out_of_cycles(self) -> bool:
         return (
             self.max_cycles is not None and int(self.game.frames[0]) >= self.max_cycles * self.task.frame_skip
         )
 
-    def _observe(self) -> ByAgent:
-        return {agent: pick(self.task.observe(seat), 0) for seat, agent in enumerate(self.possible_agents)}
+    def _by_agent(self, observations: Observation) -> ByAgent:
+        return {agent: pick(observations, seat) for seat, agent in enumerate(self.possible_agents)}
 
     def _infos(self) -> ByAgent:
-        return {agent: self.infos(seat=seat)[0] for seat, agent in enumerate(self.possible_agents)}
+        return dict(zip(self.possible_agents, self.infos.for_each(self._envs), strict=True))

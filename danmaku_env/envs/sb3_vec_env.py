@@ -1,53 +1,105 @@
 """The native stable-baselines3 VecEnv."""
 
+import os
+import time
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import gymnasium
 import numpy as np
 from gymnasium.vector import AutoresetMode
-from stable_baselines3.common.vec_env import VecMonitor
+from stable_baselines3.common.monitor import Monitor, ResultsWriter
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvObs, VecEnvStepReturn
 
-from danmaku_env.core.errors import DanmakuError
+from danmaku_env.core.errors import DanmakuError, check_name
 from danmaku_env.core.game import Game
 from danmaku_env.core.stacking import with_frames_as_channels
-from danmaku_env.core.streams import derive_seeds, fresh_seeds
+from danmaku_env.core.streams import derive_seeds
 from danmaku_env.envs.base import check_seed
-from danmaku_env.envs.vector import DanmakuVectorEnv
+from danmaku_env.envs.snapshot import EnvSnapshot
+from danmaku_env.envs.vector import DanmakuVectorEnv, Step
 
 
 class DanmakuVecEnv(VecEnv):
+    """It does the work of a Monitor itself.
+
+    A VecMonitor round it would be one wrapper more than stable-baselines3's usual env has, and EvalCallback
+    needs the two envs that it is given to have the same wrappers.
+    """
+
     def __init__(self, game: str, n_envs: int, step_infos: bool = True, **keywords: Any) -> None:
         self.vector_env = vector = DanmakuVectorEnv(
             game, n_envs, autoreset_mode=AutoresetMode.SAME_STEP, **keywords
         )
         space = with_frames_as_channels(vector.single_observation_space)
         super().__init__(n_envs, space, vector.single_action_space)
-        self._step_infos = step_infos
         self.metadata = dict(vector.metadata)
+        self.spec = vector.sub_envs.spec
+        self.episode_count = 0
+        vector.carried["returns"] = np.zeros((vector.game.num_matches, vector.task.learners))
+        self._step_infos = step_infos
+        self._is_reshaped = space.shape != vector.single_observation_space.shape
         self._actions: Any = None
+        self._start_time = time.time()
+        self._monitored: tuple[str, ...] = ()
+        self._writer: ResultsWriter | None = None
 
     @property
     def game(self) -> Game:
         return self.vector_env.game
 
+    @property
+    def episode_returns(self) -> np.ndarray:
+        """Of each env's episode so far."""
+        return self.vector_env.carried["returns"].reshape(-1)
+
+    def monitor(
+        self,
+        folder: str | os.PathLike[str] | None,
+        info_keywords: Sequence[str] = (),
+        override_existing: bool = True,
+    ) -> None:
+        """Add these values of the last info to each `episode`, and write episodes to a file in a folder."""
+        self._monitored = tuple(
+            check_name("info key", key, self.vector_env.infos.names) for key in info_keywords
+        )
+        if folder is not None:
+            path = Path(folder) / f"0.{Monitor.EXT}"
+            header: dict[str, float | str] = {"t_start": self._start_time, "env_id": self.spec.id}
+            self._writer = ResultsWriter(
+                str(path), header, self._monitored, override_existing or not path.exists()
+            )
+
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
-        """Seed the next reset. Seeds are hashed, so that no two runs share one, nor meet evaluation's."""
-        if seed is None:
-            seeds = fresh_seeds(self.num_envs)
-        else:
-            seeds = derive_seeds(np.arange(self.num_envs), f"training run {check_seed(seed)}")
-        self._seeds = seeds.tolist()
+        """Seed the next reset. Seeds are hashed, so that no two runs share one, nor meet evaluation's.
+
+        Without a seed it draws one from NumPy's global generator, which `set_random_seed` seeds.
+        """
+        run = int(np.random.randint(2**63, dtype=np.uint64)) if seed is None else check_seed(seed)
+        self._seeds = derive_seeds(np.arange(self.num_envs), f"training run {run}").tolist()
         return list(self._seeds)
 
+    def set_options(self, options: list[dict[str, Any]] | dict[str, Any] | None = None) -> None:
+        """For the next reset: a dict for all envs, whose `level` may be a list, or a list of dicts."""
+        if isinstance(options, list):
+            if len(options) != self.num_envs:
+                raise DanmakuError(f"{self.num_envs} envs need {self.num_envs} options, not {len(options)}")
+            names = {name for each in options for name in each or ()}
+            options = {name: [(each or {}).get(name) for each in options] for name in names}
+        for name in options or ():
+            check_name("reset option", name, ["level"])
+        self._options = [dict(options or {})] * self.num_envs
+
     def reset(self) -> VecEnvObs:
-        if any(self._options):
-            self._reset_options()
-            raise DanmakuError("reset() takes no options")
-        observations: VecEnvObs = self._shaped(self.vector_env.reset(seed=self._seeds)[0], -1)
-        self.reset_infos = self.vector_env.infos()
+        options = self._options[0]
+        self._reset_options()
+        observations: VecEnvObs = self._shaped(
+            self.vector_env.reset(seed=self._seeds, options=options)[0], -1
+        )
         self._reset_seeds()
+        self.reset_infos = self.vector_env.infos.for_all()
+        self.episode_returns[:] = 0
         return observations
 
     def step_async(self, actions: np.ndarray) -> None:
@@ -55,27 +107,53 @@ class DanmakuVecEnv(VecEnv):
 
     def step_wait(self) -> VecEnvStepReturn:
         vector = self.vector_env
-        rewards, terminated, truncated = vector.play(self._actions)
-        infos = vector.infos() if self._step_infos else [{} for _ in range(self.num_envs)]
-        ended = terminated | truncated
-        matches = ended.nonzero()[0]
-        if len(matches):
-            endings = zip(
-                vector.infos(matches), vector.restart_ended(matches), vector.infos(matches), strict=True
-            )
-            for env, (info, observation, reset_info) in zip(matches.tolist(), endings, strict=True):
-                info["terminal_observation"] = self._shaped(observation)
-                info["TimeLimit.truncated"] = not terminated[env]
-                infos[env], self.reset_infos[env] = info, reset_info
+        observations, rewards, terminated, truncated = step = vector.play(self._actions)
+        infos = vector.infos.for_all() if self._step_infos else [{} for _ in range(self.num_envs)]
+        ended, returns = terminated | truncated, self.episode_returns + rewards
+        envs = ended.nonzero()[0]
+        if len(envs):
+            self._end_episodes(step, envs, infos, returns)
+        self.episode_returns[:] = returns
         if vector.render_mode == "human":
             vector.render()
-        return self._shaped(vector.task.observe(), -1), rewards.astype(np.float32), ended, infos
+        return self._shaped(observations, -1), rewards.astype(np.float32), ended, infos
+
+    def _end_episodes(self, step: Step, envs: np.ndarray, infos: list[Any], returns: np.ndarray) -> None:
+        vector = self.vector_env
+        last_infos = (
+            [infos[env] for env in envs.tolist()] if self._step_infos else vector.infos.for_each(envs)
+        )
+        last_observations = vector.restart_ended(step)
+        seconds = round(time.time() - self._start_time, 6)
+        for env, info, observation, reset_info in zip(
+            envs.tolist(), last_infos, last_observations, vector.infos.for_each(envs), strict=True
+        ):
+            steps = -(-info["frames"] // vector.frame_skip)
+            episode = {"r": round(returns.item(env), 6), "l": steps, "t": seconds}
+            info["episode"] = episode | {key: info[key] for key in self._monitored}
+            info["terminal_observation"] = self._shaped(observation)
+            info["TimeLimit.truncated"] = not step[2][env]
+            infos[env], self.reset_infos[env], returns[env] = info, reset_info, 0
+            if self._writer is not None:
+                self._writer.write_row(info["episode"])
+        self.episode_count += len(envs)
+
+    def snapshot(self, indices: Any = None) -> EnvSnapshot:
+        return self.vector_env.snapshot(indices)
+
+    def restore(self, snapshot: EnvSnapshot, indices: Any = None) -> Any:
+        return self._shaped(self.vector_env.restore(snapshot, indices), -1)
+
+    def clone(self, sources: Any, targets: Any) -> None:
+        self.vector_env.clone(sources, targets)
 
     def _shaped(self, observations: Any, *batch: int) -> Any:
-        shape = self.observation_space.shape
-        return observations if shape is None else observations.reshape(*batch, *shape)
+        shape = self.observation_space.shape or ()
+        return observations.reshape(*batch, *shape) if self._is_reshaped else observations
 
     def close(self) -> None:
+        if self._writer is not None:
+            self._writer.close()
         self.vector_env.close()
 
     def get_images(self) -> Sequence[np.ndarray | None]:
@@ -86,6 +164,9 @@ class DanmakuVecEnv(VecEnv):
         if attr_name == "observation_space":
             return [self.observation_space] * len(envs)
         return self.vector_env.sub_envs.get(attr_name, envs)
+
+    def get_wrapper_attr(self, name: str) -> Any:
+        return self.get_attr(name, 0)[0]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
         envs = list(self._get_indices(indices))
@@ -100,6 +181,7 @@ class DanmakuVecEnv(VecEnv):
             raise DanmakuError(f"{method_name} is not a method; read it with get_attr")
         results = self.vector_env.sub_envs.call(method_name, envs, *method_args, **method_kwargs)
         if method_name == "reset":
+            self.episode_returns[envs] = 0
             return [(self._shaped(observation), info) for observation, info in results]
         if method_name == "restore":
             return [self._shaped(observations, -1) for observations in results]
@@ -108,17 +190,4 @@ class DanmakuVecEnv(VecEnv):
     def env_is_wrapped(
         self, wrapper_class: type[gymnasium.Wrapper[Any, Any, Any, Any]], indices: VecEnvIndices = None
     ) -> list[bool]:
-        return [False for _ in self._get_indices(indices)]
-
-
-class DanmakuVecMonitor(VecMonitor):
-    """An env that is reset through `env_method` counts its next episode from zero."""
-
-    def env_method(
-        self, method_name: str, *method_args: Any, indices: VecEnvIndices = None, **method_kwargs: Any
-    ) -> list[Any]:
-        envs = list(self._get_indices(indices))
-        results = super().env_method(method_name, *method_args, indices=envs, **method_kwargs)
-        if method_name == "reset":
-            self.episode_returns[envs] = self.episode_lengths[envs] = 0
-        return results
+        return [wrapper_class is Monitor for _ in self._get_indices(indices)]

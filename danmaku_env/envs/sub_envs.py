@@ -1,55 +1,55 @@
 """A native vector env's attributes and methods, env by env, as Gymnasium and stable-baselines3 ask."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+import dataclasses
+import functools
+from collections.abc import Mapping, Sequence
+from typing import Any
 
+import gymnasium
 import numpy as np
 
+from danmaku_env.core.arrays import Bools
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name
-from danmaku_env.core.task import pick
-from danmaku_env.envs.keywords import SEAT_KEYWORDS
+from danmaku_env.core.task import check_mapping, pick
+from danmaku_env.envs.base import fixed_error
 
-if TYPE_CHECKING:
-    from danmaku_env.envs.vector import DanmakuVectorEnv
-
-# With the game's own, these are all the keywords.
-_KEYWORDS = (
-    *SEAT_KEYWORDS,
-    "action_type",
-    "obs_type",
-    "frame_stack",
-    "frameskip",
-    "repeat_action_probability",
-    "reward",
-    "num_threads",
-    "max_episode_steps",
-)
+_UNKNOWN_SEED = -1  # as Gymnasium has it
+_SPACES = ("observation_space", "action_space")
+# The methods that each env has for itself.
+_OWN_METHODS = ("reset", "render", "get_wrapper_attr", "has_wrapper_attr", "set_wrapper_attr")
 
 
 class SubEnvs:
     """The envs are one object. What cannot be done to some of them alone is refused."""
 
-    def __init__(self, vector: "DanmakuVectorEnv") -> None:
+    def __init__(self, vector: Any, keywords: Mapping[str, Any], max_episode_steps: int | None) -> None:
         self._vector = vector
         self._attributes: dict[str, dict[int, Any]] = {}  # the user's own, by name and env
+        self._seeds = [_UNKNOWN_SEED] * vector.num_envs
+        self._generators: dict[int, np.random.Generator] = {}  # made when they are asked for
+        registered = gymnasium.spec(vector.description.id)
+        shown = {"render_mode": vector.render_mode} if vector.render_mode else {}
+        self.spec = dataclasses.replace(
+            registered, max_episode_steps=max_episode_steps, kwargs={**registered.kwargs, **keywords, **shown}
+        )
+
+    def note_seeds(self, mask: Bools, seeds: Sequence[int | None]) -> None:
+        """These envs have been reset with these seeds."""
+        for env in np.flatnonzero(mask).tolist():
+            if (seed := seeds[env]) is not None or self._seeds[env] == _UNKNOWN_SEED:
+                self._seeds[env] = self._vector.task.reports["seed"].item(env) if seed is None else seed
+                self._generators.pop(env, None)
 
     def get(self, name: str, envs: Sequence[int]) -> list[Any]:
-        vector, envs = self._vector, self._checked(envs)
-        if name in self._attributes and self._attributes[name].keys() >= {*envs}:
-            return [self._attributes[name][env] for env in envs]
-        if name == "np_random_seed":
-            return [vector.reset_seeds.item(env) for env in envs]
-        if name in ("observation_space", "action_space"):
-            name = f"single_{name}"
-        return [getattr(vector, name)] * len(envs)
+        return [self._get_wrapper_attr(env, name) for env in self._checked(envs)]
 
     def set(self, name: str, values: Sequence[Any], envs: Sequence[int]) -> None:
         vector, envs = self._vector, self._checked(envs)
         if name == "render_mode":
             self._require_all(name, envs, all(value == values[0] for value in values))
             vector.render_mode = values[0] and check_name(name, values[0], vector.task.render_modes)
-        elif name in (*_KEYWORDS, *vector.task.game_keywords(vector.game.name)) or hasattr(vector, name):
-            raise DanmakuError(f"{name} is fixed when the env is made; make another env to change it")
+        elif hasattr(vector, name):
+            raise fixed_error(name)
         else:
             self._attributes.setdefault(name, {}).update(zip(envs, values, strict=True))
 
@@ -58,22 +58,49 @@ class SubEnvs:
         envs = self._checked(envs)
         if name == "reset":
             return self._reset(envs, *arguments, **keywords)
-        if name == "render":
-            return [self._vector.render_env(env) for env in envs]
         members = self.get(name, envs)
-        if name not in self._attributes and any(map(callable, members)):
-            self._require_all(f"{name}()", envs)
-            return [members[0](*arguments, **keywords)] * len(envs)
-        return [member(*arguments, **keywords) if callable(member) else member for member in members]
+        if name in _OWN_METHODS or name in self._attributes:
+            return [member(*arguments, **keywords) if callable(member) else member for member in members]
+        if not callable(getattr(type(self._vector), name, None)):
+            return members
+        self._require_all(f"{name}()", envs)
+        return [members[0](*arguments, **keywords)] * len(envs)
+
+    def _get_wrapper_attr(self, env: int, name: str) -> Any:
+        if env in self._attributes.get(name, ()):
+            return self._attributes[name][env]
+        if name in _OWN_METHODS:
+            method = self._vector.render_env if name == "render" else getattr(self, f"_{name}")
+            return functools.partial(method, [env] if name == "reset" else env)
+        if name == "np_random_seed":
+            return self._seeds[env]
+        if name == "np_random":
+            if env not in self._generators:
+                seed = self._seeds[env]
+                self._generators[env] = np.random.default_rng(None if seed == _UNKNOWN_SEED else seed)
+            return self._generators[env]
+        if name == "spec":
+            return self.spec
+        return getattr(self._vector, f"single_{name}" if name in _SPACES else name)
+
+    def _has_wrapper_attr(self, env: int, name: str) -> bool:
+        return env in self._attributes.get(name, ()) or name in _OWN_METHODS or hasattr(self._vector, name)
+
+    def _set_wrapper_attr(self, env: int, name: str, value: Any, *, force: bool = True) -> bool:
+        if is_set := force or self._has_wrapper_attr(env, name):
+            self.set(name, [value], [env])
+        return is_set
 
     def _reset(self, envs: list[int], *, seed: int | None = None, options: Any = None) -> list[Any]:
         vector = self._vector
-        if options:
-            raise DanmakuError("reset() takes no options")
         mask = np.isin(np.arange(vector.num_envs), envs)
-        observations = vector.reset(seed=[seed] * vector.num_envs, options={"reset_mask": mask})[0]
-        infos = vector.infos()
-        return [(pick(observations, env), infos[env]) for env in envs]
+        given = {
+            check_name("reset option", name, ["level"]): [value] * vector.num_envs
+            for name, value in check_mapping("options", options).items()
+        }
+        observations = vector.reset(seed=[seed] * vector.num_envs, options=given | {"reset_mask": mask})[0]
+        infos = vector.infos.for_each(np.array(envs, dtype=np.int64))
+        return [(pick(observations, env), info) for env, info in zip(envs, infos, strict=True)]
 
     def _checked(self, envs: Sequence[int]) -> list[int]:
         count = self._vector.num_envs

@@ -6,7 +6,7 @@ wrappers. The counts in the note show whether the model took its steps in that e
 
 import hashlib
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from gymnasium import spaces
@@ -47,6 +47,11 @@ class Usage:
             "earlier_steps": 0,  # of all stints but the last
         }
         vars(space)[_ATTRIBUTE] = self.note
+
+    def note_levels(self, levels: Sequence[Any]) -> None:
+        """For the levels that a reset was given, with None where it was given none."""
+        if any(level is not None for level in levels):
+            self.note["levels"]["chosen"] = True
 
     def count_step(self) -> None:
         self._stint[0] += 1

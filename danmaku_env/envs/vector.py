@@ -1,8 +1,7 @@
 """The native Gymnasium vector env, which steps the whole batch in one call."""
 
-import dataclasses
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
@@ -11,15 +10,17 @@ from gymnasium.vector.utils import batch_space
 from danmaku_env.core.arrays import Array, Bools, Ints, Observation
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name
 from danmaku_env.core.game import Outcome
-from danmaku_env.core.task import pick
-from danmaku_env.envs.base import EnvSnapshot, TaskEnv, check_seed
-from danmaku_env.envs.keywords import make_env_task
+from danmaku_env.core.task import check_mapping, pick
+from danmaku_env.envs.base import TaskEnv, check_seed
+from danmaku_env.envs.snapshot import EnvSnapshot
 from danmaku_env.envs.sub_envs import SubEnvs
 from danmaku_env.games import describe_stored, env_id
 
 _TERMINATES = np.array([outcome not in (Outcome.PLAYING, Outcome.TIMEOUT) for outcome in Outcome])
-_TRUNCATES = np.array([outcome is Outcome.TIMEOUT for outcome in Outcome])
-_UNKNOWN_SEED = -1  # as Gymnasium has it
+_TIMEOUT = Outcome.TIMEOUT.value
+
+# Observations, rewards, terminations and truncations.
+Step: TypeAlias = tuple[Any, Array, Bools, Bools]
 
 
 class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
@@ -30,98 +31,112 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
+        disable_env_checker: bool | None = None,  # a vector env has no checker
         version: int = 0,
         **keywords: Any,
     ) -> None:
-        self._adopt(
-            describe_stored(env_id(game, version)), make_env_task(game, num_envs, keywords), render_mode
-        )
+        self._adopt(describe_stored(env_id(game, version)), num_envs, render_mode, keywords)
         if not isinstance(autoreset_mode, AutoresetMode):
             names = [mode.value for mode in AutoresetMode]
             autoreset_mode = AutoresetMode(check_name("autoreset_mode", autoreset_mode, names))
         self.autoreset_mode = self.metadata["autoreset_mode"] = autoreset_mode
-        self.num_envs = self.game.num_matches
+        self.num_envs = len(self._envs)
         self.single_observation_space = self.task.observation_space
-        self.single_action_space = self._new_action_space(keywords)
+        self.single_action_space = self._new_action_space()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
-        self._frame_limit = None
-        if max_episode_steps is not None:
-            steps = check_integer("max_episode_steps", max_episode_steps, 1, 2**40)
-            self._frame_limit = steps * self.task.frame_skip
-        self._ended = np.zeros(self.num_envs, dtype=bool)
-        self.sub_envs = SubEnvs(self)
-        self.reset_seeds = np.full(self.num_envs, _UNKNOWN_SEED)
+        self.max_episode_steps = None
+        if max_episode_steps not in (None, -1):
+            self.max_episode_steps = check_integer("max_episode_steps", max_episode_steps, 1, 2**40)
+        self.carried["ended"] = np.zeros(len(self._matches), dtype=bool)
+        self._unreturned: Step | None = None  # a step whose same-step reset failed
+        self.sub_envs = SubEnvs(self, keywords, self.max_episode_steps)
 
     @property
     def np_random_seed(self) -> Any:
         """For each env, the seed that it was last given, or else the one that its first reset drew."""
-        return tuple(self.reset_seeds.tolist())
+        return self.get_attr("np_random_seed")
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        mask = self._reset_mask(options or {})
-        matches = np.flatnonzero(mask)
-        seeds = self._seed_list(seed)
-        self._restart(matches, [seeds[match] for match in matches.tolist()])
-        seeded = mask & np.array([each is not None for each in seeds]) | (self.reset_seeds == _UNKNOWN_SEED)
-        self.reset_seeds[seeded] = self.game.seeds[seeded]
-        self._ended &= ~mask
+        given = check_mapping("options", options)
+        for option in given:
+            check_name("reset option", option, ["reset_mask", "level"])
+        mask = self._reset_mask(given.get("reset_mask"))
+        seeds, levels = self._seed_list(seed), self._for_each_env("levels", given.get("level"))
+        learners = self.task.learners
+        firsts = (np.flatnonzero(mask[::learners]) * learners).tolist()  # each match's first env
+        observations = self._reset(
+            np.array(firsts, dtype=np.int64) // learners,
+            [
+                next((each for each in seeds[env : env + learners] if each is not None), None)
+                for env in firsts
+            ],
+            [levels[env] for env in firsts] if "level" in given else None,
+        )
+        self.carried["ended"][mask[::learners]] = False
+        self._unreturned = None
         if mask.all():
             self.usage.begin_stint()
+        self.sub_envs.note_seeds(mask, seeds)
+        if mask[0] and (seeds[0] is not None or self._np_random is None):
+            [self._np_random] = self.sub_envs.get("np_random", [0])
         if self.render_mode == "human":
             self.render()
-        return self.task.observe(), self._info(mask)
+        return observations, self.infos.as_arrays(mask)
 
     def step(self, actions: Any) -> tuple[Any, Array, Bools, Bools, dict[str, Any]]:
-        rewards, terminated, truncated = self.play(actions)
-        if self.autoreset_mode == AutoresetMode.SAME_STEP and self._ended.any():
-            info = self._info_with_finals()
+        step = self.play(actions)
+        if self.autoreset_mode is AutoresetMode.SAME_STEP and self.carried["ended"].any():
+            info = self._restart_with_finals(step)
         else:
-            info = self._info()
+            info = self.infos.as_arrays()
         if self.render_mode == "human":
             self.render()
-        return self.task.observe(), rewards, terminated, truncated, info
+        return *step, info
 
-    def play(self, actions: Any) -> tuple[Array, Bools, Bools]:
-        """The rewards and endings of a step, which is all of it but a same-step reset and the results."""
+    def play(self, actions: Any) -> Step:
+        """All of a step but its info and a same-step reset."""
         self._require_reset("step")
         codes = self.task.action_type.codes(actions, (self.num_envs,))
-        due = self._ended.nonzero()[0]
-        if len(due) and self.autoreset_mode == AutoresetMode.DISABLED:
-            raise DanmakuError(f"env {due[0]} has ended; reset it with options={{'reset_mask': mask}} first")
-        self.task.step(codes)
-        self.usage.count_step()
-        if len(due):
-            self._restart(due)
-        terminated, truncated = self._endings()
-        self._ended = terminated | truncated
-        return self.task.reports["reward"].copy(), terminated, truncated
+        if self._unreturned is not None:
+            return self._unreturned
+        ended = self.carried["ended"]
+        due = ended.nonzero()[0]
+        if len(due) and self.autoreset_mode is AutoresetMode.DISABLED:
+            env = self.envs_of(due)[0]
+            raise DanmakuError(f"env {env} has ended; reset it with options={{'reset_mask': mask}} first")
+        observations = self._step(codes, due if len(due) else None)
+        reports = self.task.reports
+        outcomes = reports["outcome"]
+        terminated, truncated = _TERMINATES[outcomes], outcomes == _TIMEOUT
+        if self.max_episode_steps is not None:
+            truncated |= reports["frames"] > (self.max_episode_steps - 1) * self.frame_skip
+        ended[:] = (terminated | truncated)[:: self.task.learners]
+        return observations, reports["reward"].copy(), terminated, truncated
 
-    def restart_ended(self, matches: Ints) -> list[Observation]:
-        """Reset these envs, and give the last observation of each."""
-        last = self.task.observe_some(matches)
-        self._restart(matches)
-        self._ended[matches] = False
-        return [pick(last, row) for row in range(len(matches))]
+    def restart_ended(self, step: Step) -> list[Observation]:
+        """Reset the envs that ended in this step, within its observations, and give the last one of each.
 
-    def snapshot(self) -> EnvSnapshot:
-        return dataclasses.replace(super().snapshot(), ended=self._ended.copy())
-
-    def restore(self, snapshot: EnvSnapshot) -> Any:
-        observations = super().restore(snapshot)
-        self._ended = ~self.game.playing | snapshot.ended
-        return observations
+        If that fails, as a user's `levels` may, the next `play` gives this step again, so that none is lost.
+        """
+        matches = self.carried["ended"].nonzero()[0]
+        last = [pick(step[0], env) for env in self.envs_of(matches).tolist()]
+        self._unreturned = step
+        self._restart(matches, self._next_seeds(matches), step[0])
+        self._unreturned = None
+        self.carried["ended"][matches] = False
+        return last
 
     def render(self) -> Any:
         """A picture per env; in `human` mode the window shows the first env."""
         if self.render_mode in (None, "human"):
             return self._render_match(0)
-        return tuple(self._render_match(match) for match in range(self.num_envs))
+        return self.call("render")
 
     def render_env(self, env: int) -> Any:
-        return None if self.render_mode == "human" and env else self._render_match(env)
+        return None if self.render_mode == "human" and env else self._render_match(env // self.task.learners)
 
     def call(self, name: str, *arguments: Any, **keywords: Any) -> tuple[Any, ...]:
         return tuple(self.sub_envs.call(name, range(self.num_envs), *arguments, **keywords))
@@ -131,59 +146,53 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
 
     def set_attr(self, name: str, values: Any) -> None:
         """A list or a tuple has a value for each env."""
-        if not isinstance(values, list | tuple):
-            values = [values] * self.num_envs
-        if len(values) != self.num_envs:
-            raise DanmakuError(f"{self.num_envs} envs need {self.num_envs} values, not {len(values)}")
-        self.sub_envs.set(name, values, range(self.num_envs))
+        values = values if isinstance(values, list | tuple) else [values] * self.num_envs
+        self.sub_envs.set(name, self._for_each_env("values", values), range(self.num_envs))
+
+    def get_wrapper_attr(self, name: str) -> Any:
+        return getattr(self, name)
 
     def close_extras(self, **keywords: Any) -> None:
         self._close_renderer()
 
-    def _endings(self) -> tuple[Bools, Bools]:
-        outcomes = self.task.reports["outcome"]
-        terminated, truncated = _TERMINATES[outcomes], _TRUNCATES[outcomes]
-        if self._frame_limit is not None:
-            truncated |= self.task.reports["frames"] >= self._frame_limit
-        return terminated, truncated
+    def _take_over(self, snapshot: EnvSnapshot, matches: Ints) -> None:
+        super()._take_over(snapshot, matches)
+        self._unreturned = None
+        if "ended" not in snapshot.carried:
+            self.carried["ended"] |= ~self.game.playing
 
-    def _info_with_finals(self) -> dict[str, Any]:
-        ended = self._ended.copy()
-        matches = ended.nonzero()[0]
-        final_info = self._info(ended)
+    def _restart_with_finals(self, step: Step) -> dict[str, Any]:
+        ended = step[2] | step[3]
+        final_info = self.infos.as_arrays(ended)
         final_observations = np.full(self.num_envs, None, dtype=object)
-        for match, observation in zip(matches, self.restart_ended(matches), strict=True):
-            final_observations[match] = observation
-        return self._info() | {
+        for env, observation in zip(ended.nonzero()[0], self.restart_ended(step), strict=True):
+            final_observations[env] = observation
+        return self.infos.as_arrays() | {
             "final_obs": final_observations,
             "_final_obs": ended.copy(),
             "final_info": final_info,
             "_final_info": ended,
         }
 
-    def _info(self, mask: Bools | None = None) -> dict[str, Any]:
-        present = np.ones(self.num_envs, dtype=bool) if mask is None else mask
-        info = {}
-        for name, column in self._info_columns().items():
-            info[name] = column.copy() if mask is None else np.where(mask, column, 0)
-            info[f"_{name}"] = present.copy()
-        return info
-
-    def _reset_mask(self, options: dict[str, Any]) -> Bools:
-        for option in options:
-            check_name("reset option", option, ["reset_mask"])
-        mask = np.asarray(options.get("reset_mask", np.ones(self.num_envs, dtype=bool)))
+    def _reset_mask(self, given: Any) -> Bools:
+        mask = np.ones(self.num_envs, dtype=bool) if given is None else np.asarray(given)
         if mask.shape != (self.num_envs,) or mask.dtype != bool:
             raise DanmakuError(f"reset_mask must be a bool array of shape ({self.num_envs},)")
         if not self._started and not mask.all():
             raise DanmakuError("the first reset must cover every env")
+        if self.task.learners == 2 and (mask[::2] != mask[1::2]).any():
+            raise DanmakuError("envs 2m and 2m + 1 share a match, so they are reset together")
         return mask
 
     def _seed_list(self, seed: int | Sequence[int | None] | None) -> Sequence[int | None]:
-        if seed is None:
-            return [None] * self.num_envs
-        if not isinstance(seed, Sequence | np.ndarray):
-            return range(check_seed(seed), check_seed(seed) + self.num_envs)
-        if len(seed) != self.num_envs:
-            raise DanmakuError(f"{self.num_envs} envs need {self.num_envs} seeds, not {len(seed)}")
-        return seed
+        if seed is None or isinstance(seed, Sequence | np.ndarray):
+            return [None if each is None else check_seed(each) for each in self._for_each_env("seeds", seed)]
+        return range(check_seed(seed), check_seed(seed) + self.num_envs)
+
+    def _for_each_env(self, what: str, values: Any) -> list[Any]:
+        """A list has a value for each env, and anything else stands for all."""
+        if not isinstance(values, list | tuple | range | np.ndarray) or getattr(values, "ndim", 1) == 0:
+            return [values] * self.num_envs
+        if len(values) != self.num_envs:
+            raise DanmakuError(f"{self.num_envs} envs need {self.num_envs} {what}, not {len(values)}")
+        return list(values)

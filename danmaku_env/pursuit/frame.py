@@ -19,6 +19,7 @@ _NUM_SEATS = len(SEATS)
 class Report(Record):
     reward: float
     outcome: int
+    seed: int
     frames: int  # the hunter's steps
     life: int
     reward_step: float
@@ -80,5 +81,5 @@ def _write_report(match: Match, units: Rows[Unit], weights: Floats, report: Repo
     report.reward_loss = loss_weight * (losses - rewarded.losses) + 0.0
     rewarded.steps, rewarded.catches, rewarded.hurts, rewarded.losses = match.steps, catches, hurts, losses
     report.reward = report.reward_step + report.reward_catch + report.reward_hurt + report.reward_loss
-    report.outcome, report.frames = match.outcome, match.steps
+    report.outcome, report.seed, report.frames = match.outcome, match.seed, match.steps
     report.life = hunter.hit_points if hunter.alive else 0

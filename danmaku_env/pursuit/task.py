@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from danmaku_env.compiler.records import dtype_of, new_records
+from danmaku_env.compiler.records import dtype_of
 from danmaku_env.core.actions import ACTION_TYPES
-from danmaku_env.core.arrays import Array, Ints, Observation
+from danmaku_env.core.arrays import Ints, Observation
 from danmaku_env.core.batch import MAX_THREADS
 from danmaku_env.core.controller import controller_from
 from danmaku_env.core.errors import check_integer, check_name
 from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.lineup import Lineup
-from danmaku_env.core.task import Task, reward_weights
+from danmaku_env.core.task import Task, put_rows, reward_weights, rows_of
 from danmaku_env.pursuit.frame import REWARD_WEIGHTS, WAIT, Report, write_reports
 from danmaku_env.pursuit.game import PursuitGame
 from danmaku_env.pursuit.kinds import HUNTER, PREY, SEATS, SWEEPER
@@ -20,41 +20,46 @@ from danmaku_env.pursuit.observation import observation_space, observe
 from danmaku_env.pursuit.setup import SETUP_KEYWORDS, make_setup
 from danmaku_env.pursuit.text import picture
 
-_KEYWORDS = (*SETUP_KEYWORDS, "action_type", "obs_type", "reward", "opponent", "sweeper", "num_threads")
+_LEARNER_KEYWORDS = ("action_type", "obs_type", "reward", "num_threads")
 
 
 class PursuitTask(Task):
     game: PursuitGame
-    frame_skip = 1
     render_modes = ("human", "rgb_array", "ansi")
     info_names = ("frames", "life", *(f"reward_{term}" for term in REWARD_WEIGHTS))
 
     def __init__(self, game_name: str, num_matches: int, keywords: dict[str, Any]) -> None:
         for keyword in keywords:
-            check_name("Pursuit keyword", keyword, _KEYWORDS)
+            check_name("Pursuit keyword", keyword, (*self.game_keywords(game_name), *_LEARNER_KEYWORDS))
         check_name("obs_type", keywords.get("obs_type", "features"), ["features"])
         action_type = check_name("action_type", keywords.get("action_type", "keys"), ["keys", "buttons"])
-        threads = check_integer("num_threads", keywords.get("num_threads", 1), 1, MAX_THREADS)
+        self.num_threads = check_integer("num_threads", keywords.get("num_threads", 1), 1, MAX_THREADS)
         self.action_type = ACTION_TYPES[action_type]
         self.observation_space = observation_space()
-        self._weights = np.array(list(reward_weights(REWARD_WEIGHTS, keywords.get("reward")).values()))
-        self.game = PursuitGame(make_setup(keywords), num_matches, threads)
+        self.weights = reward_weights(REWARD_WEIGHTS, keywords.get("reward"))
+        self._weights = np.array(list(self.weights.values()))
+        self.game = PursuitGame(make_setup(keywords), num_matches, self.num_threads)
         others = [controller_from(name, keywords.get(name)) for name in ("opponent", "sweeper")]
         self.lineup = Lineup(self.game, [None, *others])
         self._everyone = np.arange(self.game.num_matches)
         self._keys = np.full((self.game.num_matches, len(SEATS)), BUILT_IN)
-        self._reports = new_records(Report, self.game.num_matches)
+        self._make_reports(dtype_of(Report))
 
-    @property
-    def reports(self) -> Array:
-        reports: Array = self._reports
-        return reports
+    def game_keywords(self, name: str) -> tuple[str, ...]:
+        return (*SETUP_KEYWORDS, "opponent", "sweeper")
 
-    def reset(self, matches: Ints, seeds: Ints) -> None:
+    def reset(self, matches: Ints, seeds: Ints, out: Observation | None = None) -> Observation:
+        self._start(matches, seeds)
+        if out is None:
+            return self.observe()
+        put_rows(out, matches, rows_of(self.observe(), matches))
+        return out
+
+    def _start(self, matches: Ints, seeds: Ints) -> None:
         self.lineup.reset(matches, seeds)
-        write_reports(self.game.batch, self._weights, matches, self._reports)
+        write_reports(self.game.batch, self._weights, matches, self.reports)
 
-    def step(self, codes: Ints) -> None:
+    def step(self, codes: Ints, restart: tuple[Ints, Ints] | None = None) -> Observation:
         self._keys[:, HUNTER] = codes
         controllers = self.lineup.controllers
         if controllers[PREY] is None and controllers[SWEEPER] is None:
@@ -66,7 +71,10 @@ class PursuitTask(Task):
             except BaseException:
                 self.game.batch = before
                 raise
-        write_reports.call(self.game.batch, self._weights, self._everyone, self._reports)
+        write_reports.call(self.game.batch, self._weights, self._everyone, self.reports)
+        if restart is not None:
+            self._start(*restart)
+        return self.observe()
 
     def _play_with_controllers(self) -> None:
         """The hunter's frame, then one for each unit that a Controller moves."""
@@ -87,11 +95,8 @@ class PursuitTask(Task):
         if self.on_frame is not None:
             self.on_frame()
 
-    def observe(self, seat: int = HUNTER) -> Observation:
-        return observe(self.game.batch, seat)
+    def observe(self) -> Observation:
+        return observe(self.game.batch, HUNTER)
 
     def as_text(self, match: int) -> str:
         return picture(self.game.batch, match)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _reports=state["_reports"].view(dtype_of(Report)))

@@ -2,32 +2,32 @@
 
 from typing import Any
 
-import numpy as np
-
 from danmaku_env.compiler.jit import compiled
-from danmaku_env.core.actions import Fire
-from danmaku_env.core.arrays import Ints, KeyWords
+from danmaku_env.core.actions import C1_MODE, Fire
 from danmaku_env.core.keys import BOMB, KEY_WORDS, SHOT
 from danmaku_env.shooter.kinds import GAUGE_PER_LEVEL
 
-_C2 = 2 * GAUGE_PER_LEVEL
+_TAP, _CHARGE, _BOMB = Fire.TAP.value, Fire.CHARGE.value, Fire.BOMB.value
 
 
 @compiled
-def key_word(code: Any, player: Any) -> Any:
-    """For one player or for a view's columns. A code under 256 is the key word itself.
+def fire_mode_chosen(code: Any, fire_mode: Any) -> Any:
+    """The fire mode once an action is taken. Only a bomb breaks off a charge that lasts until its release."""
+    chosen = code // KEY_WORDS
+    return chosen + (fire_mode - chosen) * ((fire_mode >= C1_MODE) & (chosen != _BOMB))
 
-    Charging taps for as long as the gauge is short of C2.
+
+@compiled
+def press(code: Any, fire_mode: Any, player: Any) -> tuple[Any, Any]:
+    """This frame's key word and the next frame's fire mode, for one player or for a view's columns.
+
+    Charging taps for as long as the gauge is short of its level.
     """
-    fire = code // KEY_WORDS
-    charges = fire == Fire.CHARGE.value
-    taps = ((fire == Fire.TAP.value) | (charges & (player.gauge < _C2))) & (player.sent_keys & SHOT == 0)
-    holds = charges & (player.gauge >= _C2) & (player.charge < _C2)
-    bombs = (fire == Fire.BOMB.value) & (player.sent_keys & BOMB == 0)
-    return code % KEY_WORDS + SHOT * (taps | holds) + BOMB * bombs
-
-
-def key_words(codes: Ints, player: Any) -> KeyWords:
-    """The key words for a batch of codes, given `view.player`."""
-    keys: KeyWords = key_word(codes, player).astype(np.uint8)
-    return keys
+    lasts = fire_mode >= C1_MODE
+    charges = lasts | (fire_mode == _CHARGE)
+    goal = GAUGE_PER_LEVEL * (2 + (fire_mode - C1_MODE - 1) * lasts)
+    taps = ((fire_mode == _TAP) | (charges & (player.gauge < goal))) & (player.sent_keys & SHOT == 0)
+    holds = charges & (player.gauge >= goal) & (player.charge < goal)
+    bombs = (fire_mode == _BOMB) & (player.sent_keys & BOMB == 0)
+    is_over = lasts & ((player.gauge < goal) | (player.charge >= goal))
+    return code % KEY_WORDS + SHOT * (taps | holds) + BOMB * bombs, fire_mode + (_TAP - fire_mode) * is_over

@@ -12,7 +12,7 @@ from danmaku_env.compiler.records import Rows
 from danmaku_env.core.arrays import Ints
 from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.streams import uniform
-from danmaku_env.shooter.controls import key_word
+from danmaku_env.shooter.controls import fire_mode_chosen, press
 from danmaku_env.shooter.cpu import cpu_keys, seed_cpu
 from danmaku_env.shooter.limits import send_keys
 from danmaku_env.shooter.observe.clearance import Scratch
@@ -62,7 +62,10 @@ def play_match(
         step.seeds[index, 0] = NO_SEED
     if step.is_new:
         for seat in range(len(match.fields)):
-            begin_step(match, match.fields[seat])
+            field = match.fields[seat]
+            begin_step(match, field)
+            if not starts:
+                field.fire_mode = fire_mode_chosen(max(step.codes[index, seat], 0), field.fire_mode)
     for _ in range(0 if starts else step.frames):
         if not match.playing:
             break
@@ -74,12 +77,11 @@ def play_match(
 @compiled
 def _keys(field: Field, rules: Rules, seat: int, code: int, scratch: Scratch) -> int:
     if code == BUILT_IN:
-        keys = cpu_keys(field.cpu_state, field, rules, scratch)
-    elif seat < rules.sticky_seats and uniform(field.sticky_rng, 0.0, 1.0) < rules.repeat_probability:
+        return send_keys(field, rules, cpu_keys(field.cpu_state, field, rules, scratch))
+    keys, field.fire_mode = press(code, field.fire_mode, field.player)
+    if seat < rules.sticky_seats and uniform(field.sticky_rng, 0.0, 1.0) < rules.repeat_probability:
         keys = field.player.sent_keys
-    else:
-        keys = int(key_word(code, field.player))
-    return send_keys(field, rules, keys)
+    return send_keys(field, rules, int(keys))
 
 
 @compiled

@@ -68,15 +68,17 @@ class PolicyPlayer:
         is_due = ((decisions != in_force) | (self.frame_skip == 1)) & view.playing
         if self._remembers and not describe(view.game).is_shooter:
             is_due &= view.turn == view.seat  # an env never shows a learner the other seats' turns
-        due = np.flatnonzero(is_due)
+        due, fire_modes = np.flatnonzero(is_due), codes // KEY_WORDS
         if len(due):
             codes[due] = self._chooser.codes(self._observe(view, due, self._stack), due)
             in_force[due] = decisions[due]
-        if codes.max() < KEY_WORDS:  # no match is in a fire mode of `factored`
+        if codes.max() < KEY_WORDS and not fire_modes.any():  # plain key words
             return np.array(codes, dtype=np.uint8)
-        from danmaku_env.shooter.controls import key_words
+        from danmaku_env.shooter.controls import fire_mode_chosen, press
 
-        return np.asarray(key_words(codes, view.player), dtype=np.uint8)
+        keys, fire_modes = press(codes, fire_mode_chosen(codes, fire_modes), view.player)
+        codes[:] = codes % KEY_WORDS + KEY_WORDS * fire_modes
+        return np.asarray(keys, dtype=np.uint8)
 
     def explain(self, view: Any, match: int) -> Reasoning:
         """What it would weigh if a decision were due now."""

@@ -3,7 +3,7 @@ from gymnasium.utils.env_checker import data_equivalence
 from danmaku_agents import controller
 from danmaku_env.games import ENV_IDS, describe
 
-SURVIVAL, VERSUS, PURSUIT = (ENV_IDS[game] for game in ("survival", "versus", "pursuit"))
+SURVIVAL, VERSUS, PURSUIT, BARRAGE = ENV_IDS.values()
 _BRIEF = {"life": 1, "first_fairy_frame": 1, "first_attack_frame": 1, "hit_side": 40}
 _SHORT = {
     "survival": {"rules": _BRIEF, "frame_skip": 8, "max_frames": 190},

@@ -179,7 +179,7 @@ def test_restore_asks_for_a_snapshot_in_every_form():
 def test_a_snapshot_or_pickle_of_another_version_or_size_is_refused(env_id, monkeypatch):
     env = gymnasium.make(env_id).unwrapped
     env.reset(seed=0)
-    with pytest.raises(DanmakuError, match="another game, batch size or configuration"):
+    with pytest.raises(DanmakuError, match="batch size is 1, not 2"):
         gymnasium.make_vec(env_id, 2).restore(env.snapshot())
     with pytest.raises(DanmakuError, match=r"from danmaku-env 0\.1"):
         env.game.restore(dataclasses.replace(env.game.snapshot(), version="0.1"))

@@ -21,7 +21,9 @@ def test_info_always_has_the_same_keys_and_types(env_id):
         batches.append(vector.step(keys)[4])
     [types] = {tuple((name, type(value)) for name, value in info.items()) for info in infos}
     [dtypes] = {tuple((name, array.dtype.kind) for name, array in info.items()) for info in batches}
-    assert {kind for _, kind in types} == {int, float} and {kind for _, kind in dtypes} == set("ifb")
+    assert {kind for _, kind in types} == {np.int64, np.float64} and {kind for _, kind in dtypes} == set(
+        "ifb"
+    )
     assert infos[-1]["outcome"] and any(info["outcome"].any() for info in batches)
 
 

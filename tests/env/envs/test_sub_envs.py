@@ -19,7 +19,7 @@ def test_call_and_get_attr_answer_as_sync_does():
     assert native.np_random_seed == sync.np_random_seed == (5, 1, 7)
     for name in ("np_random_seed", "action_space", "observation_space", "frame_skip", "render", "label"):
         assert native.get_attr(name) == sync.get_attr(name)
-    assert_same(native.call("reset", seed=2), sync.call("reset", seed=2))
+    np.testing.assert_equal(native.call("reset", seed=2), sync.call("reset", seed=2))
     with pytest.raises(AttributeError):
         native.get_attr("missing")
 
@@ -33,7 +33,7 @@ def test_the_seeds_of_an_unseeded_vector_env_start_it_again():
 @pytest.mark.parametrize("env_id", ENV_IDS.values())
 def test_a_keyword_cannot_be_set_later(env_id):
     env = make_vec_env(env_id, 2)
-    for name in ("frame_skip", "frame_stack", "reward", "opponent", "num_envs", *env.game.settings()):
+    for name in ("frame_skip", "frame_stack", "reward", "num_envs", *env.game.settings()):
         with pytest.raises(DanmakuError, match=f"{name} is fixed"):
             env.set_attr(name, 4)
     assert env.get_attr("frame_skip") == [1, 1]
@@ -42,6 +42,8 @@ def test_a_keyword_cannot_be_set_later(env_id):
 def test_nor_can_a_keyword_that_is_not_in_use():
     with pytest.raises(DanmakuError, match="patterns is fixed"):
         make_vec_env(ENV_IDS["barrage"], frame_stack=2).set_attr("patterns", "mine.xml")
+    with pytest.raises(DanmakuError, match="opponent is fixed"):
+        make_vec_env(ENV_IDS["versus"]).set_attr("opponent", "planner")
 
 
 def test_set_attr_keeps_to_its_indices():

@@ -1,0 +1,86 @@
+"""Cloning by index, with all that an env holds besides its game."""
+
+import gymnasium
+import numpy as np
+import pytest
+
+from danmaku_env import ENV_IDS, DanmakuError
+from danmaku_env.core.task import pick
+from danmaku_env.sb3 import make_vec_env
+from tests.env.envs.helpers import BARRAGE, SHORT, VERSUS, assert_same, play
+
+KEYS = np.random.default_rng(0).integers(256, size=(40, 4))
+
+
+def row(step, env):
+    observations, *results, info = step
+    return pick(observations, env), [each[env] for each in results], {name: info[name][env] for name in info}
+
+
+@pytest.mark.parametrize("frame_stack", [1, 3])
+@pytest.mark.parametrize("env_id", ENV_IDS.values())
+def test_a_clone_goes_on_as_its_source_does_and_spares_the_rest(env_id, frame_stack):
+    keywords = SHORT[env_id] | {"frame_stack": frame_stack}
+    envs, untouched = (gymnasium.make_vec(env_id, 4, **keywords) for _ in range(2))
+    for each in (envs, untouched):
+        each.reset(seed=0)
+        play(each, KEYS[:4])
+    envs.clone([0, 1], [1, 2])
+    sources = [0, 0, 1, 3]
+    for keys in KEYS:
+        step, expected = envs.step(keys[sources]), untouched.step(keys)
+        assert_same([row(step, env) for env in range(4)], [row(expected, env) for env in sources])
+
+
+@pytest.mark.parametrize("env_id", ENV_IDS.values())
+def test_a_snapshot_goes_between_a_single_env_and_a_batch(env_id):
+    single = gymnasium.make(env_id, frame_stack=2, **SHORT[env_id]).unwrapped
+    envs = gymnasium.make_vec(env_id, 4, frame_stack=2, **SHORT[env_id])
+    single.reset(seed=9), envs.reset(seed=0)
+    observation = play(single, KEYS[:2, 0])[-1][0]
+    assert_same(envs.restore(single.snapshot(), [1, 3])[3], observation)
+    observations = envs.step(KEYS[0])[0]
+    assert_same(single.step(KEYS[0, 1])[0], observations[1])
+    assert_same(single.restore(envs.snapshot([3, 2])[1]), observations[2])
+    assert_same(single.step(KEYS[1, 2])[0], envs.step(KEYS[1])[0][2])
+
+
+def test_an_ended_env_is_revived_by_a_clone_and_a_clone_of_one_is_reset():
+    envs = gymnasium.make_vec(BARRAGE, 3, max_episode_steps=2)
+    envs.reset(seed=0)
+    envs.step([0, 0, 0])
+    envs.reset(options={"reset_mask": np.array([False, True, True])})
+    envs.step([0, 0, 0])
+    envs.clone([0, 1], [1, 0])
+    assert envs.step([0, 0, 0])[4]["frames"].tolist() == [2, 0, 2]
+
+
+def test_a_clone_in_the_sb3_form_keeps_its_episodes_return():
+    envs = make_vec_env(BARRAGE, 2, max_frames=3)
+    envs.reset()
+    play(envs, KEYS[:2, :2])
+    envs.env_method("reset", indices=1)
+    envs.unwrapped.clone(0, 1)
+    assert [(info["episode"]["r"], info["episode"]["l"]) for info in envs.step([0, 0])[3]] == [(0.015, 3)] * 2
+
+
+def test_a_clone_meets_its_sources_opponent_and_self_play_clones_matches():
+    envs = gymnasium.make_vec(VERSUS, 4, opponent=["cpu", "idle", "tapper"])
+    drawn = envs.reset(seed=0)[1]["opponent"]
+    envs.clone([3, 2, 1, 0], [0, 1, 2, 3])
+    assert envs.step(KEYS[0])[4]["opponent"].tolist() == drawn[::-1].tolist() != drawn.tolist()
+    envs = gymnasium.make_vec(VERSUS, 4, opponent="self", frame_stack=2)
+    envs.reset(seed=0)
+    envs.step(KEYS[0])
+    envs.clone(1, 0)
+    observations = envs.step([1, 64, 1, 64])[0]
+    assert_same(observations[:2], observations[2:])
+
+
+@pytest.mark.parametrize(("sources", "targets"), [(0, 2), (-1, 0), ([0, 1], [1, 1]), (0.5, 1), ([0, 1], [0])])
+def test_a_bad_index_changes_nothing(sources, targets):
+    envs = gymnasium.make_vec(BARRAGE, 2, frame_stack=2)
+    envs.reset(seed=0)
+    with pytest.raises(DanmakuError):
+        envs.clone(sources, targets)
+    assert envs.game.seeds.tolist() == [0, 1]
