@@ -1,0 +1,166 @@
+"""Looking for keys that clear a Barrage match: play until a hit, back up, find a way round, and play on.
+
+Bullets depend on the player only through aim. So the frames just played are nearly the future of any other
+way through them, and one pass over the lattice weighs all those ways. The game itself then tries the best.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from danmaku_agents.solver import lattice
+from danmaku_agents.solver.lattice import WALLS, Costs, X, Y
+from danmaku_env.core.arrays import Array, KeyWords
+from danmaku_env.core.game import Game, Outcome, Snapshot
+from danmaku_env.shooter.kinds import HEIGHT, PLAYER_MAX_X, EnemyKind
+
+# Frames.
+_FORECAST = 48  # beyond the last one played, in which hazards are taken to fly straight on
+_SURE = 12  # of those, in which a hit counts as certain
+_STRIDE = 36  # of those, which are played before the next plan
+_SLACK = 12  # backed up beyond the last chance to dodge, on average
+_DETOUR = 30  # the least that is backed up to try another part of the field
+_MEMORY = 480  # before the furthest frame reached, to which the search can go back
+_SNAPSHOT_SPACING = 16
+
+_PATIENCE = 6  # failures between two detours
+
+# Costs, for each frame.
+_HIT = 3000
+_FORECAST_HIT = 60
+_EMITTER, _EMITTER_RANGE = 8.0, 120.0  # at its centre, and the px over which that fades: it may fire
+_PULL, _DETOUR_PULL = 0.01, 0.06  # for each px from a goal that is drawn at random, so that no two tries agree
+_MOST_GROUND = 30
+
+
+class _Frame(NamedTuple):
+    hazards: Array
+    place: int
+    safe_frames: int
+
+
+class Search:
+    """A search in the first match of a game that has just been reset.
+
+    Coming within `margin` px of a hazard counts as a hit.
+    """
+
+    def __init__(self, game: Game, margin: float = 0.0, seed: int = 0) -> None:
+        view: Any = game.view()
+        self._game, self._margin, self._rng = game, margin, np.random.default_rng(seed)
+        self._delay, self._hold = getattr(view, "action_delay", 0), max(getattr(view, "action_hold", 1), 1)
+        self._side = float(view.player.hit_side[0])
+        self.last_frame: int = view.max_frames
+        self.furthest = 0  # the most frames survived
+        self.failures = 0  # since then
+        self.gaps = np.full(self.last_frame + 1, math.inf)  # px, by frame
+        self._keys = np.zeros(self.last_frame + self._delay, np.int64)  # by the frame in which they act
+        self._frame, self._alive = 0, True
+        self._played: dict[int, _Frame] = {}
+        self._snapshots: dict[int, Snapshot] = {0: game.snapshot()}
+        self._layers = lattice.new_layers(_MEMORY + _FORECAST + 1)
+        self._look()
+        self._play(0, self._delay + _STRIDE)
+
+    @property
+    def cleared(self) -> bool:
+        return self._alive and self._frame == self.last_frame
+
+    @property
+    def keys(self) -> KeyWords:
+        """What was sent in each frame of the latest try."""
+        return self._keys[self._delay : self._delay + self._frame].astype(np.uint8)
+
+    def try_again(self) -> None:
+        """Plan from as far back as it takes, and play that plan."""
+        rng, layers = self._rng, self._layers
+        detours, since = divmod(self.failures, _PATIENCE)
+        if detours and not since and not self._alive:
+            # 1, 2, 1, 4, 1, 2, 1, 8, ...: every depth gets about the same share of the time.
+            slack = _DETOUR * (detours & -detours) * rng.uniform(1, 2)
+            ground = self._ground(rng.uniform(0, HEIGHT), _DETOUR_PULL)
+        else:
+            slack = 0 if self._alive else _SLACK * rng.uniform(0.3, 1.5)
+            ground = self._ground(rng.uniform(HEIGHT / 2, HEIGHT), _PULL)
+        end = min(self._frame + _FORECAST, self.last_frame)
+        start = self._back_up(end, slack, ground)
+        lattice.trace(layers, end - start, self._played[start].place, self._hold, self._keys[start:])
+        self._play(start, self._frame + _STRIDE)
+
+    def _ground(self, goal_y: float, pull: float) -> Costs:
+        goal_x = self._rng.uniform(-PLAYER_MAX_X, PLAYER_MAX_X)
+        ground = (abs(X - goal_x) + abs(Y - goal_y)) * pull
+        hazards = self._played[self._frame].hazards
+        for x, y in hazards[hazards["width"] > 20][["x", "y"]].tolist():
+            ground += np.maximum(1 - np.sqrt((X - x) ** 2 + (Y - y) ** 2) / _EMITTER_RANGE, 0) * _EMITTER
+        costs: Costs = np.maximum(np.minimum(ground, _MOST_GROUND).astype(np.int16), WALLS)
+        return costs
+
+    def _back_up(self, end: int, slack: float, ground: Costs) -> int:
+        """Fill layers from `end` back, to `slack` frames before the last from which a hit can be avoided."""
+        layers, side = self._layers, self._side + 2 * self._margin
+        earliest = min(max(self.furthest - _MEMORY, self._delay), self._frame)
+        start = -math.inf
+        for layer, frame in enumerate(range(end, earliest - 1, -1)):
+            ahead, played = max(frame - self._frame, 0), self._played[min(frame, self._frame)]
+            hit = 0 if ahead < played.safe_frames else _HIT if ahead <= _SURE else _FORECAST_HIT
+            lattice.price(layers, layer, played.hazards, ahead, side, hit, ground)
+            if layer == 0:
+                continue
+            lattice.relax(layers, layer, self._hold)
+            if not self._can_turn(frame):
+                continue
+            if start == -math.inf:
+                if layers.to_go[layer, played.place] < _HIT:
+                    start = frame - slack
+                elif layers.to_go[layer].min() >= _HIT:  # no place is safe, so the aim has to change
+                    start = frame - max(slack, self._rng.uniform(20, 120))
+            if frame <= start:
+                break
+        return frame
+
+    def _can_turn(self, frame: int) -> bool:
+        """Whether the player came through this frame, with a move that has lasted long enough to change."""
+        if frame > self._frame or (frame == self._frame and not self._alive):
+            return False
+        recent = self._keys[max(frame - self._hold, 0) : frame].tolist()
+        return len(set(recent)) <= 1
+
+    def _play(self, start: int, end: int) -> None:
+        """Play up to `end` or a hit, with keys that differ from the last try's after frame `start`."""
+        game, changed = self._game, max(start - self._delay, 0)
+        if changed < self._frame:
+            self._frame = changed - changed % _SNAPSHOT_SPACING
+            game.restore(self._snapshots[self._frame])
+        sent, self._alive = self._keys[self._delay :].reshape(-1, 1, 1), True
+        while self._alive and self._frame < min(end, self.last_frame):
+            game.advance(sent[self._frame])
+            self._frame += 1
+            if self._frame > start:
+                self._look()
+            if self._frame > changed and self._frame % _SNAPSHOT_SPACING == 0:
+                self._snapshots[self._frame] = game.snapshot()
+        if self._alive and self._frame == self.last_frame:
+            self._alive = game.outcomes()[0] == Outcome.TIMEOUT
+        if self._frame > self.furthest:
+            self.furthest, self.failures = self._frame, 0
+            self._forget()
+        elif not self._alive:
+            self.failures += 1
+
+    def _look(self) -> None:
+        view: Any = self._game.view()
+        hazards, (player,) = view.hazards().rows[0], view.player.rows
+        x, y = player["x"], player["y"]
+        safe_frames = int(player["safe_frames"])
+        self._played[self._frame] = _Frame(hazards, lattice.place_at(x, y), safe_frames)
+        if not safe_frames:
+            self.gaps[self._frame] = gap = lattice.gap_at(hazards, x, y, self._side)
+            self._alive = gap > self._margin and player["life"] > 0
+
+    def _forget(self) -> None:
+        oldest = self.furthest - _MEMORY - self._delay - _SNAPSHOT_SPACING
+        for kept in (self._played, self._snapshots):
+            while (frame := next(iter(kept))) < oldest:
+                del kept[frame]
