@@ -79,3 +79,32 @@ def test_only_three_pairs_can_touch_and_missing_numbers_are_zero(tmp_path):
         assert(not pcall(hitTest, {type = 0}) and not pcall(hitTest, 'a', {type = 0}))
     """
     run_once(tmp_path, body)
+
+
+def test_fields_are_read_as_luas_c_api_reads_them(tmp_path):
+    body = """
+        local read_as = {{'6', 6}, {' 0x6 ', 6}, {'.1e1', 1}, {'2.0', 2}, {'', 0}, {'6px', 0}, {'Circle', 0},
+                         {true, 0}, {false, 0}, {{}, 0}, {main, 0}}
+        local function answers(field, value)
+          local all = ''
+          for _, pair in ipairs({{0, 0}, {1, 1}, {2, 0}, {0, 2}}) do
+            for x = -8, 8 do
+              local a = {type = pair[1], x = 1, y = 1, width = 4, height = 2, radius = 2, angle = 1}
+              local b = {type = pair[2], x = x, y = 3, width = 3, height = 3, radius = 1}
+              a[field] = value
+              all = all .. tostring(hitTest(a, b)) .. tostring(hitTest(b, a))
+            end
+          end
+          return all
+        end
+        for field in ('type x y width height radius angle'):gmatch('%a+') do
+          assert(answers(field, 0) ~= answers(field, 2))
+          for _, case in ipairs(read_as) do
+            assert(field == 'type' and case[2] == 6 or answers(field, case[1]) == answers(field, case[2]))
+          end
+        end
+        assert(answers('type', 1.25) == answers('type', 1))
+        local function noon(min) return os.time({year = '2001', month = 1, day = 1, hour = {}, min = min}) end
+        assert(noon('-0.5') == noon(0) and noon('2') == noon(true) + 120)
+    """
+    run_once(tmp_path, body)

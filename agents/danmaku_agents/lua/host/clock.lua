@@ -19,7 +19,8 @@ function env.os.clock()
 end
 
 local function field(date, name, default)
-  return floor(tonumber(date[name]) or default or error("field '" .. name .. "' missing in date table", 0))
+  local number = tonumber(date[name]) or default or error("field '" .. name .. "' missing in date table", 0)
+  return (math.modf(number))
 end
 
 function env.os.time(date)
