@@ -4,8 +4,9 @@ A line is a sequence of legs, each one move held for a few frames. After every l
 cheapest line in each cell of a coarse grid, so it holds ways out in all directions, not one way many times.
 """
 
+import functools
 import math
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -18,17 +19,16 @@ from danmaku_env.core.keys import MOVE_KEYS, RIGHT
 from danmaku_env.shooter.kinds import PLAYER_MAX_X, PLAYER_MAX_Y
 from danmaku_env.shooter.observe.screen_rows import PlayerRow
 
-LEG_FRAMES = np.array([2, 4, 4, 8, 8, 12, 12])
-LEG_ENDS = np.cumsum(LEG_FRAMES)
-LEGS = len(LEG_FRAMES)
-HORIZON = int(LEG_ENDS[-1])
+_LEG_FRAMES = np.array([2, 4, 4, 8, 8, 12, 12])  # for a player who can change moves in every frame
+LEGS = len(_LEG_FRAMES)
 MOVES = len(MOVE_KEYS)
 
 _FAST_RIGHT = MOVE_KEYS.tolist().index(RIGHT)
 _COLUMNS = 5
 _ROWS = 5
 _WIDTH = _COLUMNS * _ROWS
-_SAMPLES = 4  # moments in each leg at which the gaps are measured
+_SAMPLES = 4  # frames of a leg in which the gaps are measured at a time
+_MAX_PASSES = 4  # of _SAMPLES each
 _POINTS = _SAMPLES * MOVES
 
 # Costs. A hit outweighs everything else, and counts for less the further off, and so the less sure, it is.
@@ -41,13 +41,25 @@ _OFF_GOAL_Y = 0.003
 _EDGE_ROOM = 24.0  # px; nearer the sides or the bottom there are fewer ways out
 _CORNERED = 0.01  # a px and frame
 
-_CERTAINTY = np.cumprod(np.full(HORIZON, _FADE))[LEG_ENDS - LEG_FRAMES]  # by leg
-NO_HIT = HORIZON + 1
+_CERTAINTY = np.cumprod(np.full(_LEG_FRAMES.sum(), _FADE))[np.cumsum(_LEG_FRAMES) - _LEG_FRAMES]  # by leg
+NO_HIT = 2**31  # in place of a frame
 
 # Cells on the rim favour lines that go far out. Without this the pull of the goal stops the beam spreading.
 _OUTWARD = 0.3  # a px
 _OUTWARD_X = np.array([-1, *[0] * (_COLUMNS - 2), 1]) * _OUTWARD
 _OUTWARD_Y = np.array([-1, *[0] * (_ROWS - 2), 1]) * _OUTWARD
+
+
+class Legs(NamedTuple):
+    frames: Ints
+    ends: Ints
+    passes: int  # over each leg; a player who is tied to a move cannot mend a miss later
+
+
+@functools.cache
+def legs_for(least_frames: int) -> Legs:
+    frames = -(-_LEG_FRAMES // least_frames) * least_frames
+    return Legs(frames, np.cumsum(frames), min(math.ceil(least_frames / _SAMPLES), _MAX_PASSES))
 
 
 class _Line(Record):
@@ -73,6 +85,10 @@ class Beam(Record):
     goal_x: float
     goal_y: float
     safe_frames: int
+    # Of this leg.
+    frames: int
+    end: int
+    certainty: float
     vx: Annotated[Floats, MOVES]
     vy: Annotated[Floats, MOVES]
     # The corner of the grid for this leg, and its cells to a px.
@@ -80,15 +96,15 @@ class Beam(Record):
     top: float
     columns_per_px: float
     rows_per_px: float
-    # By hazard: its centre halfway through this leg, and how near a line must start to have to mind it.
+    # By hazard: its centre halfway through this leg, and how near a line must start for it to matter.
     hazard_x: Annotated[Floats, CAPACITY]
     hazard_y: Annotated[Floats, CAPACITY]
     reach: Annotated[Floats, CAPACITY]
     slack: Annotated[Floats, CAPACITY]
     # By sample and then move: the fan of legs that leave one line's end.
-    frame: Annotated[Floats, _POINTS]
-    dx: Annotated[Floats, _POINTS]
-    dy: Annotated[Floats, _POINTS]
+    frame: Annotated[Floats, _MAX_PASSES * _POINTS]
+    dx: Annotated[Floats, _MAX_PASSES * _POINTS]
+    dy: Annotated[Floats, _MAX_PASSES * _POINTS]
     x: Annotated[Floats, _POINTS]
     y: Annotated[Floats, _POINTS]
     gaps: Annotated[Floats, _POINTS]
@@ -112,17 +128,18 @@ class Route(Record):
 
 @compiled
 def search(
-    beam: Beam, forecast: Forecast, player: PlayerRow, goal: tuple[float, float], route: Route
+    beam: Beam, forecast: Forecast, legs: Legs, player: PlayerRow, goal: tuple[float, float], route: Route
 ) -> None:
     _begin(beam, player, goal)
     for leg in range(LEGS):
-        ceiling = _lay_grid(beam, leg) + _HIT * _CERTAINTY[leg]
-        _prepare_leg(beam, forecast, leg)
+        beam.frames, beam.end, beam.certainty = legs.frames[leg], legs.ends[leg], _CERTAINTY[leg]
+        ceiling = _lay_grid(beam, leg) + _HIT * beam.certainty
+        _prepare_leg(beam, forecast, legs.passes * _SAMPLES)
         for cell in range(_WIDTH):
             line = beam.layers[leg].lines[cell]
             if line.cost < ceiling:
-                _measure_gaps(beam, forecast, line)
-                _price_moves(beam, line, leg)
+                _measure_gaps(beam, forecast, line, legs.passes)
+                _price_moves(beam, line)
                 _keep_cheapest(beam, cell, leg)
     _trace(beam, route)
 
@@ -143,9 +160,9 @@ def _begin(beam: Beam, player: PlayerRow, goal: tuple[float, float]) -> None:
 
 
 @compiled
-def _stride(beam: Beam, leg: int) -> float:
+def _stride(beam: Beam) -> float:
     """Px that the player can cover in this leg."""
-    return float(beam.vx[_FAST_RIGHT] * LEG_FRAMES[leg])
+    return float(beam.vx[_FAST_RIGHT] * beam.frames)
 
 
 @compiled
@@ -159,7 +176,7 @@ def _lay_grid(beam: Beam, leg: int) -> float:
             left, right = min(left, line.x), max(right, line.x)
             top, bottom = min(top, line.y), max(bottom, line.y)
             cheapest = min(cheapest, line.cost)
-    stride = _stride(beam, leg)
+    stride = _stride(beam)
     beam.left, beam.top = clamp_x(left - stride) - 0.5, clamp_y(top - stride) - 0.5
     beam.columns_per_px = _COLUMNS / (clamp_x(right + stride) + 0.5 - beam.left)
     beam.rows_per_px = _ROWS / (clamp_y(bottom + stride) + 0.5 - beam.top)
@@ -167,15 +184,15 @@ def _lay_grid(beam: Beam, leg: int) -> float:
 
 
 @compiled
-def _prepare_leg(beam: Beam, forecast: Forecast, leg: int) -> None:
-    frames, end = LEG_FRAMES[leg], LEG_ENDS[leg]
-    for sample in range(_SAMPLES):
-        elapsed = ((sample + 1) * frames + _SAMPLES - 1) // _SAMPLES
+def _prepare_leg(beam: Beam, forecast: Forecast, samples: int) -> None:
+    frames, end = beam.frames, beam.end
+    for sample in range(samples):
+        elapsed = ((sample + 1) * frames + samples - 1) // samples
         for move in range(MOVES):
             point = sample * MOVES + move
             beam.frame[point] = end - frames + elapsed
             beam.dx[point], beam.dy[point] = beam.vx[move] * elapsed, beam.vy[move] * elapsed
-    half, stride = (frames - 1) * 0.5, _stride(beam, leg)
+    half, stride = (frames - 1) * 0.5, _stride(beam)
     for slot in range(forecast.count):
         beam.hazard_x[slot], beam.hazard_y[slot] = centre_at(forecast, slot, end - half)
         speed = abs(forecast.vx[slot]) + abs(forecast.vy[slot])
@@ -184,24 +201,28 @@ def _prepare_leg(beam: Beam, forecast: Forecast, leg: int) -> None:
 
 
 @compiled
-def _measure_gaps(beam: Beam, forecast: Forecast, line: _Line) -> None:
+def _measure_gaps(beam: Beam, forecast: Forecast, line: _Line, passes: int) -> None:
     for point in range(_POINTS):
-        beam.x[point], beam.y[point] = clamp_x(line.x + beam.dx[point]), clamp_y(line.y + beam.dy[point])
         beam.gaps[point] = _COMFORT
     for slot in range(forecast.count):
         dx, dy = line.x - beam.hazard_x[slot], line.y - beam.hazard_y[slot]
         beam.slack[slot] = gap_from_centre(forecast, slot, dx, dy) - beam.reach[slot]
-    for slot in range(forecast.count):
-        if beam.slack[slot] < 0.0:
-            for point in range(_POINTS):
-                x, y = centre_at(forecast, slot, beam.frame[point])
-                gap = gap_from_centre(forecast, slot, beam.x[point] - x, beam.y[point] - y)
-                beam.gaps[point] = min(beam.gaps[point], gap)
+    for first in range(0, passes * _POINTS, _POINTS):
+        for point in range(_POINTS):
+            beam.x[point] = clamp_x(line.x + beam.dx[first + point])
+            beam.y[point] = clamp_y(line.y + beam.dy[first + point])
+        frames = beam.frame[first:]
+        for slot in range(forecast.count):
+            if beam.slack[slot] < 0.0:
+                for point in range(_POINTS):
+                    x, y = centre_at(forecast, slot, frames[point])
+                    gap = gap_from_centre(forecast, slot, beam.x[point] - x, beam.y[point] - y)
+                    beam.gaps[point] = min(beam.gaps[point], gap)
 
 
 @compiled
-def _price_moves(beam: Beam, line: _Line, leg: int) -> None:
-    frames, certainty = LEG_FRAMES[leg], _CERTAINTY[leg]
+def _price_moves(beam: Beam, line: _Line) -> None:
+    frames, certainty = beam.frames, beam.certainty
     for move in range(MOVES):
         gap = beam.gaps[move]
         for sample in range(1, _SAMPLES):
@@ -230,7 +251,7 @@ def _keep_cheapest(beam: Beam, parent: int, leg: int) -> None:
         if rank < line.rank:
             line.rank = rank
             line.cost, line.x, line.y, line.parent, line.move = beam.costs[move], x, y, parent, move
-            line.hit_frame = min(hit_frame, LEG_ENDS[leg]) if beam.least_gap[move] <= 0.0 else hit_frame
+            line.hit_frame = min(hit_frame, beam.end) if beam.least_gap[move] <= 0.0 else hit_frame
 
 
 @compiled

@@ -6,6 +6,7 @@ from typing import TypeAlias
 import numpy as np
 
 from danmaku_agents.shooter.motion import clamp_x, clamp_y, velocity_of
+from danmaku_agents.shooter.timing import least_frames
 from danmaku_env.compiler.jit import compiled, entry_point
 from danmaku_env.compiler.records import Rows
 from danmaku_env.core.arrays import Bools, Floats, Ints, KeyWords
@@ -54,7 +55,12 @@ class Dodger:
         return Reasoning(note=f"hit risk over {self._horizon} frames", risks=risks)
 
     def _risks(self, view: ShooterView) -> Floats:
-        rule = (self._horizon, self._enlargement)
+        least = least_frames(view)
+        # What is not close yet may be before a long move ends.
+        rule = (
+            min(max(self._horizon, least), MAX_HORIZON),
+            self._enlargement if least == 1 else _EVERY_HAZARD,
+        )
         players = view.player.rows
         hazards = view.hazards(*_range_of_interest(rule, players))
         risks = np.zeros((len(players), self._moves))

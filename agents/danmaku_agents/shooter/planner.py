@@ -6,11 +6,11 @@ import numpy as np
 
 from danmaku_agents.per_match import cleared, memory_for
 from danmaku_agents.shooter.aiming import NONE, best_firing_spot, nearest
-from danmaku_agents.shooter.beam import HORIZON, LEG_ENDS, NO_HIT, Beam, Route, search
+from danmaku_agents.shooter.beam import NO_HIT, Beam, Legs, Route, legs_for, search
 from danmaku_agents.shooter.forecast import Forecast, Tracks, bend_courses, foresee
 from danmaku_agents.shooter.gunners import C2_CHARGE
-from danmaku_agents.shooter.replanning import next_beat, stale
 from danmaku_agents.shooter.scene import Scene, Sight, scene_of, sight_of
+from danmaku_agents.shooter.timing import least_frames, next_beat, stale
 from danmaku_env.compiler.jit import compiled, entry_point
 from danmaku_env.compiler.records import Record, Rows, new_records
 from danmaku_env.core.arrays import Array, Bools, Ints, KeyWords
@@ -23,7 +23,6 @@ from danmaku_env.shooter.view import ShooterView
 
 _REPLAN = 4  # frames, unless a hit is near
 _ALARM = 10  # frames; with a hit this near on the best line, it searches every frame
-_LAST_MOMENT = int(LEG_ENDS[0])
 _MARGIN = 160.0  # px around the player from which hazards are read
 _ITEM_LINE = 240.0  # y; it leaves higher items to fall, since bullets appear up there
 _SPIRIT_RANGE = 96.0  # px from the zone's centre
@@ -54,22 +53,25 @@ class Planner:
 
     def keys(self, view: ShooterView) -> KeyWords:
         plans, frames = memory_for(view, self._plans), view.frames
+        legs = legs_for(least_frames(view))
         due = stale(view, plans)
         if due.any():
-            _replan(scene_of(view, HORIZON, _MARGIN), frames, due, new_records(_Scratch, 1), plans)
+            _replan(
+                scene_of(view, legs.ends[-1], _MARGIN), legs, frames, due, new_records(_Scratch, 1), plans
+            )
             _choose_attacks(view, due, plans)
         keys = np.zeros(len(plans), dtype=np.uint8)
-        _press(view.player.rows, frames, view.playing, plans, keys)
+        _press(view.player.rows, legs.ends, frames, view.playing, plans, keys)
         return keys
 
     def explain(self, view: ShooterView, match: int) -> Reasoning:
         plan = self._plans[match]
         if plan.expires == 0:
             return Reasoning()
-        route = plan.route
+        route, horizon = plan.route, legs_for(least_frames(view)).ends[-1]
         costs = zip(MOVE_KEYS.tolist(), route.costs.tolist(), strict=True)
         return Reasoning(
-            note=f"clear for {HORIZON} frames" if route.hit_frame == NO_HIT else "no line survives",
+            note=f"clear for {horizon} frames" if route.hit_frame == NO_HIT else "no line survives",
             risks={key: cost for key, cost in costs if cost < math.inf},
             path=np.stack([route.x, route.y], axis=1),
         )
@@ -85,7 +87,9 @@ def _choose_attacks(view: ShooterView, due: Bools, plans: Array) -> None:
 
 
 @entry_point
-def _replan(scene: Scene, frames: Ints, due: Bools, scratch: Rows[_Scratch], plans: Rows[_Plan]) -> None:
+def _replan(
+    scene: Scene, legs: Legs, frames: Ints, due: Bools, scratch: Rows[_Scratch], plans: Rows[_Plan]
+) -> None:
     forecast, beam = scratch[0].forecast, scratch[0].beam
     for match in range(len(plans)):
         if due[match]:
@@ -93,7 +97,7 @@ def _replan(scene: Scene, frames: Ints, due: Bools, scratch: Rows[_Scratch], pla
             hazards, enemies, _ = sight
             foresee(forecast, player, hazards)
             bend_courses(forecast, hazards, plan.tracks, frames[match])
-            search(beam, forecast, player, _goal(player, sight), plan.route)
+            search(beam, forecast, legs, player, _goal(player, sight), plan.route)
             plan.spirit_near = _spirit_near(player, enemies)
             plan.made = frames[match]
             plan.expires = next_beat(plan.made, _REPLAN if plan.route.hit_frame > _ALARM else 1)
@@ -119,27 +123,27 @@ def _spirit_near(player: PlayerRow, enemies: Rows[ObjectRow]) -> bool:
 
 @entry_point
 def _press(
-    players: Rows[PlayerRow], frames: Ints, playing: Bools, plans: Rows[_Plan], keys: KeyWords
+    players: Rows[PlayerRow], ends: Ints, frames: Ints, playing: Bools, plans: Rows[_Plan], keys: KeyWords
 ) -> None:
     for match in range(len(plans)):
         if playing[match]:
             plan = plans[match]
-            keys[match] = _move(plan, frames[match] - plan.made) | _fire(plan, players[match])
+            doomed = plan.route.hit_frame <= ends[0]
+            keys[match] = _move(plan, ends, frames[match] - plan.made) | _fire(plan, players[match], doomed)
 
 
 @compiled
-def _move(plan: _Plan, elapsed: int) -> int:
+def _move(plan: _Plan, ends: Ints, elapsed: int) -> int:
     leg = 0
-    while LEG_ENDS[leg] <= elapsed:
+    while ends[leg] <= elapsed:
         leg += 1
     key = int(MOVE_KEYS[plan.route.moves[leg]])
     return SLOW if key == 0 and plan.spirit_near else key
 
 
 @compiled
-def _fire(plan: _Plan, player: PlayerRow) -> int:
+def _fire(plan: _Plan, player: PlayerRow, doomed: bool) -> int:
     """When no line survives, a charge that is ready saves the player for less gauge than a bomb does."""
-    doomed = plan.route.hit_frame <= _LAST_MOMENT
     if player.charge >= C2_CHARGE:
         return SHOT if player.charge < min(plan.charge, player.gauge) and not doomed else 0
     if doomed and player.gauge >= C2_CHARGE and not player.keys & BOMB:

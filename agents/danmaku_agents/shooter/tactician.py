@@ -17,14 +17,15 @@ from danmaku_agents.shooter.forecast import (
     gap_from_centre,
 )
 from danmaku_agents.shooter.gunners import Charger
-from danmaku_agents.shooter.motion import nearest_move
-from danmaku_agents.shooter.replanning import next_beat, stale
+from danmaku_agents.shooter.motion import clamp_x, clamp_y, nearest_move, velocity_of
 from danmaku_agents.shooter.scene import Scene, scene_of, sight_of
 from danmaku_agents.shooter.timed_grid import SIDE, STEP_FRAMES, STEPS, Grid, block, centre_on
+from danmaku_agents.shooter.timing import least_frames, next_beat, stale
 from danmaku_env.compiler.jit import compiled, entry_point
 from danmaku_env.compiler.records import Record, Rows, new_records
 from danmaku_env.core.arrays import Bools, Floats, Ints, KeyWords
 from danmaku_env.core.controller import Reasoning
+from danmaku_env.core.keys import MOVE_KEYS
 from danmaku_env.navigation.timed import fill_in_time, trace_in_time
 from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT
 from danmaku_env.shooter.observe.screen_rows import PlayerRow
@@ -37,6 +38,8 @@ _HEIGHT_WORTH = 0.75  # against a px sideways
 _REPLAN = 6  # frames, unless a hit is near
 _ALARM = 5  # steps; with no way safe for longer, it searches every frame
 _MARGIN = 176.0  # px around the player from which hazards are read
+_HIT_WORTH = 1000.0  # px from the way
+_OVERRUN = 4  # frames after a move's end in which a hit still counts, by half as much each
 _DRAWN_CELL = 4.0  # px
 
 
@@ -51,6 +54,7 @@ class _Plan(Record):
     y: Annotated[Floats, STEPS + 1]
     rooms: Annotated[Ints, (_MAX_ROOM + 1) * SIDE]  # rows of the cells reached, then of those with more room
     tracks: Tracks
+    key: int  # for a player whose moves outlast a step
 
 
 class _Scratch(NamedTuple):
@@ -74,12 +78,14 @@ class _Navigator:
 
     def keys(self, view: ShooterView) -> KeyWords:
         plans, frames = memory_for(view, self._plans), view.frames
-        due = stale(view, plans)
+        due, least = stale(view, plans), least_frames(view)
         if due.any():
             blocked, reached = np.empty((2, STEPS + 1, SIDE), dtype=np.int64)
             path = np.empty((STEPS + 1, 2), dtype=np.int64)
             scratch = _Scratch(new_records(Forecast, 1), blocked, reached, path)
-            _replan(scene_of(view, STEPS * STEP_FRAMES, _MARGIN), frames, due, scratch, plans)
+            _replan(scene_of(view, STEPS * STEP_FRAMES, _MARGIN), least, frames, due, scratch, plans)
+        if least > STEP_FRAMES:
+            return np.where(view.playing, plans["key"], 0).astype(np.uint8)
         keys = np.zeros(len(plans), dtype=np.uint8)
         _follow(view.player.rows, frames, view.playing, plans, keys)
         return keys
@@ -95,7 +101,9 @@ class _Navigator:
 
 
 @entry_point
-def _replan(scene: Scene, frames: Ints, due: Bools, scratch: _Scratch, plans: Rows[_Plan]) -> None:
+def _replan(
+    scene: Scene, least: int, frames: Ints, due: Bools, scratch: _Scratch, plans: Rows[_Plan]
+) -> None:
     for match in range(len(plans)):
         if due[match]:
             plan, player = plans[match], scene.players[match]
@@ -107,6 +115,31 @@ def _replan(scene: Scene, frames: Ints, due: Bools, scratch: _Scratch, plans: Ro
             _find_way(plan, scratch)
             plan.made = frames[match]
             plan.expires = next_beat(plan.made, _REPLAN if plan.steps > _ALARM else 1)
+            if least > STEP_FRAMES:
+                plan.key, plan.expires = (
+                    _straight_move(plan, scratch.forecasts[0], player, least),
+                    plan.made + 1,
+                )
+
+
+@compiled
+def _straight_move(plan: _Plan, forecast: Forecast, player: PlayerRow, frames: int) -> int:
+    """A move that lasts so many frames cannot follow the way's bends: take the safe one that ends nearest it."""
+    step = min((frames + STEP_FRAMES - 1) // STEP_FRAMES, STEPS)
+    best, least = 0, math.inf
+    for key in MOVE_KEYS:
+        vx, vy = velocity_of(player, key)
+        cost, weight = 0.0, _HIT_WORTH
+        for frame in range(1, frames + _OVERRUN + 1):
+            x = clamp_x(player.x + vx * player.speed_factor * frame)
+            y = clamp_y(player.y + vy * player.speed_factor * frame)
+            if frame == frames:
+                cost += abs(x - plan.x[step]) + abs(y - plan.y[step])
+            weight *= 0.5 if frame > frames else 1.0
+            cost += weight if _touches(plan, forecast, float(frame), x, y) else 0.0
+        if cost < least:
+            best, least = int(key), cost
+    return best
 
 
 @compiled
@@ -134,11 +167,18 @@ def _cuts_a_corner(plan: _Plan, forecast: Forecast) -> bool:
     for step in range(min(_REPLAN // STEP_FRAMES, plan.steps)):
         frame = (step + 0.5) * STEP_FRAMES
         x, y = (plan.x[step] + plan.x[step + 1]) * 0.5, (plan.y[step] + plan.y[step + 1]) * 0.5
-        for slot in range(forecast.count):
-            centre_x, centre_y = centre_at(forecast, slot, frame)
-            harmful = frame > max(forecast.harmless_for[slot], plan.grid.safe_frames)
-            if harmful and gap_from_centre(forecast, slot, x - centre_x, y - centre_y) <= 0.0:
-                return True
+        if _touches(plan, forecast, frame, x, y):
+            return True
+    return False
+
+
+@compiled
+def _touches(plan: _Plan, forecast: Forecast, frame: float, x: float, y: float) -> bool:
+    for slot in range(forecast.count):
+        centre_x, centre_y = centre_at(forecast, slot, frame)
+        harmful = frame > max(forecast.harmless_for[slot], plan.grid.safe_frames)
+        if harmful and gap_from_centre(forecast, slot, x - centre_x, y - centre_y) <= 0.0:
+            return True
     return False
 
 

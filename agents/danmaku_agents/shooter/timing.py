@@ -1,8 +1,13 @@
-"""When the searching agents plan again."""
+"""When an agent's keys act and for how long, and when the searching agents plan again."""
 
 from danmaku_env.compiler.jit import compiled
 from danmaku_env.core.arrays import Array, Bools
 from danmaku_env.shooter.view import ShooterView
+
+
+def least_frames(view: ShooterView) -> int:
+    """For how long a move lasts at least, once it is chosen."""
+    return view.frame_skip
 
 
 def stale(view: ShooterView, plans: Array) -> Bools:

@@ -59,7 +59,13 @@ def price(
     cover = layers.scratch
     _cover(cover, hazards, ahead, side)
     costs, size = layers.costs[layer], _PLACES - 2 * _WIDTH
-    above, left, here, right, below = cover, cover[_WIDTH - 1 :], cover[_WIDTH:], cover[_WIDTH + 1 :], cover[2 * _WIDTH :]
+    above, left, here, right, below = (
+        cover,
+        cover[_WIDTH - 1 :],
+        cover[_WIDTH:],
+        cover[_WIDTH + 1 :],
+        cover[2 * _WIDTH :],
+    )
     costs[:_WIDTH] = costs[-_WIDTH:] = BLOCKED
     inner, inner_ground = costs[_WIDTH:], ground[_WIDTH:]
     for i in range(size):
@@ -77,7 +83,10 @@ def _cover(cover: Costs, hazards: Rows[ObjectRow], ahead: int, side: float) -> N
         left, right = _span(x, hazard.width + side, _COLUMNS)
         top, bottom = _span(y, hazard.height + side, _ROWS)
         if top < bottom:
-            first, after = cover[(top + _BORDER) * _WIDTH + left :], cover[(bottom + _BORDER) * _WIDTH + left :]
+            first, after = (
+                cover[(top + _BORDER) * _WIDTH + left :],
+                cover[(bottom + _BORDER) * _WIDTH + left :],
+            )
             for column in range(right - left):
                 first[column] += 1
                 after[column] -= 1
@@ -111,7 +120,11 @@ def relax(layers: Layers, layer: int, hold: int) -> None:
         for frames in range(min(2 * hold - 1, layer), 0, -1):
             shift, later = step * frames, layer - frames
             start = max(-shift, 0)
-            sums, costs, to_go = leg[start:], layers.costs[later][start + shift :], layers.to_go[later][start + shift :]
+            sums, costs, to_go = (
+                leg[start:],
+                layers.costs[later][start + shift :],
+                layers.to_go[later][start + shift :],
+            )
             may_end = frames >= hold or later == 0
             for i in range(_PLACES - abs(shift)):
                 sums[i] = _add(min(sums[i], to_go[i]) if may_end else sums[i], costs[i])

@@ -13,7 +13,7 @@ from danmaku_agents.solver import lattice
 from danmaku_agents.solver.lattice import WALLS, Costs, X, Y
 from danmaku_env.core.arrays import Array, KeyWords
 from danmaku_env.core.game import Game, Outcome, Snapshot
-from danmaku_env.shooter.kinds import HEIGHT, PLAYER_MAX_X, EnemyKind
+from danmaku_env.shooter.kinds import HEIGHT, PLAYER_MAX_X
 
 # Frames.
 _FORECAST = 48  # beyond the last one played, in which hazards are taken to fly straight on
@@ -30,7 +30,10 @@ _PATIENCE = 6  # failures between two detours
 _HIT = 3000
 _FORECAST_HIT = 60
 _EMITTER, _EMITTER_RANGE = 8.0, 120.0  # at its centre, and the px over which that fades: it may fire
-_PULL, _DETOUR_PULL = 0.01, 0.06  # for each px from a goal that is drawn at random, so that no two tries agree
+_PULL, _DETOUR_PULL = (
+    0.01,
+    0.06,
+)  # for each px from a goal that is drawn at random, so that no two tries agree
 _MOST_GROUND = 30
 
 
