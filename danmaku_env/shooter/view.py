@@ -136,9 +136,7 @@ class FieldView:
 class ShooterView(FieldView):
     """The seat's own field, with the other one as `opponent`. With one seat, that one stays empty."""
 
-    frame_skip = (
-        1  # frames for which the answer to this view is held; an agent bound to an env gets the env's
-    )
+    frame_skip = 1  # frames for which the answer is held: the env's, for an agent that is bound to one
 
     @property
     def game(self) -> str:

@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 
 from danmaku_agents.shooter.motion import clamp_x, clamp_y, velocity_of
-from danmaku_agents.shooter.timing import least_frames
+from danmaku_agents.shooter.timing import hazards_ahead, least_frames, players_ahead
 from danmaku_env.compiler.jit import compiled, entry_point
 from danmaku_env.compiler.records import Rows
 from danmaku_env.core.arrays import Bools, Floats, Ints, KeyWords
@@ -61,8 +61,8 @@ class Dodger:
             min(max(self._horizon, least), MAX_HORIZON),
             self._enlargement if least == 1 else _EVERY_HAZARD,
         )
-        players = view.player.rows
-        hazards = view.hazards(*_range_of_interest(rule, players))
+        players = players_ahead(view)
+        hazards = hazards_ahead(view, *_range_of_interest(rule, players))
         risks = np.zeros((len(players), self._moves))
         _weigh_moves(rule, players, view.playing, hazards.rows, hazards.count, risks)
         return risks

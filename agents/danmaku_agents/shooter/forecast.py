@@ -79,8 +79,13 @@ def _outline(forecast: Forecast, slot: int, player: PlayerRow, hazard: ObjectRow
 
 
 @compiled
-def bend_courses(forecast: Forecast, hazards: Rows[ObjectRow], tracks: Tracks, frame: int) -> None:
-    """Let each hazard of the forecast keep the acceleration that it has shown since it was last seen."""
+def bend_courses(
+    forecast: Forecast, hazards: Rows[ObjectRow], tracks: Tracks, frame: int, ahead: int
+) -> None:
+    """Let each hazard of the forecast keep the acceleration that it has shown since it was last seen.
+
+    The hazards were seen in `frame`, and have been flown straight on for `ahead` frames.
+    """
     for slot in range(forecast.count):
         hazard = hazards[slot]
         seen = tracks.sightings[hazard.id % _TRACKS]
@@ -89,6 +94,10 @@ def bend_courses(forecast: Forecast, hazards: Rows[ObjectRow], tracks: Tracks, f
             ax, ay = (hazard.vx - seen.vx) / elapsed, (hazard.vy - seen.vy) / elapsed
             if max(abs(ax), abs(ay)) <= _MAX_ACCELERATION:
                 forecast.ax[slot], forecast.ay[slot] = ax, ay
+                forecast.x[slot] += ax * ahead * (ahead - 1) * 0.5
+                forecast.y[slot] += ay * ahead * (ahead - 1) * 0.5
+                forecast.vx[slot] += ax * ahead
+                forecast.vy[slot] += ay * ahead
         seen.id, seen.frame, seen.vx, seen.vy = hazard.id, frame, hazard.vx, hazard.vy
 
 

@@ -10,7 +10,7 @@ from danmaku_agents.shooter.beam import NO_HIT, Beam, Legs, Route, legs_for, sea
 from danmaku_agents.shooter.forecast import Forecast, Tracks, bend_courses, foresee
 from danmaku_agents.shooter.gunners import C2_CHARGE
 from danmaku_agents.shooter.scene import Scene, Sight, scene_of, sight_of
-from danmaku_agents.shooter.timing import least_frames, next_beat, stale
+from danmaku_agents.shooter.timing import least_frames, next_beat, players_ahead, stale
 from danmaku_env.compiler.jit import compiled, entry_point
 from danmaku_env.compiler.records import Record, Rows, new_records
 from danmaku_env.core.arrays import Array, Bools, Ints, KeyWords
@@ -61,7 +61,7 @@ class Planner:
             )
             _choose_attacks(view, due, plans)
         keys = np.zeros(len(plans), dtype=np.uint8)
-        _press(view.player.rows, legs.ends, frames, view.playing, plans, keys)
+        _press(players_ahead(view), legs.ends, frames, view.playing, plans, keys)
         return keys
 
     def explain(self, view: ShooterView, match: int) -> Reasoning:
@@ -96,7 +96,7 @@ def _replan(
             plan, player, sight = plans[match], scene.players[match], sight_of(scene, match)
             hazards, enemies, _ = sight
             foresee(forecast, player, hazards)
-            bend_courses(forecast, hazards, plan.tracks, frames[match])
+            bend_courses(forecast, hazards, plan.tracks, frames[match], scene.delay)
             search(beam, forecast, legs, player, _goal(player, sight), plan.route)
             plan.spirit_near = _spirit_near(player, enemies)
             plan.made = frames[match]

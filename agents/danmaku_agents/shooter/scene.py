@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from danmaku_agents.shooter.timing import hazards_ahead, least_frames, players_ahead
 from danmaku_env.compiler.jit import compiled
 from danmaku_env.compiler.records import Rows
 from danmaku_env.core.arrays import Ints
@@ -19,6 +20,8 @@ class Scene(NamedTuple):
     hazards: Table
     enemies: Table
     items: Table
+    delay: int  # frames by which the players and the hazards are ahead of the view
+    least_frames: int
 
 
 class Sight(NamedTuple):
@@ -31,8 +34,9 @@ class Sight(NamedTuple):
 
 def scene_of(view: ShooterView, frames: float, margin: float) -> Scene:
     """`frames` and `margin` must not depend on the batch, or one match would sway another's keys."""
-    tables = (view.hazards(frames, margin), view.enemies, view.items)
-    return Scene(view.player.rows, *(Table(table.rows, table.count) for table in tables))
+    tables = (hazards_ahead(view, frames, margin), view.enemies, view.items)
+    hazards, enemies, items = (Table(table.rows, table.count) for table in tables)
+    return Scene(players_ahead(view), hazards, enemies, items, view.action_delay, least_frames(view))
 
 
 @compiled

@@ -11,6 +11,7 @@ from danmaku_agents.shooter.forecast import Forecast, centre_at, foresee, gap_fr
 from danmaku_agents.shooter.gunners import Charger
 from danmaku_agents.shooter.motion import clamp_x, clamp_y, nearest_move
 from danmaku_agents.shooter.scene import Scene, scene_of, sight_of
+from danmaku_agents.shooter.timing import players_ahead
 from danmaku_env.compiler.jit import compiled, entry_point
 from danmaku_env.compiler.records import Record, Rows, new_records
 from danmaku_env.core.arrays import Bools, Floats, Ints, KeyWords
@@ -50,7 +51,7 @@ class _Helm:
 
     def keys(self, view: ShooterView) -> KeyWords:
         keys = np.zeros(len(view.playing), dtype=np.uint8)
-        _steer(view.player.rows, view.playing, self._forces(view), memory_for(view, self._bodies), keys)
+        _steer(players_ahead(view), view.playing, self._forces(view), memory_for(view, self._bodies), keys)
         return keys
 
     def explain(self, view: ShooterView, match: int) -> Reasoning:

@@ -20,7 +20,7 @@ from danmaku_agents.shooter.gunners import Charger
 from danmaku_agents.shooter.motion import clamp_x, clamp_y, nearest_move, velocity_of
 from danmaku_agents.shooter.scene import Scene, scene_of, sight_of
 from danmaku_agents.shooter.timed_grid import SIDE, STEP_FRAMES, STEPS, Grid, block, centre_on
-from danmaku_agents.shooter.timing import least_frames, next_beat, stale
+from danmaku_agents.shooter.timing import least_frames, next_beat, players_ahead, stale
 from danmaku_env.compiler.jit import compiled, entry_point
 from danmaku_env.compiler.records import Record, Rows, new_records
 from danmaku_env.core.arrays import Bools, Floats, Ints, KeyWords
@@ -78,16 +78,16 @@ class _Navigator:
 
     def keys(self, view: ShooterView) -> KeyWords:
         plans, frames = memory_for(view, self._plans), view.frames
-        due, least = stale(view, plans), least_frames(view)
+        due = stale(view, plans)
         if due.any():
             blocked, reached = np.empty((2, STEPS + 1, SIDE), dtype=np.int64)
             path = np.empty((STEPS + 1, 2), dtype=np.int64)
             scratch = _Scratch(new_records(Forecast, 1), blocked, reached, path)
-            _replan(scene_of(view, STEPS * STEP_FRAMES, _MARGIN), least, frames, due, scratch, plans)
-        if least > STEP_FRAMES:
+            _replan(scene_of(view, STEPS * STEP_FRAMES, _MARGIN), frames, due, scratch, plans)
+        if least_frames(view) > STEP_FRAMES:
             return np.where(view.playing, plans["key"], 0).astype(np.uint8)
         keys = np.zeros(len(plans), dtype=np.uint8)
-        _follow(view.player.rows, frames, view.playing, plans, keys)
+        _follow(players_ahead(view), frames, view.playing, plans, keys)
         return keys
 
     def explain(self, view: ShooterView, match: int) -> Reasoning:
@@ -101,30 +101,26 @@ class _Navigator:
 
 
 @entry_point
-def _replan(
-    scene: Scene, least: int, frames: Ints, due: Bools, scratch: _Scratch, plans: Rows[_Plan]
-) -> None:
+def _replan(scene: Scene, frames: Ints, due: Bools, scratch: _Scratch, plans: Rows[_Plan]) -> None:
     for match in range(len(plans)):
         if due[match]:
             plan, player = plans[match], scene.players[match]
             hazards, enemies, _ = sight_of(scene, match)
             foresee(scratch.forecasts[0], player, hazards)
-            bend_courses(scratch.forecasts[0], hazards, plan.tracks, frames[match])
+            bend_courses(scratch.forecasts[0], hazards, plan.tracks, frames[match], scene.delay)
             centre_on(plan.grid, player)
             plan.goal_x, plan.goal_y = best_firing_spot(player, enemies)
             _find_way(plan, scratch)
             plan.made = frames[match]
             plan.expires = next_beat(plan.made, _REPLAN if plan.steps > _ALARM else 1)
-            if least > STEP_FRAMES:
-                plan.key, plan.expires = (
-                    _straight_move(plan, scratch.forecasts[0], player, least),
-                    plan.made + 1,
-                )
+            if scene.least_frames > STEP_FRAMES:
+                plan.key = _straight_move(plan, scratch.forecasts[0], player, scene.least_frames)
+                plan.expires = plan.made + 1
 
 
 @compiled
 def _straight_move(plan: _Plan, forecast: Forecast, player: PlayerRow, frames: int) -> int:
-    """A move that lasts so many frames cannot follow the way's bends: take the safe one that ends nearest it."""
+    """So long a move cannot follow the way's bends: take the safe one that ends nearest to the way."""
     step = min((frames + STEP_FRAMES - 1) // STEP_FRAMES, STEPS)
     best, least = 0, math.inf
     for key in MOVE_KEYS:

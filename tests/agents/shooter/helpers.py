@@ -61,7 +61,7 @@ class Screen:
     """A view of one match that shows just what it is given."""
 
     game = "survival"
-    frame_skip = 1
+    frame_skip, action_delay, action_hold = 1, 0, 1
 
     def __init__(self, bullets=(), enemies=(), items=(), frame=0, **player):
         rows = new_records(PlayerRow, 1)
