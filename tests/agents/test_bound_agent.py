@@ -63,7 +63,7 @@ def test_in_barrage_an_agent_only_moves_and_lasts_as_long_as_in_a_benchmark(acti
     assert len(pressed) > 1
     assert not any(keys & 3 for keys in pressed)
     assert action_type != "moves" or pressed <= set(MOVE_KEYS.tolist())
-    [episode] = play_episodes("barrage", danmaku_agents.controller("random"), [3])
+    [episode] = play_episodes("barrage", "random", [3], keywords={"split": "train"})
     assert info["frames"] == episode.frames
 
 

@@ -55,7 +55,7 @@ def place_at(x: float, y: float) -> int:
 def price(
     layers: Layers, layer: int, hazards: Rows[ObjectRow], ahead: int, side: float, hit: int, ground: Costs
 ) -> None:
-    """A place costs its `ground`, and `hit` more where a square of `side` touches a hazard `ahead` frames on."""
+    """A place costs `ground`, and `hit` more where a square of `side` touches a hazard `ahead` frames on."""
     cover = layers.scratch
     _cover(cover, hazards, ahead, side)
     costs, size = layers.costs[layer], _PLACES - 2 * _WIDTH
@@ -161,7 +161,7 @@ def _best_leg(layers: Layers, layer: int, place: int, hold: int, last_move: int)
 
 @entry_point
 def gap_at(hazards: Rows[ObjectRow], x: float, y: float, side: float) -> float:
-    """Px between a square of `side` and the nearest hazard, along the axis on which they are further apart."""
+    """Px from a square of `side` to the nearest hazard, along the axis on which they are further apart."""
     least = math.inf
     for slot in range(len(hazards)):
         hazard = hazards[slot]
