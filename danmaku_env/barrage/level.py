@@ -35,7 +35,7 @@ from danmaku_env.barrage.state import (
     SCRIPT_EMITTERS,
     SENTRY_PROGRAM,
 )
-from danmaku_env.bulletml.document import SIZE_LIMIT
+from danmaku_env.bulletml.document import SIZE_LIMIT, as_content
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name, check_number
 from danmaku_env.core.files import check_output, read_bytes, replacing
 from danmaku_env.core.streams import MAX_SEED
@@ -84,7 +84,7 @@ class Level:
         if self.rank is not None:
             fields["rank"] = check_number("rank", self.rank, 0, 1)
         if self.bulletml is not None:
-            fields["bulletml"] = playable_text(self.name or BULLETML, self.bulletml.encode(errors="replace"))
+            fields["bulletml"] = playable_text(self.name or BULLETML, as_content(self.bulletml))
             emitters = [[Attack(BULLETML)]] if emitters is None else emitters
         script = b"" if emitters is None else script_of(emitters, self.bulletml is not None)
         # Attacks that are just what the generator draws are left to it, so that they go on past frame 1,200.

@@ -13,7 +13,7 @@ from danmaku_env.barrage.plans import lone_file_plan
 from danmaku_env.barrage.rules import run_level, start_level
 from danmaku_env.barrage.state import EPISODE_FRAMES, Field, Library, Plan
 from danmaku_env.bulletml.assembler import assemble
-from danmaku_env.bulletml.document import SIZE_LIMIT, parse_document
+from danmaku_env.bulletml.document import SIZE_LIMIT, as_content, parse_document
 from danmaku_env.compiler.jit import entry_point
 from danmaku_env.compiler.records import Rows, new_records
 from danmaku_env.core.errors import DanmakuError, printable
@@ -99,7 +99,7 @@ def _unsorted_sources(patterns: object) -> Iterator[_Source]:
         isinstance(each, str) for pair in patterns.items() for each in pair
     ):
         for name, text in patterns.items():
-            yield name, name, text.encode(errors="replace")
+            yield name, name, as_content(text)
     elif not (isinstance(patterns, str | os.PathLike) and os.fspath(patterns)):
         raise DanmakuError(
             f"patterns must be a BulletML file or a folder of them, not {reprlib.repr(patterns)}"

@@ -3,6 +3,7 @@
 import contextlib
 import logging
 import os
+import re
 import reprlib
 from dataclasses import dataclass
 from typing import Any, NoReturn, TypeAlias
@@ -39,8 +40,13 @@ _TYPES = {
     **dict.fromkeys(("speed", "horizontal", "vertical"), ("absolute", "relative", "sequence")),
 }
 _LABELLED = f"{_ACTION} {_BULLET} fire fireRef".split()
-# Games add such elements for how a bullet looks. They change nothing that a player must dodge.
-_LOOKS = ("sprite", "color", "colour", "appearance", "texture", "image", "graphic", "alpha", "opacity")
+# Games add such elements and attributes for how a bullet looks. They change nothing that a player must dodge.
+_LOOKS = (
+    *("sprite", "texture", "image", "graphic", "appearance"),
+    *("color", "colour", "changeColor", "tint", "alpha", "opacity", "blend"),
+)
+# What Windows and Java call Shift_JIS is code page 932, which has more characters.
+_SHIFT_JIS = re.compile(rb"<\?xml[^>]*encoding\s*=\s*.(shift.jis|(x-)?sjis|windows-31j)['\"]", re.IGNORECASE)
 
 _log = logging.getLogger(__name__)
 
@@ -79,6 +85,11 @@ def read_document(path: str | os.PathLike[str]) -> Document:
     return document
 
 
+def as_content(text: str) -> bytes:
+    """Text has been decoded already, so the encoding that it declares no longer holds."""
+    return re.sub(r"^\ufeff?\s*<\?xml[^>]*>", "", text).encode(errors="replace")
+
+
 def parse_document(name: str, content: bytes) -> Document:
     document = Document(name, _parse_xml(name, content))
     for element in document.root.iter():
@@ -93,9 +104,10 @@ def parse_document(name: str, content: bytes) -> Document:
 
 
 def _parse_xml(name: str, content: bytes) -> Element:
-    """Any fault is refused but one: in Shift_JIS, the ~ of BulletML's usual namespace makes it no URI."""
+    """Any fault is refused but a namespace that is no URI, as when Shift_JIS has made an overline of a ~."""
+    encoding = "CP932" if _SHIFT_JIS.match(content) else None
     options = {"load_dtd": False, "no_network": True, "remove_comments": True, "remove_pis": True}
-    parser, root = etree.XMLParser(recover=True, resolve_entities="internal", **options), None
+    parser, root = etree.XMLParser(recover=True, encoding=encoding, resolve_entities="internal", **options), None
     with contextlib.suppress(etree.XMLSyntaxError):
         root = etree.fromstring(content, parser)
     for fault in parser.error_log.filter_from_errors():
@@ -141,6 +153,8 @@ def _check_attributes(element: Element) -> None:
     for key, value in element.attrib.items():
         if key == "type" and element.tag in _TYPES:
             check_name(f"type of <{element.tag}>", value, _TYPES[element.tag])
+        elif key in _LOOKS:
+            del element.attrib[key]
         elif not (key == "label" and element.tag in _LABELLED):
             raise DanmakuError(f"<{element.tag}> has no attribute {reprlib.repr(key)}")
 

@@ -61,3 +61,9 @@ def test_a_string_that_is_no_path_gets_a_short_message(game, text):
     with pytest.raises(DanmakuError) as error:
         make_game(game, patterns=text)
     assert len(str(error.value)) < 200
+
+
+def test_text_is_not_decoded_again_by_the_encoding_that_it_declares():
+    text = f'<?xml version="1.0" encoding="UTF-16"?><!-- 弾 -->{RING}'
+    assert checksums([0], patterns={"a": text}) == checksums([0], patterns={"a": RING})
+    assert Level(bulletml=text) == Level(bulletml=RING)

@@ -31,6 +31,11 @@ SAVED = {
     "shift-jis namespace": f'<?xml version="1.0" encoding="Shift_JIS"?>{CLEAN}'.replace(
         "<bulletml", '<bulletml xmlns="http://www.asahi-net.or.jp/~cs8k-cyu/bulletml"'
     ).encode("shift_jis"),
+    **{
+        f"windows' {name}": f'<?xml version="1.0" encoding="{name}"?><!-- ① -->{CLEAN}'.encode("cp932")
+        for name in ("Shift_JIS", "Windows-31J")
+    },
+    "looks as attributes": CLEAN.replace("<bullet/>", '<bullet color="red" sprite="2"/>').encode(),
     "looks": CLEAN.replace("<bullet/>", '<bullet><sprite>2</sprite> <color r="1"><red/></color></bullet>')
     .replace("<fireRef", "<appearance>big</appearance><fireRef")
     .encode(),
