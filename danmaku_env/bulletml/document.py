@@ -107,7 +107,10 @@ def _parse_xml(name: str, content: bytes) -> Element:
     """Any fault is refused but a namespace that is no URI, as when Shift_JIS has made an overline of a ~."""
     encoding = "CP932" if _SHIFT_JIS.match(content) else None
     options = {"load_dtd": False, "no_network": True, "remove_comments": True, "remove_pis": True}
-    parser, root = etree.XMLParser(recover=True, encoding=encoding, resolve_entities="internal", **options), None
+    parser, root = (
+        etree.XMLParser(recover=True, encoding=encoding, resolve_entities="internal", **options),
+        None,
+    )
     with contextlib.suppress(etree.XMLSyntaxError):
         root = etree.fromstring(content, parser)
     for fault in parser.error_log.filter_from_errors():
