@@ -9,11 +9,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from danmaku_agents.evaluation import BenchReport, load_results, play_episodes
+from danmaku_agents.evaluation import BenchReport, bench, load_results, play_episodes
 from danmaku_agents.loading.catalogue import policy_path
 from danmaku_agents.policies.file import read_policy
 from danmaku_cli.evaluating import parse_groups
 from danmaku_cli.main import run
+from danmaku_env import DanmakuError
+from danmaku_env.barrage import Level
 from danmaku_env.core.files import locked
 from danmaku_env.recording import Recording, verify
 from tests.agents.evaluation.helpers import no_processes_fixture, simulated, write_bulletml  # noqa: F401
@@ -132,20 +134,41 @@ def test_barrage_plays_test_levels_and_says_what_would_flatter_an_agent(capsys):
     assert "split=test" in printed and "training levels" not in printed
 
 
-def test_sticky_keys_and_test_levels_hold_by_every_route(capsys, caplog):
-    sticky = ["--set", "repeat_action_probability=0.9", "--out", "r.json", "--record", "tapes"]
+def test_chosen_levels_get_equal_shares_and_are_not_called_test_levels():
+    levels = [Level.generate(number, "lunatic") for number in range(3)]
+    results = bench(["idle"], "barrage", keywords={"levels": levels}, workers=1, out="r.json")
+    assert results.played == 66 and load_results("r.json") == results
+    printed = str(BenchReport(results))
+    assert printed.startswith("Barrage, levels=custom-") and "split=test" not in printed
+    assert "repeat 3 levels" in printed and "training levels" in printed
+    with pytest.raises(DanmakuError, match="not a callable"):
+        bench(["idle"], "barrage", keywords={"levels": lambda count: levels[:count]})
+
+
+def test_a_file_that_is_left_out_is_named_once_and_stored(capsys, caplog):
+    write_bulletml(Path("real"))
+    Path("real/torn.xml").write_text("<bulletml><")
+    arguments = ["--env", "barrage", "--episodes", "3", "--jobs", "1", "--out", "r.json"]
+    assert run(["bench", "idle", "--set", "patterns=real", *arguments]) == 0
+    assert (capsys.readouterr().out + caplog.text).count("torn.xml") == 1
+    assert "not valid XML" in load_results("r.json").left_out["torn.xml"]
+
+
+@pytest.mark.parametrize(("keyword", "value"), [("repeat_action_probability", 0.9), ("action_delay", 9)])
+def test_what_changes_the_game_and_test_levels_hold_by_every_route(keyword, value, capsys, caplog):
+    sticky = ["--set", f"{keyword}={value}", "--out", "r.json", "--record", "tapes"]
     assert run(["bench", "reflex", "--env", "barrage", "--episodes", "2", "--jobs", "1", *sticky]) == 0
     results = load_results("r.json")
-    assert results.settings.keywords["repeat_action_probability"] == 0.9 and not caplog.text
+    assert results.settings.keywords[keyword] == value and not caplog.text
     frames = [row.frames for row in results.episodes]
 
     def here(**keywords):
         return [each.frames for each in play_episodes("barrage", "reflex", range(2), keywords=keywords)]
 
-    assert frames == here(repeat_action_probability=0.9) == here(repeat_action_probability=0.9, split="test")
-    assert here() != frames != here(repeat_action_probability=0.9, split="train")
+    assert frames == here(**{keyword: value}) == here(**{keyword: value}, split="test")
+    assert here() != frames != here(**{keyword: value}, split="train")
     verify(recording := Recording.load("tapes/reflex-seed-0.dmk"))
-    assert recording.frames == frames[0] and "repeat_action_probability=0.9" in capsys.readouterr().out
+    assert recording.frames == frames[0] and f"{keyword}={value}" in capsys.readouterr().out
 
 
 @pytest.fixture

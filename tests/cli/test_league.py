@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from danmaku_agents.evaluation import bench, league
+from danmaku_agents.evaluation import bench, league, play_episodes
 from danmaku_agents.evaluation.workers import process
 from danmaku_cli.main import run
 from tests.agents.evaluation.helpers import no_processes_fixture  # noqa: F401
@@ -57,6 +57,17 @@ def test_what_a_pairing_needs_is_set_up_once_for_all_of_them(monkeypatch, no_pro
 def counted(calls, name, function, *arguments, **keywords):
     calls[name] += 1
     return function(*arguments, **keywords)
+
+
+def test_human_limits_hold_for_both_seats(no_processes):
+    keywords = {"max_frames": 240, "action_delay": 30, "action_hold": 60}
+    results = league(["random", "idle"], episodes=1, keywords=keywords, workers=1)
+    assert results.settings.keywords.items() >= keywords.items()
+    for row in results.episodes:
+        [here] = play_episodes("versus", row.agent, [0], opponent=row.opponent, keywords=keywords)
+        [free] = play_episodes("versus", row.agent, [0], opponent=row.opponent, keywords={"max_frames": 240})
+        assert row.statistics == here.statistics and row.key_changes == here.key_changes
+        assert (row.key_changes < free.key_changes) == (row.agent == "random")
 
 
 def test_sticky_keys_hold_for_both_seats(tmp_path, no_processes):

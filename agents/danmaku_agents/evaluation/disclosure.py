@@ -1,6 +1,7 @@
 """What must stand beside an agent's figure: the help that it had, and the test data that it trained on."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 from danmaku_agents.evaluation.results import Results
 from danmaku_agents.evaluation.settings import Settings
@@ -53,15 +54,24 @@ def _test_data(training: Training, settings: Settings) -> Iterator[str]:
         if keywords.get("patterns", "train") != "train":
             yield _attack_patterns(training, keywords["patterns"])
         return
-    if "patterns" in keywords:
-        count = len(set(levels_of(keywords)["pattern_digests"]).intersection(training.pattern_digests or ()))
-        checks = {f"{count:,} of these files": bool(count)}
-    else:
-        held_out = _families(keywords.get("families")) & _families("held-out")
-        checks = {"held-out families": bool(held_out & _families(training.families))} if held_out else {}
-        if keywords.get("split") == "test":
-            checks["test levels"] = "test" in (training.splits or ())
+    played = [keywords] * settings.has_numbered_levels + settings.whole_levels
+    generated = [each for each in played if not (each.get("patterns") or each.get("bulletml"))]
+    checks = {}
+    if texts := [text for each in played for text in _bulletml_texts(each)]:
+        digests = (levels_of({"patterns": {"": text}})["pattern_digests"][0] for text in texts)
+        count = sum(digest in (training.pattern_digests or ()) for digest in digests)
+        checks[f"{count:,} of these files"] = bool(count)
+    if held_out := _families("held-out") & set().union(
+        *(_families(each.get("families")) for each in generated)
+    ):
+        checks["held-out families"] = bool(held_out & _families(training.families))
+    if any(each.get("split") == "test" for each in generated):
+        checks["test levels"] = "test" in (training.splits or ())
     yield from (what if found else NONE if training.complete else UNKNOWN for what, found in checks.items())
+
+
+def _bulletml_texts(level: Mapping[str, Any]) -> list[str]:
+    return [level["bulletml"]] if level.get("bulletml") else list(level.get("patterns", {}).values())
 
 
 def _families(named: str | list[str] | None) -> set[str]:

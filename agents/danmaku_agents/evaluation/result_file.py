@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from danmaku_agents.loading.catalogue import BASELINES
 from danmaku_env.core.errors import DanmakuError
-from danmaku_env.core.files import read_text, replacing
+from danmaku_env.core.files import check_output, read_text, replacing
 
 _Parsed = TypeVar("_Parsed")
 
@@ -17,6 +17,7 @@ MAX_FILE_BYTES = 512 * 2**20
 
 def write_result_file(path: str | os.PathLike[str], head: dict[str, Any], rows: Iterable[object]) -> None:
     """A row to a line, so that the file reads and compares well."""
+    check_output(path, ".json")
     entries = ({"format": FORMAT} | head).items()
     parts = "".join(f"{json.dumps(key)}: {json.dumps(value)},\n" for key, value in entries)
     lines = ",\n".join(map(json.dumps, rows))

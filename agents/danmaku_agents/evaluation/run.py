@@ -92,6 +92,8 @@ def _entrants(agents: Agents, groups: Groups | None, env: str) -> Entrants:
 
 
 def episodes_for(env: str, keywords: Mapping[str, Any], at_least: int = DEFAULT_EPISODES) -> int:
-    """The fewest episodes that give each of the game's pattern files, if it has any, the same number."""
-    files = len(getattr(make_game(env, **scoring_keywords(env, keywords)), "pattern_names", ())) or 1
-    return math.ceil(at_least / files) * files
+    """The fewest episodes that give each of Barrage's chosen levels or files the same number."""
+    settings = make_game(env, **scoring_keywords(env, keywords)).settings()
+    chosen = settings.get("levels", settings.get("patterns"))
+    count = len(chosen) if describe(env).has_levels and isinstance(chosen, list | dict) else 1
+    return math.ceil(at_least / count) * count

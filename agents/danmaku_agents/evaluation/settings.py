@@ -66,6 +66,16 @@ class Settings:
         return range(self.seed, self.seed + self.episodes)
 
     @property
+    def whole_levels(self) -> list[dict[str, Any]]:
+        """Those of the keyword `levels` that are no mere numbers, so that no other keyword describes them."""
+        return [level for level in self.keywords.get("levels", ()) if isinstance(level, dict)]
+
+    @property
+    def has_numbered_levels(self) -> bool:
+        """Whether Barrage's `difficulty`, `split`, `families` and `patterns` describe any episode."""
+        return len(self.whole_levels) < len(self.keywords.get("levels", [0]))
+
+    @property
     def pairings(self) -> list[Pairing]:
         if self.kind == "bench":
             return [(agent, self.opponent) for agent in self.agents]
@@ -87,13 +97,12 @@ def scoring_keywords(env: str, keywords: Mapping[str, Any] | None) -> dict[str, 
 
 def complete_keywords(env: str, keywords: Mapping[str, Any]) -> dict[str, Any]:
     """All that decides how the game plays, as a result file holds it."""
+    if callable(keywords.get("levels")):
+        raise DanmakuError("every agent must meet the same levels, so give a list of them, not a callable")
     complete = make_game(env, **without_learner_keywords(keywords)).settings()
     if keywords.get(_STICKY_KEYS):  # a game's settings lack it, since they are for replaying applied keys
         complete[_STICKY_KEYS] = float(keywords[_STICKY_KEYS])
-    try:
-        return dict(json.loads(json.dumps(complete)))
-    except TypeError as error:
-        raise DanmakuError(f"a result file cannot hold these keywords: {error}") from error
+    return dict(json.loads(json.dumps(complete)))
 
 
 def files_left_out(env: str, keywords: Mapping[str, Any]) -> dict[str, str]:

@@ -35,6 +35,25 @@ ONE_FILE = levels_of({"patterns": {"renamed.xml": "<b/>"}})["pattern_digests"]
         ("barrage", FILES, {}, "none"),
         ("barrage", FILES, {"pattern_digests": ONE_FILE}, "1 of these files"),
         ("barrage", FILES, {"pattern_digests": None, "complete": False}, "unknown"),
+        (
+            "barrage",
+            {"patterns": {"a": "<b/>", "b": "<b/>"}},
+            {"pattern_digests": ONE_FILE},
+            "2 of these files",
+        ),
+        (
+            "barrage",
+            TEST | {"levels": [{"bulletml": "<b/>"}]},
+            {"pattern_digests": ONE_FILE},
+            "1 of these files",
+        ),
+        (
+            "barrage",
+            TEST | {"levels": [HELD_OUT]},
+            {"families": "all", "splits": ["test"]},
+            "held-out families",
+        ),
+        ("barrage", HELD_OUT | {"levels": [3, TEST]}, {"splits": ["test"]}, "test levels"),
         ("survival", {"patterns": "train"}, {"game": "survival"}, ""),
         ("survival", {"patterns": "test"}, {"game": "survival"}, "none"),
         ("survival", {"patterns": "test"}, {"game": "versus", "patterns": "all"}, "test patterns"),
@@ -52,8 +71,9 @@ def test_every_form_of_every_report_says_so(kind, report, tmp_path):
     results = simulated(kind, "ab", 2, lambda *_: (5, "draw"), keywords={"patterns": "test"})
     results.training = {"a": Training("versus", patterns="all", shaping="caution")}
     results.frame_skips, results.left_out = {"a": 7}, {"bad.xml": "it never fires"}
-    assert "Left out: bad.xml: it never fires" in str(report(results))
+    assert "1 BulletML file(s) could not be played" in str(report(results))
     for suffix in ("csv", "md", "svg"):
         report(results).save(tmp_path / f"r.{suffix}")
         lines = (tmp_path / f"r.{suffix}").read_text().splitlines()
         assert any(all(text in line for text in ("7", "shaping", "test patterns")) for line in lines)
+    assert "Left out: bad.xml: it never fires" in (tmp_path / "r.md").read_text()

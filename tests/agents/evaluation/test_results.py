@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from danmaku_agents import suite
 from danmaku_agents.evaluation import bench, league, load_results, load_suite, play_episodes, rate, summarise
+from danmaku_agents.evaluation.standard import protocol
 from danmaku_env import DanmakuError
 from tests.agents.evaluation.helpers import no_processes_fixture, write_user_agents  # noqa: F401
 
@@ -31,14 +33,27 @@ def test_stored_files_of_format_1_still_load():
 
 
 def test_a_stored_suite_gives_the_scores_that_it_holds_and_its_policy_plays_the_same():
-    suite, held = load_suite(STORED / "suite-1.json"), json.loads((STORED / "suite-1.json").read_text())
+    results, held = load_suite(STORED / "suite-1.json"), json.loads((STORED / "suite-1.json").read_text())
     for name in ("reflex", "run-2"):
-        assert suite.scores[name].value == pytest.approx(held["scores"][name]["value"])
-    assert suite.training["run-2"].levels == 10 and suite.scores["run-2"].test_data == "unknown"
-    task = suite.tasks["lunatic"]
+        assert results.scores[name].value == pytest.approx(held["scores"][name]["value"])
+    assert results.training["run-2"].levels == 10 and results.scores["run-2"].test_data == "unknown"
+    task = results.tasks["lunatic"]
     seed = task.settings.seed
     [episode] = play_episodes("barrage", STORED.parent / "run-2", [seed], keywords=task.settings.keywords)
     assert episode.keys_digest == task.rows["run-2", None][seed].keys_digest
+
+
+def test_a_stored_suite_goes_on_and_gains_the_share_cleared(monkeypatch):
+    stored = json.loads((STORED / "suite-1.json").read_text())
+    monkeypatch.setattr(protocol, "EPISODES", stored["tasks"]["lunatic"]["settings"]["episodes"])
+    monkeypatch.setattr(protocol, "TASKS", {name: protocol.TASKS[name] for name in stored["tasks"]})
+    Path("r.json").write_text(json.dumps(stored | {"episodes": stored["episodes"][:-1]}))
+    shutil.copytree(STORED.parent / "run-2", "run-2")
+    suite(["reflex", "run-2"], workers=1, out="r.json")
+    score = json.loads(Path("r.json").read_text())["scores"]["reflex"]
+    cleared = [row["outcome"] == "timeout" for row in stored["episodes"] if row["agent"] == "reflex"]
+    assert score["value"] == pytest.approx(stored["scores"]["reflex"]["value"])
+    assert score["cleared"]["value"] == pytest.approx(sum(cleared) / len(cleared))
 
 
 @pytest.mark.parametrize("name", ["bench-1.json", "league-1.json", "bench-1-own-agent.json"])

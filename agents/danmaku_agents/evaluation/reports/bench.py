@@ -25,7 +25,8 @@ class BenchReport(Report):
         self._baseline = baseline if baseline in results.entrants else None
         self._details = details
         self._game = describe(results.settings.env)
-        self._files = list(self._settings.keywords.get("patterns", ())) if self._game.has_levels else []
+        has_files = self._game.has_levels and not self._settings.whole_levels
+        self._files = list(self._settings.keywords.get("patterns", ())) if has_files else []
         self._unit = "frames" if self._game.is_shooter else "steps"
         self._length_style = "z,.0f" if self._game.is_shooter else "z,.1f"
 
@@ -63,7 +64,7 @@ class BenchReport(Report):
     def _caveats(self) -> list[str]:
         notes = super()._caveats()
         played, files = len(self._by_file), len(self._files)
-        if 0 < played < files:
+        if 0 < played < files and "levels" not in self._settings.keywords:
             notes.append(
                 f"Only {played:,} of the {files:,} files were played; --episodes {files} plays each."
             )

@@ -8,13 +8,16 @@ from danmaku_agents.evaluation.settings import Settings, complete_keywords
 from danmaku_env.games import describe
 
 _ALWAYS_NAMED = {"difficulty": "", "map": "map "}  # each with what goes before its value
-_OWN_CONTENT = ("map", "patterns")  # a user's own is held whole
+_OWN_CONTENT = ("map", "patterns", "levels")  # a user's own is held whole
+_OF_NUMBERED_LEVELS = ("difficulty", "families", "split", "patterns")
 _DIGEST_LENGTH = 6  # hex digits
 
 
 def conditions_of(settings: Settings) -> str:
     """The game, every keyword that is not at its default, the opponent and the seeds."""
-    keywords, seeds = settings.keywords, settings.seeds
+    unused = () if settings.has_numbered_levels else _OF_NUMBERED_LEVELS
+    keywords = {keyword: value for keyword, value in settings.keywords.items() if keyword not in unused}
+    seeds = settings.seeds
     named = {keyword: keywords[keyword] for keyword in _ALWAYS_NAMED if keyword in keywords}
     defaults = complete_keywords(settings.env, named)  # Pursuit's follow from its map
     parts = [settings.env.capitalize()]

@@ -8,12 +8,13 @@ from danmaku_agents.evaluation.results import Results
 def level_notes(results: Results) -> list[str]:
     settings = results.settings
     notes = []
-    distinct = settings.keywords.get("num_levels", 0)
+    distinct = len(settings.keywords.get("levels", ())) or settings.keywords.get("num_levels", 0)
     if 0 < distinct < settings.episodes:
-        notes.append(
-            f"The {settings.episodes:,} episodes repeat {distinct:,} levels, so the intervals are too narrow."
-        )
-    if settings.keywords.get("split") == "train":
+        repeats = f"The {settings.episodes:,} episodes repeat {distinct:,} level{'s' * (distinct > 1)}"
+        notes.append(f"{repeats}, so the intervals are too narrow.")
+    if any(level["split"] == "train" and not level["bulletml"] for level in settings.whole_levels):
+        notes.append("There are training levels (split=train) among these.")
+    if settings.keywords.get("split") == "train" and not settings.whole_levels:
         seen = Counter(
             row.agent
             for row in results.episodes

@@ -59,6 +59,7 @@ class Report(ABC):
         self._results, self._all_tasks = tasks[0], tasks
         self._scored_tasks: Sequence[Results] = tasks
         self._settings = self._results.settings
+        self._left_out = {file: why for task in tasks for file, why in task.left_out.items()}
         self._failures = {agent: why for task in reversed(tasks) for agent, why in task.failures.items()}
 
     def __str__(self) -> str:
@@ -94,6 +95,7 @@ class Report(ABC):
         parts = [
             *(table.markdown() for table in self._shown_tables()),
             *map(markdown_text, self._notes()),
+            *(markdown_text(f"Left out: {file}: {why}") for file, why in self._left_out.items()),
         ]
         return "\n\n".join(parts) + "\n"
 
@@ -148,21 +150,12 @@ class Report(ABC):
 
     def _notes(self) -> list[str]:
         """The lines under the tables."""
-        left_out = (each for task in self._all_tasks for each in task.left_out.items())
-        return [
-            *self._caveats(),
-            *(f"Left out: {file}: {why}" for file, why in left_out),
-            *(f"Failed: {agent}{self._role(agent)}: {why}" for agent, why in self._failures.items()),
-        ]
+        failures = (f"Failed: {agent}{self._role(agent)}: {why}" for agent, why in self._failures.items())
+        return [*self._caveats(), *failures]
 
     def _chart_notes(self) -> list[str]:
-        left_out = sum(len(task.left_out) for task in self._all_tasks)
-        return [
-            "Bars are 95% intervals.",
-            *self._caveats(),
-            *([f"{left_out:,} BulletML file(s) could not be played and are left out."] if left_out else []),
-            *(f"Failed: {agent}{self._role(agent)}" for agent in self._failures),
-        ]
+        failures = (f"Failed: {agent}{self._role(agent)}" for agent in self._failures)
+        return ["Bars are 95% intervals.", *self._caveats(), *failures]
 
     def _caveats(self) -> list[str]:
         """What a reader must know before trusting the figures, in any form."""
@@ -177,6 +170,8 @@ class Report(ABC):
             f"{agent} does not repeat itself: another run gives other figures, and a change may go unseen."
             for agent in self._results.unrepeatable
         )
+        if self._left_out:  # reading the folder has named each
+            notes.append(f"{len(self._left_out):,} BulletML file(s) could not be played and are left out.")
         return notes + [note for task in self._all_tasks for note in level_notes(task)]
 
     def _role(self, agent: str) -> str:

@@ -1,4 +1,7 @@
-"""The suite's protocols. Nothing here may change under their names; a change takes a new version."""
+"""The suite's protocols. Nothing here may change under their names; a change takes a new version.
+
+An agent may use only what is on screen: its view or its observations, and never the game's state or a copy.
+"""
 
 import json
 from dataclasses import dataclass

@@ -24,7 +24,9 @@ _MARKS = {
 def _millions(frames: int | None, otherwise: str) -> str:
     if frames is None:
         return otherwise
-    return f"{frames / 1e6:,.3g}M" if frames < 1e9 else f"{frames / 1e6:,.0f}M"
+    if frames < 1e5:
+        return f"{frames:,}"
+    return f"{frames / 1e6:,.3g}M" if frames < 1e8 else f"{frames / 1e6:,.0f}M"
 
 
 def _levels(training: Training) -> str:
