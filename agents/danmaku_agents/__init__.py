@@ -3,11 +3,22 @@
 from typing import TYPE_CHECKING
 
 from danmaku_agents.bound_agent import BoundAgent, make
+from danmaku_agents.loaded_policy import load_policy
 from danmaku_agents.loading.registry import controller
 from danmaku_agents.policies.function import FunctionPolicy
 from danmaku_agents.training import train
 
-__all__ = ["BoundAgent", "FunctionPolicy", "bench", "controller", "league", "make", "suite", "train"]
+__all__ = [
+    "BoundAgent",
+    "FunctionPolicy",
+    "bench",
+    "controller",
+    "league",
+    "load_policy",
+    "make",
+    "suite",
+    "train",
+]
 
 if TYPE_CHECKING:
     from danmaku_agents.evaluation import bench, league, suite

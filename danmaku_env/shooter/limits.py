@@ -17,7 +17,7 @@ from danmaku_env.shooter.state import MAX_ACTION_DELAY, Field, Rules
 MAX_ACTION_HOLD = 60
 
 _MOVE_BITS = UP | DOWN | LEFT | RIGHT | SLOW
-_HEAD_VALUES, _WORD_VALUES = 4, 5  # of the keys vector
+HEAD_VALUES, WORD_VALUES = 4, 5  # of the keys vector
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def send_keys(field: Field, rules: Rules, keys: int) -> int:
 def keys_vector_length(limits: Limits | Rules) -> int:
     """Observations end with this many numbers about the keys. Without limits there are none."""
     limited = limits.action_delay > 0 or limits.action_hold > 1
-    return _HEAD_VALUES + _WORD_VALUES * (limits.action_delay + 1) if limited else 0
+    return HEAD_VALUES + WORD_VALUES * (limits.action_delay + 1) if limited else 0
 
 
 @compiled
@@ -78,6 +78,6 @@ def write_keys_vector(out: Singles, field: Field, rules: Rules) -> None:
     out[2], out[3] = player.hold_frames / rules.action_hold, delay / MAX_ACTION_DELAY
     for age in range(delay + 1):
         keys = int(field.pending_keys[delay - 1 - age]) if age < delay else player.keys
-        word = out[_HEAD_VALUES + _WORD_VALUES * age :]
+        word = out[HEAD_VALUES + WORD_VALUES * age :]
         word[0], word[1] = HEADING_X[keys], HEADING_Y[keys]
         word[2], word[3], word[4] = keys & SLOW != 0, keys & SHOT != 0, keys & BOMB != 0

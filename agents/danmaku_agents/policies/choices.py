@@ -1,12 +1,13 @@
 """A policy's action as a few small choices, since one choice among 256 key words is slow to learn."""
 
 import itertools
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
+from gymnasium import spaces
 
 from danmaku_env.core.actions import Fire
-from danmaku_env.core.arrays import Floats, Ints
+from danmaku_env.core.arrays import Array, Floats, Ints
 from danmaku_env.core.keys import BOMB, DIRECTIONS, KEY_WORDS, MOVE_KEYS, SHOT, SLOW
 from danmaku_env.games import describe
 
@@ -25,6 +26,13 @@ def choices_for(game: str, action_type: str, has_fire: bool = True) -> Choices:
     if not describe(game).is_shooter:
         return [MOVE_KEYS[:_GRID_MOVES].tolist(), [0, SHOT]]
     return [MOVE_KEYS.tolist(), FIRE_KEYS if has_fire and action_type == "keys" else [0]]
+
+
+def every_action(space: spaces.Space[Any]) -> Array:
+    if isinstance(space, spaces.Discrete):
+        return np.arange(space.n)
+    limits = space.nvec if isinstance(space, spaces.MultiDiscrete) else np.full(space.shape or (), 2)
+    return np.array(list(itertools.product(*map(range, limits))))
 
 
 def split_scores(choices: Choices, scores: Floats) -> list[Floats]:

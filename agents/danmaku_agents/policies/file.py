@@ -16,6 +16,7 @@ from danmaku_env.core.arrays import Array
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.files import replacing
 from danmaku_env.games import describe, describe_stored
+from danmaku_env.shooter.limits import Limits
 
 FORMAT = 2
 SIZE_LIMIT = 256 * 2**20
@@ -40,6 +41,12 @@ class Design:
     frame_stack: int = 1
     network: str = "generic"  # or "egocentric"
     env_id: str = ""  # on reading, a file without it gets the id that its game had then
+    action_delay: int = 0  # the human limits that it trained under
+    action_hold: int = 1
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.action_delay, self.action_hold)
 
 
 _FIELDS = [each.name for each in dataclasses.fields(Design)]

@@ -53,8 +53,9 @@ class FunctionPolicy(PolicyPlayer):
             obs_type,
             check_integer("frame_skip", frame_skip, 1, MAX_FRAME_SKIP),
             check_integer("frame_stack", frame_stack, 1, MAX_FRAME_STACK),
+            action_type,
         )
-        self._remembers |= memory is not None
+        self.has_memory = memory is not None
 
     def __call__(self) -> Self:
         return copy.deepcopy(self)
@@ -64,8 +65,8 @@ class FunctionPolicy(PolicyPlayer):
         self._function.reset(matches, seeds)
 
     def keys(self, view: Any) -> KeyWords:
-        if self._function.action_type.name == "factored" and not describe(view.game).is_shooter:
-            raise DanmakuError(f"{view.game} has no factored actions")
+        if self.action_type in ("factored", "attacks") and not describe(view.game).is_shooter:
+            raise DanmakuError(f"{view.game} has no {self.action_type} actions")
         return super().keys(view)
 
 

@@ -30,7 +30,14 @@ def policy_maker(path: str | os.PathLike[str], game: str) -> ControllerMaker:
 
 def player_of(policy: PolicyFile) -> PolicyPlayer:
     design = policy.design
-    return PolicyPlayer(chooser_of(policy), design.obs_type, design.frame_skip, design.frame_stack)
+    return PolicyPlayer(
+        chooser_of(policy),
+        design.obs_type,
+        design.frame_skip,
+        design.frame_stack,
+        design.action_type,
+        design.limits,
+    )
 
 
 def chooser_of(policy: PolicyFile) -> NetworkChooser:
@@ -50,7 +57,7 @@ def chooser_of(policy: PolicyFile) -> NetworkChooser:
 
 def _observation_space(policy: PolicyFile) -> spaces.Space[Any]:
     design = policy.design
-    keywords: dict[str, Any] = {"action_type": design.action_type}
+    keywords: dict[str, Any] = {"action_type": design.action_type} | design.limits.as_keywords()
     if describe(design.game).is_shooter:
         keywords |= {"obs_type": design.obs_type, "frame_skip": design.frame_skip}
     if design.frame_stack != 1:

@@ -9,15 +9,15 @@ import numpy as np
 
 from danmaku_agents.per_match import cleared, memory_for
 from danmaku_agents.policies.choices import Choices, best_codes, code_probabilities
+from danmaku_agents.policies.limits import observe_as_trained
+from danmaku_env.core.actions import MOVE_OF_KEYS
 from danmaku_env.core.arrays import Floats, Ints, KeyWords, Observation
 from danmaku_env.core.controller import Reasoning
-from danmaku_env.core.keys import HEADING_X, HEADING_Y, KEY_WORDS, MOVE_KEYS, SLOW
+from danmaku_env.core.keys import KEY_WORDS, MOVE_KEYS
 from danmaku_env.core.stacking import FrameStack
 from danmaku_env.core.task import rows_of
 from danmaku_env.games import describe
-
-_MOVES = {(HEADING_X[move], HEADING_Y[move], move & SLOW): move for move in MOVE_KEYS.tolist()}
-_MOVE_OF_WORD = [_MOVES.get((HEADING_X[word], HEADING_Y[word], word & SLOW), 0) for word in range(KEY_WORDS)]
+from danmaku_env.shooter.limits import Limits
 
 
 class Chooser(Protocol):
@@ -44,14 +44,28 @@ class NetworkChooser:
 
 
 class PolicyPlayer:
-    """Takes its likeliest action every `frame_skip` frames, and repeats it in between."""
+    """Takes its likeliest action every `frame_skip` frames, and repeats it in between.
 
-    def __init__(self, chooser: Chooser, obs_type: str, frame_skip: int, frame_stack: int = 1) -> None:
+    Given the human `limits` that it trained under, it gets observations of that shape under any others.
+    """
+
+    has_memory = False  # besides its stacked frames
+
+    def __init__(
+        self,
+        chooser: Chooser,
+        obs_type: str,
+        frame_skip: int,
+        frame_stack: int = 1,
+        action_type: str = "keys",
+        limits: Limits | None = None,
+    ) -> None:
+        self.action_type = action_type
+        self._limits = limits
         self._chooser = chooser
         self._obs_type = obs_type
         self.frame_skip = frame_skip
         self._stack = FrameStack(frame_stack) if frame_stack > 1 else None
-        self._remembers = frame_stack > 1
         self._codes = np.zeros(0, dtype=np.int64)
         self._decisions = np.zeros(0, dtype=np.int64)  # the number of the one in force, from 1
 
@@ -66,7 +80,7 @@ class PolicyPlayer:
         decisions = view.frames // self.frame_skip + 1
         # Without a skip every call is a decision: Pursuit's other seats are asked several times in a step.
         is_due = ((decisions != in_force) | (self.frame_skip == 1)) & view.playing
-        if self._remembers and not describe(view.game).is_shooter:
+        if (self._stack or self.has_memory) and not describe(view.game).is_shooter:
             is_due &= view.turn == view.seat  # an env never shows a learner the other seats' turns
         due, fire_modes = np.flatnonzero(is_due), codes // KEY_WORDS
         if len(due):
@@ -80,12 +94,35 @@ class PolicyPlayer:
         codes[:] = codes % KEY_WORDS + KEY_WORDS * fire_modes
         return np.asarray(keys, dtype=np.uint8)
 
+    def env_keywords(self, game: str) -> dict[str, Any]:
+        """Those of an env whose observations and actions are its own."""
+        keywords: dict[str, Any] = {"action_type": self.action_type}
+        if self._stack:
+            keywords["frame_stack"] = self._stack.size
+        if describe(game).is_shooter:
+            keywords |= {"obs_type": self._obs_type, "frame_skip": self.frame_skip}
+        return keywords | (self._limits.as_keywords() if self._limits else {})
+
+    def choose(self, observations: Observation, matches: Ints, deterministic: bool) -> Ints:
+        """The codes for observations that an env has made, with a row for each of these matches."""
+        chances = (
+            []
+            if deterministic
+            else [self._probabilities(rows_of(observations, matches[[row]]), row) for row in matches.tolist()]
+        )
+        codes = self._chooser.codes(observations, matches)  # this moves a memory on
+        for row, each in enumerate(chances):
+            if each:
+                weights = np.array(list(each.values()))
+                codes[row] = np.random.choice(list(each), p=weights / weights.sum())
+        return codes
+
     def explain(self, view: Any, match: int) -> Reasoning:
         """What it would weigh if a decision were due now."""
         observation = self._observe(view, np.array([match]), copy.deepcopy(self._stack))
         by_move: dict[int, float] = {}
         for code, chance in self._probabilities(observation, match).items():
-            move = _MOVE_OF_WORD[code % KEY_WORDS]
+            move = int(MOVE_KEYS[MOVE_OF_KEYS[code % KEY_WORDS]])
             by_move[move] = by_move.get(move, 0.0) + chance
         return Reasoning(note="chance of each move", probabilities=by_move) if by_move else Reasoning()
 
@@ -93,7 +130,7 @@ class PolicyPlayer:
         return self._chooser.probabilities(observation)
 
     def _observe(self, view: Any, matches: Ints, stack: FrameStack | None) -> Observation:
-        observations = rows_of(view.observe(self._obs_type), matches)
+        observations = rows_of(observe_as_trained(view, self._obs_type, self._limits), matches)
         if stack is None:
             return observations
         stack.push(matches, observations)

@@ -3,7 +3,6 @@
 import functools
 import inspect
 import io
-import itertools
 import os
 import zipfile
 from dataclasses import dataclass, fields
@@ -17,6 +16,7 @@ from gymnasium.vector.utils import batch_space
 from stable_baselines3.common.policies import ActorCriticPolicy
 from stable_baselines3.common.vec_env import VecNormalize
 
+from danmaku_agents.policies.choices import every_action
 from danmaku_agents.policies.file import SIZE_LIMIT, check_size
 from danmaku_agents.policies.function import FunctionPolicy
 from danmaku_agents.policies.sb3_record import ZipRecord, not_a_model
@@ -39,6 +39,7 @@ from danmaku_env.core.stacking import MAX_FRAME_STACK, with_frames_as_channels
 from danmaku_env.core.task import MAX_FRAME_SKIP
 from danmaku_env.envs.usage import note_in
 from danmaku_env.games import describe, describe_stored, make_task
+from danmaku_env.shooter.limits import Limits
 from danmaku_env.shooter.observe.types import OBSERVERS
 
 _OWN_WRAPPERS = "a model trained behind wrappers of your own plays through a FunctionPolicy"
@@ -117,20 +118,21 @@ class _ZipMaker:
         saved = saved_attributes(self.name, self.content)
         statistics = load_statistics(self.name, self.statistics) if self.statistics else None
         action_type = self._action_type(saved["action_space"])
-        obs_type, frame_stack, wrappers = self._observations(saved, statistics)
+        limits = Limits.from_keywords(note_in(vars(saved["action_space"])))
+        obs_type, frame_stack, wrappers = self._observations(saved, statistics, limits)
         model = _Model(self._policy(saved), wrappers)
-        return _ZipPolicy(model, obs_type, action_type, self.frame_skip, frame_stack)
+        return _ZipPolicy(model, obs_type, action_type, self.frame_skip, frame_stack, limits)
 
     def _action_type(self, space: spaces.Space[Any]) -> str:
         for name, kind in ACTION_TYPES.items():
-            if kind.space() == space and (name != "factored" or describe(self.game).is_shooter):
+            if kind.space() == space and (name in ("keys", "buttons") or describe(self.game).is_shooter):
                 return name
         raise DanmakuError(
             f"{self.name}: {self.game} has no action type with the space {space}; {_OWN_WRAPPERS}"
         )
 
     def _observations(
-        self, saved: dict[str, Any], statistics: VecNormalize | None
+        self, saved: dict[str, Any], statistics: VecNormalize | None, limits: Limits
     ) -> tuple[str, int, Wrappers]:
         """The env's obs_type and frame_stack, and the wrappers round it."""
         space, first_env = saved["observation_space"], note_in(vars(saved["action_space"]))
@@ -138,7 +140,7 @@ class _ZipMaker:
         known = list(OBSERVERS) if describe(self.game).is_shooter else ["features"]
         fitting: dict[str, tuple[str, int, Wrappers]] = {}
         for obs_type in known if self.obs_type is None else [check_name("obs_type", self.obs_type, known)]:
-            single = make_task(self.game, 1, {"obs_type": obs_type}).observation_space
+            single = make_task(self.game, 1, {"obs_type": obs_type} | limits.as_keywords()).observation_space
             frames = max(first_env.get("frame_stack", 1), _frames_of(parts_of(single), wanted))
             stacked = batch_space(single, frames) if frames > 1 else single
             for given in (stacked, with_frames_as_channels(stacked)):
@@ -211,7 +213,7 @@ class _Model:
             answer = self(observation, memory)
             return answer[0] if memory else answer, np.ones(1)
         parts, _ = self._wrappers(parts_of(observation), memory[0] if memory else {})
-        actions = _every_action(self._policy.action_space)
+        actions = every_action(self._policy.action_space)
         self._policy.set_training_mode(False)
         with torch.no_grad():
             distribution = self._policy.get_distribution(
@@ -222,7 +224,13 @@ class _Model:
 
 class _ZipPolicy(FunctionPolicy):
     def __init__(
-        self, model: _Model, obs_type: str, action_type: str, frame_skip: int, frame_stack: int
+        self,
+        model: _Model,
+        obs_type: str,
+        action_type: str,
+        frame_skip: int,
+        frame_stack: int,
+        limits: Limits,
     ) -> None:
         super().__init__(
             model,
@@ -232,6 +240,7 @@ class _ZipPolicy(FunctionPolicy):
             frame_stack=frame_stack,
             memory=model.first_memory,
         )
+        self._limits = limits
 
     def _probabilities(self, observation: Observation, match: int) -> dict[int, float]:
         model: Any = self._function.act
@@ -239,10 +248,3 @@ class _ZipPolicy(FunctionPolicy):
         actions, chances = model.chances(observation, memory)
         codes = self._function.action_type.codes(actions, (len(actions),))
         return dict(zip(codes.tolist(), chances.tolist(), strict=True))
-
-
-def _every_action(space: spaces.Space[Any]) -> Array:
-    if isinstance(space, spaces.Discrete):
-        return np.arange(space.n)
-    limits = space.nvec if isinstance(space, spaces.MultiDiscrete) else np.full(space.shape or (), 2)
-    return np.array(list(itertools.product(*map(range, limits))))

@@ -34,6 +34,7 @@ from danmaku_env.core.batch import check_batch_size
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.files import replacing
 from danmaku_env.core.streams import derive_seeds
+from danmaku_env.shooter.limits import Limits
 
 _CLASSES: dict[str, Any] = {"ppo": PPO, "a2c": A2C, "dqn": DQN}
 _TAUGHT_CLASSES: dict[str, Any] = {"ppo": TaughtPPO, "a2c": TaughtA2C}
@@ -233,6 +234,7 @@ def design_of(settings: Settings) -> Design:
         frame_stack=settings.frame_stack,
         network=settings.param.network,
         env_id=settings.game.id,
+        **Limits.from_keywords(settings.set).as_keywords(),
     )
 
 

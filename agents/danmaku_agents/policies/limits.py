@@ -1,0 +1,35 @@
+"""Observations for a policy that trained under other human limits than those of the game in hand."""
+
+from typing import Any
+
+import numpy as np
+
+from danmaku_env.core.arrays import Observation
+from danmaku_env.core.keys import BOMB, HEADING_X, HEADING_Y, SHOT, SLOW
+from danmaku_env.games import describe
+from danmaku_env.shooter.features import FEATURE_NAMES
+from danmaku_env.shooter.limits import HEAD_VALUES, WORD_VALUES, Limits, keys_vector_length
+
+
+def observe_as_trained(view: Any, obs_type: str, limits: Limits | None) -> Observation:
+    """With the keys vector cut to the length that `limits` give it, or filled up with its oldest word.
+
+    Without `limits` it is as the game gives it. A picture has one shape under all limits.
+    """
+    observations: Any = view.observe(obs_type)
+    if limits is None or obs_type not in ("features", "entities") or not describe(view.game).is_shooter:
+        return observations  # type: ignore[no-any-return]
+    length, given = map(keys_vector_length, (limits, Limits(view.action_delay, view.action_hold)))
+    if length == given:
+        return observations  # type: ignore[no-any-return]
+    if given:
+        keys = observations[:, -given:] if obs_type == "features" else observations["keys"]
+    else:
+        word = view.player.keys
+        parts = [HEADING_X[word], HEADING_Y[word], *(word & key != 0 for key in (SLOW, SHOT, BOMB))]
+        keys = np.pad(np.array(parts, np.float32).T, [(0, 0), (HEAD_VALUES, 0)])
+    keys = np.hstack([keys, np.tile(keys[:, -WORD_VALUES:], limits.action_delay)])[:, :length]
+    if obs_type == "features":
+        return np.hstack([observations[:, : len(FEATURE_NAMES)], keys])
+    tables = {name: part for name, part in observations.items() if name != "keys"}
+    return tables | ({"keys": keys} if length else {})
