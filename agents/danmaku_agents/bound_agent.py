@@ -7,46 +7,52 @@ import numpy as np
 
 from danmaku_agents.loading.objects import is_made
 from danmaku_agents.loading.registry import AnyAgent, maker_of
-from danmaku_env.core.arrays import Array
-from danmaku_env.core.controller import Controller
+from danmaku_env.core.arrays import Array, KeyWords
+from danmaku_env.core.controller import ControllerMaker
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.keys import BOMB, SHOT
-from danmaku_env.core.lineup import ask
+from danmaku_env.core.lineup import ask, seat_seeds
 from danmaku_env.envs.base import TaskEnv
 from danmaku_env.envs.single import DanmakuEnv
 from danmaku_env.games import describe
 
 
-class _Seat:
-    """A Controller in an env's first seat. It notices by itself when a match starts anew."""
+class _Seats:
+    """A Controller in each seat that an env leaves to its learner. It notices when a match starts anew."""
 
-    def __init__(self, env: TaskEnv, player: Controller, frame_skip: int) -> None:
-        env.task.action_type.from_keys(np.zeros(0, dtype=np.uint8))  # refuses factored
-        self._env = env
-        self._player = player
+    def __init__(self, env: TaskEnv, maker: ControllerMaker, frame_skip: int) -> None:
+        self.action_type = env.task.action_type
+        self._game = env.game
+        self._players = [maker() for _ in range(env.task.learners)]
         self._frame_skip = frame_skip
         self._seeds = np.full(env.game.num_matches, -1)
 
-    def actions(self) -> Array:
-        game = self._env.game
+    def keys(self) -> KeyWords:
+        game, by_seat = self._game, []
         started = np.flatnonzero((game.frames == 0) | (game.seeds != self._seeds))
         self._seeds = game.seeds
-        if len(started):
-            self._player.reset(started, self._seeds[started])
-        view: Any = game.view(0)
-        view.frame_skip = self._frame_skip
-        keys = ask(self._player, view, game.num_matches)
-        if not describe(game.name).has_weapons:  # so that labels for imitation hold no idle key
-            keys = keys & ~np.uint8(SHOT | BOMB)
-        return self._env.task.action_type.from_keys(keys)
+        for seat, player in enumerate(self._players):
+            if len(started):
+                player.reset(started, seat_seeds(self._seeds[started], seat))
+            view: Any = game.view(seat)
+            view.frame_skip = self._frame_skip
+            by_seat.append(ask(player, view, game.num_matches))
+        keys = np.stack(by_seat, axis=1).reshape(-1)
+        # Without weapons, so that labels for imitation hold no idle key.
+        return keys if describe(game.name).has_weapons else keys & ~np.uint8(SHOT | BOMB)
 
 
 class BoundAgent:
     """Reads the env's screen, not the observation, and answers once per `predict`."""
 
-    def __init__(self, seats: list[_Seat], batched: bool) -> None:
+    def __init__(self, seats: list[_Seats], batched: bool) -> None:
         self._seats = seats
         self._batched = batched
+        self.action_type = seats[0].action_type
+
+    def keys(self) -> KeyWords:
+        """The key word that it sends in each env. This counts as a `predict`."""
+        return np.concatenate([each.keys() for each in self._seats])
 
     def predict(
         self,
@@ -55,7 +61,7 @@ class BoundAgent:
         episode_start: Any = None,
         deterministic: bool = False,
     ) -> tuple[Array, None]:
-        actions = np.concatenate([seat.actions() for seat in self._seats])
+        actions = self.action_type.from_keys(self.keys())
         # evaluate_policy puts a single env into a VecEnv of its own, and always passes episode_start.
         batched = self._batched or np.ndim(episode_start) == 1
         return (actions if batched else actions[0]), None
@@ -68,6 +74,13 @@ def _wrappers_skip(env: Any) -> int:
 
 def make(agent: AnyAgent, env: Any) -> BoundAgent:
     """Bind an AGENT, a Controller or its class to a single, vector or stable-baselines3 env."""
+    bound = bind(agent, env)
+    bound.action_type.from_keys(np.zeros(0, dtype=np.uint8))  # refuses factored and attacks
+    return bound
+
+
+def bind(agent: AnyAgent, env: Any) -> BoundAgent:
+    """As `make`, under any action type: whoever asks only for `keys()` needs no actions."""
     inner = getattr(env, "unwrapped", env)
     if hasattr(inner, "possible_agents"):
         raise DanmakuError("an agent cannot be bound to a PettingZoo env; use Versus-v1 with opponent=AGENT")
@@ -76,11 +89,13 @@ def make(agent: AnyAgent, env: Any) -> BoundAgent:
     envs = [getattr(each, "unwrapped", each) for each in getattr(inner, "envs", [inner])]
     if not all(isinstance(each, TaskEnv) for each in envs):
         raise DanmakuError(f"an agent needs a danmaku env in this process, not {type(inner).__name__}")
+    if is_made(agent) and envs[0].task.learners > 1:
+        raise DanmakuError("one Controller cannot play both seats; give its class")
     if is_made(agent) and len(envs) > 1:
         raise DanmakuError("one Controller cannot play several separate envs; use a native vector env")
     maker = maker_of(agent, envs[0].game.name)
     seats = [
-        _Seat(each, maker(), each.frame_skip * _wrappers_skip(outer))
+        _Seats(each, maker, each.frame_skip * _wrappers_skip(outer))
         for each, outer in zip(envs, wrapped, strict=True)
     ]
     return BoundAgent(seats, batched=not isinstance(inner, DanmakuEnv))

@@ -8,12 +8,11 @@ from gymnasium import spaces
 
 from danmaku_agents.loading.registry import AnyAgent, named_maker
 from danmaku_agents.loading.sources import source_of
-from danmaku_agents.policies.choices import every_action
+from danmaku_agents.policies.choices import action_of_each_code
 from danmaku_agents.policies.player import PolicyPlayer
 from danmaku_env.core.actions import ACTION_TYPES
-from danmaku_env.core.arrays import Array, Ints
+from danmaku_env.core.arrays import Array
 from danmaku_env.core.errors import DanmakuError, check_name
-from danmaku_env.core.keys import KEY_WORDS
 from danmaku_env.core.stacking import with_frames_as_channels
 from danmaku_env.core.task import map_observation
 from danmaku_env.games import make_task
@@ -30,7 +29,7 @@ class LoadedPolicy:
         task = make_task(game, 1, self.env_kwargs)
         self.observation_space: spaces.Space[Any] = task.observation_space
         self.action_space: spaces.Space[Any] = task.action_type.space()
-        self._actions = _action_of_each_code(own, name)
+        self._actions = action_of_each_code(own, name)
 
     def predict(
         self,
@@ -57,7 +56,7 @@ class LoadedPolicy:
         """With the shape of the batch that was given, which is () for one observation."""
         space, batches = self.observation_space, set()
 
-        def as_rows(box: spaces.Space[Any], values: Any) -> Array:
+        def as_rows(values: Any, box: spaces.Space[Any]) -> Array:
             rows: Array = np.asarray(values)
             for shape in (box.shape or (), with_frames_as_channels(box).shape or ()):
                 if rows.shape[-len(shape) :] == shape and rows.ndim <= len(shape) + 1:
@@ -70,7 +69,7 @@ class LoadedPolicy:
         ]
         if parts[0] != parts[1]:
             raise self._misfit(f"takes {parts[0]}, not {parts[1]}")
-        observations = map_observation(as_rows, space, observation)
+        observations = map_observation(as_rows, observation, space)
         if len(batches) > 1:
             raise DanmakuError("the parts of these observations have batches of different sizes")
         map_observation(_check_finite, observations)
@@ -83,20 +82,6 @@ class LoadedPolicy:
 def _check_finite(values: Array) -> None:
     if values.dtype.kind not in "biuf" or not np.isfinite(values).all():
         raise DanmakuError("observations must be finite numbers")
-
-
-def _action_of_each_code(own: str, wanted: str) -> Array:
-    actions = every_action(ACTION_TYPES[own].space())
-    codes: Ints = ACTION_TYPES[own].codes(actions, (len(actions),))
-    if wanted != own:
-        if codes.max() >= KEY_WORDS:
-            raise DanmakuError(
-                f"{own} actions depend on the game's state, so they cannot be given as {wanted}"
-            )
-        actions = ACTION_TYPES[wanted].from_keys(codes.astype(np.uint8))
-    table = np.zeros((codes.max() + 1, *actions.shape[1:]), dtype=np.int64)
-    table[codes] = actions
-    return table
 
 
 def load_policy(agent: AnyAgent, *, action_type: str | None = None, game: str | None = None) -> LoadedPolicy:

@@ -16,6 +16,7 @@ from danmaku_env.games import describe
 
 _ATTRIBUTE = "danmaku"
 _STINTS = 8
+_LIMITS = ("action_delay", "action_hold")
 _GENERATOR_KEYWORDS = ("split", "families", "start_level", "num_levels")
 
 
@@ -33,7 +34,7 @@ class Usage:
     """The note is plain JSON, so that the model loads where this package is not installed."""
 
     def __init__(self, space: spaces.Space[Any], task: Task, reward: Mapping[str, float] | None) -> None:
-        game = describe(task.game.name)
+        game, settings = describe(task.game.name), task.game.settings()
         self._stint = [0, 0]  # its steps, and the time of the last one in ns
         self.note: dict[str, Any] = {
             "id": game.id,
@@ -41,8 +42,9 @@ class Usage:
             "obs_type": task.obs_type,
             "frame_skip": task.frame_skip,
             "frame_stack": task.frame_stack,
+            **{name: value for name, value in settings.items() if name in _LIMITS},
             "reward": {term: float(weight) for term, weight in (reward or {}).items()},
-            "levels": levels_of(task.game.settings()) if game.has_levels else None,
+            "levels": levels_of(settings) if game.has_levels else None,
             "stints": [self._stint],  # the latest few; each call of learn() and each evaluation begins one
             "earlier_steps": 0,  # of all stints but the last
         }

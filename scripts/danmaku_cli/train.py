@@ -51,7 +51,7 @@ def command(
         str | None, typer.Option(metavar="POLICY", help="Begin with the weights of this run or policy.")
     ] = None,
     self_play: Annotated[
-        bool, typer.Option("--self-play", help="Versus against past selves and baselines.")
+        bool, typer.Option("--self-play", help="Versus: take both seats in half of the envs.")
     ] = False,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the run in DIR.")] = False,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the run in DIR.")] = False,

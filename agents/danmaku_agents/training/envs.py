@@ -14,6 +14,7 @@ from danmaku_agents.training.shaping import TERMS
 from danmaku_env.core.arrays import Array
 from danmaku_env.core.controller import ControllerMaker
 from danmaku_env.core.streams import derive_seeds
+from danmaku_env.core.task import map_observation
 from danmaku_env.games import describe
 from danmaku_env.sb3 import make_vec_env
 
@@ -29,27 +30,24 @@ def opponent_maker(name: str | None, game: str) -> ControllerMaker | None:
     )
 
 
-def _shares(
-    settings: Settings, past_selves: ControllerMaker | None
-) -> list[tuple[int, ControllerMaker | None]]:
-    """How many envs each opponent gets."""
+def _shares(settings: Settings) -> list[tuple[int, ControllerMaker | str | None]]:
+    """How many envs each opponent gets. Under "self", two envs are the seats of one match."""
     total = settings.param.n_envs
-    if past_selves is None:
+    if not settings.self_play:
         return [(total, opponent_maker(settings.opponent, settings.env))]
+    seats = 2 * int(total * settings.param.self_play_share / 2)
+    half = (total - seats) // 2
     baseline = opponent_maker(settings.opponent or SELF_PLAY_BASELINE, settings.env)
-    quarter = total // 4
-    shares = [(total - 2 * quarter, past_selves), (quarter, None), (quarter, baseline)]
+    shares: list[tuple[int, Any]] = [(seats, "self"), (total - seats - half, None), (half, baseline)]
     return [share for share in shares if share[0]]
 
 
 class TrainingEnv(VecEnvWrapper):
     """A native VecEnv for each opponent, side by side, so that each thinks for its own matches only."""
 
-    def __init__(
-        self, settings: Settings, past_selves: ControllerMaker | None = None, step_infos: bool = False
-    ) -> None:
+    def __init__(self, settings: Settings, step_infos: bool = False) -> None:
         self.parts: list[Any] = []
-        for count, opponent in _shares(settings, past_selves):
+        for count, opponent in _shares(settings):
             keywords = settings.keywords if opponent is None else settings.keywords | {"opponent": opponent}
             self.parts.append(make_vec_env(settings.game.id, count, step_infos=step_infos, **keywords))
         super().__init__(self.parts[0])
@@ -57,9 +55,8 @@ class TrainingEnv(VecEnvWrapper):
         self.seconds = 0.0  # spent in step(), opponents included
         self._shaping = {name: weight for name in TERMS if (weight := getattr(settings.param, name))}
         self._observations: Any = None  # the latest
-        self.steer: Callable[[Array], Array] | None = (
-            None  # sees the learner's actions, and gives those played
-        )
+        # It sees the learner's actions, and gives those that are played.
+        self.steer: Callable[[Array], Array] | None = None
         self._stacked = settings.frame_stack > 1
         self._edges = np.cumsum([part.num_envs for part in self.parts])[:-1]
 
@@ -101,6 +98,4 @@ def _joined(batches: Sequence[Any]) -> Any:
         return batches[0]
     if isinstance(batches[0], list):
         return [info for batch in batches for info in batch]
-    if isinstance(batches[0], dict):
-        return {name: _joined([batch[name] for batch in batches]) for name in batches[0]}
-    return np.concatenate(batches)
+    return map_observation(lambda *parts: np.concatenate(parts), *batches)

@@ -8,13 +8,16 @@ from stable_baselines3 import A2C, PPO
 from stable_baselines3.common.on_policy_algorithm import OnPolicyAlgorithm
 from stable_baselines3.common.utils import obs_as_tensor
 
-from danmaku_agents.bound_agent import make
+from danmaku_agents.bound_agent import bind
 from danmaku_agents.loading.sources import policy_of_agent
 from danmaku_agents.policies.file import Design
+from danmaku_agents.policies.limits import observe_as_trained
 from danmaku_agents.policies.loading import chooser_of
 from danmaku_agents.training.envs import TrainingEnv
 from danmaku_agents.training.sb3_policies import ChoiceDistribution
+from danmaku_env.core.actions import ACTION_TYPES, MOVE_OF_KEYS
 from danmaku_env.core.arrays import Array
+from danmaku_env.core.keys import MOVE_KEYS
 from danmaku_env.core.task import rows_of
 
 _BATCH_SIZE = 512
@@ -47,16 +50,21 @@ class TaughtA2C(_Taught, A2C):
 
 
 class Imitation:
-    """A policy that has the learner's choices teaches their chances, and any other agent its keys."""
+    """A policy that has the learner's choices teaches their chances, and any other agent its keys.
+
+    Keys do not show which charge a teacher intends, so under `attacks` they teach the moves alone.
+    """
 
     def __init__(self, teacher: str, model: Any, env: TrainingEnv, design: Design) -> None:
         self._model, self._env = model, env
-        self._teachers = [make(teacher, part) for part in env.parts]
+        self._teachers = [bind(teacher, part) for part in env.parts]
         policy = policy_of_agent(teacher)
         self._policy = None
         if policy and policy.design.choices == design.choices and policy.design.frame_stack == 1:
             self._policy = None if policy.design.algorithm == "dqn" else policy
         self._network = self._policy and chooser_of(self._policy).network
+        self._action_type = ACTION_TYPES[design.action_type]
+        self._moves_only = design.action_type == "attacks" and not self._policy
         self._guided = np.zeros(env.num_envs, dtype=bool)
         self._labels: list[torch.Tensor] = []  # for each step of the rollout, options by envs
 
@@ -70,6 +78,8 @@ class Imitation:
         teacher, played = self._teacher_choice(), actions.copy()
         self._labels.append(teacher.chances())
         played[self._guided] = teacher.mode().cpu().numpy()[self._guided]
+        if self._moves_only:
+            self._labels[-1][len(MOVE_KEYS) :], played[:, 1] = 0, actions[:, 1]
         return played
 
     def train(self) -> None:
@@ -94,10 +104,18 @@ class Imitation:
     def _teacher_choice(self) -> ChoiceDistribution:
         action_map, device = self._model.policy.action_map, self._model.device
         if self._policy and self._network:
-            views = [part.game.view(0) for part in self._env.parts]
-            scores = np.concatenate(
-                [self._network(view.observe(self._policy.design.obs_type)) for view in views]
-            )
+            design, parts = self._policy.design, []
+            for part in self._env.parts:
+                views = map(part.game.view, range(part.vector_env.task.learners))
+                seats = [
+                    self._network(observe_as_trained(view, design.obs_type, design.limits)) for view in views
+                ]
+                parts.append(np.stack(seats, axis=1).reshape(part.num_envs, -1))
+            scores = np.concatenate(parts)
             return ChoiceDistribution(action_map, torch.tensor(scores, dtype=torch.float32, device=device))
-        actions = np.concatenate([teacher.predict()[0] for teacher in self._teachers])
+        keys = np.concatenate([teacher.keys() for teacher in self._teachers])
+        if self._moves_only:
+            actions = np.stack([MOVE_OF_KEYS[keys], np.zeros_like(keys)], axis=1)
+        else:
+            actions = self._action_type.from_keys(keys)
         return ChoiceDistribution(action_map, action_map.certain(torch.tensor(actions, device=device)))

@@ -45,6 +45,7 @@ class Parameters(_Checked):
     scorer_width: int = _within(0, 0, 256)  # of the generic network's move scorer; 0 for none
     anneal: bool = True  # learning_rate and ent_coef fall to 0 in step with the budget
     imitation_share: float = _within(0.1)  # of the budget, with --imitate
+    self_play_share: float = _within(0.5)  # of the envs; the cpu and the opponent halve the rest
     validations: int = _within(8, 1, 1000)
     validation_episodes: int = _within(32, 1, 10_000)
     baselines: list[str] = field(default_factory=list)  # the agents that are drawn into the curve

@@ -24,7 +24,6 @@ from danmaku_agents.training.origin import (
     versions,
 )
 from danmaku_agents.training.run_folder import Progress, RunFolder, Validated
-from danmaku_agents.training.self_play import PastSelves
 from danmaku_agents.training.settings import Settings
 from danmaku_agents.training.validation import Validation
 from danmaku_env.core.errors import DanmakuError
@@ -33,7 +32,6 @@ from danmaku_env.core.files import writing
 _CHECKPOINT_SECONDS = 20.0
 _LOG_SECONDS = 2.0
 _ENDLESS = 10**15  # steps
-_PAST_SELVES = 20  # added to the pool over a run
 _MAX_VALIDATION_SHARE = 0.08  # of a budget in minutes; past it, only the last validation is played
 
 
@@ -49,13 +47,8 @@ class Run:
         self._baselines = {name: controller(name, settings.env) for name in settings.param.baselines}
         for agent in (controller(settings.imitate or "idle", settings.env), *self._baselines.values()):
             self.validation.rehearse(agent)
-        self._pool = None
-        if settings.self_play:
-            self._pool = PastSelves(
-                settings.obs_type, settings.frame_skip, settings.seed, settings.frame_stack
-            )
         self._callback = callback_list(callback)
-        self.learner = Learner(settings, TrainingEnv(settings, self._pool, step_infos=callback is not None))
+        self.learner = Learner(settings, TrainingEnv(settings, step_infos=callback is not None))
         self._own_training = own_training(settings, self.learner.design)
         self._resumed = resume and any(
             file.exists() for file in (folder.checkpoint, folder.latest, folder.best)
@@ -71,9 +64,6 @@ class Run:
         self._saved_at = self._logged_at = self.progress.seconds
         self._last_validation_seconds = 0.0  # kept free at the end of a budget in minutes
         self._spent_before = 0.0  # as the update in hand began
-        if self._resumed and self._pool is not None:
-            for file in sorted(folder.pool.glob("[0-9]*.safetensors")):
-                self._pool.add(read_policy(file))
 
     def _budget_in_steps(self) -> int:
         """A budget in frames is a limit, so it is rounded down to whole updates."""
@@ -156,8 +146,6 @@ class Run:
                 return None
         self.learner.state_training(self._training())
         self._spent_before = self.spent
-        if self._pool is not None and len(self._pool) <= self.spent * _PAST_SELVES:
-            self._add_past_self(self._pool)
         return self._spent_before
 
     def _conclude_update(self, is_last: bool = False) -> None:
@@ -225,11 +213,6 @@ class Run:
         made_by = {"settings": self.settings.as_table(), "versions": versions()}
         reached = {"steps": self.progress.steps, "seconds": round(self.progress.seconds)}
         return self.learner.policy(made_by | reached | {"training": dataclasses.asdict(self._training())})
-
-    def _add_past_self(self, pool: PastSelves) -> None:
-        policy = self.learner.policy()
-        policy.write(self.folder.pool / f"{len(pool):03}.safetensors")
-        pool.add(policy)
 
     def _log(self) -> None:
         with writing(self.folder.logs):

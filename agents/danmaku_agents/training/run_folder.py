@@ -70,7 +70,6 @@ class RunFolder:
         self.checkpoint = path / "checkpoint.zip"
         self.curve = path / "curve.png"
         self.logs = path / "tensorboard"
-        self.pool = path / "pool"
 
     def check_free(self, overwrite: bool) -> None:
         if self.record.exists():
@@ -99,7 +98,7 @@ class RunFolder:
         """Remove what a run wrote, and spare whatever else the user keeps here."""
         for file in (self.checkpoint, self.best, self.latest, self.curve):
             file.unlink(missing_ok=True)
-        for folder in (self.logs, self.pool):
+        for folder in (self.logs, self.path / "pool"):  # up to format 2, self-play kept past policies
             if folder.exists():
                 shutil.rmtree(folder)
 

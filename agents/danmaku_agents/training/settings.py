@@ -114,6 +114,7 @@ def overlaid(base: Table, top: Table) -> Table:
 def resolve(request: Table) -> Settings:
     """Check what was asked for, and fill in the rest from the policy that it starts from and the preset."""
     _check_keys(request)
+    request = _spelled_out(request)
     game = describe(request.get("env", Settings.env))
     asked = overlaid(_shape_of_parent(request.get("start_from"), game), request)
     algorithm, keywords = asked.get("algorithm", Settings.algorithm), asked.get("set", {})
@@ -133,13 +134,20 @@ def resolve_resumed(stored: Table, request: Table) -> Settings:
     _check_keys(request)
     settings = _settings_of(stored)
     before = _flattened(overlaid({"set": settings.game_settings}, settings.as_table())) | _flattened(stored)
-    named = request | ({"env": describe(request["env"]).name} if "env" in request else {})
+    named = _spelled_out(request) | ({"env": describe(request["env"]).name} if "env" in request else {})
     for key, value in _flattened(named).items():
         if key not in _FREE_ON_RESUME and value != before.get(key):
             raise DanmakuError(
                 f"--resume cannot change {key} from {before.get(key, 'its default')} to {value}"
             )
     return _settings_of(overlaid(stored, {key: request[key] for key in _FREE_ON_RESUME if key in request}))
+
+
+def _spelled_out(request: Table) -> Table:
+    """The opponent "self" means what it means to an env: the learner has both seats of every match."""
+    if request.get("opponent") != "self":
+        return request
+    return overlaid({"param": {"self_play_share": 1.0}}, request | {"opponent": None, "self_play": True})
 
 
 def _settings_of(table: Table) -> Settings:
@@ -253,8 +261,8 @@ def _check_combination(settings: Settings) -> None:
         "dqn needs obs_type features and action_type keys or moves": dqn
         and (settings.obs_type != "features" or settings.action_type not in ("keys", "moves")),
         "--imitate needs ppo or a2c": dqn and settings.imitate,
-        "--imitate needs action_type keys, moves or buttons": settings.imitate
-        and settings.action_type not in ("keys", "moves", "buttons"),
+        "--imitate cannot teach action_type factored; use attacks": settings.imitate
+        and settings.action_type == "factored",
         "scorer_width needs the shooter with obs_type features and action_type keys, the generic network "
         "and no frame_stack": param.scorer_width
         and (egocentric or not presets.has_scorer(game, settings.set)),

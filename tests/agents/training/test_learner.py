@@ -5,16 +5,16 @@ import pytest
 import torch
 from stable_baselines3 import A2C, DQN, PPO
 
-from danmaku_agents.loading.registry import controller
+from danmaku_agents import controller
+from danmaku_agents.bound_agent import bind
 from danmaku_agents.policies.loading import chooser_of, player_of
 from danmaku_agents.training import steps_per_second
-from danmaku_agents.training.envs import TrainingEnv
 from danmaku_agents.training.learner import Learner
 from danmaku_agents.training.sb3_policies import plain_words
-from danmaku_agents.training.self_play import PastSelves
 from danmaku_agents.training.settings import resolve
 from danmaku_agents.training.validation import FIRST_VALIDATION_SEED, Validation
 from danmaku_env import DanmakuError, Lineup, make_game
+from danmaku_env.core.actions import MOVE_OF_KEYS, Attack
 from danmaku_env.core.keys import BOMB, DOWN, LEFT, RIGHT, SHOT, SLOW, UP
 from danmaku_env.core.streams import FIRST_DERIVED_SEED
 from tests.agents.training.helpers import small_learner
@@ -122,18 +122,31 @@ def test_a_clone_agrees_with_its_teacher():
         game.advance(keys)
 
 
-def test_self_play_meets_the_newest_self_older_ones_and_baselines():
-    learner = small_learner("versus", self_play=True, param={"network": "egocentric", "n_envs": 16})
-    pool = PastSelves("features", 2, seed=0)
-    for move in (1, 1, 1, 1, 1, 1, 2):  # right, and at last left
-        learner.model.policy.network.head.own.data[:17, -1] = 50 * torch.eye(17)[move]
-        pool.add(learner.policy())
-    env = TrainingEnv(learner.settings, pool)
+@pytest.mark.parametrize(
+    ("asked", "seats_and_envs"),
+    [({"self_play": True}, [(2, 8), (1, 5), (1, 5)]), ({"opponent": "self"}, [(2, 18)])],
+)
+def test_self_play_takes_both_seats_beside_the_cpu_and_a_baseline(asked, seats_and_envs):
+    env = small_learner("versus", param={"n_envs": 18}, **asked).env
+    assert [(part.vector_env.task.learners, part.num_envs) for part in env.parts] == seats_and_envs
     env.reset()
-    env.step(np.zeros(16, dtype=np.int64))
-    arrows = env.parts[0].game.applied_keys[:, 1] & (LEFT | RIGHT)
-    assert arrows[0] == LEFT and RIGHT in arrows
-    assert [part.num_envs for part in env.parts] == [8, 4, 4]
+    env.step(np.resize([LEFT, RIGHT], 18))
+    assert env.parts[0].game.applied_keys[0].tolist() == [LEFT, RIGHT]
+
+
+def test_under_attacks_a_teacher_s_keys_steer_the_moves_of_both_seats():
+    learner = small_learner("versus", opponent="self", imitate="reflex", set={"action_type": "attacks"})
+    learner.schedule(0)
+    env, teacher = learner.env, bind("reflex", learner.env.parts[0])
+    env.reset()
+    env.step(np.zeros((4, 2), dtype=np.int64))
+    env.steer = None
+    for _ in range(9):
+        env.step(np.array([[1, 0], [2, 0]] * 2))
+    learner.schedule(0)
+    played = env.steer(np.full((4, 2), Attack.C3))
+    assert played.tolist() == [[move, Attack.C3] for move in MOVE_OF_KEYS[teacher.keys()]]
+    assert played[0, 0] != played[1, 0]
 
 
 def test_the_speed_probe_runs_and_leaves_torch_as_it_was():

@@ -41,6 +41,7 @@ def test_a_run_leaves_policies_logs_a_curve_and_its_record(tmp_path, capsys):
         ("survival", "ppo", ["--set", "action_type=buttons", "--imitate", "attacker"]),
         ("versus", "ppo", ["--opponent", "attacker", "--difficulty", "hard"]),
         ("versus", "ppo", ["--self-play", "--imitate", "attacker", "--param", "network=egocentric"]),
+        ("versus", "ppo", ["--self-play", "--set", "action_type=attacks", "--set", "action_delay=1"]),
         ("pursuit", "dqn", ["--map", "maze"]),
         ("barrage", "ppo", ["--levels", "10", "--param", "batch_size=31"]),
         ("barrage", "ppo", ["--set", "obs_type=centred_pixels"]),
