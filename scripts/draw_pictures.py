@@ -11,11 +11,11 @@ from pygame import Surface
 from danmaku_agents import controller
 from danmaku_env import Lineup, make_game
 from danmaku_env.core.keys import MOVE_KEYS
-from danmaku_env.display.drawing.moment import Moment
 from danmaku_env.display.drawing.painter import RIGHT, Box, Painter, Style, image_of, new_surface, pixels_of
 from danmaku_env.display.drawing.palette import CARD, DIM, NIGHT, RED
+from danmaku_env.display.drawing.render_state import RenderState
 from danmaku_env.display.playback.session import Session
-from danmaku_env.display.scenes.choice import draw_moment, scene_for
+from danmaku_env.display.scenes.choice import render, scene_for
 from danmaku_env.shooter.features import CLEARANCE
 from danmaku_env.shooter.kinds import HEIGHT
 
@@ -34,8 +34,8 @@ def level_sheet() -> Surface:
     for _ in range(FRAME):
         game.matches["fields"]["player"]["safe_frames"] = 1
         game.advance(np.zeros((len(levels), 1), dtype=int))
-    moments = [Moment.of(game, ["idle"], level) for level in levels]
-    fields = [_field(moment, SCALE) for moment in moments]
+    states = [RenderState.of(game, ["idle"], level) for level in levels]
+    fields = [_field(state, SCALE) for state in states]
     width, height = fields[0].get_size()
     sheet = new_surface((COLUMNS * (width + GAP) + GAP, ROWS * (height + CAPTION + GAP) + GAP))
     sheet.fill(NIGHT)
@@ -50,11 +50,11 @@ def level_sheet() -> Surface:
 
 
 def observations() -> Surface:
-    """The moment at which the tutorial looks at an observation."""
+    """The frame at which the tutorial looks at an observation."""
     session = Session(Lineup(make_game("barrage"), [controller("idle", "barrage")()]), TUTORIAL_LEVEL)
     while session.frame < TUTORIAL_FRAME:
         session.step({})
-    view, field = session.moment().view, _field(session.moment(), SIDE / HEIGHT)
+    view, field = session.render_state().view, _field(session.render_state(), SIDE / HEIGHT)
     danger = view.observe("features")[0, CLEARANCE].reshape(len(MOVE_KEYS), -1, 1)
     images = {
         "clearances, in features": (CARD + danger * np.subtract(RED, CARD), 0.7 * SIDE),
@@ -80,12 +80,12 @@ def reasoning() -> Surface:
     session.explaining = True
     while session.frame < FRAME:
         session.step({})
-    return draw_moment(session.moment())
+    return render(session.render_state())
 
 
-def _field(moment: Moment, scale: float) -> Surface:
-    picture = draw_moment(moment, scale)
-    scene = scene_for(moment)
+def _field(state: RenderState, scale: float) -> Surface:
+    picture = render(state, scale)
+    scene = scene_for(state)
     return picture.subsurface(scene.fitted(picture, picture.get_rect()).rect(scene.camera.arena))
 
 

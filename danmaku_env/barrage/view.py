@@ -41,6 +41,14 @@ class BarrageView(ShooterView):
     def emitter_tints(self) -> Array:
         return np.array(self._fields["schedules"]["attack"]["tint"][:, : self.enemies.rows.shape[1]])
 
+    def level_title(self, match: int) -> str:
+        """Which level is in play, such as "test level 3 on hard"."""
+        game: Any = self._game
+        if (level := game.level_of(match)) is not None:
+            return str(level.title)
+        name = self.title(match) if self._setup.files else f"level {self.levels[match]}"
+        return f"{'test ' * (self._setup.split == 'test')}{name} on {self.difficulty}"
+
     def title(self, match: int) -> str:
         """The file's name, or the families that are firing or about to."""
         game: Any = self._game

@@ -6,9 +6,9 @@ import pygame
 
 from danmaku_env.core.arrays import Bytes
 from danmaku_env.core.lineup import Lineup
-from danmaku_env.display.drawing.moment import Moment
 from danmaku_env.display.drawing.painter import pixels_of
-from danmaku_env.display.scenes.choice import draw_moment, scene_for
+from danmaku_env.display.drawing.render_state import RenderState
+from danmaku_env.display.scenes.choice import render, scene_for
 from danmaku_env.display.window.surface import current_window, open_window
 from danmaku_env.recording.recorder import player_names
 
@@ -28,11 +28,11 @@ class EnvRenderer:
     def render(self, lineup: Lineup, match: int) -> Bytes | None:
         if self._dismissed:
             return None
-        moment = Moment.of(lineup.game, player_names(lineup, "learner"), match)
+        state = RenderState.of(lineup.game, player_names(lineup, "learner"), match)
         if self._to_window:
-            self._show(moment)
+            self._show(state)
             return None
-        return pixels_of(draw_moment(moment))
+        return pixels_of(render(state))
 
     def close(self) -> None:
         if self in _sharing:
@@ -40,8 +40,8 @@ class EnvRenderer:
             if not _sharing:
                 pygame.display.quit()
 
-    def _show(self, moment: Moment) -> None:
-        scene = scene_for(moment)
+    def _show(self, state: RenderState) -> None:
+        scene = scene_for(state)
         _sharing[self] = None
         if current_window() is None:
             open_window(scene.size())
@@ -54,7 +54,7 @@ class EnvRenderer:
         assert window is not None
         width = window.get_width() // len(_sharing)
         scene.draw(
-            window, moment, pygame.Rect(list(_sharing).index(self) * width, 0, width, window.get_height())
+            window, state, pygame.Rect(list(_sharing).index(self) * width, 0, width, window.get_height())
         )
         pygame.display.flip()
         self._clock.tick(self._fps)

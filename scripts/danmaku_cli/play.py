@@ -32,8 +32,8 @@ def command(
 ) -> None:
     """Play by keyboard.
 
-    The arrows move, and Shift slows. Z shoots and X bombs, except in Barrage. Tab hands over to an agent,
-    and H lists the keys.
+    The arrows move, and Shift slows. Z shoots and X bombs, except in Barrage. T starts again, N goes on to
+    the next level or seed, Tab hands over to an agent, and H lists the keys.
     """
     from danmaku_env.display.playback.session import Session
 
@@ -50,7 +50,7 @@ def command(
         names[other] = opponent
     with showing.outputs(record, video):
         session = Session(Lineup(game, seating.make_agents(env, names)), seed)
-        if describe(env).setting == "map" and own not in session.moment().view.units.seat:
+        if describe(env).setting == "map" and own not in session.render_state().view.units.seat:
             raise DanmakuError(f"this map has no {game.seats[own]}")
         if not showing.has_display():
             raise DanmakuError("play needs a display, and there is none; watch makes a GIF without one")
@@ -60,7 +60,7 @@ def command(
         with showing.saving(session, record):
             showing.open_viewer(session)
         if video is not None:
-            showing.save_video(session, video, 0, session.length)
+            showing.save_last_episode(session, video)
 
 
 def _seat_index(game: Game, seat: str) -> int:

@@ -17,9 +17,11 @@ def check_opponent(game: str, opponent: str | None) -> None:
 
 
 def make_match(game: str, keywords: dict[str, Any]) -> Game:
-    """A batch of one, in which agents play as they do in a benchmark."""
+    """A batch of one, in which agents play as they do in a benchmark, and on the same levels."""
     from danmaku_agents.learner_keywords import without_learner_keywords
 
+    if describe(game).has_levels and keywords.get("patterns") is None:
+        keywords = {"split": "test"} | keywords
     return make_game(game, **without_learner_keywords(keywords))
 
 

@@ -1,11 +1,12 @@
 """What `watch`, `play` and `replay` share: their output files, and the line that gives a result."""
 
+import itertools
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -65,45 +66,55 @@ def _check_video(path: Path) -> None:
 
 
 def result_line(game: Game, recording: "Recording") -> str:
+    description = describe(game.name)
     outcome, frames = Outcome(game.outcomes()[0]), int(game.frames[0])
     length = f"{frames:,} frames ({frames / game.frames_per_second:.1f} s)"
-    if not describe(game.name).is_shooter:
+    if not description.is_shooter:
         length = f"{game.statistics()['steps'][0]:,} steps"
-    ending = "stopped" if outcome == Outcome.PLAYING else outcome.label
-    player = " and ".join(dict.fromkeys(names[0] for _, names in recording.players))
-    name = "".join(letter if letter.isprintable() else "?" for letter in player[:200])
+    ending, episode = "stopped" if outcome == Outcome.PLAYING else outcome.label, f"seed {game.seeds[0]}"
+    if description.has_levels:
+        view: Any = game.view(0)
+        ending, episode = "cleared" if outcome == Outcome.TIMEOUT else ending, view.level_title(0)
+    player = " and ".join(dict.fromkeys(names[0] for _, names in recording.players))[:200]
     hits = game.statistics()["hits"][0]
-    return f"{name} in {game.name}, seed {game.seeds[0]}: {ending} after {length}, hits taken {hits}"
+    return f"{player} in {game.name}, {episode}: {ending} after {length}, hits taken {hits}"
 
 
 @contextmanager
 def saving(session: "Session", record: Path | None) -> Iterator[None]:
-    """Save the recording however the block ends. Unless it failed, print the result as well."""
+    """Save the recordings however the block ends. Unless it failed, print the results as well."""
+    from danmaku_env.recording import verify
+
     interrupted = False
+    saved: list[Path] = []
     try:
         yield
     except KeyboardInterrupt:
         interrupted = True
     finally:
         try:
-            _save_recording(session, record)
-        except KeyboardInterrupt:  # it came while the file was being written
+            _save_recordings(session, record, saved)
+        except KeyboardInterrupt:  # it came while a file was being written
             interrupted = True
-            _save_recording(session, record)
-    session.seek(session.length)
-    say(result_line(session.game, session.recording()))
+            _save_recordings(session, record, saved)
+    for recording in session.recordings():
+        say(result_line(verify(recording), recording))
     if interrupted:
         raise KeyboardInterrupt
 
 
-def _save_recording(session: "Session", path: Path | None) -> None:
+def _save_recordings(session: "Session", path: Path | None, saved: list[Path]) -> None:
+    """The first episode goes to `path`, and later ones beside it. `saved` keeps count across a Ctrl-C."""
     if path is None:
         return
     if path.exists() and not session.has_played:
         say(f"No frame was played, so {path} stays as it was")
-    else:
-        session.recording().save(path)
-        say(f"Saved the recording as {path}")
+        return
+    for recording in session.recordings()[len(saved) :]:
+        with free_name(path) if saved else nullcontext(path) as target:
+            recording.save(target)
+        saved.append(target)
+        say(f"Saved the recording as {target}")
 
 
 def save_video(show: "Show", path: Path, first: int, last: int, scale: float = 1.0) -> None:
@@ -124,9 +135,10 @@ def save_preview(show: "Show", stem: str, start: int = 0) -> None:
     """For want of a display: a GIF of the ending, in the current folder, under a name that is free."""
     first = max(show.length - round(_PREVIEW_SECONDS * show.game.frames_per_second), start)
     part = f" of the last {_PREVIEW_SECONDS} seconds; --video FILE keeps everything" if first > start else ""
-    with ExitStack() as locks:
+    with ExitStack() as lock:
         try:
-            path = _free_gif_name(stem, locks)
+            path = lock.enter_context(free_name(Path(f"{stem}.gif").absolute()))
+            _check_video(path)
         except DanmakuError as error:
             say(f"No display, and no GIF: {error}", file=sys.stderr)
             return
@@ -134,17 +146,26 @@ def save_preview(show: "Show", stem: str, start: int = 0) -> None:
         save_video(show, path, first, show.length)
 
 
-def _free_gif_name(stem: str, locks: ExitStack) -> Path:
-    """The first that no file has and no other command is about to write."""
-    copy = 0
-    while True:
-        copy += 1
-        path = Path(f"{stem}{f'-{copy}' if copy > 1 else ''}.gif").absolute()
-        if not os.path.lexists(path):
-            _check_video(path)
-            with suppress(DanmakuError):
-                locks.enter_context(locked(path))
-                return path
+def save_last_episode(session: "Session", path: Path) -> None:
+    """As a video: the last one in which a frame was played."""
+    from danmaku_env.display.playback.session import Session
+
+    recording = session.recordings()[-1]
+    save_video(Session.replaying(recording), path, 0, recording.frames)
+
+
+@contextmanager
+def free_name(wanted: Path) -> Iterator[Path]:
+    """Hold the first of NAME, NAME-2, ... that no file has and no other command is about to write."""
+    with ExitStack() as lock:
+        for copy in itertools.count(1):
+            path = wanted.with_stem(f"{wanted.stem}-{copy}") if copy > 1 else wanted
+            if not os.path.lexists(path):
+                check_output(path, path.suffix.lower())
+                with suppress(DanmakuError):
+                    lock.enter_context(locked(path))
+                    break
+        yield path
 
 
 def has_display() -> bool:

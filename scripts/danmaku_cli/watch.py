@@ -74,7 +74,7 @@ def _watch(lineup: Lineup, seed: int, record: Path | None, video: Path | None, h
         while not windowed and not session.ended:
             session.step({})
     if video is not None:
-        showing.save_video(session, video, 0, session.length)
+        showing.save_last_episode(session, video)
     elif not windowed and not headless:
         showing.save_preview(session, f"{lineup.game.name}-seed{seed}")
 

@@ -34,3 +34,13 @@ def test_closing_the_window_saves_the_recording(arguments, players, tmp_path, mo
 def test_bad_input_is_named(arguments, message, capsys):
     assert run(["play", *arguments]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_every_episode_of_a_sitting_is_saved_and_no_other_file_replaced(tmp_path, monkeypatch, capsys):
+    (tmp_path / "a-2.dmk").write_text("mine")
+    script_window(monkeypatch, ["period", "t", "period", "period", "n", "n", "period", "t"])
+    assert run(["play", "--env", "barrage", "--agent", "idle", "--record", str(tmp_path / "a.dmk")]) == 0
+    saved = [Recording.load(tmp_path / name) for name in ("a.dmk", "a-3.dmk", "a-4.dmk")]
+    assert [(each.seed, each.frames) for each in saved] == [(0, 1), (0, 2), (2, 1)]
+    assert len(list(tmp_path.iterdir())) == 4 and (tmp_path / "a-2.dmk").read_text() == "mine"
+    assert "human in barrage, test level 2 on normal: stopped" in capsys.readouterr().out

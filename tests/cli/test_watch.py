@@ -7,6 +7,7 @@ import imageio_ffmpeg
 import pytest
 from PIL import Image, ImageSequence
 
+from danmaku_agents.evaluation import play_episodes
 from danmaku_cli import showing
 from danmaku_cli.main import run
 from danmaku_env.core.files import locked
@@ -192,8 +193,8 @@ def test_bad_input_is_one_line_and_loses_nothing(arguments, message, tmp_path, c
 @pytest.mark.parametrize("command", [SHORT, ["play"], ["replay", "a.dmk"]])
 @pytest.mark.parametrize("content", [b"print(1)", gzip.compress(b"{}")], ids=["text", "gzip"])
 def test_record_replaces_no_other_file_and_takes_no_folder(command, content, tmp_path, capsys):
-    (tmp_path / "mine.py").write_bytes(content)
-    assert run([*command, "--record", "mine.py"]) == run([*command, "--record", "tapes/"]) == 2
+    (tmp_path / "mine.dmk").write_bytes(content)
+    assert run([*command, "--record", "mine.dmk"]) == run([*command, "--record", "tapes/"]) == 2
     first, second = capsys.readouterr().err.splitlines()
     assert "is not a recording" in first and "tapes/ names a folder" in second
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [content]
@@ -217,3 +218,21 @@ def test_an_agents_error_is_located_in_its_own_file(capsys):
 def test_a_learners_keyword_gets_a_note(command, caplog):
     run([*command, "--set", "frame_skip=4"])
     assert "No effect here: frame_skip" in caplog.text
+
+
+@pytest.mark.parametrize("keywords", [{}, {"split": "train"}, {"repeat_action_probability": 0.9}], ids=str)
+def test_watch_shows_the_episode_that_a_benchmark_scores(keywords, capsys):
+    [episode] = play_episodes("barrage", "reflex", [5], keywords=keywords)
+    assignments = [f"--set={key}={value}" for key, value in keywords.items()]
+    assert run(["watch", "reflex", "--env", "barrage", "--seed", "5", "--headless", *assignments]) == 0
+    assert f"after {episode.frames:,} frames" in capsys.readouterr().out
+
+
+def test_a_level_that_is_survived_reads_cleared(tmp_path, capsys):
+    record = str(tmp_path / "a.dmk")
+    assert (
+        run(["watch", "idle", "--env=barrage", "--set=max_frames=30", "--headless", "--record", record]) == 0
+    )
+    assert run(["replay", record, "--verify"]) == 0
+    assert capsys.readouterr().out.count("test level 0 on normal: cleared after 30 frames") == 2
+    assert Recording.load(record).outcome == "timeout"

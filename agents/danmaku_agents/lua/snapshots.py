@@ -16,14 +16,14 @@ def save_snapshot(view: ShooterView, match: int, script_name: str, seed: int) ->
     folder = os.environ.get(FOLDER_VARIABLE)
     if not folder:
         return
-    from danmaku_env.display.drawing.moment import Moment
-    from danmaku_env.display.scenes.choice import draw_moment
+    from danmaku_env.display.drawing.render_state import RenderState
+    from danmaku_env.display.scenes.choice import render
 
     players = [script_name, "opponent"] if view.seat == 0 else ["opponent", script_name]
-    moment = Moment(view, match, seed, Outcome.PLAYING, players, [BUILT_IN, BUILT_IN], hit_boxes=True)
+    state = RenderState(view, match, seed, Outcome.PLAYING, players, [BUILT_IN, BUILT_IN], hit_boxes=True)
 
     import pygame  # after the display package, which silences its greeting
 
     name = f"{Path(script_name).stem}-seed{seed}-frame{view.frames[match]}.png"
     with replacing(Path(folder, name)) as draft:
-        pygame.image.save(draw_moment(moment), draft)
+        pygame.image.save(render(state), draft)

@@ -39,10 +39,10 @@ class _Body(Record):
 
 class Steering(Combined):
     def __init__(self) -> None:
-        super().__init__(_Helm(), Charger())
+        super().__init__(_Steerer(), Charger())
 
 
-class _Helm:
+class _Steerer:
     def __init__(self) -> None:
         self._bodies = new_records(_Body, 0)
 

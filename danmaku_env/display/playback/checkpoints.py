@@ -1,4 +1,4 @@
-"""Moments to rewind to, in bounded memory."""
+"""States to rewind to, in bounded memory."""
 
 import bisect
 from typing import Generic, TypeVar

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Protocol
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.game import Snapshot
 from danmaku_env.core.keys import HEADING_X, HEADING_Y, SLOW
-from danmaku_env.display.drawing.moment import Emitter, Moment
+from danmaku_env.display.drawing.render_state import Emitter, RenderState
 from danmaku_env.display.playback.checkpoints import Checkpoints
 from danmaku_env.display.playback.show import Show
 from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT
@@ -71,11 +71,11 @@ class PatternShow(Show):
         while self.frame < frame:
             self._advance()
 
-    def moment(self) -> Moment:
+    def render_state(self) -> RenderState:
         preview = self.preview
         keys = [self._words[self.frame - 1] if self.frame else 0]
         emitter = Emitter(preview.level, preview.x, preview.y)
-        return dataclasses.replace(Moment.of(self.game, [preview.name]), keys=keys, emitter=emitter)
+        return dataclasses.replace(RenderState.of(self.game, [preview.name]), keys=keys, emitter=emitter)
 
     def summary(self) -> str:
         self.seek(self.length)

@@ -9,7 +9,8 @@ from danmaku_env.core.arrays import Ints
 from danmaku_env.core.controller import Controller, Explainer, Reasoning, name_of
 from danmaku_env.core.errors import ControllerError, DanmakuError
 from danmaku_env.core.lineup import Lineup
-from danmaku_env.display.drawing.moment import Moment
+from danmaku_env.display.drawing.render_state import RenderState
+from danmaku_env.display.playback.best import Best
 from danmaku_env.display.playback.checkpoints import Checkpoints
 from danmaku_env.display.playback.show import Show
 from danmaku_env.recording.format import MAX_FRAMES, Recording
@@ -26,13 +27,19 @@ class Session(Show):
     """
 
     def __init__(self, lineup: Lineup, seed: int) -> None:
-        lineup.reset(np.arange(1), np.array([seed]))
-        self.game = lineup.game
-        self.frame = 0
+        self.game, self._lineup = lineup.game, lineup
         self.people = {}
+        self.is_replay = False
         self.has_played = False  # a frame of its own, as opposed to a recording's
-        self._lineup = lineup
-        self._recorder = Recorder(lineup)
+        self.best = Best()
+        self._earlier: list[Recording] = []
+        self._start(seed)
+
+    def _start(self, seed: int) -> None:
+        self._lineup.reset(np.arange(1), np.array([seed]))
+        self.frame = 0
+        self._recorder = Recorder(self._lineup)
+        self._unaided_seat: int | None = None  # of a person who has played every frame so far, once
         self._following: Recording | None = None  # played in place of the agents, until a hand-over
         self._snapshots = Checkpoints(self.game.snapshot())
         self._agents = Checkpoints(self._copy_agents())
@@ -42,7 +49,7 @@ class Session(Show):
     def replaying(recording: Recording, agents: Sequence[Controller | None] = ()) -> "Session":
         """`agents` give the reasoning that is shown, and play their seats once a person takes over."""
         session = Session(Lineup(recording.start(), agents), recording.seed)
-        session._following = recording
+        session._following, session.is_replay = recording, True
         return session
 
     @property
@@ -56,6 +63,16 @@ class Session(Show):
 
     def recording(self) -> Recording:
         return self._following or self._recorder.recording()
+
+    def recordings(self) -> list[Recording]:
+        """Of every episode, in order. One in which no frame was played counts only if it is the only one."""
+        return [*self._earlier, self.recording()] if self.length or not self._earlier else self._earlier
+
+    def restart(self, seeds_on: int) -> None:
+        """Start another episode: with 0 the same one again, and with 1 that of the next seed."""
+        finished = [self.recording()] if self.length else []
+        self._start(int(self.game.seeds[0]) + seeds_on)
+        self._earlier += finished
 
     def hand_over(self, seat: int) -> bool:
         """Give a person's seat to its agent, or an agent's to a person. False if nobody is free for it."""
@@ -91,9 +108,9 @@ class Session(Show):
         while self.frame < frame:
             self._repeat_frame()
 
-    def moment(self) -> Moment:
+    def render_state(self) -> RenderState:
         reasonings = self._reasonings() if self.explaining and self.game.playing[0] else {}
-        return dataclasses.replace(Moment.of(self.game, self._names()), reasonings=reasonings)
+        return dataclasses.replace(RenderState.of(self.game, self._names()), reasonings=reasonings)
 
     def _names(self) -> tuple[str, ...]:
         if self._following and not self.people:
@@ -106,13 +123,18 @@ class Session(Show):
             self._recorder.cut(self.frame)
             self._snapshots.forget_after(self.frame)
             self._agents.forget_after(self.frame)
+            self._unaided_seat = None
+        own_seat = next((seat for seat, person in self.people.items() if person == 0), None)
+        unaided_seat = own_seat if self.frame == 0 or own_seat == self._unaided_seat else None
         self._catch_up_agents()
         keys = self._ask_agents()
         for seat in self.people:
             keys[0, seat] = words[seat]
         self._advance(keys)
         self._recorder.capture(self._names())
-        self.has_played = True
+        self.has_played, self._unaided_seat = True, unaided_seat
+        if unaided_seat is not None:
+            self.best.note(self.game, unaided_seat)
 
     def _repeat_frame(self) -> None:
         if self.frame < self._recorder.frames or self._following is None:
@@ -162,10 +184,8 @@ class Session(Show):
 
     def _explain(self, agent: Explainer, seat: int) -> Reasoning:
         try:
-            thoughts = agent.explain(self.game.view(seat), 0)
-            return dataclasses.replace(
-                thoughts, note=": ".join(filter(None, [name_of(agent), thoughts.note]))
-            )
+            reasons = agent.explain(self.game.view(seat), 0)
+            return dataclasses.replace(reasons, note=": ".join(filter(None, [name_of(agent), reasons.note])))
         except Exception as error:
             cause = str(error) if isinstance(error, DanmakuError) else f"{type(error).__name__}: {error}"
             raise ControllerError(f"{name_of(agent)} failed to explain: {cause}") from error

@@ -4,14 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 
 from danmaku_env.core.game import Game
-from danmaku_env.display.drawing.moment import Moment
+from danmaku_env.display.drawing.render_state import RenderState
 
 
 class Show(ABC):
     game: Game  # a batch of one
     frame: int  # calls of `advance` so far
     people: dict[int, int]  # the seats that people hold, each with its person: 0 or 1
-    explaining = False  # whether a moment carries the agents' reasoning
+    explaining = False  # whether a render state carries the agents' reasoning
 
     @property
     @abstractmethod
@@ -30,4 +30,4 @@ class Show(ABC):
     def seek(self, frame: int) -> None: ...
 
     @abstractmethod
-    def moment(self) -> Moment: ...
+    def render_state(self) -> RenderState: ...

@@ -7,7 +7,6 @@ from typing import Any, ClassVar
 
 from danmaku_env.core.game import Outcome
 from danmaku_env.display.drawing import sprites
-from danmaku_env.display.drawing.moment import Moment
 from danmaku_env.display.drawing.painter import CENTRE, Box, Painter, Style
 from danmaku_env.display.drawing.palette import (
     CARD,
@@ -22,6 +21,7 @@ from danmaku_env.display.drawing.palette import (
     Colour,
     mix,
 )
+from danmaku_env.display.drawing.render_state import RenderState
 from danmaku_env.display.drawing.widgets import KEY_PAD_WIDTH, LABEL, draw_figure
 from danmaku_env.display.scenes.field_scene import FieldScene
 from danmaku_env.display.scenes.shooter_field import draw_ship
@@ -39,11 +39,14 @@ class BarrageScene(FieldScene):
     controls = (("arrows", "move"), ("Shift", "move slowly, and show the spot that can be hit"))
     banners: ClassVar[Mapping[Outcome, tuple[str, Colour]]] = {
         Outcome.LOSS: ("DOWN", RED),
-        Outcome.TIMEOUT: ("SURVIVED", GOLD),
+        Outcome.TIMEOUT: ("CLEARED", GOLD),
     }
 
-    def _draw_objects(self, painter: Painter, field: Any, moment: Moment) -> None:
-        match, frame = moment.match, int(field.frames[moment.match])
+    def _details(self, state: RenderState) -> str:
+        return str(state.view.level_title(state.match))
+
+    def _draw_objects(self, painter: Painter, field: Any, state: RenderState) -> None:
+        match, frame = state.match, int(field.frames[state.match])
         for emitter, tint in zip(things(field.enemies, match), field.emitter_tints[match], strict=False):
             _draw_emitter(painter, emitter, TINTS[tint], frame)
         draw_ship(painter, field.player.rows[match], frame)
@@ -54,14 +57,14 @@ class BarrageScene(FieldScene):
         )
         draw_bullets(painter, bullets, _bullet_look)
 
-    def _draw_panels(self, painter: Painter, fields: list[Any], moment: Moment) -> None:
+    def _draw_panels(self, painter: Painter, fields: list[Any], state: RenderState) -> None:
         left, right = self._panel_painters(painter)
         draw_card(left)
-        _draw_state(inside(left), moment)
+        _draw_state(inside(left), state)
         draw_card(right)
-        _draw_level(inside(right), moment)
-        if not moment.emitter:
-            share = int(moment.view.frames[moment.match]) / moment.view.max_frames
+        _draw_level(inside(right), state)
+        if not state.emitter:
+            share = int(state.view.frames[state.match]) / state.view.max_frames
             _draw_progress(painter, self._strip_under(0), share)
 
 
@@ -81,19 +84,19 @@ def _draw_emitter(painter: Painter, emitter: Thing, colour: Colour, frame: int) 
         painter.stamp(sprites.eye(colour), emitter.place, 1.4 * emitter.width)
 
 
-def _draw_state(painter: Painter, moment: Moment) -> None:
-    view, match = moment.view, moment.match
-    if moment.emitter:
-        draw_figure(painter, (0, 20), "EMITTER", f"{moment.emitter.x:.0f}, {moment.emitter.y:.0f}", VIOLET)
+def _draw_state(painter: Painter, state: RenderState) -> None:
+    view, match = state.view, state.match
+    if state.emitter:
+        draw_figure(painter, (0, 20), "EMITTER", f"{state.emitter.x:.0f}, {state.emitter.y:.0f}", VIOLET)
     else:
-        draw_figure(painter, (0, 20), "PLAYER", moment.players[0], CYAN)
+        draw_figure(painter, (0, 20), "PLAYER", state.players[0], CYAN)
         left = view.max_frames - int(view.frames[match])
         draw_figure(painter, (0, 86), "TIME LEFT", f"{left / FRAMES_PER_SECOND:.1f} s")
     dropped = int(view.dropped[match])
     draw_figure(painter, (0, 152), "RANK", f"{view.pattern_rank[match]:.2f}", GOLD)
     draw_figure(painter, (0, 218), "BULLETS", str(view.bullets.count[match]))
     draw_figure(painter, (0, 284), "DROPPED", f"{dropped:,}", RED if dropped else DIM)
-    draw_keys(painter, moment.keys[0], VIOLET if moment.emitter else CYAN)
+    draw_keys(painter, state.keys[0], VIOLET if state.emitter else CYAN)
 
 
 def _draw_progress(painter: Painter, box: Box, share: float) -> None:
@@ -102,8 +105,8 @@ def _draw_progress(painter: Painter, box: Box, share: float) -> None:
     painter.text(f"{math.floor(100 * share)}% SURVIVED", box.centre, Style(11, TEXT, CENTRE))
 
 
-def _draw_level(painter: Painter, moment: Moment) -> None:
-    view, match = moment.view, moment.match
+def _draw_level(painter: Painter, state: RenderState) -> None:
+    view, match = state.view, state.match
     level = str(view.levels[match])
     painter.text("LEVEL", (0, 20), LABEL)
     painter.text(level, (0, 39), Style(min(20, 1.7 * KEY_PAD_WIDTH / len(level))))

@@ -6,26 +6,26 @@ from pygame import Surface
 
 from danmaku_env.core.game import Game
 from danmaku_env.core.lineup import Lineup
-from danmaku_env.display.drawing.moment import Moment
 from danmaku_env.display.drawing.painter import new_surface
+from danmaku_env.display.drawing.render_state import RenderState
 from danmaku_env.display.drawing.scene import Scene
 from danmaku_env.games import describe
 from danmaku_env.recording.recorder import player_names
 
 
-def scene_for(moment: Moment) -> Scene:
-    scene: Scene = pkgutil.resolve_name(describe(moment.view.game).scene)(moment)
+def scene_for(state: RenderState) -> Scene:
+    scene: Scene = pkgutil.resolve_name(describe(state.view.game).scene)(state)
     return scene
 
 
-def draw_moment(moment: Moment, scale: float = 1.0) -> Surface:
+def render(state: RenderState, scale: float = 1.0) -> Surface:
     """One whole picture, off screen."""
-    scene = scene_for(moment)
+    scene = scene_for(state)
     surface = new_surface(scene.size(scale))
-    scene.draw(surface, moment)
+    scene.draw(surface, state)
     return surface
 
 
 def draw_frame(game: Game, scale: float = 1.5) -> Surface:
     """The first match. At the default scale it is the window on a 1080p desktop."""
-    return draw_moment(Moment.of(game, player_names(Lineup(game))), scale)
+    return render(RenderState.of(game, player_names(Lineup(game))), scale)

@@ -6,9 +6,9 @@ from typing import Any, ClassVar
 
 from danmaku_env.core.game import Outcome
 from danmaku_env.display.drawing import reasoning, widgets
-from danmaku_env.display.drawing.moment import Moment
 from danmaku_env.display.drawing.painter import Box, Painter
 from danmaku_env.display.drawing.palette import NIGHT, SEATS, Colour, mix
+from danmaku_env.display.drawing.render_state import RenderState
 from danmaku_env.display.drawing.scene import Scene
 from danmaku_env.display.drawing.sprite_canvas import Point
 from danmaku_env.display.drawing.widgets import ARENA_TOP, MARGIN
@@ -25,61 +25,62 @@ _OPPOSITE = {Outcome.WIN: Outcome.LOSS, Outcome.LOSS: Outcome.WIN}
 class FieldScene(Scene):
     banners: ClassVar[Mapping[Outcome, tuple[str, Colour]]]  # by a seat's own outcome
 
-    def __init__(self, moment: Moment) -> None:
-        left, seats = MARGIN + PANEL.width + MARGIN - 4, len(moment.players)
+    def __init__(self, state: RenderState) -> None:
+        left, seats = MARGIN + PANEL.width + MARGIN - 4, len(state.players)
         step = FIELD.width + _GAP
         self._boxes = [FIELD._replace(x=left + seat * step, y=ARENA_TOP) for seat in range(seats)]
         arena = self._boxes[0]._replace(width=seats * step - _GAP)
         super().__init__(round(arena.width + 2 * left), arena, _MAX_ZOOM)
 
     @abstractmethod
-    def _draw_objects(self, painter: Painter, field: Any, moment: Moment) -> None:
+    def _draw_objects(self, painter: Painter, field: Any, state: RenderState) -> None:
         """All that is on a FieldView, back to front, with a painter in the field's coordinates."""
 
     @abstractmethod
-    def _draw_panels(self, painter: Painter, fields: list[Any], moment: Moment) -> None:
+    def _draw_panels(self, painter: Painter, fields: list[Any], state: RenderState) -> None:
         """All that stands around the fields."""
 
-    def _draw_background(self, painter: Painter, fields: list[Any], moment: Moment) -> None:
+    def _draw_background(self, painter: Painter, fields: list[Any], state: RenderState) -> None:
         """What lies under every field's objects, and may cross from one to the other."""
         for seat, box in enumerate(self._boxes):
             with painter.clipped(box):
-                draw_sky(painter.at(self._origin(seat)), seat, int(moment.view.frames[moment.match]))
+                draw_sky(painter.at(self._origin(seat)), seat, int(state.view.frames[state.match]))
 
-    def _paint(self, painter: Painter, moment: Moment) -> None:
-        view, zoomed = moment.view, self.camera.through(painter)
+    def _details(self, state: RenderState) -> str:
+        return f"{state.view.difficulty}  ·  seed {state.seed}"
+
+    def _paint(self, painter: Painter, state: RenderState) -> None:
+        view, zoomed = state.view, self.camera.through(painter)
         fields = [view, view.opponent] if len(self._boxes) > 1 else [view]
-        clock = _clock(int(view.frames[moment.match]))
-        title, details = view.game.upper(), f"{view.difficulty}  ·  seed {moment.seed}"
-        if moment.emitter:
-            title, details = "PATTERN", ""
+        clock = _clock(int(view.frames[state.match]))
+        title, details = ("PATTERN", "") if state.emitter else (view.game.upper(), self._details(state))
         widgets.draw_header(painter, self.box.width, title, clock, details)
         with painter.clipped(self.camera.arena.grown(1 / painter.scale)):
-            self._draw_background(zoomed, fields, moment)
+            self._draw_background(zoomed, fields, state)
             for seat, field in enumerate(fields):
-                self._draw_field(zoomed, seat, field, moment)
-        self._draw_panels(painter, fields, moment)
+                self._draw_field(zoomed, seat, field, state)
+        self._draw_panels(painter, fields, state)
         for seat, box in enumerate(self._boxes):
-            if seat in moment.reasonings:
-                reasoning.draw_note(painter, moment.reasonings[seat], box)
-            if moment.outcome != Outcome.PLAYING:
-                outcome = _OPPOSITE.get(moment.outcome, moment.outcome) if seat else moment.outcome
+            if seat in state.reasonings:
+                reasoning.draw_note(painter, state.reasonings[seat], box)
+            if state.outcome != Outcome.PLAYING:
+                outcome = _OPPOSITE.get(state.outcome, state.outcome) if seat else state.outcome
                 headline, colour = self.banners[outcome]
-                widgets.draw_banner(painter, box, headline, f"{moment.players[seat]}  ·  {clock}", colour)
+                widgets.draw_banner(painter, box, headline, f"{state.players[seat]}  ·  {clock}", colour)
 
-    def _draw_field(self, painter: Painter, seat: int, field: Any, moment: Moment) -> None:
+    def _draw_field(self, painter: Painter, seat: int, field: Any, state: RenderState) -> None:
         box, within = self._boxes[seat], painter.at(self._origin(seat))
-        player, thoughts = field.player.rows[moment.match], moment.reasonings.get(field.seat)
+        player, reasons = field.player.rows[state.match], state.reasonings.get(field.seat)
         with painter.clipped(box):
-            if thoughts:
-                reasoning.draw_cells(within, thoughts, FIELD)
-            self._draw_objects(within, field, moment)
+            if reasons:
+                reasoning.draw_cells(within, reasons, FIELD)
+            self._draw_objects(within, field, state)
             draw_core(within, player)
-            if moment.hit_boxes:
-                draw_hit_boxes(within, field, moment.match)
-            if thoughts:
-                reasoning.draw_path(within, thoughts.path, 3)
-                reasoning.draw_choices(within.at((player.x, player.y)), thoughts)
+            if state.hit_boxes:
+                draw_hit_boxes(within, field, state.match)
+            if reasons:
+                reasoning.draw_path(within, reasons.path, 3)
+                reasoning.draw_choices(within.at((player.x, player.y)), reasons)
         painter.box(mix(SEATS[seat], NIGHT, 0.62), box.grown(1 / painter.scale), outline=1 / painter.scale)
 
     def _origin(self, seat: int) -> Point:

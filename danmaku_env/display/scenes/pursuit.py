@@ -8,7 +8,6 @@ import numpy as np
 from danmaku_env.core.arrays import Bools
 from danmaku_env.core.game import Outcome
 from danmaku_env.display.drawing import reasoning, sprites, widgets
-from danmaku_env.display.drawing.moment import Moment
 from danmaku_env.display.drawing.painter import RIGHT, Box, Painter, Style, image_of
 from danmaku_env.display.drawing.palette import (
     CARD,
@@ -24,6 +23,7 @@ from danmaku_env.display.drawing.palette import (
     WHITE,
     mix,
 )
+from danmaku_env.display.drawing.render_state import RenderState
 from danmaku_env.display.drawing.scene import Scene
 from danmaku_env.display.drawing.sprite_canvas import Point
 from danmaku_env.display.drawing.widgets import ARENA_TOP, KEY_PAD_WIDTH, LABEL, MARGIN
@@ -51,8 +51,8 @@ class PursuitScene(Scene):
         ("W A S D,  F,  G", "a second person: move, strike, end the turn"),
     )
 
-    def __init__(self, moment: Moment) -> None:
-        rows, columns = moment.view.shape
+    def __init__(self, state: RenderState) -> None:
+        rows, columns = state.view.shape
         self._map = Box(0, 0, columns, rows)
         self._cell = min(_ARENA.width / columns, _ARENA.height / rows, _LARGEST_CELL)
         super().__init__(round(_PANEL.x + _PANEL.width + MARGIN), _ARENA, max(_LARGEST_CELL / self._cell, 3))
@@ -69,35 +69,35 @@ class PursuitScene(Scene):
         corner = x - self._cell * self._map.width / 2, y - self._cell * self._map.height / 2
         return self.camera.through(painter).at(corner, self._cell)
 
-    def _paint(self, painter: Painter, moment: Moment) -> None:
-        view = moment.view
-        clock, details = f"step {view.steps[moment.match]:,}", f"{view.map_name}  ·  seed {moment.seed}"
+    def _paint(self, painter: Painter, state: RenderState) -> None:
+        view = state.view
+        clock, details = f"step {view.steps[state.match]:,}", f"{view.map_name}  ·  seed {state.seed}"
         widgets.draw_header(painter, self.box.width, "PURSUIT", clock, details)
         with painter.clipped(_ARENA):
-            self._draw_map(self._on_map(painter), moment)
+            self._draw_map(self._on_map(painter), state)
         for seat in range(len(SEATS)):
-            _draw_seat(painter.at((_PANEL.x, _PANEL.y + seat * _PANEL_STEP)), moment, seat)
-        for row, thoughts in enumerate(moment.reasonings.values()):
-            reasoning.draw_note(painter, thoughts, _ARENA._replace(y=_ARENA.y + 20 * row))
-        if moment.outcome != Outcome.PLAYING:
-            headline, colour = _BANNERS.get(moment.outcome, ("OUT OF STEPS", ICE))
-            widgets.draw_banner(painter, _ARENA, headline, f"{moment.players[HUNTER]}  ·  {clock}", colour)
+            _draw_seat(painter.at((_PANEL.x, _PANEL.y + seat * _PANEL_STEP)), state, seat)
+        for row, reasons in enumerate(state.reasonings.values()):
+            reasoning.draw_note(painter, reasons, _ARENA._replace(y=_ARENA.y + 20 * row))
+        if state.outcome != Outcome.PLAYING:
+            headline, colour = _BANNERS.get(state.outcome, ("OUT OF STEPS", ICE))
+            widgets.draw_banner(painter, _ARENA, headline, f"{state.players[HUNTER]}  ·  {clock}", colour)
 
-    def _draw_map(self, painter: Painter, moment: Moment) -> None:
-        view, match = moment.view, moment.match
+    def _draw_map(self, painter: Painter, state: RenderState) -> None:
+        view, match = state.view, state.match
         units = view.units[match]
         self._draw_cells(painter, view.walls[match], view.reachable[match], max(int(view.turn[match]), 0))
-        for thoughts in moment.reasonings.values():
-            reasoning.draw_cells(painter, thoughts, self._map)
+        for reasons in state.reasonings.values():
+            reasoning.draw_cells(painter, reasons, self._map)
         centres = painter.at((0.5, 0.5))
-        for thoughts in moment.reasonings.values():
-            reasoning.draw_path(centres, thoughts.path, 0.14)
+        for reasons in state.reasonings.values():
+            reasoning.draw_path(centres, reasons.path, 0.14)
         for index in np.flatnonzero(units.alive)[::-1]:
             is_mover = view.playing[match] and index == view.mover[match]
-            _draw_unit(centres.at((units.x[index], units.y[index])), units[index], is_mover, moment.hit_boxes)
-        for seat, thoughts in moment.reasonings.items():
+            _draw_unit(centres.at((units.x[index], units.y[index])), units[index], is_mover, state.hit_boxes)
+        for seat, reasons in state.reasonings.items():
             if (unit := _unit_of(view, match, seat)) is not None:
-                reasoning.draw_choices(centres.at((unit.x, unit.y), 1 / reasoning.FAST_REACH), thoughts)
+                reasoning.draw_choices(centres.at((unit.x, unit.y), 1 / reasoning.FAST_REACH), reasons)
 
     def _draw_cells(self, painter: Painter, walls: Bools, lit: Bools, seat: int) -> None:
         colours = (_FLOOR, mix(_FLOOR, _COLOURS[seat], 0.26), _WALL)
@@ -147,8 +147,8 @@ def _pips(left: int, full: int, seat: int) -> list[tuple[int, int, int]]:
     return [_COLOURS[seat] if pip < left * count / full else RULE for pip in range(count)]
 
 
-def _draw_seat(painter: Painter, moment: Moment, seat: int) -> None:
-    view, match, card = moment.view, moment.match, _PANEL._replace(x=0, y=0)
+def _draw_seat(painter: Painter, state: RenderState, seat: int) -> None:
+    view, match, card = state.view, state.match, _PANEL._replace(x=0, y=0)
     units, unit = view.units[match], _unit_of(view, match, seat)
     own = units.seat == seat
     painter.box(CARD, card, 8)
@@ -159,7 +159,7 @@ def _draw_seat(painter: Painter, moment: Moment, seat: int) -> None:
     if not own.any():
         painter.text("none here", (0, 39), Style(19, RULE))
         return
-    painter.text(moment.players[seat], (0, 39), Style(19, _COLOURS[seat]), KEY_PAD_WIDTH)
+    painter.text(state.players[seat], (0, 39), Style(19, _COLOURS[seat]), KEY_PAD_WIDTH)
     first = ("LIFE", unit.hit_points if unit is not None else 0, units.full_hit_points[0])
     rows = [first if seat == HUNTER else ("LEFT", units.alive[own].sum(), own.sum())]
     if unit is not None:
@@ -169,4 +169,4 @@ def _draw_seat(painter: Painter, moment: Moment, seat: int) -> None:
         painter.text(
             f"{left} / {full}", (KEY_PAD_WIDTH, 64 + 18 * row), Style(12, TEXT if left else DIM, RIGHT)
         )
-    widgets.draw_key_pad(painter.at((0, 98)), moment.keys[seat], _COLOURS[seat])
+    widgets.draw_key_pad(painter.at((0, 98)), state.keys[seat], _COLOURS[seat])

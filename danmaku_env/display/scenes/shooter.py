@@ -8,7 +8,6 @@ import numpy as np
 from danmaku_env.core.arrays import Array, Floats
 from danmaku_env.core.game import Outcome
 from danmaku_env.display.drawing import sprites
-from danmaku_env.display.drawing.moment import Moment
 from danmaku_env.display.drawing.painter import Painter
 from danmaku_env.display.drawing.palette import (
     BLUE,
@@ -24,6 +23,7 @@ from danmaku_env.display.drawing.palette import (
     Colour,
     mix,
 )
+from danmaku_env.display.drawing.render_state import RenderState
 from danmaku_env.display.drawing.widgets import ARENA_TOP
 from danmaku_env.display.scenes import shooter_objects as objects
 from danmaku_env.display.scenes.field_scene import FieldScene
@@ -66,36 +66,36 @@ class ShooterScene(FieldScene):
         Outcome.TIMEOUT: ("TIME", ICE),
     }
 
-    def _draw_panels(self, painter: Painter, fields: list[Any], moment: Moment) -> None:
+    def _draw_panels(self, painter: Painter, fields: list[Any], state: RenderState) -> None:
         panels = self._panel_painters(painter)
         if len(fields) == 1:
             panels[1].keep(PANEL, draw_legend)
-        if moment.emitter:
-            draw_pattern_panel(panels[0], moment, moment.emitter)
+        if state.emitter:
+            draw_pattern_panel(panels[0], state, state.emitter)
             return
         for seat, field in enumerate(fields):
-            draw_panel(panels[seat], field, moment)
-            draw_gauge(painter, self._strip_under(seat), field.player.rows[moment.match], seat)
+            draw_panel(panels[seat], field, state)
+            draw_gauge(painter, self._strip_under(seat), field.player.rows[state.match], seat)
 
-    def _draw_objects(self, painter: Painter, field: Any, moment: Moment) -> None:
-        match, frame = moment.match, int(moment.view.frames[moment.match])
+    def _draw_objects(self, painter: Painter, field: Any, state: RenderState) -> None:
+        match, frame = state.match, int(state.view.frames[state.match])
         _draw_effects(painter, field, match)
         for enemy in things(field.enemies, match):
             objects.draw_enemy(painter, enemy, frame)
         for item in things(field.items, match):
             objects.draw_item(painter, item)
-        if moment.emitter:
-            objects.draw_boss(painter, (moment.emitter.x, moment.emitter.y), EnemyKind.BOSS, frame)
+        if state.emitter:
+            objects.draw_boss(painter, (state.emitter.x, state.emitter.y), EnemyKind.BOSS, frame)
         else:
             draw_ship(painter, field.player.rows[match], frame)
         for attack in things(field.ex_attacks, match):
             objects.draw_ex_attack(painter, attack, frame)
         objects.draw_bullets(painter, live_rows(field.bullets, match), objects.bullet_look)
 
-    def _draw_background(self, painter: Painter, fields: list[Any], moment: Moment) -> None:
-        super()._draw_background(painter, fields, moment)
+    def _draw_background(self, painter: Painter, fields: list[Any], state: RenderState) -> None:
+        super()._draw_background(painter, fields, state)
         for seat, field in enumerate(fields):
-            if len(parcels := live_rows(field.incoming, moment.match)):
+            if len(parcels := live_rows(field.incoming, state.match)):
                 self._draw_parcels(painter, parcels, seat)
 
     def _draw_parcels(self, painter: Painter, parcels: Array, seat: int) -> None:

@@ -6,7 +6,6 @@ import numpy as np
 from pygame import Surface
 
 from danmaku_env.display.drawing import sprites, widgets
-from danmaku_env.display.drawing.moment import Emitter, Moment
 from danmaku_env.display.drawing.painter import CENTRE, Box, Painter, Style
 from danmaku_env.display.drawing.palette import (
     BLAST,
@@ -26,6 +25,7 @@ from danmaku_env.display.drawing.palette import (
     Colour,
     mix,
 )
+from danmaku_env.display.drawing.render_state import Emitter, RenderState
 from danmaku_env.display.drawing.widgets import KEY_PAD_WIDTH, LABEL, draw_figure, draw_pips, draw_row
 from danmaku_env.display.scenes.shooter_objects import bullet_sprite
 from danmaku_env.games import describe
@@ -37,8 +37,8 @@ _SEAT_HEIGHT = 190  # of the top part, which seldom changes
 _LIFE_PIPS = 10
 
 
-def draw_panel(painter: Painter, field: Any, moment: Moment) -> None:
-    seat, player, view = field.seat, field.player.rows[moment.match], moment.view
+def draw_panel(painter: Painter, field: Any, state: RenderState) -> None:
+    seat, player, view = field.seat, field.player.rows[state.match], state.view
     rounds = (int(player.round_wins), view.rounds_to_win) if describe(view.game).is_duel else None
     life = int(player.life), int(player.next_damage)
     draw_card(painter)
@@ -46,7 +46,7 @@ def draw_panel(painter: Painter, field: Any, moment: Moment) -> None:
         PANEL._replace(height=_SEAT_HEIGHT),
         _draw_seat,
         seat,
-        moment.players[seat],
+        state.players[seat],
         int(player.character),
         life,
         rounds,
@@ -56,20 +56,20 @@ def draw_panel(painter: Painter, field: Any, moment: Moment) -> None:
         draw_figure(painter, (0, 152), "SCORE", f"{player.score:,}")
     draw_figure(painter, (0, 206), "COMBO", str(player.combo), GOLD if player.combo else DIM)
     draw_figure(painter, (0, 256), "SPELL POINTS", f"{player.spell_points:,}", TEXT if player.combo else DIM)
-    counts = {"BULLETS": field.bullets.count[moment.match], "RANK": player.rank, "CARD": player.card_level}
+    counts = {"BULLETS": field.bullets.count[state.match], "RANK": player.rank, "CARD": player.card_level}
     for row, (label, count) in enumerate(counts.items()):
         draw_row(painter, 322 + 22 * row, label, str(count))
     draw_keys(painter, int(player.keys), SEATS[seat])
 
 
-def draw_pattern_panel(painter: Painter, moment: Moment, emitter: Emitter) -> None:
+def draw_pattern_panel(painter: Painter, state: RenderState, emitter: Emitter) -> None:
     draw_card(painter)
     painter = inside(painter)
-    draw_figure(painter, (0, 20), "PATTERN", moment.players[0], VIOLET)
+    draw_figure(painter, (0, 20), "PATTERN", state.players[0], VIOLET)
     draw_figure(painter, (0, 80), "LEVEL", f"{emitter.level:g} / {MAX_LEVEL}")
     draw_figure(painter, (0, 140), "EMITTER", f"{emitter.x:.0f}, {emitter.y:.0f}")
-    draw_figure(painter, (0, 200), "BULLETS", str(moment.view.bullets.count[moment.match]))
-    draw_keys(painter, moment.keys[0], VIOLET)
+    draw_figure(painter, (0, 200), "BULLETS", str(state.view.bullets.count[state.match]))
+    draw_keys(painter, state.keys[0], VIOLET)
 
 
 def draw_card(painter: Painter) -> None:

@@ -36,7 +36,7 @@ class Viewer:
 
     def __init__(self, show: Show) -> None:
         self.show = show
-        self.scene = scene_for(show.moment())
+        self.scene = scene_for(show.render_state())
         self.is_open = True
         self._people = [Person(index) for index in range(len(PEOPLE))]
         self.transport = Transport(show, self._people)
@@ -100,6 +100,9 @@ class Viewer:
         if isinstance(show, Session):
             seats = {pygame.K_TAB: self._own_seat, pygame.K_1: 0, pygame.K_2: 1, pygame.K_3: 2}
             commands |= {key: partial(self._hand_over, show, seat) for key, seat in seats.items()}
+            if not show.is_replay:
+                commands[pygame.K_t] = partial(self._restart, show, 0)
+                commands[pygame.K_n] = partial(self._restart, show, 1)
         if isinstance(show, PatternShow):
             commands[pygame.K_p] = partial(show.turn_pattern, -1)
             commands[pygame.K_n] = partial(show.turn_pattern, 1)
@@ -151,6 +154,11 @@ class Viewer:
         self._switch("reasoning")
         self._draw(_PATIENCE)
 
+    def _restart(self, session: Session, seeds_on: int) -> None:
+        session.restart(seeds_on)
+        self.transport.paused = False
+        self.transport.seek(0)
+
     def _hand_over(self, session: Session, seat: int) -> None:
         if session.hand_over(seat) and seat in session.people:
             self._people[session.people[seat]].forget()
@@ -184,8 +192,8 @@ class Viewer:
         width, height = window.get_size()
         scale = min(width / self.scene.box.width, height / (self.scene.box.height + status_bar.BAR_HEIGHT))
         picture = pygame.Rect(0, 0, width, height - round(status_bar.BAR_HEIGHT * scale))
-        moment = dataclasses.replace(show.moment(), hit_boxes="hit boxes" in self._switched_on)
-        self.painter = self.scene.draw(window, moment, picture)
+        state = dataclasses.replace(show.render_state(), hit_boxes="hit boxes" in self._switched_on)
+        self.painter = self.scene.draw(window, state, picture)
         status = self._status()._replace(hint=notice) if notice else self._status()
         status_bar.draw_status(Painter(window, scale, 0, picture.bottom), width / scale, status)
         if isinstance(show, PatternShow) and show.problem:
@@ -202,8 +210,11 @@ class Viewer:
         if isinstance(show, PatternShow):
             hint = f"N pattern  ·  K L {show.preview.level_name}"
         elif show.ended:
-            hint = "R rewind  ·  " + ("Esc close" if self._closes_in is None else "closing: any key to stay")
+            more = "T again  ·  N next" if pygame.K_t in self._commands else "Esc close"
+            hint = f"{more}  ·  {'R rewind' if self._closes_in is None else 'any key to stay'}"
         else:
             hint = f"Tab {'hand over' if self._own_seat in show.people else 'take over'}  ·  E reasoning"
+        if isinstance(show, Session) and (best := show.best.summary(show.game)):
+            state = f"{state}  ·  {best}"
         progress = show.frame / max(show.length, 1)
         return status_bar.Status(f"frame {show.frame:,}  ·  {state}", f"{hint}  ·  H help", progress)

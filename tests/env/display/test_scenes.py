@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from danmaku_env import Reasoning, make_game
-from danmaku_env.display.drawing.moment import Moment
 from danmaku_env.display.drawing.painter import Painter, new_surface, pixels_of
 from danmaku_env.display.drawing.palette import TINTS
+from danmaku_env.display.drawing.render_state import RenderState
 from danmaku_env.display.playback.session import Session
 from danmaku_env.display.scenes.choice import draw_frame, scene_for
 from danmaku_env.shooter.kinds import CHARACTER_NAMES
@@ -14,15 +14,15 @@ from tests.env.display.helpers import bulletml_ring
 from tests.env.recording.helpers import short_lineup
 
 
-def drawn(moment, size=(480, 270), zoom=1.0):
-    scene, surface = scene_for(moment), new_surface(size)
+def drawn(state, size=(480, 270), zoom=1.0):
+    scene, surface = scene_for(state), new_surface(size)
     scene.camera.zoom_at(scene.camera.arena.centre, zoom)
-    scene.draw(surface, moment)
+    scene.draw(surface, state)
     return pixels_of(surface)
 
 
-def first_moment(game, **keywords):
-    return Session(short_lineup(game, **keywords), 0).moment()
+def first_state(game, **keywords):
+    return Session(short_lineup(game, **keywords), 0).render_state()
 
 
 @pytest.mark.parametrize("character", CHARACTER_NAMES)
@@ -34,8 +34,8 @@ def test_every_stage_of_a_busy_match_can_be_drawn(character):
     while lineup.game.playing[0]:
         lineup.game.advance(lineup.keys())
         if lineup.game.frames[0] % 150 == 0 or not lineup.game.playing[0]:
-            moment = dataclasses.replace(Moment.of(lineup.game, "ab"), hit_boxes=len(pictures) % 3 == 0)
-            pictures.append(drawn(moment, zoom=8 if len(pictures) % 5 == 0 else 1).tobytes())
+            state = dataclasses.replace(RenderState.of(lineup.game, "ab"), hit_boxes=len(pictures) % 3 == 0)
+            pictures.append(drawn(state, zoom=8 if len(pictures) % 5 == 0 else 1).tobytes())
     assert len(set(pictures)) == len(pictures) > 5
 
 
@@ -58,8 +58,8 @@ def test_barrages_bullets_have_their_colours_in_any_match_of_a_batch(level):
     for _ in range(58):
         game.advance(np.zeros((2, 1), dtype=int))
     for match in range(2):
-        moment = Moment.of(game, ["idle"], match)
-        view, field = moment.view, drawn(moment, (1296, 1080))[88:984, 360:936].astype(int)
+        state = RenderState.of(game, ["idle"], match)
+        view, field = state.view, drawn(state, (1296, 1080))[88:984, 360:936].astype(int)
         nearest = np.abs(field[::2, ::2, None] - TINTS).sum(axis=-1).min(axis=(0, 1))
         tints = set(view.tints[match, view.bullets.live[match]])
         assert tints and tints <= set(np.flatnonzero(nearest < 12))
@@ -68,10 +68,10 @@ def test_barrages_bullets_have_their_colours_in_any_match_of_a_batch(level):
 def test_a_long_file_name_stays_inside_its_panel():
     names = ("a.xml", "folder/" * 30 + "W" * 200 + ".xml")
     plain, named = (
-        drawn(first_moment("barrage", patterns={name: bulletml_ring(3)}), (648, 540)) for name in names
+        drawn(first_state("barrage", patterns={name: bulletml_ring(3)}), (648, 540)) for name in names
     )
-    rows, columns = np.nonzero((plain != named).any(axis=-1))
-    assert 480 < columns.min() < columns.max() < 632 and rows.max() < 380
+    rows, columns = np.nonzero((plain != named)[44:].any(axis=-1))  # below the header
+    assert 480 < columns.min() < columns.max() < 632 and rows.max() < 380 - 44
 
 
 @pytest.mark.parametrize("game", ["survival", "pursuit"])
@@ -87,14 +87,14 @@ def test_a_long_file_name_stays_inside_its_panel():
     ],
 )
 def test_each_kind_of_reasoning_shows(game, reasoning):
-    moment = first_moment(game)
-    assert not np.array_equal(drawn(dataclasses.replace(moment, reasonings={0: reasoning})), drawn(moment))
+    state = first_state(game)
+    assert not np.array_equal(drawn(dataclasses.replace(state, reasonings={0: reasoning})), drawn(state))
 
 
 @pytest.mark.parametrize("name", ["", "a\x00b\n\ud800🙂", "x" * 100_000])
 def test_any_name_stays_inside_its_panel(name):
-    moment = first_moment("survival")
-    plain, named = drawn(moment, (648, 540)), drawn(dataclasses.replace(moment, players=[name]), (648, 540))
+    state = first_state("survival")
+    plain, named = drawn(state, (648, 540)), drawn(dataclasses.replace(state, players=[name]), (648, 540))
     assert np.array_equal(named[:, 168:], plain[:, 168:])
     assert not np.array_equal(named, plain)
 
@@ -102,12 +102,12 @@ def test_any_name_stays_inside_its_panel(name):
 @pytest.mark.parametrize("size", [(1, 1), (30, 900), (900, 30)])
 @pytest.mark.parametrize("game", ["versus", "pursuit"])
 def test_any_window_size_is_drawn(game, size):
-    assert drawn(first_moment(game), size).shape == (size[1], size[0], 3)
+    assert drawn(first_state(game), size).shape == (size[1], size[0], 3)
 
 
 def test_a_large_map_zooms_in_to_its_cells():
-    moment = first_moment("pursuit", map="\n".join(["e" + "." * 510 + "p", *["." * 511 + "#"] * 511]))
-    assert not np.array_equal(drawn(moment), drawn(moment, zoom=1000))
+    state = first_state("pursuit", map="\n".join(["e" + "." * 510 + "p", *["." * 511 + "#"] * 511]))
+    assert not np.array_equal(drawn(state), drawn(state, zoom=1000))
 
 
 @pytest.mark.parametrize("zoom", [1, 3])
@@ -117,9 +117,9 @@ def test_parts_that_are_kept_look_as_if_drawn_afresh(zoom, monkeypatch):
 
     size = (977, 551)  # puts nothing on half a pixel, which may round either way
     session = Session(short_lineup("versus"), 0)
-    drawn(session.moment(), size)
+    drawn(session.render_state(), size)
     for _ in range(300):
         session.step({})
-    kept = drawn(session.moment(), size, zoom)
+    kept = drawn(session.render_state(), size, zoom)
     monkeypatch.setattr(Painter, "keep", afresh)
-    assert np.array_equal(kept, drawn(session.moment(), size, zoom))
+    assert np.array_equal(kept, drawn(session.render_state(), size, zoom))

@@ -170,17 +170,17 @@ def test_a_pattern_follows_its_file_and_its_emitter_the_arrows(tmp_path):
     write(PATTERNS.format(name="ring", count=5), 1)
     viewer = Viewer(PatternShow(PatternPreview, str(path), 1))
     hold(viewer, pygame.K_RIGHT, 3)
-    assert viewer.show.moment().emitter.x == 9
-    assert viewer.show.moment().view.bullets.count[0] == 5
+    assert viewer.show.render_state().emitter.x == 9
+    assert viewer.show.render_state().view.bullets.count[0] == 5
     tap(viewer, pygame.K_COMMA)
-    assert viewer.show.moment().emitter.x == 6
+    assert viewer.show.render_state().emitter.x == 6
     write("[[pattern", 2)
     tap(viewer, pygame.K_SPACE, frames=1)
     assert "not valid TOML" in viewer.show.problem
-    assert viewer.show.moment().view.bullets.count[0] == 5
+    assert viewer.show.render_state().view.bullets.count[0] == 5
     write(PATTERNS.format(name="ring", count=7), 3)
     wait(viewer, 3)
-    assert (viewer.show.problem, viewer.show.moment().view.bullets.count[0]) == ("", 7)
+    assert (viewer.show.problem, viewer.show.render_state().view.bullets.count[0]) == ("", 7)
 
 
 def test_bulletml_follows_its_folder_and_its_rank_the_keys(tmp_path):
@@ -192,7 +192,7 @@ def test_bulletml_follows_its_folder_and_its_rank_the_keys(tmp_path):
         tap(viewer, *keys)
         for _ in range(40):
             viewer.show.step({0: 0})
-        return viewer.show.moment().view.bullets.count[0]
+        return viewer.show.render_state().view.bullets.count[0]
 
     assert [volley(), volley(pygame.K_n), volley(pygame.K_l, pygame.K_l)] == [3, 5, 7]
     (tmp_path / "b.xml").write_text("<bulletml>")
@@ -216,7 +216,21 @@ def test_a_preview_rewinds_exactly(load, name, text, tmp_path):
     for frame in range(200):
         checksums.append(show.game.checksum())
         show.step({0: RIGHT if frame % 8 == 0 else 0})
-    assert show.moment().emitter.x == 75
+    assert show.render_state().emitter.x == 75
     for frame in (130, 70, 5, 199):
         show.seek(frame)
         assert show.game.checksum() == checksums[frame]
+
+
+def test_again_next_and_the_best_of_a_persons_own_play():
+    viewer = open_game("barrage", max_frames=30)
+    session = viewer.show
+    wait(viewer, 12)
+    tap(viewer, pygame.K_TAB, frames=10)
+    assert session.best.summary(session.game) == "best 0.2 s on seed 0"
+    tap(viewer, pygame.K_TAB, pygame.K_t, frames=6)
+    tap(viewer, pygame.K_COMMA, pygame.K_SPACE, frames=30)
+    assert (session.ended, session.best.frames, session.best.successes) == (True, 12, 0)
+    tap(viewer, pygame.K_SPACE, pygame.K_n, frames=31)
+    assert session.best.summary(session.game) == "best 0.5 s on seed 1, cleared 1"
+    assert [(each.seed, each.frames) for each in session.recordings()] == [(0, 22), (0, 30), (1, 30)]

@@ -15,7 +15,7 @@ class Emitter(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Moment:
+class RenderState:
     view: Any  # from the first seat: a ShooterView or a PursuitView
     match: int
     seed: int
@@ -27,6 +27,6 @@ class Moment:
     hit_boxes: bool = False
 
     @staticmethod
-    def of(game: Game, players: Sequence[str], match: int = 0) -> "Moment":
+    def of(game: Game, players: Sequence[str], match: int = 0) -> "RenderState":
         outcome, keys = Outcome(game.outcomes()[match]), game.applied_keys[match].tolist()
-        return Moment(game.view(0), match, int(game.seeds[match]), outcome, players, keys)
+        return RenderState(game.view(0), match, int(game.seeds[match]), outcome, players, keys)
