@@ -1,5 +1,6 @@
 """Agents for danmaku-env: hand-coded baselines, Lua scripts, trained policies, training and evaluation."""
 
+import pkgutil
 from typing import TYPE_CHECKING
 
 from danmaku_agents.bound_agent import BoundAgent, make
@@ -16,18 +17,18 @@ __all__ = [
     "league",
     "load_policy",
     "make",
+    "solve",
     "suite",
     "train",
 ]
 
 if TYPE_CHECKING:
     from danmaku_agents.evaluation import bench, league, suite
+    from danmaku_agents.solver import solve
 else:
 
     def __getattr__(name: str) -> object:
-        """Evaluation is slow to import, and most programs never use it."""
+        """These are slow to import, and most programs never use them."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from danmaku_agents import evaluation
-
-        return getattr(evaluation, name)
+        return pkgutil.resolve_name(f"{__name__}.{'solver' if name == 'solve' else 'evaluation'}:{name}")

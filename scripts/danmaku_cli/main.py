@@ -11,7 +11,20 @@ from danmaku_agents.printing import escape_what_cannot_be_printed, say
 from danmaku_env import DanmakuError, __version__
 
 # Each is a module here, with a function named `command`.
-_COMMANDS = ("demo", "train", "bench", "suite", "league", "watch", "play", "replay", "level", "speed", "list")
+_COMMANDS = (
+    "demo",
+    "train",
+    "bench",
+    "suite",
+    "league",
+    "watch",
+    "play",
+    "replay",
+    "level",
+    "solve",
+    "speed",
+    "list",
+)
 _BAD_INPUT = 2
 # Click's, which typer does not export, and which new versions of typer carry a copy of.
 _UsageError: Any = typer.BadParameter.__base__

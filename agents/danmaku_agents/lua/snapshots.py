@@ -3,7 +3,6 @@
 import os
 from pathlib import Path
 
-from danmaku_env.core.files import replacing
 from danmaku_env.core.game import Outcome
 from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.shooter.view import ShooterView
@@ -17,13 +16,8 @@ def save_snapshot(view: ShooterView, match: int, script_name: str, seed: int) ->
     if not folder:
         return
     from danmaku_env.display.drawing.render_state import RenderState
-    from danmaku_env.display.scenes.choice import render
+    from danmaku_env.display.scenes.choice import save_png
 
     players = [script_name, "opponent"] if view.seat == 0 else ["opponent", script_name]
     state = RenderState(view, match, seed, Outcome.PLAYING, players, [BUILT_IN, BUILT_IN], hit_boxes=True)
-
-    import pygame  # after the display package, which silences its greeting
-
-    name = f"{Path(script_name).stem}-seed{seed}-frame{view.frames[match]}.png"
-    with replacing(Path(folder, name)) as draft:
-        pygame.image.save(render(state), draft)
+    save_png(state, Path(folder, f"{Path(script_name).stem}-seed{seed}-frame{view.frames[match]}.png"))

@@ -1,1 +1,6 @@
 """A search with the real simulator for keys that clear a Barrage level."""
+
+from danmaku_agents.solver.solution import Solution
+from danmaku_agents.solver.solving import solve
+
+__all__ = ["Solution", "solve"]

@@ -12,7 +12,8 @@ import numpy as np
 from danmaku_agents.solver import lattice
 from danmaku_agents.solver.lattice import WALLS, Costs, X, Y
 from danmaku_env.core.arrays import Array, KeyWords
-from danmaku_env.core.game import Game, Outcome, Snapshot
+from danmaku_env.envs.single import DanmakuEnv
+from danmaku_env.envs.snapshot import EnvSnapshot
 from danmaku_env.shooter.kinds import HEIGHT, PLAYER_MAX_X
 
 # Frames.
@@ -30,11 +31,10 @@ _PATIENCE = 6  # failures between two detours
 _HIT = 3000
 _FORECAST_HIT = 60
 _EMITTER, _EMITTER_RANGE = 8.0, 120.0  # at its centre, and the px over which that fades: it may fire
-_PULL, _DETOUR_PULL = (
-    0.01,
-    0.06,
-)  # for each px from a goal that is drawn at random, so that no two tries agree
+_PULL, _DETOUR_PULL = 0.01, 0.06  # for each px from a goal, drawn at random so that no two tries agree
 _MOST_GROUND = 30
+
+_EMITTER_WIDTH = 20  # px; only an emitter's hit box is wider
 
 
 class _Frame(NamedTuple):
@@ -44,24 +44,22 @@ class _Frame(NamedTuple):
 
 
 class Search:
-    """A search in the first match of a game that has just been reset.
+    """A search in an env that has one level. Coming within `margin` px of a hazard counts as a hit."""
 
-    Coming within `margin` px of a hazard counts as a hit.
-    """
-
-    def __init__(self, game: Game, margin: float = 0.0, seed: int = 0) -> None:
-        view: Any = game.view()
-        self._game, self._margin, self._rng = game, margin, np.random.default_rng(seed)
-        self._delay, self._hold = getattr(view, "action_delay", 0), max(getattr(view, "action_hold", 1), 1)
+    def __init__(self, env: DanmakuEnv, margin: float, rng: np.random.Generator) -> None:
+        env.reset(seed=0)
+        view: Any = env.game.view()
+        self._env, self.margin, self._rng = env, margin, rng
+        self._delay, self._hold = view.action_delay, view.action_hold
         self._side = float(view.player.hit_side[0])
         self.last_frame: int = view.max_frames
-        self.furthest = 0  # the most frames survived
+        self.best_keys: KeyWords = np.zeros(0, np.uint8)  # as sent in each frame of the furthest try
         self.failures = 0  # since then
-        self.gaps = np.full(self.last_frame + 1, math.inf)  # px, by frame
+        self.gaps = np.full(self.last_frame + 1, math.inf)  # px, by frame of the latest try
         self._keys = np.zeros(self.last_frame + self._delay, np.int64)  # by the frame in which they act
         self._frame, self._alive = 0, True
         self._played: dict[int, _Frame] = {}
-        self._snapshots: dict[int, Snapshot] = {0: game.snapshot()}
+        self._snapshots: dict[int, EnvSnapshot] = {0: env.snapshot()}
         self._layers = lattice.new_layers(_MEMORY + _FORECAST + 1)
         self._look()
         self._play(0, self._delay + _STRIDE)
@@ -71,9 +69,8 @@ class Search:
         return self._alive and self._frame == self.last_frame
 
     @property
-    def keys(self) -> KeyWords:
-        """What was sent in each frame of the latest try."""
-        return self._keys[self._delay : self._delay + self._frame].astype(np.uint8)
+    def furthest(self) -> int:
+        return len(self.best_keys)
 
     def try_again(self) -> None:
         """Plan from as far back as it takes, and play that plan."""
@@ -95,14 +92,14 @@ class Search:
         goal_x = self._rng.uniform(-PLAYER_MAX_X, PLAYER_MAX_X)
         ground = (abs(X - goal_x) + abs(Y - goal_y)) * pull
         hazards = self._played[self._frame].hazards
-        for x, y in hazards[hazards["width"] > 20][["x", "y"]].tolist():
+        for x, y in hazards[hazards["width"] > _EMITTER_WIDTH][["x", "y"]].tolist():
             ground += np.maximum(1 - np.sqrt((X - x) ** 2 + (Y - y) ** 2) / _EMITTER_RANGE, 0) * _EMITTER
         costs: Costs = np.maximum(np.minimum(ground, _MOST_GROUND).astype(np.int16), WALLS)
         return costs
 
     def _back_up(self, end: int, slack: float, ground: Costs) -> int:
         """Fill layers from `end` back, to `slack` frames before the last from which a hit can be avoided."""
-        layers, side = self._layers, self._side + 2 * self._margin
+        layers, side = self._layers, self._side + 2 * self.margin
         earliest = min(max(self.furthest - _MEMORY, self._delay), self._frame)
         start = -math.inf
         for layer, frame in enumerate(range(end, earliest - 1, -1)):
@@ -132,35 +129,33 @@ class Search:
 
     def _play(self, start: int, end: int) -> None:
         """Play up to `end` or a hit, with keys that differ from the last try's after frame `start`."""
-        game, changed = self._game, max(start - self._delay, 0)
+        env, changed = self._env, max(start - self._delay, 0)
         if changed < self._frame:
             self._frame = changed - changed % _SNAPSHOT_SPACING
-            game.restore(self._snapshots[self._frame])
-        sent, self._alive = self._keys[self._delay :].reshape(-1, 1, 1), True
+            env.restore(self._snapshots[self._frame])
+        sent, self._alive = self._keys[self._delay :], True
         while self._alive and self._frame < min(end, self.last_frame):
-            game.advance(sent[self._frame])
+            env.step(sent[self._frame])
             self._frame += 1
             if self._frame > start:
                 self._look()
             if self._frame > changed and self._frame % _SNAPSHOT_SPACING == 0:
-                self._snapshots[self._frame] = game.snapshot()
-        if self._alive and self._frame == self.last_frame:
-            self._alive = game.outcomes()[0] == Outcome.TIMEOUT
-        if self._frame > self.furthest:
-            self.furthest, self.failures = self._frame, 0
+                self._snapshots[self._frame] = env.snapshot()
+        if self._frame > self.furthest or self.cleared:
+            self.best_keys, self.failures = sent[: self._frame].astype(np.uint8), 0
             self._forget()
         elif not self._alive:
             self.failures += 1
 
     def _look(self) -> None:
-        view: Any = self._game.view()
+        view: Any = self._env.game.view()
         hazards, (player,) = view.hazards().rows[0], view.player.rows
         x, y = player["x"], player["y"]
         safe_frames = int(player["safe_frames"])
         self._played[self._frame] = _Frame(hazards, lattice.place_at(x, y), safe_frames)
         if not safe_frames:
             self.gaps[self._frame] = gap = lattice.gap_at(hazards, x, y, self._side)
-            self._alive = gap > self._margin and player["life"] > 0
+            self._alive = bool(gap > self.margin and player["life"] > 0)
 
     def _forget(self) -> None:
         oldest = self.furthest - _MEMORY - self._delay - _SNAPSHOT_SPACING

@@ -1,9 +1,11 @@
 """Which scene shows a game."""
 
+import os
 import pkgutil
 
-from pygame import Surface
+from pygame import Surface, image
 
+from danmaku_env.core.files import replacing
 from danmaku_env.core.game import Game
 from danmaku_env.core.lineup import Lineup
 from danmaku_env.display.drawing.painter import new_surface
@@ -24,6 +26,11 @@ def render(state: RenderState, scale: float = 1.0) -> Surface:
     surface = new_surface(scene.size(scale))
     scene.draw(surface, state)
     return surface
+
+
+def save_png(state: RenderState, path: str | os.PathLike[str], scale: float = 1.0) -> None:
+    with replacing(path) as draft, draft.open("wb") as file:
+        image.save(render(state, scale), file, "png")
 
 
 def draw_frame(game: Game, scale: float = 1.5) -> Surface:

@@ -1,0 +1,70 @@
+"""What the solver found, as keys, a recording or a picture."""
+
+import dataclasses
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from danmaku_env import Game, Lineup, Reasoning, make_game
+from danmaku_env.barrage import Level
+from danmaku_env.core.arrays import KeyWords
+from danmaku_env.core.files import check_output
+from danmaku_env.recording import Recorder, Recording
+
+_NAME = "solver"
+_TRAIL = 40  # frames of the path that a picture shows, before and after
+_PICTURE_SCALE = 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """It is true if the level was cleared. If not, it holds the try that got furthest."""
+
+    level: Level
+    keywords: dict[str, Any]  # the env's, under which the keys work
+    cleared: bool
+    keys: KeyWords = field(repr=False)  # the action to send in each frame
+    narrowest_gap: float  # px between the player's hit box and a hazard's; 0 if not cleared
+    narrowest_frame: int  # if not cleared, the last one reached
+    seconds: float  # of processor time
+
+    def __bool__(self) -> bool:
+        return self.cleared
+
+    def recording(self) -> Recording:
+        frames = self._replay()
+        recorder = Recorder(Lineup(next(frames)), players=[_NAME])
+        for _ in frames:
+            recorder.capture()
+        return recorder.recording()
+
+    def save_picture(self, path: str | os.PathLike[str]) -> None:
+        """A PNG of the narrowest frame, with the hit boxes and the path through it."""
+        from danmaku_env.display.drawing.render_state import RenderState
+        from danmaku_env.display.scenes.choice import save_png
+
+        check_output(path, ".png")
+        trail = []
+        for frame, game in enumerate(self._replay()):
+            if abs(frame - self.narrowest_frame) <= _TRAIL:
+                view: Any = game.view(0)
+                trail.append((view.player.x[0], view.player.y[0]))
+            if frame == self.narrowest_frame:
+                snapshot = game.snapshot()
+        game.restore(snapshot)
+        what = f"narrowest gap: {self.narrowest_gap:.1f} px" if self.cleared else "the furthest try"
+        reasoning = Reasoning(f"{what}, frame {self.narrowest_frame:,}", path=np.array(trail))
+        state = dataclasses.replace(RenderState.of(game, [_NAME]), reasonings={0: reasoning}, hit_boxes=True)
+        save_png(state, path, _PICTURE_SCALE)
+
+    def _replay(self) -> Iterator[Game]:
+        """One game, at frame 0 and after every later one."""
+        game = make_game("barrage", levels=[self.level], **self.keywords)
+        game.reset(np.arange(1), np.arange(1))
+        yield game
+        for word in self.keys.tolist():
+            game.advance(np.array([[word]]))
+            yield game
