@@ -1,7 +1,7 @@
 """A level's attacks, as values that users edit and as the script that the director reads."""
 
 import dataclasses
-import functools
+import math
 import reprlib
 from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
@@ -9,16 +9,25 @@ from typing import Any, NoReturn
 import numpy as np
 
 from danmaku_env.barrage import state
-from danmaku_env.barrage.director import LEAST_Y, MOST_Y, PLACE_X, draw_script
+from danmaku_env.barrage.director import LEAST_Y, MOST_Y, PLACE_X, draw_attack, draw_script
 from danmaku_env.barrage.generator.families import FAMILIES
-from danmaku_env.barrage.library import PROGRAM_FAMILIES, PROGRAMS, library_of
+from danmaku_env.barrage.library import PROGRAMS, library_of
 from danmaku_env.barrage.plans import GENERATED_EMITTERS, ORIGIN
-from danmaku_env.barrage.state import NO_PROGRAM, OWN_PROGRAM, SCRIPT_ATTACKS, SCRIPT_EMITTERS, SENTRY_PROGRAM
+from danmaku_env.barrage.state import (
+    NO_PROGRAM,
+    OWN_PROGRAM,
+    SCRIPT_ATTACKS,
+    SCRIPT_EMITTERS,
+    SENTRY_PROGRAM,
+    Library,
+    Plan,
+)
 from danmaku_env.bulletml.code import MAX_PARAMETERS
 from danmaku_env.bulletml.state import TINTS
-from danmaku_env.compiler.records import dtype_of, new_records
+from danmaku_env.compiler.jit import compiled, entry_point
+from danmaku_env.compiler.records import Rows, dtype_of, new_records, wipe
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name, check_number
-from danmaku_env.core.streams import Stream
+from danmaku_env.core.streams import Stream, below, seed_stream, uniform
 from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT
 
 BULLETML = "bulletml"  # the program of a level that has its own
@@ -28,6 +37,7 @@ _NUDGE_SHARE, _NUDGE_PX = 0.08, 8.0  # at most: of a number's range, and of a pl
 _SWAP_CHANCE = 0.5
 _NAMES = list(PROGRAMS)
 _ROW = dtype_of(state.Attack)
+ROW_BYTES = _ROW.itemsize
 
 
 class _Numbers(dict[str, float]):
@@ -128,33 +138,40 @@ def drawn_script(plans: Any) -> bytes:
     return bytes(attacks.tobytes())
 
 
-def mutated_script(script: bytes, seed: int, has_bulletml: bool, families: tuple[str, ...]) -> bytes:
-    """Every attack but a sentry's is nudged, and half of the time one is swapped for a new one."""
-    rng, rows = np.random.default_rng(seed), np.frombuffer(bytearray(script), _ROW)
-    chosen = np.flatnonzero(rows["program"] > SENTRY_PROGRAM)
-    chosen = chosen if len(chosen) else np.flatnonzero(rows["program"] == SENTRY_PROGRAM)
-    for name, low, high in (("x", -PLACE_X, PLACE_X), ("y", LEAST_Y, MOST_Y)):
-        rows[name][chosen] = _nudged(rng, rows[name][chosen], low, high, _NUDGE_PX)
-    if not has_bulletml:
-        ranges, parameters = np.asarray(library_of().ranges)["rows"], rows["parameters"]
-        low, high = (ranges[end][rows["program"][chosen]] for end in ("low", "high"))
-        sizes = _nudged(rng, abs(parameters[chosen]), low, high, _NUDGE_SHARE * (high - low))
-        parameters[chosen] = np.copysign(sizes, parameters[chosen])
-        if rng.random() < _SWAP_CHANCE and rows["program"][row := rng.choice(chosen)] != SENTRY_PROGRAM:
-            rows["program"][row] = program = rng.choice(_programs_in(families))
-            new = ranges[program]
-            signs = np.where(new["signed"] & (rng.random(MAX_PARAMETERS) < 0.5), -1, 1)
-            parameters[row] = rng.uniform(new["low"], new["high"]) * signs
-    return rows.tobytes()
+def mutated_script(script: bytes, plans: Any, seed: int) -> bytes:
+    """Of this script, or without one of the attacks that the plan draws."""
+    attacks = np.frombuffer(bytearray(script or drawn_script(plans)), _ROW)
+    _mutate(attacks, new_records(Stream, 1), plans, library_of(), seed)
+    return attacks.tobytes()
 
 
-def _nudged(rng: np.random.Generator, values: Any, low: Any, high: Any, step: Any) -> Any:
-    """They stay within the generator's range, or no further outside it than they were."""
-    moved = values + step * (2 * rng.random(values.shape) - 1)
-    low, high = np.minimum(low, values), np.maximum(high, values)
-    return np.where((moved < low) | (moved > high), np.clip(2 * values - moved, low, high), moved)
+@entry_point
+def _mutate(
+    attacks: Rows[state.Attack], rngs: Rows[Stream], plans: Rows[Plan], library: Library, seed: int
+) -> None:
+    """Every attack is nudged, a sentry's only sideways. Then one may be swapped for a new one."""
+    plan, rng = plans[0], rngs[0]
+    seed_stream(rng, seed, 0)
+    for row in range(len(attacks)):
+        attack = attacks[row]
+        if attack.program != NO_PROGRAM:
+            attack.x = _nudged(rng, attack.x, -PLACE_X, PLACE_X, _NUDGE_PX)
+        if attack.program > SENTRY_PROGRAM:
+            attack.y = _nudged(rng, attack.y, LEAST_Y, MOST_Y, _NUDGE_PX)
+        if SENTRY_PROGRAM < attack.program < plan.first_file:
+            ranges = library.ranges[attack.program]
+            for index in range(ranges.count):
+                low, high, value = ranges.rows[index].low, ranges.rows[index].high, attack.parameters[index]
+                size = _nudged(rng, abs(value), low, high, _NUDGE_SHARE * (high - low))
+                attack.parameters[index] = math.copysign(size, value)
+    attack = attacks[below(rng, len(attacks))]
+    if SENTRY_PROGRAM < attack.program < plan.first_file and uniform(rng, 0.0, 1.0) < _SWAP_CHANCE:
+        wipe(attack)
+        draw_attack(attack, rng, plan, library, 1, 0)
 
 
-@functools.cache
-def _programs_in(families: tuple[str, ...]) -> Any:
-    return np.flatnonzero(np.isin(PROGRAM_FAMILIES, families))
+@compiled
+def _nudged(rng: Stream, value: float, low: float, high: float, most: float) -> float:
+    """It stays within the generator's range, or no further outside it than it was."""
+    step, low, high = uniform(rng, -most, most), min(low, value), max(high, value)
+    return value + step if low <= value + step <= high else min(max(value - step, low), high)

@@ -165,7 +165,7 @@ def next_attack(schedule: Schedule, plan: Plan, library: Library, emitter: int, 
     """The emitter's next one in the script, round and round, or without a script a newly drawn one."""
     attack = schedule.attack
     if plan.script.count == 0:
-        _draw_attack(attack, schedule.rng, plan, library, emitter, level)
+        draw_attack(attack, schedule.rng, plan, library, emitter, level)
         return
     first = emitter * SCRIPT_ATTACKS
     if schedule.turn == SCRIPT_ATTACKS or plan.script.rows[first + schedule.turn].program == NO_PROGRAM:
@@ -178,7 +178,7 @@ def next_attack(schedule: Schedule, plan: Plan, library: Library, emitter: int, 
 
 
 @compiled
-def _draw_attack(attack: Attack, rng: Stream, plan: Plan, library: Library, emitter: int, level: int) -> None:
+def draw_attack(attack: Attack, rng: Stream, plan: Plan, library: Library, emitter: int, level: int) -> None:
     attack.tint = below(rng, TINTS)
     attack.x, attack.y = uniform(rng, -PLACE_X, PLACE_X), uniform(rng, LEAST_Y, MOST_Y)
     if emitter == 0:
@@ -204,4 +204,4 @@ def draw_script(attacks: Rows[Attack], rngs: Rows[Stream], plans: Rows[Plan], li
         emitter = row // SCRIPT_ATTACKS
         if row % SCRIPT_ATTACKS == 0:
             seed_draws(rng, plan, plan.start_level, emitter)
-        _draw_attack(attacks[row], rng, plan, library, emitter, plan.start_level)
+        draw_attack(attacks[row], rng, plan, library, emitter, plan.start_level)

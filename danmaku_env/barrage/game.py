@@ -11,7 +11,6 @@ from danmaku_env.barrage import kernel
 from danmaku_env.barrage.keywords import BarrageSetup, Choice, check_choice
 from danmaku_env.barrage.level import Level
 from danmaku_env.barrage.levels_in_play import LevelsInPlay
-from danmaku_env.barrage.library import library_of
 from danmaku_env.barrage.state import Match, Report
 from danmaku_env.barrage.view import BarrageView
 from danmaku_env.core.arrays import Array, Ints
@@ -30,11 +29,12 @@ class BarrageGame(ShooterGame):
 
     def _allocate(self) -> None:
         super()._allocate()
-        library = library_of(self.setup.files)._replace(plans=self.setup.plan())
-        plans = self.matches["plans"][:, 0]
-        self._plan_bytes = self.matches["plans"].view(np.uint8)
-        self._in_play, self.tables = LevelsInPlay(plans, library), (library,)
+        self._in_play = LevelsInPlay(self.matches, self.setup)
         self._chosen: dict[int, Choice] = {}  # by match, for its next reset
+
+    @property
+    def tables(self) -> tuple[Any, ...]:  # type: ignore[override]
+        return (self._in_play.library,)
 
     @property
     def pattern_names(self) -> list[str]:
@@ -86,18 +86,23 @@ class BarrageGame(ShooterGame):
 
     def _prepare(self, matches: Ints, seeds: Ints) -> None:
         if self._chosen or self.setup.levels != ():
-            self._write_plans(self._choices(matches.tolist(), seeds.tolist()))
+            self._in_play.choose(self._choices(matches.tolist(), seeds.tolist()))
         super()._prepare(matches, seeds)
 
     def _choices(self, matches: list[int], seeds: list[int]) -> dict[int, Choice]:
-        choices = {match: self._chosen.pop(match) for match in matches if match in self._chosen}
-        others = {match: seed for match, seed in zip(matches, seeds, strict=True) if match not in choices}
-        levels = self.setup.levels
-        if levels == () or not others:
-            return choices
-        if callable(levels):
-            return choices | dict(zip(others, self._ask(levels, len(others)), strict=True))
-        return choices | {match: levels[seed % len(levels)] for match, seed in others.items()}
+        levels, choices = self.setup.levels, {}
+        if self._chosen:
+            choices = {match: self._chosen.pop(match) for match in matches if match in self._chosen}
+            seeds = [seed for match, seed in zip(matches, seeds, strict=True) if match not in choices]
+            matches = [match for match in matches if match not in choices]
+        if levels != () and matches:
+            others = (
+                self._ask(levels, len(seeds))
+                if callable(levels)
+                else [levels[s % len(levels)] for s in seeds]
+            )
+            choices.update(zip(matches, others, strict=True))
+        return choices
 
     def _ask(self, levels: Callable[[int], Any], count: int) -> list[Choice]:
         try:
@@ -109,35 +114,24 @@ class BarrageGame(ShooterGame):
             raise DanmakuError(f"the levels callable must give a list of {count}, not {reprlib.repr(answer)}")
         return [check_choice(each, self.setup.files) for each in given]
 
-    def _write_plans(self, choices: dict[int, Choice]) -> None:
-        levels = [each if isinstance(each, Level) else None for each in choices.values()]
-        for match, choice in choices.items():
-            plans = choice.plan() if isinstance(choice, Level) else self.setup.plan(choice)
-            plan = plans[0]
-            plan.is_chosen = plan.is_next = True
-            plan.level_id = choice.id if isinstance(choice, Level) else 0
-            self._plan_bytes[match] = plans.view(np.uint8)
-        self._enter(choices, levels)
-
-    def _enter(self, matches: Iterable[int], levels: Iterable[Level | None]) -> None:
-        self._in_play.enter(matches, levels)
-        self.tables = (self._in_play.library,)
-
     def _dump(self, matches: Ints) -> tuple[Any, ...]:
         return tuple(zip(super()._dump(matches), map(self.level_of, matches.tolist()), strict=True))
 
     def _load(self, matches: Ints, states: Sequence[Any]) -> None:
         super()._load(matches, [state for state, _ in states])
-        self._enter(matches.tolist(), [level for _, level in states])
+        self._in_play.enter(
+            {match: level for match, (_, level) in zip(matches.tolist(), states, strict=True)}
+        )
 
     def __getstate__(self) -> tuple[str, dict[str, Any]]:
         version, state = super().__getstate__()
-        levels = list(map(self.level_of, range(self.num_matches)))
-        return version, state | {"tables": (), "_plan_bytes": None, "_in_play": levels}
+        return version, state | {
+            "_in_play": {match: self.level_of(match) for match in range(self.num_matches)}
+        }
 
     def __setstate__(self, state: tuple[str, dict[str, Any]]) -> None:
         super().__setstate__(state)
-        self._enter(range(self.num_matches), state[1]["_in_play"])
+        self._in_play.enter(state[1]["_in_play"])
 
 
 def _stored(choice: Choice) -> Any:

@@ -89,33 +89,31 @@ class BarrageSetup:
             rules[name] = value
         rules.life, rules.seats, rules.rounds_to_win, rules.max_frames = 1, 1, 1, self.max_frames
 
-    def plan(self, number: int | None = None) -> Any:
-        """An array of one: for this level, or else for whichever the seed picks."""
+    def plan(self, any_level: bool = True) -> Any:
+        """An array of one: for whichever level the seed picks, or else for just its `start_level`."""
         plans = new_plan(check_pressure(self.difficulty), self.split, self.families)
         plan = plans[0]
-        if number is None:
+        if any_level:
             plan.start_level = self.start_level
             plan.level_count = len(self.files) or self.num_levels or MAX_SEED - self.start_level
-        else:
-            plan.start_level = number
         if self.files:
-            plan.draws_files, plan.holds_emitters, plan.emitter_count = (
-                True,
-                self.file_rules > 1,
-                EMITTER_SLOTS,
-            )
+            plan.draws_files, plan.emitter_count = True, EMITTER_SLOTS
+            plan.holds_emitters = self.file_rules > 1
         return plans
 
 
 def check_choice(given: object, files: PatternTexts) -> Choice:
     if isinstance(given, Level):
         return given
+    last = len(files) - 1 if files else MAX_SEED - 1
+    if isinstance(given, int | np.integer) and not isinstance(given, bool) and 0 <= given <= last:
+        return int(given)  # before the checks below, which are slow
     if isinstance(given, str | os.PathLike):
         return Level.load(given)
     if isinstance(given, Mapping):
         return Level.from_dict(given)
     what = "a level that is no Level" if not files else "with patterns, a level's number"
-    return check_integer(what, given, 0, len(files) - 1 if files else MAX_SEED - 1)
+    return check_integer(what, given, 0, last)
 
 
 def _listed(levels: object, files: PatternTexts) -> tuple[Choice, ...]:

@@ -1,20 +1,19 @@
 """A level as a value: all that decides one episode, apart from the player's keys."""
 
 import dataclasses
-import functools
 import hashlib
 import json
+import operator
 import os
 import reprlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from danmaku_env.barrage import export
 from danmaku_env.barrage.attacks import (
     BULLETML,
+    ROW_BYTES,
     Attack,
     Emitters,
     check_list,
@@ -26,11 +25,10 @@ from danmaku_env.barrage.attacks import (
 )
 from danmaku_env.barrage.generator.families import FAMILY_SETS
 from danmaku_env.barrage.pattern_files import playable_text
-from danmaku_env.barrage.plans import check_families, check_pressure, new_plan, pressure_at
+from danmaku_env.barrage.plans import check_families, check_pressure, level_head, pressure_at, unpacked
 from danmaku_env.barrage.state import (
     EPISODE_FRAMES,
     MAX_FRAMES,
-    OWN_PROGRAM,
     SCRIPT_ATTACKS,
     SCRIPT_EMITTERS,
     SENTRY_PROGRAM,
@@ -52,7 +50,7 @@ class _ReadFromScript:
     def __get__(self, level: "Level | None", owner: type) -> Any:
         if level is None:
             return None  # the field's default
-        script = level._script or drawn_script(level._unscripted_plan())
+        script = level._script or level._drawn_script()
         return vars(level).setdefault("emitters", emitters_of(script, level.bulletml is not None))
 
 
@@ -88,7 +86,7 @@ class Level:
             emitters = [[Attack(BULLETML)]] if emitters is None else emitters
         script = b"" if emitters is None else script_of(emitters, self.bulletml is not None)
         # Attacks that are just what the generator draws are left to it, so that they go on past frame 1,200.
-        fields["_script"] = b"" if script and script == drawn_script(self._unscripted_plan()) else script
+        fields["_script"] = b"" if script and script == self._drawn_script() else script
         if self.entry_frames is not None:
             frames = check_list("entry_frames", self.entry_frames, min(len(self.emitters), SCRIPT_EMITTERS))
             fields["entry_frames"] = tuple(
@@ -112,12 +110,10 @@ class Level:
 
     def mutated(self, seed: int) -> "Level":
         """A level much like this one. The same seed gives the same change."""
-        script = self._script or drawn_script(self._unscripted_plan())
-        seed = check_integer("the seed", seed, 0, 2**64 - 1)
+        seed = (check_integer("the seed", seed, 0, 2**64 - 1) ^ self.id) & MAX_SEED
+        plans = unpacked(self.packed_plan(), self.number)
         child = object.__new__(type(self))  # all but its script has been checked
-        vars(child).update(
-            self._header(), _script=mutated_script(script, seed, bool(self.bulletml), self.families)
-        )
+        vars(child).update(self._header(), _script=mutated_script(self._script, plans, seed))
         return child
 
     def with_attack(self, emitter: int, attack: int, **changes: Any) -> "Level":
@@ -132,11 +128,14 @@ class Level:
         attacks[attack] = dataclasses.replace(old, **fields, numbers={**numbers, **changes})
         return dataclasses.replace(self, emitters=tuple(map(tuple, emitters)))
 
-    @functools.cached_property
+    @property
     def id(self) -> int:
         """A positive 63-bit digest of the whole level, which `info["level_id"]` repeats."""
-        content = repr(tuple(self._header().values())).encode() + self._script
-        return int.from_bytes(hashlib.sha256(content).digest()[:8]) >> 1 or 1
+        fields = vars(self)
+        if "_id" not in fields:
+            content = repr(_header_values(fields)).encode() + self._script
+            fields["_id"] = int.from_bytes(hashlib.sha256(content).digest()[:8]) >> 1 or 1
+        return int(fields["_id"])
 
     @property
     def title(self) -> str:
@@ -169,7 +168,7 @@ class Level:
             raise DanmakuError(f"{path}: not a level, since it is not valid JSON: {error}") from None
 
     def as_bulletml(self, frames: int = EPISODE_FRAMES) -> bytes:
-        text = self.bulletml or export.as_one_file(self.plan(), frames)
+        text = self.bulletml or export.as_one_file(unpacked(self.packed_plan(), self.number), frames)
         return export.with_note(text, json.dumps(self.as_dict()))
 
     def as_dict(self, all_attacks: bool = False) -> dict[str, Any]:
@@ -198,35 +197,22 @@ class Level:
             fields["emitters"] = [_attacks_from(index, attacks) for index, attacks in enumerate(emitters)]
         return cls(**fields)
 
-    def plan(self) -> Any:
-        """For the director: an array of one."""
-        plans = self._unscripted_plan()
-        plan = plans[0]
-        if self.rank is not None:
-            plan.first_rank = plan.last_rank = self.rank
-        if self.bulletml is not None:
-            plan.first_file = OWN_PROGRAM
-        entry_frames = self.entry_frames
-        if self._script:
-            rows = rows_of(self._script)
-            plan.script.count = rows.size
-            plan.script.rows.view(np.uint8)[: len(self._script)] = np.frombuffer(self._script, np.uint8)
-            sentries = int(rows[0, 0].program == SENTRY_PROGRAM)
-            entry_frames = (
-                entry_frames or ((0,) * sentries + pressure_at(self.pressure).entry_frames)[: len(rows)]
-            )
-        if entry_frames is not None:
-            plan.emitter_count, plan.entry_frames[: len(entry_frames)] = len(entry_frames), entry_frames
-        return plans
+    def packed_plan(self) -> bytes:
+        """For the director, which is told the number apart."""
+        entry_frames, rows = self.entry_frames, len(self._script) // ROW_BYTES
+        if rows and entry_frames is None:
+            sentries = int(rows_of(self._script)["program"][0, 0] == SENTRY_PROGRAM)
+            entry_frames = ((0,) * sentries + pressure_at(self.pressure).entry_frames)[
+                : rows // SCRIPT_ATTACKS
+            ]
+        options = (self.rank, entry_frames, self.bulletml is not None, rows)
+        return level_head(self.pressure, self.split, self.families, *options) + self._script
 
-    def _unscripted_plan(self) -> Any:
-        plans = new_plan(self.pressure, self.split, self.families)
-        plans["start_level"] = self.number
-        return plans
+    def _drawn_script(self) -> bytes:
+        return drawn_script(unpacked(level_head(self.pressure, self.split, self.families), self.number))
 
     def _header(self) -> dict[str, Any]:
-        fields = vars(self)
-        return {name: fields[name] for name in _HEADER}
+        return dict(zip(_HEADER, _header_values(vars(self)), strict=True))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Level) and self.id == other.id
@@ -242,6 +228,7 @@ class Level:
 
 
 _HEADER = [field.name for field in dataclasses.fields(Level) if field.name != "emitters"]
+_header_values = operator.itemgetter(*_HEADER)
 
 
 def _fields_of(kind: Any, given: object) -> dict[str, Any]:

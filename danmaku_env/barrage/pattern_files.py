@@ -7,11 +7,13 @@ import os
 import reprlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
+from danmaku_env.barrage.attacks import BULLETML, Attack, script_of
 from danmaku_env.barrage.library import PatternTexts, library_of, own_code
-from danmaku_env.barrage.plans import lone_file_plan
+from danmaku_env.barrage.plans import level_head, unpacked
 from danmaku_env.barrage.rules import run_level, start_level
-from danmaku_env.barrage.state import EPISODE_FRAMES, Field, Library, Plan
+from danmaku_env.barrage.state import EPISODE_FRAMES, SCRIPT_ATTACKS, Field, Library, Plan
 from danmaku_env.bulletml.assembler import assemble
 from danmaku_env.bulletml.document import SIZE_LIMIT, as_content, parse_document
 from danmaku_env.compiler.jit import entry_point
@@ -61,9 +63,14 @@ def playable_text(place: str, content: bytes, strict: bool = True, warn: bool = 
     assemble([document])  # here, where a message can still give the line
     text = document.as_text()
     library = library_of()._replace(code=own_code(text))
-    if strict and not any(_fires(new_records(Field, 1), lone_file_plan(rank), library) for rank in (0, 1)):
+    if strict and not any(_fires(new_records(Field, 1), _alone(rank), library) for rank in (0, 1)):
         raise DanmakuError(f"{place}: it fires no bullet into the field in {EPISODE_FRAMES:,} frames")
     return text
+
+
+def _alone(rank: float) -> Any:
+    head = level_head(0.0, rank=rank, entry_frames=(0,), has_bulletml=True, script_rows=SCRIPT_ATTACKS)
+    return unpacked(head + script_of([[Attack(BULLETML)]], has_bulletml=True))
 
 
 @entry_point

@@ -9,7 +9,7 @@ import numpy as np
 
 from danmaku_env.barrage.generator.families import FAMILIES, FAMILY_SETS
 from danmaku_env.barrage.library import PROGRAMS
-from danmaku_env.barrage.state import EPISODE_FRAMES, NO_PROGRAM, OWN_PROGRAM, SCRIPT_ATTACKS, Plan
+from danmaku_env.barrage.state import EPISODE_FRAMES, OWN_PROGRAM, Plan
 from danmaku_env.compiler.records import dtype_of, new_records
 from danmaku_env.core.errors import DanmakuError, check_name, check_number
 from danmaku_env.shooter.kinds import DIFFICULTIES
@@ -76,31 +76,47 @@ def pressure_at(pressure: float) -> Pressure:
 
 def new_plan(pressure: float, split: str = "train", families: tuple[str, ...] = ()) -> Any:
     """An array of one, for generated level 0."""
-    return np.frombuffer(bytearray(_plan_bytes(pressure, split, families)), dtype_of(Plan))
-
-
-@functools.lru_cache(maxsize=64)
-def _plan_bytes(pressure: float, split: str, families: tuple[str, ...]) -> bytes:
     plans, (ranks, entry_frames, quotas) = new_records(Plan, 1), pressure_at(pressure)
     plan = plans[0]
-    plan.level_count, plan.test_split, plan.first_file, plan.holds_emitters = (
-        1,
-        split == "test",
-        len(PROGRAMS),
-        True,
-    )
+    plan.level_count, plan.test_split = 1, split == "test"
+    plan.first_file, plan.holds_emitters = len(PROGRAMS), True
     (plan.first_rank, plan.last_rank), (plan.first_quota, plan.last_quota) = ranks, quotas
     plan.emitter_count, plan.family_count = 1 + len(entry_frames), len(families)
     plan.entry_frames[1 : plan.emitter_count] = entry_frames
     plan.families[: len(families)] = [list(FAMILIES).index(name) for name in families]
-    return bytes(plans.view(np.uint8))
+    return plans
 
 
-def lone_file_plan(rank: float) -> Any:
-    """An array of one, in which a single emitter runs the plan's own BulletML."""
-    plans = new_plan(0.0)
-    plan, rows = plans[0], plans[0].script.rows
-    plan.first_rank = plan.last_rank = rank
-    plan.first_file, plan.emitter_count, plan.script.count = OWN_PROGRAM, 1, SCRIPT_ATTACKS
-    rows[0].program, (rows[0].x, rows[0].y), rows[1].program = OWN_PROGRAM, ORIGIN, NO_PROGRAM
+@functools.lru_cache(maxsize=256)
+def level_head(
+    pressure: float,
+    split: str = "train",
+    families: tuple[str, ...] = (),
+    rank: float | None = None,
+    entry_frames: tuple[int, ...] | None = None,
+    has_bulletml: bool = False,
+    script_rows: int = 0,
+) -> bytes:
+    plans = new_plan(pressure, split, families)
+    plan = plans[0]
+    if rank is not None:
+        plan.first_rank = plan.last_rank = rank
+    if has_bulletml:
+        plan.first_file = OWN_PROGRAM
+    if entry_frames is not None:
+        plan.emitter_count, plan.entry_frames[: len(entry_frames)] = len(entry_frames), entry_frames
+    plan.script.count = script_rows
+    return head_of(plans)
+
+
+def head_of(plans: Any) -> bytes:
+    """A chosen plan up to its script's rows. Resets copy such bytes, since setting fields is slow."""
+    plans["is_chosen"] = plans["is_next"] = True
+    return bytes(plans.view(np.uint8)[: -plans["script"]["rows"].nbytes])
+
+
+def unpacked(packed: bytes, number: int = 0) -> Any:
+    """An array of one, from a head and any rows of script."""
+    plans = np.frombuffer(bytearray(packed.ljust(dtype_of(Plan).itemsize, b"\0")), dtype_of(Plan))
+    plans["start_level"] = number
     return plans
