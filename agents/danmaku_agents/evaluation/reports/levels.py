@@ -1,6 +1,7 @@
 """What a reader must know before trusting results on Barrage's levels."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from danmaku_agents.evaluation.results import Results
 
@@ -27,10 +28,11 @@ def level_notes(results: Results) -> list[str]:
             for agent, count in seen.items()
         )
         notes.append("These are training levels (split=train).")
-    counts = [row.statistics.get("dropped", 0) for row in results.episodes]
-    if any(counts):
-        episodes, dropped = f"{sum(map(bool, counts)):,} of {len(counts):,} episodes", f"{sum(counts):,.0f}"
-        notes.append(
-            f"In {episodes} the game dropped {dropped} bullets or commands that it could not carry out."
-        )
     return notes
+
+
+def dropped_notes(tasks: Iterable[Results]) -> list[str]:
+    counts = [row.statistics.get("dropped", 0) for results in tasks for row in results.episodes]
+    episodes = f"{sum(map(bool, counts)):,} of {len(counts):,} episodes"
+    note = f"In {episodes} the game dropped bullets or commands that it could not carry out"
+    return [f"{note}, {sum(counts):,.0f} in all."] if any(counts) else []

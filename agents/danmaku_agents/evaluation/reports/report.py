@@ -14,7 +14,7 @@ from pathlib import Path
 from danmaku_agents.evaluation.disclosure import UNKNOWN, help_had, seen_test_data
 from danmaku_agents.evaluation.reports.charts import Chart
 from danmaku_agents.evaluation.reports.conditions import conditions_of
-from danmaku_agents.evaluation.reports.levels import level_notes
+from danmaku_agents.evaluation.reports.levels import dropped_notes, level_notes
 from danmaku_agents.evaluation.reports.tables import Table, csv_text, markdown_text
 from danmaku_agents.evaluation.results import Results
 from danmaku_agents.evaluation.statistics.intervals import Estimate
@@ -34,7 +34,10 @@ def check_report_path(path: Path, suffixes: tuple[str, ...] = _SUFFIXES, overwri
     """Repeating a command replaces its reports, but not a table or a text of the user's own."""
     if path.suffix.lower() not in suffixes:
         raise DanmakuError(f"{path}: the name must end in {' or '.join(suffixes)}")
-    check_output(path, *suffixes, overwrite=overwrite or _is_report(path))
+    check_output(path, *suffixes)
+    if not overwrite and os.path.lexists(path) and not _is_report(path):
+        way_out = "delete it or choose another name (--overwrite replaces it, but also empties any --out)"
+        raise DanmakuError(f"{path} exists and may hold your own work; {way_out}")
 
 
 def _is_report(path: Path) -> bool:
@@ -172,7 +175,7 @@ class Report(ABC):
         )
         if self._left_out:  # reading the folder has named each
             notes.append(f"{len(self._left_out):,} BulletML file(s) could not be played and are left out.")
-        return notes + [note for task in self._all_tasks for note in level_notes(task)]
+        return [*notes, *level_notes(self._results), *dropped_notes(self._all_tasks)]
 
     def _role(self, agent: str) -> str:
         """What its failure means for the figures."""
