@@ -4,6 +4,7 @@ import pkgutil
 from typing import TYPE_CHECKING
 
 from danmaku_agents.bound_agent import BoundAgent, make
+from danmaku_agents.exporting import export
 from danmaku_agents.loaded_policy import load_policy
 from danmaku_agents.loading.registry import controller
 from danmaku_agents.policies.function import FunctionPolicy
@@ -14,6 +15,7 @@ __all__ = [
     "FunctionPolicy",
     "bench",
     "controller",
+    "export",
     "league",
     "load_policy",
     "make",

@@ -22,6 +22,7 @@ _COMMANDS = (
     "replay",
     "level",
     "solve",
+    "export",
     "speed",
     "list",
 )

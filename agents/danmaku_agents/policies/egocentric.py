@@ -146,7 +146,7 @@ class EgocentricNetwork(nn.Module):
             for layer in range(len(self.objects)):
                 # With no bias, an empty row stays 0.
                 objects = (objects @ matrices[f"objects.{layer}"][:, :-1].T).relu_()
-            context = torch.cat([flat, objects.view(len(flat), -1, objects.shape[1]).amax(dim=1)], dim=1)
+            context = torch.cat([flat, objects.unflatten(0, (flat.shape[0], -1)).amax(dim=1)], dim=1)
         for layer in range(len(self.body)):
             context = _apply(matrices[f"body.{layer}"], context).relu_()
         scores, value = _apply(matrices["head"], context).split(len(self._options), dim=1)

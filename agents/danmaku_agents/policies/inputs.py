@@ -1,8 +1,11 @@
 """What the egocentric network reads: numbers around the player, each labelled with its direction.
 
 Nothing here is learnt. Arrays have the matches last, so that every loop is a long one.
+They are NumPy's in play and in training, and torch's when a policy is exported.
 """
 
+import itertools
+import sys
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
@@ -64,50 +67,65 @@ _CLEARANCE_LABELS = [move_label(key, horizon) for key in MOVE_KEYS.tolist() for 
 _HIT_LABELS = [Label(f"{name} hit", direction) for name, direction in _CLEARANCE_LABELS]
 
 
+def _library(values: Any) -> Any:
+    return np if isinstance(values, np.ndarray) else sys.modules["torch"]
+
+
+def _singles(values: Any) -> Any:
+    return _library(values).asarray(values, dtype=_library(values).float32)
+
+
+def _matches_last(values: Any) -> Any:
+    if isinstance(values, np.ndarray):
+        return np.ascontiguousarray(values.T)
+    return values.permute(*reversed(range(values.ndim)))
+
+
 def _plain(name: str, values: Any) -> Block:
-    return [Label(f"{name}{index}") for index in range(len(values))], np.asarray(values, dtype=np.float32)
+    rows = _library(values[0]).stack(values) if isinstance(values, list) else values
+    return [Label(f"{name}{index}") for index in range(len(values))], _singles(rows)
 
 
 def _vector(name: str, x: Singles, y: Singles) -> Block:
     """A vector's length along each of the eight directions."""
-    along = np.multiply.outer(_ARROW_X, x) + np.multiply.outer(_ARROW_Y, y)
+    across, down = (_library(x).asarray(each.reshape(-1, *[1] * x.ndim)) for each in (_ARROW_X, _ARROW_Y))
+    along = across * x + down * y
     return [Label(name, direction) for direction in _ARROW_DIRECTIONS], along
 
 
 def _player(player: Singles, opponent: Singles, game: GameDescription) -> list[Block]:
-    own = dict(zip(FEATURE_NAMES, player, strict=False))
+    xp, own = _library(player), dict(zip(FEATURE_NAMES, player, strict=False))
     x, y = own["player.x"] * HALF_WIDTH, (own["player.y"] + 1) * (HEIGHT / 2)
-    from_start = np.sqrt(x * x + (y - START_Y) * (y - START_Y)) + _START_RANGE
+    from_start = xp.sqrt(x * x + (y - START_Y) * (y - START_Y)) + _START_RANGE
     wall_x = x - x.clip(_WALL_RANGE - PLAYER_MAX_X, PLAYER_MAX_X - _WALL_RANGE)
     wall_y = y - y.clip(PLAYER_MIN_Y + _WALL_RANGE, PLAYER_MAX_Y - _WALL_RANGE)
     blocks = [
         _vector("start", -x / from_start, (START_Y - y) / from_start),
-        _vector("down", np.zeros_like(x), np.full_like(x, 0.5)),
+        _vector("down", xp.zeros_like(x), xp.full_like(x, 0.5)),
         _vector("wall", wall_x / _WALL_RANGE, wall_y / _WALL_RANGE),
         _vector("heading", own["player.heading_x"], own["player.heading_y"]),
         _plain("place", [own["player.x"], abs(own["player.x"]), (y - START_Y) / (HEIGHT / 2)]),
     ]
     spare: Any = _SPARE_GAUGE
     if game.is_duel:
-        spare = np.where(opponent[_BOSS] > 0, _SPARE_BESIDE_BOSS, _SPARE_WITHOUT_BOSS)
+        spare = xp.asarray(np.array([_SPARE_WITHOUT_BOSS, _SPARE_BESIDE_BOSS]))[1 * (opponent[_BOSS] > 0)]
         blocks.append(_plain("opponent", opponent))
     if game.has_weapons:
-        stage = (own["player.shot_held"] > 0) * (1 + np.searchsorted(CHARGE_EDGES, own["player.charge"]))
+        passed = xp.asarray(np.array(CHARGE_EDGES))[:, None] < own["player.charge"]
+        stage = (own["player.shot_held"] > 0) * (1 + passed.sum(axis=0))
         c2_under_way = (own["player.charge"] > 0) & (own["player.can_bomb"] > 0)
         stage += CHARGE_STAGES * ((own["player.gauge"] >= spare) | c2_under_way)
-        blocks.append(_plain("stage", np.arange(2 * CHARGE_STAGES)[:, None] == stage))
+        blocks.append(_plain("stage", xp.arange(2 * CHARGE_STAGES)[:, None] == stage))
         blocks.append(_plain("player", player[FEATURE_NAMES.index("player.life") :]))
     return blocks
 
 
 def _features(observations: Singles, game: GameDescription) -> list[Block]:
-    features = np.ascontiguousarray(observations.T)
-    clearance = np.rint(features[CLEARANCE] * _EXACT) / _EXACT
+    xp, features = _library(observations), _matches_last(observations)
+    clearance = xp.round(features[CLEARANCE] * _EXACT) / _EXACT
     by_move = clearance.reshape(len(MOVE_KEYS), HORIZONS, -1)
-    worst = by_move.copy()  # up to each horizon
-    for horizon in range(1, HORIZONS):
-        np.maximum(worst[:, horizon], worst[:, horizon - 1], out=worst[:, horizon])
-    best = worst.min(axis=0)
+    worst = xp.stack(list(itertools.accumulate(by_move.swapaxes(0, 1), xp.maximum)), 1)  # up to each horizon
+    best = xp.amin(worst, 0)
     hittable = 1 - features[FEATURE_NAMES.index("player.safe")]
     blocks = [
         (_CLEARANCE_LABELS, clearance),
@@ -134,12 +152,12 @@ def _targets(features: Singles) -> list[Block]:
         nearest = above * kind * ((above * kind).cumsum(axis=0) == 1)
         aim = (aims * nearest).sum(axis=0)
         blocks += [
-            _vector(f"to {name}", aim, np.zeros_like(aim)),
+            _vector(f"to {name}", aim, _library(aim).zeros_like(aim)),
             _plain(name, [nearest.sum(axis=0), abs(aim)]),
         ]
     has_item, item_x, item_y = features[_ENEMIES.stop :][:3]
     x, y = item_x * HALF_WIDTH, item_y * HEIGHT
-    distance = np.sqrt(x * x + y * y) + _START_RANGE
+    distance = _library(x).sqrt(x * x + y * y) + _START_RANGE
     return [
         *blocks,
         _vector("to item", x / distance, y / distance),
@@ -152,20 +170,23 @@ def _targets(features: Singles) -> list[Block]:
 def _objects(observations: dict[str, Array], has_weapons: bool) -> list[Block]:
     """Each array is inputs by objects by matches. An object's inputs fade with its distance."""
     tables = _NEAREST if has_weapons else {"bullets": _NEAREST["bullets"]}
+    xp = _library(observations["bullets"])
     rows, live = (
-        np.concatenate([observations[name + suffix][:, :count] for name, count in tables.items()], axis=1).T
+        _matches_last(
+            xp.concatenate([observations[name + suffix][:, :count] for name, count in tables.items()], 1)
+        )
         for suffix in ("", "_mask")
     )
-    column = dict(zip(COLUMNS, np.ascontiguousarray(rows), strict=True))
+    column = dict(zip(COLUMNS, rows, strict=True))
     x, y = column["dx"] * HEIGHT, column["dy"] * HEIGHT
     vx, vy = column["vx"] * SPEED_SCALE, column["vy"] * SPEED_SCALE
     # When and where it will pass nearest to the player's present place.
-    frames = (-(x * vx + y * vy) / (vx * vx + vy * vy + 0.01)).clip(0, _APPROACH_FRAMES)
+    frames = (-(x * vx + y * vy) / (vx * vx + vy * vy + 0.01)).clip(0.0, _APPROACH_FRAMES)
     miss_x, miss_y = x + vx * frames, y + vy * frames
-    distance, miss = np.sqrt(x * x + y * y), np.sqrt(miss_x * miss_x + miss_y * miss_y)
+    distance, miss = xp.sqrt(x * x + y * y), xp.sqrt(miss_x * miss_x + miss_y * miss_y)
     near, close = _NEAR / (_NEAR + distance), _NEAR / (_NEAR + 3 * miss)
     weight = live * _NEAR / (_NEAR + (distance + 3 * miss) / 4)
-    sizes = [np.minimum(8 * column[name], 2) for name in ("width", "height")]
+    sizes = [(8 * column[name]).clip(None, 2.0) for name in ("width", "height")]
     scalars = [live, near, close, frames / _APPROACH_FRAMES, *sizes]
     if has_weapons:
         scalars += [column[name] for name in ("cos", "sin", "circle", "hittable", "left")]
@@ -173,7 +194,7 @@ def _objects(observations: dict[str, Array], has_weapons: bool) -> list[Block]:
         _vector("position", x * weight * near * (2 / _NEAR), y * weight * near * (2 / _NEAR)),
         _vector("velocity", vx * weight / 4, vy * weight / 4),
         _vector("miss", miss_x * weight * close * (4 / _NEAR), miss_y * weight * close * (4 / _NEAR)),
-        _plain("object", weight * np.array(scalars)),
+        _plain("object", weight * xp.stack(list(map(_singles, scalars)))),
     ]
 
 
@@ -196,8 +217,8 @@ _RETINA_LABELS = [Label(f"ring{ring}", way) for ring in range(len(_RING_EDGES) -
 
 def _retina(pictures: Array) -> list[Block]:
     """The mean shade in cells that grow with their distance from the player."""
-    sums = pictures.reshape(len(pictures), -1).take(_RETINA, axis=1).sum(axis=1, dtype=np.uint16)
-    return [(_RETINA_LABELS, sums.T * np.float32(1 / (128 * len(_RETINA))))]
+    sums = _singles(pictures.reshape(-1, PIXELS * PIXELS)[:, _RETINA]).sum(axis=1)
+    return [(_RETINA_LABELS, sums.T * (1 / (128 * len(_RETINA))))]
 
 
 @dataclass(frozen=True)
@@ -208,11 +229,11 @@ class Inputs:
 
     def __call__(self, observations: Observation) -> Singles:
         flat, objects = self._blocks(observations)
-        columns = [values for _, values in flat]
+        xp, columns = _library(flat[0][1]), [values for _, values in flat]
         if objects:
-            by_object = np.concatenate([values for _, values in objects]).swapaxes(0, 1)
+            by_object = xp.concatenate([values for _, values in objects]).swapaxes(0, 1)
             columns.append(by_object.reshape(-1, by_object.shape[-1]))
-        rows: Singles = np.concatenate(columns, dtype=np.float32).T
+        rows: Singles = xp.concatenate(list(map(_singles, columns))).T
         return rows
 
     def labels(self, observations: Observation) -> tuple[list[Label], list[Label]]:
@@ -227,9 +248,7 @@ class Inputs:
         for age in range(stack):
             frame: Any = observations if stack == 1 else _frame(observations, stack - 1 - age)
             if self.design.obs_type == "entities":
-                flat += _aged(
-                    _player(np.ascontiguousarray(frame["player"].T), frame["opponent"].T, game), age
-                )
+                flat += _aged(_player(_matches_last(frame["player"]), frame["opponent"].T, game), age)
                 # Only the newest: rows cannot be matched between frames.
                 objects = objects or _objects(frame, game.has_weapons)
             elif self.design.obs_type == "centred_pixels":

@@ -52,10 +52,10 @@ def chooser_of(policy: PolicyFile) -> NetworkChooser:
     require_extra("torch", "train")
     from danmaku_agents.policies.torch_network import FrozenNetwork
 
-    return NetworkChooser(FrozenNetwork(policy, _observation_space(policy)), design.choices, greedy)
+    return NetworkChooser(FrozenNetwork(policy, observation_space_of(policy)), design.choices, greedy)
 
 
-def _observation_space(policy: PolicyFile) -> spaces.Space[Any]:
+def observation_space_of(policy: PolicyFile) -> spaces.Space[Any]:
     design = policy.design
     keywords: dict[str, Any] = {"action_type": design.action_type} | design.limits.as_keywords()
     if describe(design.game).is_shooter:
@@ -76,7 +76,7 @@ def _check_fit(path: Path, policy: PolicyFile, game: str) -> None:
     """The games of a family share their observations, so a policy of one plays them all."""
     trained_on = policy.design.game
     try:
-        space = _observation_space(policy)
+        space = observation_space_of(policy)
     except DanmakuError as error:
         raise DanmakuError(f"{path}: {error}") from error
     if describe(trained_on).family != describe(game).family:

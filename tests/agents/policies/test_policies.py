@@ -212,5 +212,6 @@ def test_a_policy_of_another_game_is_refused():
 def test_a_shipped_policy_sends_the_keys_that_it_was_released_with(name):
     game = SHIPPED_POLICIES[name]
     keywords = {} if game == "pursuit" else {"max_frames": 400, "difficulty": "lunatic"}
+    keywords |= {"split": "train"} if game == "barrage" else {}
     [episode] = play_episodes(game, name, [0], keywords=keywords)
     assert episode.keys_digest == json.loads((STORED_RUN.parent / "policy_keys.json").read_text())[name]
