@@ -1,8 +1,8 @@
 """The action types: what a learner sends, checked and turned into one whole number per match."""
 
+import functools
 import reprlib
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
@@ -46,28 +46,31 @@ C1_MODE = len(Fire)
 ATTACK_CODES = KEY_WORDS * np.array([Fire.NONE, Fire.TAP, *range(C1_MODE, C1_MODE + 4), Fire.BOMB])
 
 
-class ActionType(ABC):
+@dataclass(frozen=True, eq=False)
+class ActionType:
     """An action's code is a key word, plus 256 times a fire mode under `factored` and `attacks`."""
 
     name: str
-    _limits: Array  # one past the largest value of each part of an action
-    _expected: str
-    _table: Sequence[int] = ()  # the code of each action, if an action is one number
+    expected: str
+    table: Ints  # each action's code, with an axis for each part of an action
+    actions_of_keys: Array | None = None  # by key word
 
-    @abstractmethod
-    def space(self) -> spaces.Space[Any]: ...
+    def space(self) -> spaces.Space[Any]:
+        if self.name == "buttons":
+            return spaces.MultiBinary(self.table.ndim)
+        return spaces.Discrete(len(self.table)) if self.table.ndim == 1 else spaces.MultiDiscrete(self.table.shape)
 
     def from_keys(self, keys: KeyWords) -> Array:
         """The actions that press these key words."""
-        raise DanmakuError(f"{self.name} actions cannot express every key word; use keys or buttons")
-
-    @abstractmethod
-    def _encode(self, actions: Ints) -> Ints: ...
+        if self.actions_of_keys is None:
+            raise DanmakuError(f"{self.name} actions cannot express every key word; use keys or buttons")
+        actions: Array = self.actions_of_keys[keys]
+        return actions
 
     def code(self, action: Any) -> int:
         """`codes` for one action, which is quick if that is a plain number."""
-        if type(action) in _WHOLE_NUMBERS and 0 <= action < len(self._table):
-            return self._table[int(action)]
+        if type(action) in _WHOLE_NUMBERS and self.table.ndim == 1 and 0 <= action < len(self.table):
+            return self.table.item(action)
         return int(self.codes(action))
 
     def codes(self, actions: Any, batch: tuple[int, ...] = ()) -> Ints:
@@ -76,99 +79,45 @@ class ActionType(ABC):
             values = np.asarray(actions)
         except ValueError as error:
             raise DanmakuError(f"actions must form an array: {error}") from error
-        shape = batch + self._limits.shape
+        table = self.table
+        shape = batch if table.ndim == 1 else (*batch, table.ndim)
         if values.shape != shape:
             raise DanmakuError(f"{self.name} actions must have shape {shape}, not {values.shape}")
+        if values.dtype.kind in "biu":
+            try:
+                return table.take(np.ravel_multi_index((values,) if table.ndim == 1 else values.T, table.shape))
+            except ValueError:  # a part is out of range
+                pass
         if values.dtype.kind in "biuf":
-            valid = (values >= 0) & (values < self._limits)
-            if values.dtype.kind == "f":
-                valid &= values == np.floor(values)
+            valid = (values >= 0) & (values < np.squeeze(table.shape)) & (values == np.floor(values))
             if valid.all():
-                return self._encode(values.astype(np.int64, copy=False))
+                return self.codes(values.astype(np.int64), batch)
             values = values[~valid]
-        raise DanmakuError(
-            f"each {self.name} action is {self._expected}; got {reprlib.repr(values.tolist())}"
-        )
+        raise DanmakuError(f"each {self.name} action is {self.expected}; got {reprlib.repr(values.tolist())}")
 
 
-class Keys(ActionType):
-    name = "keys"
-    _limits = np.array(KEY_WORDS)
-    _expected = "a whole number from 0 to 255"
-    _table = range(KEY_WORDS)
-
-    def space(self) -> spaces.Space[Any]:
-        return spaces.Discrete(KEY_WORDS)
-
-    def from_keys(self, keys: KeyWords) -> Array:
-        return keys.astype(np.int64)
-
-    def _encode(self, actions: Ints) -> Ints:
-        return actions
+def _sums(*parts: Any) -> Ints:
+    table: Ints = functools.reduce(np.add.outer, parts).astype(np.int64)
+    return table
 
 
-class Buttons(ActionType):
-    name = "buttons"
-    _limits = np.full(8, 2)
-    _expected = "eight values, each 0 or 1"
-    _bits = 1 << np.arange(8)
-
-    def space(self) -> spaces.Space[Any]:
-        return spaces.MultiBinary(8)
-
-    def from_keys(self, keys: KeyWords) -> Array:
-        buttons: Array = np.sign(keys[..., None] & self._bits).astype(np.int8)
-        return buttons
-
-    def _encode(self, actions: Ints) -> Ints:
-        return actions @ self._bits
-
-
-class Moves(ActionType):
-    name = "moves"
-    _limits = np.array(len(MOVE_KEYS))
-    _expected = "a whole number from 0 to 16"
-    _table = MOVE_KEYS.tolist()
-    _keys = MOVE_KEYS.astype(np.int64)
-
-    def space(self) -> spaces.Space[Any]:
-        return spaces.Discrete(len(MOVE_KEYS))
-
-    def from_keys(self, keys: KeyWords) -> Array:
-        moves: Array = MOVE_OF_KEYS[keys]
-        return moves
-
-    def _encode(self, actions: Ints) -> Ints:
-        return self._keys[actions]
-
-
-class Factored(ActionType):
-    name = "factored"
-    _limits = np.array([len(DIRECTIONS), 2, len(Fire)])
-    _expected = "a direction (0 to 8), slow (0 or 1) and a fire mode (0 to 3)"
-    _directions = np.array(DIRECTIONS)
-
-    def space(self) -> spaces.Space[Any]:
-        return spaces.MultiDiscrete(self._limits)
-
-    def _encode(self, actions: Ints) -> Ints:
-        codes: Ints = self._directions[actions[..., 0]] + SLOW * actions[..., 1] + KEY_WORDS * actions[..., 2]
-        return codes
-
-
-class Attacks(ActionType):
-    name = "attacks"
-    _limits = np.array([len(MOVE_KEYS), len(Attack)])
-    _expected = "a move (0 to 16) and an attack (0 to 6)"
-
-    def space(self) -> spaces.Space[Any]:
-        return spaces.MultiDiscrete(self._limits)
-
-    def _encode(self, actions: Ints) -> Ints:
-        codes: Ints = ATTACK_CODES[actions[..., 1]] + MOVE_KEYS[actions[..., 0]]
-        return codes
-
-
-ACTION_TYPES: dict[str, ActionType] = {
-    kind.name: kind for kind in (Keys(), Buttons(), Moves(), Factored(), Attacks())
+_WORDS, _BITS = np.arange(KEY_WORDS), 1 << np.arange(8)
+ACTION_TYPES = {
+    each.name: each
+    for each in (
+        ActionType("keys", "a whole number from 0 to 255", _WORDS, _WORDS),
+        ActionType(
+            "buttons",
+            "eight values, each 0 or 1",
+            _sums(*([0, bit] for bit in _BITS)),
+            np.sign(_WORDS[:, None] & _BITS).astype(np.int8),
+        ),
+        ActionType("moves", "a whole number from 0 to 16", _sums(MOVE_KEYS), MOVE_OF_KEYS),
+        ActionType(
+            "factored",
+            "a direction (0 to 8), slow (0 or 1) and a fire mode (0 to 3)",
+            _sums(DIRECTIONS, [0, SLOW], KEY_WORDS * np.arange(len(Fire))),
+        ),
+        ActionType("attacks", "a move (0 to 16) and an attack (0 to 6)", _sums(MOVE_KEYS, ATTACK_CODES)),
+    )
 }

@@ -99,4 +99,4 @@ class VersusParallelEnv(TaskEnv, ParallelEnv):  # type: ignore[misc]
         return {agent: pick(observations, seat) for seat, agent in enumerate(self.possible_agents)}
 
     def _infos(self) -> ByAgent:
-        return dict(zip(self.possible_agents, self.infos.for_each(self._envs), strict=True))
+        return dict(zip(self.possible_agents, self.infos.for_each(range(2)), strict=True))

@@ -109,31 +109,30 @@ class DanmakuVecEnv(VecEnv):
         vector = self.vector_env
         observations, rewards, terminated, truncated = step = vector.play(self._actions)
         infos = vector.infos.for_all() if self._step_infos else [{} for _ in range(self.num_envs)]
-        ended, returns = terminated | truncated, self.episode_returns + rewards
-        envs = ended.nonzero()[0]
-        if len(envs):
-            self._end_episodes(step, envs, infos, returns)
-        self.episode_returns[:] = returns
+        ended, returns = terminated | truncated, self.episode_returns
+        if envs := ended.nonzero()[0].tolist():
+            self._end_episodes(step, envs, infos)
+        returns += rewards
+        for env in envs:
+            returns[env] = 0
         if vector.render_mode == "human":
             vector.render()
         return self._shaped(observations, -1), rewards.astype(np.float32), ended, infos
 
-    def _end_episodes(self, step: Step, envs: np.ndarray, infos: list[Any], returns: np.ndarray) -> None:
-        vector = self.vector_env
-        last_infos = (
-            [infos[env] for env in envs.tolist()] if self._step_infos else vector.infos.for_each(envs)
-        )
+    def _end_episodes(self, step: Step, envs: list[int], infos: list[Any]) -> None:
+        vector, returns = self.vector_env, self.episode_returns
+        last_infos = [infos[env] for env in envs] if self._step_infos else vector.infos.for_each(envs)
         last_observations = vector.restart_ended(step)
         seconds = round(time.time() - self._start_time, 6)
         for env, info, observation, reset_info in zip(
-            envs.tolist(), last_infos, last_observations, vector.infos.for_each(envs), strict=True
+            envs, last_infos, last_observations, vector.infos.for_each(envs), strict=True
         ):
             steps = -(-info["frames"] // vector.frame_skip)
-            episode = {"r": round(returns.item(env), 6), "l": steps, "t": seconds}
+            episode = {"r": round(returns.item(env) + step[1].item(env), 6), "l": steps, "t": seconds}
             info["episode"] = episode | {key: info[key] for key in self._monitored}
             info["terminal_observation"] = self._shaped(observation)
             info["TimeLimit.truncated"] = not step[2][env]
-            infos[env], self.reset_infos[env], returns[env] = info, reset_info, 0
+            infos[env], self.reset_infos[env] = info, reset_info
             if self._writer is not None:
                 self._writer.write_row(info["episode"])
         self.episode_count += len(envs)

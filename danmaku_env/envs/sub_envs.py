@@ -99,7 +99,7 @@ class SubEnvs:
             for name, value in check_mapping("options", options).items()
         }
         observations = vector.reset(seed=[seed] * vector.num_envs, options=given | {"reset_mask": mask})[0]
-        infos = vector.infos.for_each(np.array(envs, dtype=np.int64))
+        infos = vector.infos.for_each(envs)
         return [(pick(observations, env), info) for env, info in zip(envs, infos, strict=True)]
 
     def _checked(self, envs: Sequence[int]) -> list[int]:
