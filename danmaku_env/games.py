@@ -132,11 +132,12 @@ def games_of(family: Family) -> tuple[str, ...]:
 
 
 def make_task(game: str, num_matches: int, keywords: dict[str, Any], **options: Any) -> Task:
-    """`options` is empty, or gives a duel `learners=2`."""
+    """`game` is a name or an id. `options` is empty, or gives a duel `learners=2`."""
     own = dict(keywords)
     frames = check_integer("frame_stack", own.pop("frame_stack", 1), 1, MAX_FRAME_STACK)
     description = describe(game)
     task: Task = pkgutil.resolve_name(description.task)(description.name, num_matches, own, **options)
+    task.game.env_id = description.id
     if frames > 1:
         task.frame_stack, task.observation_space = frames, batch_space(task.observation_space, frames)
         # Each env's stack is held twice: in the ring, and in the array that is returned.

@@ -58,7 +58,11 @@ class ActionType:
     def space(self) -> spaces.Space[Any]:
         if self.name == "buttons":
             return spaces.MultiBinary(self.table.ndim)
-        return spaces.Discrete(len(self.table)) if self.table.ndim == 1 else spaces.MultiDiscrete(self.table.shape)
+        return (
+            spaces.Discrete(len(self.table))
+            if self.table.ndim == 1
+            else spaces.MultiDiscrete(self.table.shape)
+        )
 
     def from_keys(self, keys: KeyWords) -> Array:
         """The actions that press these key words."""
@@ -85,7 +89,9 @@ class ActionType:
             raise DanmakuError(f"{self.name} actions must have shape {shape}, not {values.shape}")
         if values.dtype.kind in "biu":
             try:
-                return table.take(np.ravel_multi_index((values,) if table.ndim == 1 else values.T, table.shape))
+                return table.take(
+                    np.ravel_multi_index((values,) if table.ndim == 1 else values.T, table.shape)
+                )
             except ValueError:  # a part is out of range
                 pass
         if values.dtype.kind in "biuf":

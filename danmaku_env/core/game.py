@@ -84,7 +84,7 @@ class Game(ABC):
 
     name: str  # its key in games.GAMES
     seats: tuple[str, ...]
-    rules_version: int  # goes up when the same seed and keys would play differently
+    env_id: str  # which `make_task` gives it
     frames_per_second: float  # at normal speed
     num_matches: int
 

@@ -29,7 +29,7 @@ class Infos:
         self._mask_names = [f"_{name}" for name in self.names]
         self._ever_changing = [name for name in _EVER_CHANGING if name in names]
         self._seldom_changes = np.array([name in names and name not in _EVER_CHANGING for name in fields])
-        # The dicts that `for_all` gave last, and the reports behind them. No report has a seed of -1.
+        # The dicts that `for_all` keeps, and the reports at its last call. No report has a seed of -1.
         self._last: list[Info] = [{}] * len(task.reports)
         self._last_bits = np.full_like(task.report_bits, -1)
 
@@ -61,16 +61,17 @@ class Infos:
         return infos
 
     def for_all(self) -> list[Info]:
-        """`for_each` of every env. Few values change in a step, so it corrects the last dicts and copies."""
+        """`for_each` of every env. Few values change in a step, so it copies dicts that it has kept."""
         task, last = self._task, self._last
         changed = ((task.report_bits != self._last_bits) @ self._seldom_changes).nonzero()[0].tolist()
         self._last_bits[:] = task.report_bits
         for env, info in zip(changed, self.for_each(changed), strict=False):
             last[env] = info
+        infos = list(map(dict.copy, last))
         for name in self._ever_changing:
-            for info, value in zip(last, task.reports[name].tolist(), strict=False):
+            for info, value in zip(infos, task.reports[name].tolist(), strict=False):
                 info[name] = value
-        return list(map(dict.copy, last))
+        return infos
 
     def _table(self) -> Ints:
         """A row for each name and a column for each env. Floats come last, and are held as their bits."""

@@ -32,13 +32,13 @@ def make_env_task(game: GameDescription, num_envs: int, keywords: Mapping[str, A
         keywords["frame_skip"] = keywords.pop("frameskip")
     if _is_word(keywords.get("opponent"), "self"):
         del keywords["opponent"]
-        return make_task(game.name, _self_play_matches(game, num_envs), keywords, learners=2)
+        return make_task(game.id, _self_play_matches(game, num_envs), keywords, learners=2)
     if isinstance(opponents := keywords.get("opponent"), list | tuple):
         check_integer("the number of opponents", len(opponents), 1, _MAX_OPPONENTS)
         keywords["opponent"] = functools.partial(_pool, opponents, game)
     for seat in keywords.keys() & {"opponent", "sweeper"}:
         keywords[seat] = _maker(keywords[seat], game)
-    return make_task(game.name, num_envs, keywords)
+    return make_task(game.id, num_envs, keywords)
 
 
 def keyword_values(game: GameDescription, task: Task) -> dict[str, Any]:

@@ -31,7 +31,7 @@ class VersusParallelEnv(TaskEnv, ParallelEnv):  # type: ignore[misc]
             agent: copy.deepcopy(self.task.observation_space) for agent in self.possible_agents
         }
         self.action_spaces = {agent: self._new_action_space() for agent in self.possible_agents}
-        seat_space: Any = make_task(game.name, 1, self.game.settings()).observation_space
+        seat_space: Any = make_task(game.id, 1, self.game.settings()).observation_space
         self.state_space = spaces.Box(np.tile(seat_space.low, 2), np.tile(seat_space.high, 2))
         self.max_cycles: int | None = None  # steps, after which the episode is truncated
 

@@ -34,7 +34,7 @@ class Usage:
     """The note is plain JSON, so that the model loads where this package is not installed."""
 
     def __init__(self, space: spaces.Space[Any], task: Task, reward: Mapping[str, float] | None) -> None:
-        game, settings = describe(task.game.name), task.game.settings()
+        game, settings = describe(task.game.env_id), task.game.settings()
         self._stint = [0, 0]  # its steps, and the time of the last one in ns
         self.note: dict[str, Any] = {
             "id": game.id,

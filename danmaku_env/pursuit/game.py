@@ -25,7 +25,6 @@ _CHECKED_FIELDS = ("x", "y", "alive", "hit_points", "move_points", "can_strike")
 class PursuitGame(Game):
     name = "pursuit"
     seats = SEATS
-    rules_version = 0
     frames_per_second = 6.0
 
     def __init__(self, setup: Setup, num_matches: int, num_threads: int = 1) -> None:

@@ -55,7 +55,7 @@ class Recording:
     def start(self) -> Game:
         """A batch of one at the recording's first frame. Pass it the rows of `keys` to replay."""
         check_self_contained(self.game, self.settings)
-        game = make_game(self.game, 1, **self.settings)
+        game = make_game(self.env_id, 1, **self.settings)
         if self.keys.shape[1] != len(game.seats):
             raise DanmakuError(f"{self.game} has {len(game.seats)} seat(s), not {self.keys.shape[1]}")
         game.reset(np.arange(1), np.array([self.seed]))

@@ -80,7 +80,7 @@ class Recorder:
         rows = np.array(self._rows, dtype=np.int64).reshape(-1, self._width)
         checked = [*range(0, self.frames, math.ceil(game.frames_per_second)), self.frames]
         return Recording(
-            env_id=describe(game.name).id,
+            env_id=game.env_id,
             settings=self._settings,
             seed=self._seed,
             outcome=Outcome(rows[-1, _OUTCOME]).label,

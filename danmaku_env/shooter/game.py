@@ -47,7 +47,6 @@ class Setup(Protocol):
 class ShooterGame(Game):
     """A game names its records, which extend those of `state` and `rewards`, and its entry point."""
 
-    rules_version = 0
     frames_per_second = FRAMES_PER_SECOND
     match_record: Any
     rules_record: Any

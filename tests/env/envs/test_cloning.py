@@ -4,10 +4,11 @@ import gymnasium
 import numpy as np
 import pytest
 
-from danmaku_env import ENV_IDS, DanmakuError
+from danmaku_env import ENV_IDS, DanmakuError, parallel_env
 from danmaku_env.core.task import pick
+from danmaku_env.recording import RecordEpisodes, Recording, verify
 from danmaku_env.sb3 import make_vec_env
-from tests.env.envs.helpers import BARRAGE, SHORT, VERSUS, assert_same, play
+from tests.env.envs.helpers import BARRAGE, SHORT, SURVIVAL, VERSUS, assert_same, play
 
 KEYS = np.random.default_rng(0).integers(256, size=(40, 4))
 
@@ -84,3 +85,34 @@ def test_a_bad_index_changes_nothing(sources, targets):
     with pytest.raises(DanmakuError):
         envs.clone(sources, targets)
     assert envs.game.seeds.tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("env_id", [SURVIVAL, VERSUS, BARRAGE])
+def test_human_limits_hold_in_every_form_and_through_snapshots_and_recordings(env_id, tmp_path):
+    keywords, right = {"action_delay": 3, "action_hold": 4, "max_frames": 12}, 0x80
+    keys = np.array([right] + [0] * 11)
+    single = RecordEpisodes(gymnasium.make(env_id, **keywords), tmp_path)
+    first = single.reset(seed=0)[0]
+    expected = np.array([step[0] for step in play(single, keys)])
+    assert np.flatnonzero(np.diff([first[0], *expected[:, 0]])).tolist() == [3, 4, 5, 6]
+    replayed = verify(Recording.load(single.paths[0]))
+    assert_same(replayed.view().observe()[0], expected[-1])
+
+    single.unwrapped.reset(seed=0)
+    play(single.unwrapped, keys[:2])
+    snapshot = single.unwrapped.snapshot()
+    for envs in (gymnasium.make_vec(env_id, 2, **keywords), make_vec_env(env_id, 2, **keywords)):
+        envs.reset()
+        envs.restore(snapshot, 0)
+        envs.clone(0, 1)
+        assert_same(np.array([envs.step([key, key])[0][1] for key in keys[2:-1]]), expected[2:-1])
+    with pytest.raises(DanmakuError, match="configuration"):
+        gymnasium.make(env_id, max_frames=12).unwrapped.restore(snapshot)
+
+
+def test_human_limits_bind_both_pettingzoo_agents():
+    env = parallel_env(action_delay=2)
+    env.reset(seed=0)
+    steps = play(env, [dict.fromkeys(env.agents, 0x80)] * 3)
+    assert [[each[0] > 0 for each in step[0].values()] for step in steps] == [[0, 0], [0, 0], [1, 1]]
+    assert env.state() in env.state_space

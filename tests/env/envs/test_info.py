@@ -7,7 +7,7 @@ from gymnasium.vector import AutoresetMode
 
 from danmaku_env import ENV_IDS, DanmakuError, Outcome, parallel_env
 from danmaku_env.sb3 import make_vec_env
-from tests.env.envs.helpers import SHORT, SURVIVAL, VERSUS, assert_same, with_opponent
+from tests.env.envs.helpers import SHORT, SURVIVAL, VERSUS, assert_same, play, with_opponent
 
 KEYS = np.random.default_rng(0).integers(256, size=(70, 2))
 
@@ -64,3 +64,17 @@ def test_the_pettingzoo_env_reports_its_seed_and_outcome():
     assert last == infos["player_1"] | {"frames": 1, "outcome": Outcome.TIMEOUT}
     with pytest.raises(DanmakuError, match="two equal players"):
         parallel_env(SURVIVAL)
+
+
+@pytest.mark.parametrize("env_id", ENV_IDS.values())
+def test_the_sb3_infos_hold_the_vector_envs_values_and_stay_as_they_were_given(env_id):
+    keywords = SHORT[env_id] | ({"opponent": ["cpu", "idle"]} if with_opponent(env_id) else {})
+    sb3 = make_vec_env(env_id, 2, **keywords)
+    vector = gymnasium.make_vec(env_id, 2, autoreset_mode=AutoresetMode.SAME_STEP, **keywords)
+    vector.reset(seed=sb3.seed(0)), sb3.reset()
+    for (*_, ended, infos), (*_, arrays) in zip(play(sb3, KEYS), play(vector, KEYS), strict=True):
+        for env, info in enumerate(infos):
+            source = arrays["final_info"] if ended[env] else arrays
+            expected = {name: values[env] for name, values in source.items() if name in vector.infos.names}
+            assert {name: info[name] for name in expected} == expected
+            assert len(info) == len(expected) + 3 * ended[env]
