@@ -29,6 +29,10 @@ def check_seed(seed: object) -> int:
     return check_integer("a seed", seed, 0, 2**64 - 1)
 
 
+def next_seeds(seeds: Ints) -> Ints:
+    return derive_seeds(seeds, "next episode")
+
+
 def _game_seed(seed: object) -> int:
     """Games take 63 bits, but Minari, for one, draws its seeds from 64."""
     checked = check_seed(seed)
@@ -99,7 +103,7 @@ class TaskEnv:
 
     def _reset(self, matches: Ints, seeds: Sequence[int | None], levels: list[Any] | None = None) -> Any:
         """Reset these matches, each with its seed and level, and give the whole batch's observations."""
-        chosen = self._next_seeds(matches) if self._started else fresh_seeds(len(matches))
+        chosen = next_seeds(self.game.seeds[matches]) if self._started else fresh_seeds(len(matches))
         for index, seed in enumerate(seeds):
             if seed is not None:
                 chosen[index] = _game_seed(seed)
@@ -124,19 +128,16 @@ class TaskEnv:
         put_rows(out, envs, self._stack.read(envs))
         return out
 
-    def _step(self, codes: Ints, due: Ints | None = None) -> Any:
-        """Play a code in every env, except that the matches that are `due` start anew."""
-        observations = self.task.step(codes, None if due is None else (due, self._next_seeds(due)))
+    def _step(self, codes: Ints, restart: tuple[Ints, Ints] | None = None) -> Any:
+        """Play a code in every env, except that the matches of `restart` start anew with its seeds."""
+        observations = self.task.step(codes, restart)
         self.usage.count_step()
         if self._stack is None:
             return observations
-        if due is not None:
-            self._stack.reset(self.envs_of(due))
+        if restart is not None:
+            self._stack.reset(self.envs_of(restart[0]))
         self._stack.push(self._envs, observations)
         return self._stack.read(self._envs)
-
-    def _next_seeds(self, matches: Ints) -> Ints:
-        return derive_seeds(self.game.seeds[matches], "next episode")
 
     def _observe(self) -> Any:
         return self.task.observe() if self._stack is None else self._stack.read(self._envs)

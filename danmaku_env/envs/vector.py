@@ -11,13 +11,19 @@ from danmaku_env.core.arrays import Array, Bools, Ints, Observation
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name
 from danmaku_env.core.game import Outcome
 from danmaku_env.core.task import check_mapping, pick
-from danmaku_env.envs.base import TaskEnv, check_seed
+from danmaku_env.envs.base import TaskEnv, check_seed, next_seeds
 from danmaku_env.envs.snapshot import EnvSnapshot
 from danmaku_env.envs.sub_envs import SubEnvs
 from danmaku_env.games import describe_stored, env_id
 
-_TERMINATES = np.array([outcome not in (Outcome.PLAYING, Outcome.TIMEOUT) for outcome in Outcome])
-_TIMEOUT = Outcome.TIMEOUT.value
+# By outcome, whether an episode is terminated, truncated, and either.
+_ENDINGS = np.array(
+    [
+        [outcome not in (Outcome.PLAYING, Outcome.TIMEOUT) for outcome in Outcome],
+        [outcome == Outcome.TIMEOUT for outcome in Outcome],
+        [outcome != Outcome.PLAYING for outcome in Outcome],
+    ]
+)
 
 # Observations, rewards, terminations and truncations.
 Step: TypeAlias = tuple[Any, Array, Bools, Bools]
@@ -107,13 +113,13 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
         if len(due) and self.autoreset_mode is AutoresetMode.DISABLED:
             env = self.envs_of(due)[0]
             raise DanmakuError(f"env {env} has ended; reset it with options={{'reset_mask': mask}} first")
-        observations = self._step(codes, due if len(due) else None)
+        observations = self._step(codes, (due, self._seeds_after(due)) if len(due) else None)
         reports = self.task.reports
-        outcomes = reports["outcome"]
-        terminated, truncated = _TERMINATES[outcomes], outcomes == _TIMEOUT
+        terminated, truncated, either = _ENDINGS.take(reports["outcome"], axis=1)
         if self.max_episode_steps is not None:
             truncated |= reports["frames"] > (self.max_episode_steps - 1) * self.frame_skip
-        ended[:] = (terminated | truncated)[:: self.task.learners]
+            either |= truncated
+        ended[:] = either[:: self.task.learners]
         return observations, reports["reward"].copy(), terminated, truncated
 
     def restart_ended(self, step: Step) -> list[Observation]:
@@ -124,7 +130,7 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
         matches = self.carried["ended"].nonzero()[0]
         last = [pick(step[0], env) for env in self.envs_of(matches).tolist()]
         self._unreturned = step
-        self._restart(matches, self._next_seeds(matches), step[0])
+        self._restart(matches, self._seeds_after(matches), step[0])
         self._unreturned = None
         self.carried["ended"][matches] = False
         return last
@@ -160,6 +166,12 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
         self._unreturned = None
         if "ended" not in snapshot.carried:
             self.carried["ended"] |= ~self.game.playing
+        if self.carried["ended"].any():
+            self.task.reports["seed"] = self.game.seeds.repeat(self.task.learners)
+
+    def _seeds_after(self, ended: Ints) -> Ints:
+        """From the reports, which lie together; the game's own seeds are a cache miss each."""
+        return next_seeds(self.task.reports["seed"][:: self.task.learners][ended])
 
     def _restart_with_finals(self, step: Step) -> dict[str, Any]:
         ended = step[2] | step[3]

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from gymnasium.vector import AutoresetMode
 
+import danmaku_agents
 from danmaku_env import ControllerError, DanmakuError, Outcome, parallel_env
 from danmaku_env.core.task import pick
 from danmaku_env.recording import RecordEpisodes, Recording, verify
@@ -90,6 +91,17 @@ def test_a_recording_names_the_opponent_that_was_drawn(tmp_path):
     recordings = list(map(Recording.load, env.paths))
     assert [each.players_at(0)[1] for each in recordings] == drawn and set(drawn) == set(opponents)
     assert all(map(verify, recordings))
+
+
+def test_an_agent_plays_both_seats_as_it_would_against_itself():
+    envs = gymnasium.make_vec(VERSUS, 2, opponent="self")
+    alone = gymnasium.make_vec(VERSUS, 1, opponent="random")
+    for env in (envs, alone):
+        agent = danmaku_agents.make("random", env)
+        env.reset(seed=3)
+        for _ in range(40):
+            env.step(agent.predict()[0])
+    assert envs.game.checksum() == alone.game.checksum()
 
 
 class Broken:
