@@ -53,7 +53,11 @@ def test_an_ended_env_is_revived_by_a_clone_and_a_clone_of_one_is_reset():
     envs.reset(options={"reset_mask": np.array([False, True, True])})
     envs.step([0, 0, 0])
     envs.clone([0, 1], [1, 0])
-    assert envs.step([0, 0, 0])[4]["frames"].tolist() == [2, 0, 2]
+    info = envs.step([0, 0, 0])[4]
+    assert info["frames"].tolist() == [2, 0, 2]
+    single = gymnasium.make(BARRAGE)
+    single.reset(seed=0)
+    assert info["seed"][1] == single.reset()[1]["seed"]
 
 
 def test_a_clone_in_the_sb3_form_keeps_its_episodes_return():
