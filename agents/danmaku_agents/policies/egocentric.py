@@ -4,9 +4,7 @@ What it learns of a bullet on the left then holds for one on the right, or above
 plain layers, which numpy_network.py plays.
 """
 
-import functools
 import itertools
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -15,11 +13,13 @@ from gymnasium import spaces
 from gymnasium.vector.utils import create_empty_array
 from torch import Tensor, nn
 
+from danmaku_agents.networks.base import PolicyNetwork
 from danmaku_agents.policies.file import Design
 from danmaku_agents.policies.inputs import CHARGE_STAGES, TURN, Inputs, Label, move_label
 from danmaku_agents.shooter.reflex import HORIZON_WEIGHTS
 from danmaku_env.core.arrays import Array
 from danmaku_env.core.keys import BOMB, SHOT
+from danmaku_env.core.task import map_observation
 
 _DIRECTIONS = 8  # of each kind of hidden unit
 _OBJECT_WIDTHS = (32, 48)
@@ -122,7 +122,7 @@ def _apply(matrix: Tensor, inputs: Tensor) -> Tensor:
     return torch.addmm(matrix[:, -1], inputs, matrix[:, :-1].T)
 
 
-class EgocentricNetwork(nn.Module):
+class EgocentricNetwork(PolicyNetwork):
     def __init__(self, design: Design, space: spaces.Space[Any]) -> None:
         super().__init__()
         self.inputs = Inputs(design)
@@ -138,8 +138,9 @@ class EgocentricNetwork(nn.Module):
         gains = torch.tensor([[_gain(to, source) for source in [*self._flat, _BIAS]] for to in self._options])
         self.shortcut = SharedLinear(self._flat, self._options, spread=0.0, gains=gains)
 
-    def forward(self, inputs: Tensor, matrices: dict[str, Tensor] | None = None) -> tuple[Tensor, Tensor]:
-        matrices = matrices or self.matrices()
+    def forward(self, observations: Any) -> tuple[Tensor, Tensor]:
+        arrays = map_observation(lambda part: part.cpu().numpy(), observations)
+        inputs, matrices = torch.tensor(self.inputs(arrays), device=self.head.own.device), self.matrices()
         context = flat = inputs[:, : len(self._flat)]
         if self._object_width:
             objects = inputs[:, len(self._flat) :].reshape(-1, self._object_width)
@@ -154,10 +155,6 @@ class EgocentricNetwork(nn.Module):
 
     def matrices(self) -> dict[str, Tensor]:
         return {name: layer.matrix() for name, layer in self._layers().items()}
-
-    def frozen(self) -> Callable[[Tensor], tuple[Tensor, Tensor]]:
-        """A faster stand-in, for as long as the weights do not change."""
-        return functools.partial(self.forward, matrices=self.matrices())
 
     def stored(self) -> dict[str, Tensor]:
         """What a policy file holds."""

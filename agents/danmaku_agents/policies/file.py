@@ -39,7 +39,7 @@ class Design:
     hidden: list[int]  # the widths of the body's layers
     scorer_width: int  # of the scorer that the 17 moves share; 0 for none
     frame_stack: int = 1
-    network: str = "generic"  # or "egocentric"
+    network: str = "generic"  # or "moves", or "egocentric"
     env_id: str = ""  # on reading, a file without it gets the id that its game had then
     action_delay: int = 0  # the human limits that it trained under
     action_hold: int = 1

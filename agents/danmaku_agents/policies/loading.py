@@ -43,7 +43,12 @@ def player_of(policy: PolicyFile) -> PolicyPlayer:
 def chooser_of(policy: PolicyFile) -> NetworkChooser:
     design = policy.design
     greedy = design.algorithm == "dqn"
-    if check_name("network", design.network, ("generic", "egocentric")) == "egocentric":
+    check_name("network", design.network, ("moves", "generic", "egocentric"))
+    if design.network == "moves" and design.obs_type in ("features", "entities"):
+        from danmaku_agents.policies.numpy_moves import NumpyMoveNetwork
+
+        return NetworkChooser(NumpyMoveNetwork(policy), design.choices, greedy)
+    if design.network == "egocentric":
         from danmaku_agents.policies.inputs import Inputs
 
         return NetworkChooser(NumpyEgocentric(policy, Inputs(design)), design.choices, greedy)

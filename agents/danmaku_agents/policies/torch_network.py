@@ -3,13 +3,15 @@
 import itertools
 import math
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import torch
 from gymnasium import spaces
 from torch import Tensor, nn
 
+from danmaku_agents.networks.base import PolicyNetwork
+from danmaku_agents.networks.moves import MoveNetwork
 from danmaku_agents.policies.choices import FIRE_KEYS
 from danmaku_agents.policies.egocentric import EgocentricNetwork
 from danmaku_agents.policies.encoders import encoder_for
@@ -115,10 +117,10 @@ class Reflex(nn.Module):
         return REFLEX_GAIN * torch.cat([moves.T, trapped.T @ self.fire], dim=1)
 
 
-class Network(nn.Module):
+class Network(PolicyNetwork):
     def __init__(self, design: Design, space: spaces.Space[Any]) -> None:
         super().__init__()
-        self.encoder = encoder_for(space, design.frame_stack)
+        self.encoder = encoder_for(design, space)
         self.scorer = MoveScorer(design.hidden[-1], design.scorer_width) if design.scorer_width else None
         self.habit = ChargeHabit() if design.scorer_width else None
         self.reflex = Reflex(self.scorer.columns.shape[1]) if self.scorer else None
@@ -142,22 +144,10 @@ class Network(nn.Module):
             scores = scores + torch.cat([self.scorer(by_move, context), self.habit(features)], dim=1)
         return scores, self.value(context)
 
-    def inputs(self, observations: Observation) -> Observation:
-        return observations
 
-    def frozen(self) -> Self:
-        return self
-
-    def stored(self) -> dict[str, Tensor]:
-        """What a policy file holds."""
-        return self.state_dict()
-
-    def load_stored(self, tensors: dict[str, Array]) -> None:
-        self.load_state_dict({name: torch.tensor(values) for name, values in tensors.items()})
-
-
-def network_for(design: Design, space: spaces.Space[Any]) -> Network | EgocentricNetwork:
-    """Either is called on what its `inputs` makes of the observations."""
+def network_for(design: Design, space: spaces.Space[Any]) -> PolicyNetwork:
+    if design.network == "moves":
+        return MoveNetwork(space, sum(map(len, design.choices)), design.hidden)
     return (EgocentricNetwork if design.network == "egocentric" else Network)(design, space)
 
 
@@ -177,7 +167,7 @@ class FrozenNetwork:
         with torch.random.fork_rng(
             devices=[]
         ):  # making layers draws numbers, which a run in progress relies on
-            self._network = Network(policy.design, space)
+            self._network = network_for(policy.design, space)
         self._network.load_stored(policy.tensors)
 
     def __call__(self, observations: Observation) -> Floats:

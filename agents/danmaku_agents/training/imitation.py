@@ -10,11 +10,11 @@ from stable_baselines3.common.utils import obs_as_tensor
 
 from danmaku_agents.bound_agent import bind
 from danmaku_agents.loading.sources import policy_of_agent
+from danmaku_agents.networks.distribution import ChoiceDistribution
 from danmaku_agents.policies.file import Design
 from danmaku_agents.policies.limits import observe_as_trained
 from danmaku_agents.policies.loading import chooser_of
 from danmaku_agents.training.envs import TrainingEnv
-from danmaku_agents.training.sb3_policies import ChoiceDistribution
 from danmaku_env.core.actions import ACTION_TYPES, MOVE_OF_KEYS
 from danmaku_env.core.arrays import Array
 from danmaku_env.core.keys import MOVE_KEYS
@@ -88,7 +88,7 @@ class Imitation:
         count = chances.shape[1]
         for rows in torch.randperm(count).tensor_split(max(round(count / _BATCH_SIZE), 1)):
             index: Any = np.divmod(rows.numpy(), buffer.n_envs)  # the steps and the envs
-            inputs = policy.network.inputs(rows_of(buffer.observations, index))
+            inputs = rows_of(buffer.observations, index)
             scores, values = policy.network(obs_as_tensor(inputs, device))
             distribution = ChoiceDistribution(policy.action_map, scores)
             cross_entropy = distribution.cross_entropy(chances[:, rows]).mean()

@@ -19,6 +19,7 @@ from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.save_util import load_from_zip_file
 from stable_baselines3.common.utils import ConstantSchedule
 
+from danmaku_agents.networks.buffers import SampledBuffer
 from danmaku_agents.policies.choices import choices_for
 from danmaku_agents.policies.egocentric import EgocentricNetwork
 from danmaku_agents.policies.file import Design, PolicyFile
@@ -38,7 +39,7 @@ from danmaku_env.shooter.limits import Limits
 
 _CLASSES: dict[str, Any] = {"ppo": PPO, "a2c": A2C, "dqn": DQN}
 _TAUGHT_CLASSES: dict[str, Any] = {"ppo": TaughtPPO, "a2c": TaughtA2C}
-_SHAPE = ("obs_type", "action_type", "frame_stack", "network", "hidden", "scorer_width")
+_SHAPE = ("obs_type", "frame_stack", "network", "hidden", "scorer_width")
 _MIN_VECTOR_STEPS = 32  # of an update, so that the work between updates stays small
 
 
@@ -100,6 +101,7 @@ class Learner:
                 seed=self._seed(),
                 device=_device(settings.device),
                 **dataclasses.asdict(settings.sb3),
+                **_buffer(settings.param.sampled_share),
             )
         self.model.set_logger(Logger(None, []))
         if self.design.network == "egocentric":
@@ -166,12 +168,15 @@ class Learner:
         return PolicyFile(self.design, tensors, origin or {})
 
     def take_weights(self, name: str, policy: PolicyFile) -> None:
-        is_egocentric = self.design.network == "egocentric"
-        for field in _SHAPE if is_egocentric else (*_SHAPE, "choices"):
+        network = self.design.network
+        own_fields = {"generic": ("action_type", "choices"), "egocentric": ("action_type",), "moves": ()}
+        for field in (*_SHAPE, *own_fields[network]):
             theirs, ours = getattr(policy.design, field), getattr(self.design, field)
             if theirs != ours:
                 raise DanmakuError(f"cannot start from {name}: it has {field} {theirs}, and this run {ours}")
-        if is_egocentric and policy.design.game != self.design.game:
+        if network == "moves" and policy.design.choices != self.design.choices:
+            self.model.policy.network.take_over(policy.tensors)
+        elif network == "egocentric" and policy.design.game != self.design.game:
             parent = EgocentricNetwork(policy.design, self.env.observation_space)
             parent.load_stored(policy.tensors)
             self.model.policy.network.take_over(parent)
@@ -236,6 +241,10 @@ def design_of(settings: Settings) -> Design:
         env_id=settings.game.id,
         **Limits.from_keywords(settings.set).as_keywords(),
     )
+
+
+def _buffer(share: float) -> Table:
+    return {"rollout_buffer_class": SampledBuffer, "rollout_buffer_kwargs": {"share": share}} if share else {}
 
 
 def _device(name: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name, check_number
 
-NETWORKS = ("generic", "egocentric")
+NETWORKS = ("moves", "generic", "egocentric")
 _MAX_LAYERS, _MAX_WIDTH = 8, 2048
 
 
@@ -46,6 +46,7 @@ class Parameters(_Checked):
     anneal: bool = True  # learning_rate and ent_coef fall to 0 in step with the budget
     imitation_share: float = _within(0.1)  # of the budget, with --imitate
     self_play_share: float = _within(0.5)  # of the envs; the cpu and the opponent halve the rest
+    sampled_share: float = _within(0.0)  # of a rollout, for PPO on the move network; 0 takes every step
     validations: int = _within(8, 1, 1000)
     validation_episodes: int = _within(32, 1, 10_000)
     baselines: list[str] = field(default_factory=list)  # the agents that are drawn into the curve

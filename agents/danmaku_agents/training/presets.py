@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from danmaku_agents.networks.tuning import ACTION_TYPES_PLAYED, HIDDEN, PPO_SETTINGS, SAMPLED_SHARE
 from danmaku_env.games import GameDescription
 
 Table = dict[str, Any]
@@ -12,10 +13,10 @@ _KEYWORDS: dict[str, Table] = {
     "versus": {"frame_skip": 2, "reward": {"win": 1.0, "hit": -2.0, "opponent_hit": 0.3, "kill": 0.02}},
     "barrage": {"frame_skip": 2},
 }
-_EGOCENTRIC_KEYWORDS: dict[str, Table] = {
+_KEYWORDS_BY_OBSERVATION: dict[str, Table] = {  # but for the generic network
     "features": {"frame_skip": 1},
-    "entities": {"frame_skip": 3},
-    "centred_pixels": {"frame_skip": 3, "frame_stack": 2},
+    "entities": {"frame_skip": 2},
+    "centred_pixels": {"frame_skip": 2, "frame_stack": 2},
 }
 
 _GAMES: dict[str, Table] = {
@@ -38,23 +39,7 @@ _HEAVY: Table = {
     "learning_rate": 7e-4,
     "validations": 4,
 }
-_RAW: Table = {
-    "n_epochs": 1,
-    "n_steps": 32,
-    "batch_size": 512,
-    "gae_lambda": 0.75,
-    "ent_coef": 0.003,
-    "validations": 4,
-}
-# By observation type. One that the generic network lacks here is heavy.
-_NETWORKS: dict[str, dict[str, Table]] = {
-    "generic": {"features": {}},
-    "egocentric": {
-        "features": {"n_envs": 512, "n_steps": 32, "n_epochs": 1, "gamma": 0.985, "ent_coef": 0.005},
-        "entities": _RAW | {"learning_rate": 3e-3},
-        "centred_pixels": _RAW,
-    },
-}
+_MOVES: Table = {"hidden": list(HIDDEN), "validations": 4}
 _SCORER_WIDTH = 32
 # An entropy bonus or long steps would wear away the first habits of firing.
 _ARMED: Table = {"reflex": 0.5, "caution": 0.02, "centring": 0.005, "ent_coef": 0.0, "learning_rate": 7e-4}
@@ -76,31 +61,39 @@ def has_scorer(game: GameDescription, keywords: Table) -> bool:
 
 
 def fits_egocentric(game: GameDescription, algorithm: str, keywords: Table) -> bool:
-    fits_observation = _obs_type(keywords) in _NETWORKS["egocentric"]
+    fits_observation = _obs_type(keywords) in PPO_SETTINGS
     return _chooses_moves(game, keywords) and algorithm != "dqn" and fits_observation
 
 
+def fits_moves(game: GameDescription, algorithm: str, keywords: Table) -> bool:
+    fits_actions = keywords.get("action_type", "keys") in ACTION_TYPES_PLAYED
+    return game.is_shooter and algorithm != "dqn" and fits_actions and _obs_type(keywords) in PPO_SETTINGS
+
+
 def default_network(game: GameDescription, algorithm: str, keywords: Table) -> str:
-    """With weapons, hits are so rare that a new egocentric network hardly improves on its first reflex."""
-    if game.has_weapons and _obs_type(keywords) == "features":
+    if game.has_weapons and _obs_type(keywords) == "features" and keywords.get("action_type") != "attacks":
         return "generic"
-    return "egocentric" if algorithm == "ppo" and fits_egocentric(game, algorithm, keywords) else "generic"
+    return "moves" if fits_moves(game, algorithm, keywords) else "generic"
 
 
 def preset_keywords(game: GameDescription, network: str, keywords: Table) -> Table:
-    own = _EGOCENTRIC_KEYWORDS.get(_obs_type(keywords), {}) if network == "egocentric" else {}
+    own = _KEYWORDS_BY_OBSERVATION.get(_obs_type(keywords), {}) if network != "generic" else {}
     return _KEYWORDS.get(game.name, {}) | own
 
 
 def preset_parameters(game: GameDescription, algorithm: str, network: str, keywords: Table) -> Table:
     """A name that the algorithm lacks is passed over."""
-    preset = _ALGORITHMS.get(algorithm, {}) | _NETWORKS[network].get(_obs_type(keywords), _HEAVY)
-    preset |= _GAMES[game.name]
-    if network == "generic" and has_scorer(game, keywords):
-        preset["scorer_width"] = _SCORER_WIDTH
-    if _obs_type(keywords) == "features":
-        preset |= _WITH_WEAPONS[network].get(game.name, {})
-    return preset
+    obs_type, preset = _obs_type(keywords), dict(_ALGORITHMS.get(algorithm, {}))
+    if network == "generic":
+        preset |= {} if obs_type == "features" else _HEAVY
+        preset["scorer_width"] = _SCORER_WIDTH * has_scorer(game, keywords)
+    elif algorithm == "ppo":
+        preset |= PPO_SETTINGS.get(obs_type, {}) | {"sampled_share": SAMPLED_SHARE * (network == "moves")}
+    if network == "moves":
+        preset |= _MOVES
+    if obs_type == "features":
+        preset |= _WITH_WEAPONS.get(network, {}).get(game.name, {})
+    return preset | _GAMES[game.name]
 
 
 def _obs_type(keywords: Table) -> str:

@@ -179,7 +179,9 @@ def _shape_of_parent(name: str | None, game: GameDescription) -> Table:
     design = parent.design
     if describe(design.game).family != game.family:
         raise DanmakuError(f"cannot start from {name}: it plays {design.game}")
-    keywords = ("obs_type", "action_type", "frame_stack", *(["frame_skip"] if game.is_shooter else []))
+    keywords = ["obs_type", "frame_stack", *(["frame_skip"] if game.is_shooter else [])]
+    if design.network != "moves" or describe(design.game).has_weapons == game.has_weapons:
+        keywords.append("action_type")
     return {
         "set": {name: getattr(design, name) for name in keywords},
         "param": {name: getattr(design, name) for name in ("network", "hidden", "scorer_width")},
@@ -269,6 +271,11 @@ def _check_combination(settings: Settings) -> None:
         "the egocentric network needs the shooter, ppo or a2c, action_type keys, and obs_type features, "
         "entities or centred_pixels": egocentric
         and not presets.fits_egocentric(game, settings.algorithm, settings.set),
+        "the move network needs the shooter, ppo or a2c, action_type keys, moves or attacks, and obs_type "
+        "features, entities or centred_pixels": param.network == "moves"
+        and not presets.fits_moves(game, settings.algorithm, settings.set),
+        "sampled_share needs ppo and the move network": param.sampled_share
+        and (settings.algorithm, param.network) != ("ppo", "moves"),
         "reflex needs the egocentric network and obs_type features": param.reflex
         and not (egocentric and has_features),
         "caution needs a shooter with obs_type features": param.caution and not has_features,

@@ -7,10 +7,10 @@ from stable_baselines3 import A2C, DQN, PPO
 
 from danmaku_agents import controller
 from danmaku_agents.bound_agent import bind
+from danmaku_agents.networks.distribution import plain_words
 from danmaku_agents.policies.loading import chooser_of, player_of
 from danmaku_agents.training import steps_per_second
 from danmaku_agents.training.learner import Learner
-from danmaku_agents.training.sb3_policies import plain_words
 from danmaku_agents.training.settings import resolve
 from danmaku_agents.training.validation import FIRST_VALIDATION_SEED, Validation
 from danmaku_env import DanmakuError, Lineup, make_game
@@ -40,7 +40,7 @@ def test_samples_follow_the_stated_probabilities():
 
 
 def test_every_key_word_has_a_plain_word_that_moves_alike():
-    shooter, pursuit = plain_words(small_learner().design), plain_words(small_learner("pursuit").design)
+    shooter, pursuit = (plain_words(*small_learner(game).design.choices) for game in ("survival", "pursuit"))
     assert shooter[LEFT | RIGHT | UP | SLOW | 0x08] == UP | SLOW
     assert shooter[SLOW | SHOT] == SHOT
     assert shooter[LEFT | SHOT | BOMB] == LEFT | BOMB

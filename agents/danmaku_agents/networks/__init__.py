@@ -1,0 +1,3 @@
+"""Networks from an observation to a score for each action. Those in torch need the train extra."""
+
+__all__: list[str] = []

@@ -1,0 +1,68 @@
+"""A rollout buffer for stable-baselines3's PPO that spends the updates on the steps that matter."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.vector.utils import create_empty_array
+from stable_baselines3.common.buffers import RolloutBuffer
+from stable_baselines3.common.type_aliases import RolloutBufferSamples
+
+from danmaku_agents.networks.move_encoders import part_read
+from danmaku_agents.networks.tuning import SAMPLED_SHARE
+from danmaku_env.core.arrays import Array
+from danmaku_env.core.task import map_observation, rows_of
+
+_NOTHING = spaces.Box(0, 1, (0,))
+
+
+class SampledBuffer(RolloutBuffer):
+    """Hands out about `share` of a rollout's steps, each with a chance in proportion to its advantage's size.
+
+    In most steps nothing is at stake. A step's advantage and value error are divided by its chance, so the
+    expected gradients keep their direction. Of an observation it stores only what the move network reads.
+    """
+
+    def __init__(
+        self,
+        buffer_size: int,
+        space: spaces.Space[Any],
+        *rest: Any,
+        share: float = SAMPLED_SHARE,
+        **keywords: Any,
+    ) -> None:
+        blank: Any = create_empty_array(space, 1, np.zeros)
+        self._blank, self._share = part_read(blank), share
+        super().__init__(buffer_size, _NOTHING, *rest, **keywords)
+
+    def reset(self) -> None:
+        kept = vars(self).get("observations")
+        super().reset()
+        self.observations = map_observation(self._room_for, self._blank) if kept is None else kept
+
+    def _room_for(self, part: Array) -> Array:
+        return np.zeros((self.buffer_size, self.n_envs, *part.shape[1:]), part.dtype)
+
+    def add(self, obs: Any, *rest: Any, **keywords: Any) -> None:
+        kept, self.observations = self.observations, np.empty((self.buffer_size, 0))
+        map_observation(lambda store, part: np.copyto(store[self.pos], part), kept, part_read(obs))
+        super().add(self.observations[0], *rest, **keywords)
+        self.observations = kept
+
+    def get(self, batch_size: int | None = None) -> Iterator[RolloutBufferSamples]:  # type: ignore[override]
+        sizes = abs(self.advantages) + 1e-8
+        chances = np.minimum(self._share * sizes / sizes.mean(), 1)
+        # SB3 seeds this generator.
+        drawn = np.random.permutation(np.flatnonzero(np.random.random(chances.shape) < chances))
+        for rows in np.array_split(drawn, max(round(len(drawn) / (batch_size or np.inf)), 1)):
+            if len(rows) > 1:
+                index: Any = np.divmod(rows, self.n_envs)
+                values, advantages = self.values[index], self.advantages[index] / chances[index]
+                advantages *= len(drawn) / chances.size
+                others = (self.actions[index], values, self.log_probs[index], advantages, values + advantages)
+                observations: Any = map_observation(self._tensor, rows_of(self.observations, index))
+                yield RolloutBufferSamples(observations, *map(self._tensor, others))
+
+    def _tensor(self, values: Any) -> Any:
+        return self.to_torch(values, copy=False)

@@ -1,0 +1,21 @@
+"""What the move network learns best with, for `ppo_settings` and for the presets of `danmaku train`."""
+
+from typing import Any
+
+HIDDEN = (64, 64)
+ACTION_TYPES_PLAYED = ("moves", "attacks", "keys")
+SAMPLED_SHARE = 0.25
+
+_PPO: dict[str, Any] = {
+    "n_steps": 32,
+    "batch_size": 256,
+    "n_epochs": 1,
+    "gae_lambda": 0.8,
+    "ent_coef": 0.001,
+}
+# By observation type. The learning rate falls from its value here to 0.
+PPO_SETTINGS = {
+    "features": _PPO | {"learning_rate": 5e-3, "gamma": 0.97},
+    "entities": _PPO | {"learning_rate": 8e-3, "gamma": 0.96},
+    "centred_pixels": _PPO | {"learning_rate": 4e-3, "gamma": 0.93},
+}
