@@ -13,9 +13,9 @@ import torch
 from danmaku_agents import controller
 from danmaku_agents.evaluation import play_episodes
 from danmaku_agents.loading.catalogue import SHIPPED_POLICIES, policy_path
+from danmaku_agents.policies.exact import add_product
 from danmaku_agents.policies.file import SIZE_LIMIT, read_policy
 from danmaku_agents.policies.loading import chooser_of, player_of
-from danmaku_agents.policies.numpy_network import add_product
 from danmaku_env import DanmakuError, Lineup, make_game
 from danmaku_env.core.keys import BOMB, MOVE_KEYS, SHOT
 from danmaku_env.core.task import rows_of
