@@ -137,7 +137,7 @@ def least_distances(weights: Tensor, objects: Tensor, moves: Tensor) -> Tensor:
         return _CompiledSearch.apply(weights, objects, moves)  # type: ignore[no-any-return, no-untyped-call]
     a, b, c = weights.T[..., None, None, None, None]
     offsets = a * objects[:2, None] + b * objects[2:4, None] + c * moves[:, :, None]
-    return (offsets.abs().amax(dim=1) - objects[4]).amin(dim=2)
+    return torch.amin(offsets.abs().amax(dim=1) - objects[4], dim=2)
 
 
 def _is_traced() -> bool:
@@ -185,7 +185,7 @@ class PixelEncoder(nn.Module):
 
 
 def _pooled(planes: Tensor, axis: int) -> Tensor:
-    return functools.reduce(torch.maximum, planes.unflatten(axis, (-1, _POOL)).unbind(axis + 1))
+    return functools.reduce(torch.maximum, torch.unflatten(planes, axis, (-1, _POOL)).unbind(axis + 1))
 
 
 def _middle(planes: Any, side: int) -> Any:

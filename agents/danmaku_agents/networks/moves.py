@@ -25,7 +25,7 @@ class Dense(nn.Linear):
         outputs = self.weight @ inputs.flatten(1)
         if self.bias is not None:
             outputs += self.bias[:, None]
-        return outputs.unflatten(1, inputs.shape[1:])
+        return outputs.view(-1, *inputs.shape[1:])
 
 
 class MoveNetwork(PolicyNetwork):

@@ -15,7 +15,7 @@ from danmaku_env.core.arrays import Singles
 _PAIR = 2 * LANES  # two searches side by side hide each other's waits
 
 
-def nearest(weights: Singles, objects: Singles, moves: Singles, with_slopes: bool = False) -> Singles:
+def nearest(weights: Singles, objects: Singles, moves: Singles, *, with_slopes: bool = False) -> Singles:
     """For each unit and move, the least distance to an object, and its derivatives by the unit's weights.
 
     `weights` is units by 3, `objects` is (x, y, vx, vy, radius) by objects by batch, and `moves` is (x, y) by

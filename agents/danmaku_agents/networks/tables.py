@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from danmaku_env.core.arrays import Singles
 from danmaku_env.core.keys import HEADING_X, HEADING_Y, MOVE_KEYS, SLOW
 from danmaku_env.shooter.features import CLEARANCE, FEATURE_NAMES
 from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT, PLAYER_MAX_X, PLAYER_MAX_Y
@@ -17,7 +18,9 @@ KEYS_SCALE = 144.0  # px
 
 # These have the shape (rows, moves or 1, 1), to stand beside a batch.
 HEADINGS = np.array([HEADING_X[MOVE_KEYS], HEADING_Y[MOVE_KEYS]], np.float32)[..., None]
-KINDS = np.array([MOVE_KEYS == 0, MOVE_KEYS & SLOW > 0, HEADINGS.all(axis=0)[:, 0]], np.float32)[..., None]
+KINDS = np.array([MOVE_KEYS == 0, MOVE_KEYS & SLOW > 0, HEADINGS.prod(axis=0)[:, 0] != 0], np.float32)[
+    ..., None
+]
 AS_SENT = np.concatenate([HEADINGS, KINDS[1:2]])
 HALF_FIELD = np.array([HALF_WIDTH, HEIGHT / 2], np.float32)[:, None, None]
 WALLS = np.array([PLAYER_MAX_X, PLAYER_MAX_Y - HEIGHT / 2], np.float32)[:, None, None]  # px from the middle
@@ -37,11 +40,11 @@ FAR = 100.0  # added to the distance of an empty row
 SHARPNESS = 8.0
 
 
-def _neighbours() -> np.ndarray:
+def _neighbours() -> Singles:
     """Moves by moves: the mean over the others, weighted by how alike their velocities are."""
     velocities = (HEADINGS * (4 - 2 * KINDS[1]))[..., 0].T.astype(np.float64)
     weights = np.exp(-np.linalg.norm(velocities[:, None] - velocities, axis=-1)) * (1 - np.eye(MOVES))
-    return np.rint(256 * weights / weights.sum(axis=1, keepdims=True)).astype(np.float32) / 256
+    return np.asarray(np.rint(256 * weights / weights.sum(axis=1, keepdims=True)) / 256, np.float32)
 
 
 NEIGHBOURS = _neighbours()

@@ -10,7 +10,6 @@ from danmaku_agents.networks.tables import HORIZONS, KEYS_READ, MOVES, NEAREST
 from danmaku_agents.policies.exact import activated, product, snapped
 from danmaku_agents.policies.file import PolicyFile
 from danmaku_env.core.arrays import Array, Floats, Observation
-from danmaku_env.core.task import rows_of
 from danmaku_env.shooter.features import CLEARANCE, FEATURE_NAMES
 from danmaku_env.shooter.observe.entities import COLUMNS
 
@@ -46,7 +45,7 @@ class NumpyMoveNetwork:
     def __call__(self, observations: Observation) -> Floats:
         """Matches by options: the scores that `best_codes` takes."""
         if isinstance(observations, dict):
-            newest = rows_of(observations, np.s_[:, -1]) if self._frames > 1 else observations
+            newest = {name: each[:, -1] if self._frames > 1 else each for name, each in observations.items()}
             seen, context = self._entities(newest)
         else:
             seen, context = self._features(observations)

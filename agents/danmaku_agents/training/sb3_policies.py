@@ -30,7 +30,7 @@ class ChoicePolicy(DanmakuPolicy):
 class _ActionValues(BasePolicy):
     """A key word's value is the state's, plus its move's advantage, plus its fire key's."""
 
-    def __init__(self, design: Design, observation_space: spaces.Space[Any], action_space: spaces.Discrete):
+    def __init__(self, design: Design, observation_space: spaces.Space[Any], action_space: spaces.Space[Any]):
         super().__init__(observation_space, action_space)
         self.network = Network(design, observation_space)
         self.action_map = ActionMap(design.choices, design.action_type)

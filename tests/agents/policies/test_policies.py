@@ -18,7 +18,7 @@ from danmaku_agents.policies.file import SIZE_LIMIT, read_policy
 from danmaku_agents.policies.loading import chooser_of, player_of
 from danmaku_env import DanmakuError, Lineup, make_game
 from danmaku_env.core.keys import BOMB, MOVE_KEYS, SHOT
-from danmaku_env.core.task import rows_of
+from danmaku_env.core.task import map_observation, rows_of
 from danmaku_env.shooter.features import FEATURE_NAMES
 from tests.agents.training.helpers import small_learner
 
@@ -91,7 +91,7 @@ def network_in_play(request):
 def test_numpy_gives_the_scores_of_torch(network_in_play):
     learner, network, observations = network_in_play
     trained = learner.model.policy.network
-    scores = trained(torch.tensor(trained.inputs(observations)))[0].detach().numpy()
+    scores = trained(map_observation(torch.tensor, observations))[0].detach().numpy()
     assert len(np.unique(scores, axis=0)) > 8
     assert network(observations) == pytest.approx(scores, abs=1e-4 * float(np.abs(scores).max()))
 
@@ -106,7 +106,7 @@ def test_scores_have_the_same_bits_at_any_batch_size(network_in_play):
 def test_the_compiled_product_gives_the_bits_of_numpys(network_in_play, monkeypatch):
     _, network, observations = network_in_play
     compiled = network(observations)
-    monkeypatch.setattr("danmaku_agents.policies.numpy_network._add_product", add_product)
+    monkeypatch.setattr("danmaku_agents.policies.exact._add_product", add_product)
     assert np.array_equal(network(observations), compiled)
 
 

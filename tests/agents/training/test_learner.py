@@ -102,7 +102,7 @@ def test_training_seeds_meet_neither_each_other_nor_validation():
 
 def test_divergence_is_reported():
     learner = small_learner("barrage")
-    learner.model.policy.network.head.own.data[-1] = float("nan")
+    learner.model.policy.network.head.bias.data[0] = float("nan")
     with pytest.raises(DanmakuError, match="diverged"):
         learner.learn(1)
 

@@ -59,7 +59,7 @@ def test_a_bad_file_is_named_with_the_cause(tmp_path, text, cause):
         ({"algorithm": "a2c", "param": {"clip_range": 0.1}}, "unknown a2c parameter"),
         ({"algorithm": "dqn", "set": {"action_type": "buttons"}}, "dqn needs"),
         ({"algorithm": "dqn", "imitate": "dodger"}, "--imitate needs ppo"),
-        ({"imitate": "dodger", "set": {"action_type": "factored"}}, "--imitate needs action_type"),
+        ({"imitate": "dodger", "set": {"action_type": "factored"}}, "--imitate cannot teach"),
         ({"param": {"frame_stack": 2}}, "give it with --set"),
         ({"set": {"obs_type": "entities"}, "param": {"caution": 0.1}}, "caution needs .* features"),
         ({"set": {"gamma": 0.9}}, "give it with --param"),
@@ -101,7 +101,7 @@ def test_shaping_can_be_turned_off_where_there_is_none():
     [
         ({}, ("generic", "features", 2, 1)),
         ({"env": "versus"}, ("generic", "features", 2, 1)),
-        ({"env": "barrage"}, ("egocentric", "features", 1, 1)),
+        ({"env": "barrage"}, ("moves", "features", 1, 1)),
         ({"start_from": "ppo-barrage"}, ("egocentric", "features", 1, 1)),
         ({"env": "barrage", "start_from": "ppo-survival"}, ("generic", "features", 2, 1)),
         ({"env": "barrage", "start_from": "ppo-barrage-pixels"}, ("egocentric", "centred_pixels", 3, 2)),

@@ -63,7 +63,7 @@ def test_a_budget_in_steps_repeats_from_its_seed(tmp_path):
     for name, seed in (("first", "5"), ("again", "5"), ("other", "6")):
         assert train(tmp_path / name, "--seed", seed, env="barrage") == 0
     first, again, other = (
-        read_policy(tmp_path / name / "latest.safetensors").tensors["head"]
+        read_policy(tmp_path / name / "latest.safetensors").tensors["head.weight"]
         for name in ("first", "again", "other")
     )
     assert np.array_equal(first, again) and not np.array_equal(first, other)
