@@ -30,7 +30,7 @@ class _LikeliestAction(nn.Module):
 
     def forward(self, inputs: list[Tensor]) -> Tensor:
         observations = dict(zip(self._parts, inputs, strict=True)) if self._parts else inputs[0]
-        scores, _ = self.network(self.network.inputs(observations))
+        scores, _ = self.network(observations)
         by_choice = zip(self._choices, scores.split(list(map(len, self._choices)), dim=1), strict=True)
         return self._actions[sum(options[part.argmax(dim=1)] for options, part in by_choice)]
 

@@ -180,8 +180,8 @@ class PixelEncoder(nn.Module):
         cells = torch.cat([fine, coarse])
         patches = cells.index_select(0, self.patches.flatten()).view(len(self.patches), -1)
         seen = torch.addmm(self.bias, self.kernel / 256, patches).relu_().unflatten(1, (MOVES, -1))
-        context = coarse.view(-1, _CELLS, _CELLS, len(planes))[-1, ::2, ::2].flatten(0, 1) / 1024
-        return torch.cat([self.kinds.expand(-1, -1, len(planes)), seen]), context
+        context = coarse.view(-1, _CELLS, _CELLS, planes.shape[0])[-1, ::2, ::2].flatten(0, 1) / 1024
+        return torch.cat([self.kinds.expand(-1, -1, planes.shape[0]), seen]), context
 
 
 def _pooled(planes: Tensor, axis: int) -> Tensor:

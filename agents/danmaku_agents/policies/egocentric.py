@@ -19,7 +19,6 @@ from danmaku_agents.policies.inputs import CHARGE_STAGES, TURN, Inputs, Label, m
 from danmaku_agents.shooter.reflex import HORIZON_WEIGHTS
 from danmaku_env.core.arrays import Array
 from danmaku_env.core.keys import BOMB, SHOT
-from danmaku_env.core.task import map_observation
 
 _DIRECTIONS = 8  # of each kind of hidden unit
 _OBJECT_WIDTHS = (32, 48)
@@ -139,8 +138,7 @@ class EgocentricNetwork(PolicyNetwork):
         self.shortcut = SharedLinear(self._flat, self._options, spread=0.0, gains=gains)
 
     def forward(self, observations: Any) -> tuple[Tensor, Tensor]:
-        arrays = map_observation(lambda part: part.cpu().numpy(), observations)
-        inputs, matrices = torch.tensor(self.inputs(arrays), device=self.head.own.device), self.matrices()
+        inputs, matrices = torch.as_tensor(self.inputs(observations)), self.matrices()
         context = flat = inputs[:, : len(self._flat)]
         if self._object_width:
             objects = inputs[:, len(self._flat) :].reshape(-1, self._object_width)

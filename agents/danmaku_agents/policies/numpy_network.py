@@ -6,7 +6,6 @@ import numpy as np
 
 from danmaku_agents.policies.exact import activated, product, snapped
 from danmaku_agents.policies.file import PolicyFile
-from danmaku_agents.policies.inputs import features_read
 from danmaku_env.core.arrays import Array, Floats, Observation
 
 REFLEX_GAIN = 16.0  # the reflex's few weights count, and so learn, this many times faster
@@ -15,7 +14,6 @@ REFLEX_GAIN = 16.0  # the reflex's few weights count, and so learn, this many ti
 class NumpyNetwork:
     def __init__(self, policy: PolicyFile) -> None:
         self._depth = len(policy.design.hidden)
-        self._features = features_read(policy.design)
         self._has_scorer = policy.design.scorer_width > 0
         self._tensors: dict[str, Array] = {
             # Column by column, so that a layer's transposed weights need no copy.
@@ -25,7 +23,7 @@ class NumpyNetwork:
 
     def __call__(self, observations: Observation) -> Floats:
         """Matches by options: the scores that `best_codes` takes."""
-        features = context = snapped(np.asarray(observations)[..., : self._features])
+        features = context = snapped(np.asarray(observations))
         context = context.reshape(len(context), -1)  # stacked frames lie side by side
         if self._has_scorer:
             by_move = features[:, self._tensors["scorer.columns"]]

@@ -120,7 +120,7 @@ class Reflex(nn.Module):
 class Network(PolicyNetwork):
     def __init__(self, design: Design, space: spaces.Space[Any]) -> None:
         super().__init__()
-        self.encoder = encoder_for(design, space)
+        self.encoder = encoder_for(space, design.frame_stack)
         self.scorer = MoveScorer(design.hidden[-1], design.scorer_width) if design.scorer_width else None
         self.habit = ChargeHabit() if design.scorer_width else None
         self.reflex = Reflex(self.scorer.columns.shape[1]) if self.scorer else None
