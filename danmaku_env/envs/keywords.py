@@ -59,7 +59,8 @@ def _self_play_matches(game: GameDescription, num_envs: int) -> int:
         raise DanmakuError(f"self-play needs a game for two equal players, which {game.name} is not")
     if check_integer("the number of envs", num_envs, 1, 2**62) % 2:
         raise DanmakuError(
-            f'opponent="self" gives two envs a match, so it needs an even number of envs, not {num_envs}'
+            f'opponent="self" gives two envs a match, so it needs a vector env '
+            f"with an even number of envs, not {num_envs}"
         )
     return num_envs // 2
 

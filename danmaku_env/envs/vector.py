@@ -130,7 +130,13 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
         matches = self.carried["ended"].nonzero()[0]
         last = [pick(step[0], env) for env in self.envs_of(matches).tolist()]
         self._unreturned = step
-        self._restart(matches, self._seeds_after(matches), step[0])
+        try:
+            self._restart(matches, self._seeds_after(matches), step[0])
+        except DanmakuError as error:
+            error.add_note(
+                "The actions were played. The next step() takes no new ones, and gives their results."
+            )
+            raise
         self._unreturned = None
         self.carried["ended"][matches] = False
         return last
