@@ -41,6 +41,16 @@ class _Seats:
         # Without weapons, so that labels for imitation hold no idle key.
         return keys if describe(game.name).has_weapons else keys & ~np.uint8(SHOT | BOMB)
 
+    def attacks(self) -> Array | None:
+        by_seat = []
+        for seat, player in enumerate(self._players):
+            if not hasattr(player, "attacks"):
+                return None
+            view: Any = self._game.view(seat)
+            view.frame_skip = self._frame_skip
+            by_seat.append(player.attacks(view))
+        return np.stack(by_seat, axis=1).reshape(-1)
+
 
 class BoundAgent:
     """Reads the env's screen, not the observation, and answers once per `predict`."""
@@ -53,6 +63,11 @@ class BoundAgent:
     def keys(self) -> KeyWords:
         """The key word that it sends in each env. This counts as a `predict`."""
         return np.concatenate([each.keys() for each in self._seats])
+
+    def attacks(self) -> Array | None:
+        """The Attack that each of its last keys is a part of, if the agent can tell, as `planner` can."""
+        found: list[Any] = [each.attacks() for each in self._seats]
+        return None if found[0] is None else np.concatenate(found)
 
     def predict(
         self,

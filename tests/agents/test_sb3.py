@@ -53,7 +53,7 @@ def test_what_it_cannot_read_is_refused(make, message):
 
 def test_the_sampled_steps_give_the_gradient_of_all_steps_on_average():
     np.random.seed(0)
-    buffer = SampledBuffer(50, spaces.Box(0, 9, (1,)), spaces.Discrete(2), n_envs=400)
+    buffer = SampledBuffer(50, spaces.Box(0, 9, (1,)), spaces.Discrete(2), n_envs=400, share=0.25)
     kinds = np.arange(400) % 4
     for _ in range(50):
         buffer.add(kinds[:, None], kinds, np.zeros(400), np.zeros(400), torch.ones(400), torch.zeros(400))

@@ -87,8 +87,8 @@ class ChoiceDistribution(Distribution):
         total = torch.cat(parts).sum(dim=0)
         return total.where(self._map.given[actions.long()], _UNLIKELY) if self._map.whole_words else total
 
-    def entropy(self) -> Tensor:
-        log_chances = torch.cat(self._log_chances)
+    def entropy(self, choices: slice = slice(None)) -> Tensor:
+        log_chances = torch.cat(self._log_chances[choices])
         return -(log_chances.exp() * log_chances).sum(dim=0)
 
     def chances(self) -> Tensor:

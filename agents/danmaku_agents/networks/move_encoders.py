@@ -90,22 +90,24 @@ class FeatureEncoder(nn.Module):
 
 class EntityEncoder(nn.Module):
     """Each unit takes a learnt sum of an object's position, its relative velocity and the move's velocity,
-    and tells how near to 0 the nearest object's sum is. x and y share the weights.
+    and tells how near to 0 the nearest object's sum is, as a ramp and as a step. x and y share the weights.
 
     Of stacked frames it reads the newest, since rows cannot be matched between frames.
     """
 
     scale: Tensor
+    gains: Tensor
 
     def __init__(self, space: spaces.Dict, units: int = 16) -> None:
         super().__init__()
         self.is_stacked = len(space["player"].shape or ()) > 1
-        self.width = MOVE_INPUTS + units
+        self.width = MOVE_INPUTS + 2 * units
         self.context_width = 2 + sum((space[name].shape or ())[-1] for name in _CONTEXT) + KEYS_READ
-        self.weight = nn.Parameter(
-            torch.stack([torch.ones(units), torch.randn(units), torch.zeros(units)], 1)
-        )
-        self.bias = nn.Parameter(torch.zeros(units))
+        # As many units begin by adding the velocity as by taking it away: none is known to be of use.
+        spread = torch.special.ndtri((torch.arange(units) + 0.5) / units)
+        self.register_buffer("gains", torch.tensor(tables.UNIT_GAINS), persistent=False)
+        first = torch.stack([torch.ones(units), spread, torch.zeros(units), torch.zeros(units)], dim=1)
+        self.weight = nn.Parameter(first / self.gains)
         self.register_buffer("scale", torch.tensor(tables.OBJECT_SCALE), persistent=False)
         self.moves = Moves()
 
@@ -124,11 +126,11 @@ class EntityEncoder(nn.Module):
         objects = torch.cat([columns[:4], side[None]]) * self.scale
         objects[4] += tables.FAR * (columns[_HITTABLE] - 1)  # an empty row is all zeros
         objects[:2] -= tables.KEYS_SCALE / tables.OBJECT_UNIT * keys.T[:2, None]  # from the landing place
-        position, relative, move = self.weight.T
+        position, relative, move, bias = (self.weight * self.gains).T
         weights = torch.stack([position, relative, move - relative], dim=1)
-        distances = least_distances(weights, objects, 2 * velocities)
-        seen = (self.bias[:, None, None] - distances).mul_(tables.SHARPNESS).sigmoid_()
-        return torch.cat([own, seen]), torch.cat([walls, context])
+        margins = bias[:, None, None] - least_distances(weights, objects, 2 * velocities)
+        ramp, step = (margins / tables.RAMP).add_(1).relu_(), (margins * tables.SHARPNESS).sigmoid_()
+        return torch.cat([own, ramp, step]), torch.cat([walls, context])
 
 
 def least_distances(weights: Tensor, objects: Tensor, moves: Tensor) -> Tensor:

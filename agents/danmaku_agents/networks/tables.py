@@ -37,7 +37,10 @@ OBJECT_UNIT = 16.0  # px
 # From `entities` to units of 16 px and of 2 px a frame: x, y, vx, vy, and half the shorter side.
 OBJECT_SCALE = np.array([28, 28, 4, 4, 4], np.float32)[:, None, None]
 FAR = 100.0  # added to the distance of an empty row
-SHARPNESS = 8.0
+# How fast a unit's weights of position, relative velocity and move learn, and its bias. A pixel decides a
+# hit, so Adam's usual steps would blur it.
+UNIT_GAINS = np.array([0.03, 0.3, 0.03, 0.1], np.float32)
+RAMP, SHARPNESS = 1.25, 48.0
 
 
 def _neighbours() -> Singles:

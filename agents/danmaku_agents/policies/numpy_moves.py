@@ -90,10 +90,9 @@ class NumpyMoveNetwork:
         objects = np.concatenate([columns[:4], side[None]]) * tables.OBJECT_SCALE
         objects[4] += tables.FAR * (columns[_HITTABLE] - 1)
         objects[:2] -= tables.KEYS_SCALE / tables.OBJECT_UNIT * keys.T[:2, None]
-        position, relative, move = self._raw["encoder.weight"].T
-        distances = nearest(np.stack([position, relative, move - relative], axis=1), objects, 2 * velocities)[
-            0
-        ]
-        margins = snapped(self._raw["encoder.bias"][:, None, None] - distances)
-        seen = 0.5 + 0.5 * np.tanh(tables.SHARPNESS / 2 * margins)  # the sigmoid, which cannot overflow so
-        return np.concatenate([own, seen]), np.vstack([walls, context])
+        position, relative, move, bias = (self._raw["encoder.weight"] * tables.UNIT_GAINS).T
+        weights = np.stack([position, relative, move - relative], axis=1)
+        margins = snapped(bias[:, None, None] - nearest(weights, objects, 2 * velocities)[0])
+        ramp = np.maximum(margins / tables.RAMP + 1, 0)
+        step = 0.5 + 0.5 * np.tanh(tables.SHARPNESS / 2 * margins)  # the sigmoid, which cannot overflow so
+        return np.concatenate([own, ramp, step]), np.vstack([walls, context])

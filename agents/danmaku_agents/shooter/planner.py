@@ -13,6 +13,7 @@ from danmaku_agents.shooter.scene import Scene, Sight, scene_of, sight_of
 from danmaku_agents.shooter.timing import least_frames, next_beat, players_ahead, stale
 from danmaku_env.compiler.jit import compiled, entry_point
 from danmaku_env.compiler.records import Record, Rows, new_records
+from danmaku_env.core.actions import Attack
 from danmaku_env.core.arrays import Array, Bools, Ints, KeyWords
 from danmaku_env.core.controller import Reasoning
 from danmaku_env.core.keys import BOMB, MOVE_KEYS, SHOT, SLOW
@@ -63,6 +64,14 @@ class Planner:
         keys = np.zeros(len(plans), dtype=np.uint8)
         _press(players_ahead(view), legs.ends, frames, view.playing, plans, keys)
         return keys
+
+    def attacks(self, view: ShooterView) -> Ints:
+        """The Attack that its last keys are a part of, for a learner that imitates it."""
+        plans, gauge = memory_for(view, self._plans), view.player.gauge
+        doomed = plans["route"]["hit_frame"] <= legs_for(least_frames(view)).ends[0]
+        charges = np.where(plans["charge"] == C2_CHARGE, Attack.C2, Attack.C4)
+        calm = np.where(gauge >= plans["gauge"], charges, Attack.TAP)
+        return np.where(doomed & (gauge >= C2_CHARGE), Attack.BOMB, calm)
 
     def explain(self, view: ShooterView, match: int) -> Reasoning:
         plan = self._plans[match]

@@ -52,7 +52,7 @@ class TaughtA2C(_Taught, A2C):
 class Imitation:
     """A policy that has the learner's choices teaches their chances, and any other agent its keys.
 
-    Keys do not show which charge a teacher intends, so under `attacks` they teach the moves alone.
+    Keys do not show which charge is meant, so under `attacks` an agent that cannot tell teaches moves alone.
     """
 
     def __init__(self, teacher: str, model: Any, env: TrainingEnv, design: Design) -> None:
@@ -64,7 +64,9 @@ class Imitation:
             self._policy = None if policy.design.algorithm == "dqn" else policy
         self._network = self._policy and chooser_of(self._policy).network
         self._action_type = ACTION_TYPES[design.action_type]
-        self._moves_only = design.action_type == "attacks" and not self._policy
+        self._moves_only = False
+        # One stray attack in a hundred steps would empty the gauge, so that no large one is ever seen.
+        self._loosened = slice(1 if design.action_type == "attacks" else None)
         self._guided = np.zeros(env.num_envs, dtype=bool)
         self._labels: list[torch.Tensor] = []  # for each step of the rollout, options by envs
 
@@ -95,7 +97,7 @@ class Imitation:
             returns = buffer.to_torch(buffer.returns[index])
             loss = cross_entropy + torch.nn.functional.mse_loss(values.flatten(), returns)
             if self._network is None:
-                loss = loss - _ENTROPY_BONUS * distribution.entropy().mean()
+                loss = loss - _ENTROPY_BONUS * distribution.entropy(self._loosened).mean()
             policy.optimizer.zero_grad()
             loss.backward()
             policy.optimizer.step()
@@ -114,8 +116,11 @@ class Imitation:
             scores = np.concatenate(parts)
             return ChoiceDistribution(action_map, torch.tensor(scores, dtype=torch.float32, device=device))
         keys = np.concatenate([teacher.keys() for teacher in self._teachers])
-        if self._moves_only:
-            actions = np.stack([MOVE_OF_KEYS[keys], np.zeros_like(keys)], axis=1)
+        if self._action_type.name == "attacks":
+            attacks: list[Any] = [teacher.attacks() for teacher in self._teachers]
+            self._moves_only = attacks[0] is None
+            told = np.zeros_like(keys) if self._moves_only else np.concatenate(attacks)
+            actions = np.stack([MOVE_OF_KEYS[keys], told], axis=1)
         else:
             actions = self._action_type.from_keys(keys)
         return ChoiceDistribution(action_map, action_map.certain(torch.tensor(actions, device=device)))

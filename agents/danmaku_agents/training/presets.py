@@ -78,6 +78,9 @@ def default_network(game: GameDescription, algorithm: str, keywords: Table) -> s
 
 def preset_keywords(game: GameDescription, network: str, keywords: Table) -> Table:
     own = _KEYWORDS_BY_OBSERVATION.get(_obs_type(keywords), {}) if network != "generic" else {}
+    # The raw observations are slow to learn from, and the hardest levels give the most hits in a frame.
+    if network == "moves" and game.has_levels and _obs_type(keywords) == "entities":
+        own = own | {"difficulty": "lunatic"}
     return _KEYWORDS.get(game.name, {}) | own
 
 
