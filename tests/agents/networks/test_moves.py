@@ -22,7 +22,7 @@ def stirred(game="barrage", **keywords):
     keywords |= {"max_frames": 1200, "frame_skip": 2}
     learner = small_learner(game, set=keywords, param={"network": "moves", "hidden": [8, 6]})
     for weights in learner.model.policy.parameters():
-        torch.nn.init.normal_(weights, std=0.3)
+        weights.data += 0.3 * torch.randn_like(weights)
     learner.env.reset()
     for _ in range(20):
         observations = learner.env.step(16 << np.arange(4))[0]  # each env has its own arrow
