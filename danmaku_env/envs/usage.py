@@ -9,6 +9,7 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 from gymnasium import spaces
 
 from danmaku_env.core.task import Task
@@ -22,11 +23,21 @@ _GENERATOR_KEYWORDS = ("split", "families", "start_level", "num_levels")
 
 def levels_of(settings: Mapping[str, Any]) -> dict[str, Any]:
     """Which levels a Barrage game with these settings plays, with a digest in place of each file."""
-    texts = dict(settings.get("patterns") or {}).values()
+    listed = settings.get("levels")
+    whole = [level for level in listed if isinstance(level, dict)] if isinstance(listed, list) else []
+    texts = [
+        *dict(settings.get("patterns") or {}).values(),
+        *filter(None, (each["bulletml"] for each in whole)),
+    ]
+    generated = [level for level in whole if not level["bulletml"]]
     return {
         **{name: settings[name] for name in _GENERATOR_KEYWORDS if name in settings},
         "pattern_digests": sorted({hashlib.sha256(text.encode()).hexdigest()[:16] for text in texts}),
         "chosen": "levels" in settings,  # by the caller, so that they may be any
+        "chosen_splits": sorted({level["split"] for level in generated}),
+        "chosen_families": sorted(
+            {name for level in generated for name in np.ravel(level["families"]).tolist()}
+        ),
     }
 
 

@@ -89,14 +89,15 @@ def _joined(*texts: str | None) -> str | None:
 def training_on(game: str, obs_type: str, levels: Mapping[str, Any] | None) -> Training:
     """What follows from the env alone. `levels` is from `levels_of`, or None in a game that has none."""
     levels = levels or {}
+    families = levels.get("families", [])
     is_generated = "split" in levels and not levels.get("chosen")
     return Training(
         game=game,
         track=obs_type.removeprefix("centred_"),
         levels=levels["num_levels"] if is_generated else None,
         start_level=levels["start_level"] if is_generated else 0,
-        families=levels.get("families", []),
-        splits=[levels["split"]] if "split" in levels else [],
+        families=_union(families, chosen) if (chosen := levels.get("chosen_families")) else families,
+        splits=_union(levels.get("split"), levels.get("chosen_splits")),
         pattern_digests=levels.get("pattern_digests", []),
         hand_made_input="look-ahead" if obs_type == "features" and describe(game).is_shooter else "",
         complete=not levels.get("chosen"),

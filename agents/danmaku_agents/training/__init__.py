@@ -6,6 +6,7 @@ import reprlib
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from danmaku_env.core.task import check_mapping
 
 __all__ = ["TrainedRun", "steps_per_second", "train"]
 
+_MAX_STORED = 2**20
 _Path = str | os.PathLike[str]
 
 
@@ -40,7 +42,7 @@ def train(
     minutes: float | None = None,
     steps: int | None = None,
     frames: int | None = None,
-    levels: int | None = None,
+    levels: Any = None,
     algorithm: str | None = None,
     seed: int | None = None,
     opponent: _Path | None = None,
@@ -59,15 +61,17 @@ def train(
 ) -> TrainedRun:
     """Train a policy into the run folder `out`. The arguments are the flags of `danmaku train`.
 
-    `keywords`, such as `difficulty` or `obs_type`, are the env's, as are those in `set`. `callback` is what
-    `learn()` takes in stable-baselines3. Ctrl-C raises KeyboardInterrupt once a checkpoint is written.
+    `keywords`, such as `difficulty` or `obs_type`, are the env's, as are those in `set`. `levels` is a
+    number of training levels, or a list of chosen ones. `callback` is what `learn()` takes in
+    stable-baselines3. Ctrl-C raises KeyboardInterrupt once a checkpoint is written.
     """
     from danmaku_agents.training.run_folder import RunFolder
     from danmaku_agents.training.settings import overlaid, read_config, resolve, resolve_resumed
 
     if resume and overwrite:
         raise DanmakuError("give --resume or --overwrite, not both")
-    named = keywords if levels is None else keywords | {"num_levels": levels}
+    name = "num_levels" if isinstance(levels, Integral) else "levels"
+    named = _env_keywords(keywords, {name: levels})
     flags: dict[str, Any] = {"env": env, "algorithm": algorithm, "seed": seed, "device": device}
     flags |= {"minutes": minutes, "steps": steps, "frames": frames}
     flags |= {"opponent": opponent, "imitate": imitate, "start_from": start_from, "self_play": self_play}
@@ -105,11 +109,18 @@ def _as_stored(name: str, value: object) -> Any:
             return os.fspath(part)
         if isinstance(part, Mapping):
             return dict(part)
+        if hasattr(part, "as_dict"):  # a Level
+            return part.as_dict()
         if hasattr(part, "tolist"):  # NumPy's numbers and arrays
             return part.tolist()
         raise DanmakuError(f"{name}: a run stores only numbers, names and paths, not {reprlib.repr(part)}")
 
-    return json.loads(json.dumps(value, default=plain))
+    text = json.dumps(value, default=plain, indent=2)
+    if len(text) > _MAX_STORED:
+        raise DanmakuError(
+            f"{name}: over the {_MAX_STORED:,} characters that a run stores; name files instead"
+        )
+    return json.loads(text)
 
 
 def require_train_extra() -> None:

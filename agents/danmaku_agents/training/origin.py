@@ -6,15 +6,15 @@ import json
 import platform
 from importlib.metadata import version
 
-from danmaku_agents.loading.sources import ScriptSource, policy_of_agent, source_of
+from danmaku_agents.loading.sources import ScriptSource, source_of
 from danmaku_agents.policies.file import Design
-from danmaku_agents.policies.provenance import Training, training_in, training_of_run
+from danmaku_agents.policies.provenance import Training, training_of_run
 from danmaku_agents.training.settings import Settings
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.envs.usage import levels_of
 
 _PACKAGES = ("danmaku-env", "stable-baselines3", "torch", "gymnasium", "numpy", "numba")
-_FILE_KEYWORDS = ("map", "patterns")
+_FILE_KEYWORDS = ("map", "patterns", "levels")
 
 
 def versions() -> dict[str, str]:
@@ -26,18 +26,19 @@ def own_training(settings: Settings, design: Design) -> Training:
     levels = levels_of(settings.game_settings) if settings.game.has_levels else None
     training = training_of_run(design, levels, settings.set, dataclasses.asdict(settings.param))
     if settings.imitate and settings.param.imitation_share:
-        teacher = policy_of_agent(settings.imitate)
-        training = training.taught_by(settings.imitate, training_in(teacher) if teacher else None)
+        training = training.taught_by(settings.imitate, source_of(settings.imitate).training())
     return dataclasses.replace(training, budget=settings.frames, started_from=settings.start_from)
 
 
 def input_digests(settings: Settings) -> dict[str, str]:
-    """By name as it was typed, for each map, set of patterns, teacher and opponent."""
+    """By name as it was typed, for each map, set of patterns, level file, teacher and opponent."""
     digests = _fingerprints(settings.imitate, settings.opponent)
     for keyword in _FILE_KEYWORDS:
-        if isinstance(name := settings.set.get(keyword), str):
+        given = settings.set.get(keyword)
+        names = [each for each in (given if isinstance(given, list) else [given]) if isinstance(each, str)]
+        if names:
             content = json.dumps(settings.game_settings[keyword], sort_keys=True)
-            digests[name] = hashlib.sha256(content.encode()).hexdigest()[:16]
+            digests[" or ".join(names)] = hashlib.sha256(content.encode()).hexdigest()[:16]
     return digests
 
 

@@ -7,10 +7,12 @@ from danmaku_agents.policies.provenance import training_in
 from danmaku_agents.training.learner import design_of
 from danmaku_agents.training.origin import own_training
 from danmaku_agents.training.settings import resolve
+from danmaku_env.barrage import Level
 from tests.agents.training.helpers import STORED_RUN
 
 PETALS = str(STORED_RUN.with_name("patterns") / "petals.xml")
 ON_ALL_FAMILIES = str(STORED_RUN.with_name("run-2-a2c"))
+TEST_LEVEL = Level.generate(3, split="test").as_dict()
 
 
 def training_after(*requests):
@@ -46,6 +48,9 @@ def levels(count, start=0):
         ([{"imitate": "reflex", "param": {"imitation_share": 0}}], {"teacher": None}),
         ([{"imitate": ON_ALL_FAMILIES}], {"families": ["all", "train"], "frames": 100, "complete": True}),
         ([{"set": {"patterns": PETALS}}], {"patterns": PETALS, "families": [], "splits": [], "levels": None}),
+        ([{"imitate": f"{STORED_RUN}-2-a2c/checkpoint.zip"}], {"complete": False}),
+        ([{"imitate": "my_agent:dodge"}], {"teacher": "my_agent:dodge", "complete": False}),
+        ([{"set": {"levels": [TEST_LEVEL]}}, {}], {"splits": ["train", "test"], "complete": False}),
         ([{"set": {"patterns": PETALS}}, {}], {"patterns": PETALS, "families": "train", "complete": True}),
         ([{"param": {"reflex": 1, "caution": 0.1}}, {}], {"prior": "reflex's weights", "shaping": "caution"}),
     ],
