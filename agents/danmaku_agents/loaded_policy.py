@@ -7,6 +7,7 @@ import numpy as np
 from gymnasium import spaces
 
 from danmaku_agents.loading.registry import AnyAgent, named_maker
+from danmaku_agents.loading.source import Source
 from danmaku_agents.loading.sources import source_of
 from danmaku_agents.policies.choices import action_of_each_code
 from danmaku_agents.policies.player import PolicyPlayer
@@ -21,7 +22,8 @@ from danmaku_env.games import make_task
 class LoadedPolicy:
     """It fits an env that is made with its `env_kwargs`."""
 
-    def __init__(self, player: PolicyPlayer, game: str, action_type: str | None) -> None:
+    def __init__(self, source: Source, player: PolicyPlayer, game: str, action_type: str | None) -> None:
+        self.source = source  # which makes it an AGENT too
         self._player = player
         self.env_kwargs = player.env_keywords(game)
         own = self.env_kwargs["action_type"]
@@ -99,4 +101,4 @@ def load_policy(agent: AnyAgent, *, action_type: str | None = None, game: str | 
             f"{source.name} reads the screen and not observations; use make(agent, env) for it"
         )
     is_moves = "moves" in (action_type, player.action_type)
-    return LoadedPolicy(player, game or ("barrage" if is_moves else "versus"), action_type)
+    return LoadedPolicy(source, player, game or ("barrage" if is_moves else "versus"), action_type)

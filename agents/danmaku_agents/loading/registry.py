@@ -94,7 +94,9 @@ class _AgentMaker:
         except DanmakuError as error:
             _raise_located(error)
         except Exception as error:
-            raise DanmakuError(f"{self.name} could not be made: {described(error)}") from error
+            needs_arguments = isinstance(error, TypeError) and "missing" in str(error) and not place_of(error)
+            hint = "; if it maps observations to actions, wrap it in FunctionPolicy" * needs_arguments
+            raise DanmakuError(f"{self.name} could not be made: {described(error)}{hint}") from error
         if not isinstance(made, Controller):
             raise DanmakuError(
                 f"{self.name} is not a Controller with reset() and keys(), nor a FunctionPolicy"

@@ -173,6 +173,8 @@ def source_of(agent: object, name: str | None = None) -> Source:
     """For an AGENT as users type it, or a live object. `name` replaces the one that it would go by."""
     if isinstance(agent, str | os.PathLike):
         source = _typed(str(os.fspath(agent)))
+    elif isinstance(loaded_from := getattr(agent, "source", None), Source):
+        source = loaded_from
     elif is_sb3_model(agent):
         source = ModelSource(type(agent).__name__, "", agent=agent)
     elif callable(agent) or isinstance(agent, Controller):

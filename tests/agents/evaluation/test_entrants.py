@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from danmaku_agents import FunctionPolicy
+from danmaku_agents import FunctionPolicy, load_policy
 from danmaku_agents.evaluation import BenchReport, bench, league, play_episodes, record
 from danmaku_agents.evaluation.entrants import Entrants
 from danmaku_env import DanmakuError
@@ -61,6 +61,13 @@ def test_live_objects_join_a_league_go_on_from_a_file_and_are_recorded(tmp_path,
     assert bench({"mine": Holds()}, out=tmp_path / "r.json", **options) == results
     with pytest.raises(DanmakuError, match="mine from before it changed"):
         bench({"mine": Holds(RIGHT)}, out=tmp_path / "r.json", **options)
+
+
+def test_a_loaded_policy_is_an_agent_and_a_bare_function_is_pointed_to_its_wrapper(no_processes):
+    agents = {"loaded": load_policy("ppo-pursuit"), "named": "ppo-pursuit", "bare": lambda observations: 0}
+    results = bench(agents, "pursuit", episodes=2, workers=1)
+    assert digests(results, "loaded") == digests(results, "named") != []
+    assert results.training["loaded"].game == "pursuit" and "FunctionPolicy" in results.failures["bare"]
 
 
 def test_how_entrants_are_named():
