@@ -24,6 +24,8 @@ class Model(Protocol):
 
 
 class ZipSource(Source):
+    slow_imports = ("danmaku_agents.policies.sb3_zip",)
+
     def maker(self, game: str) -> ControllerMaker:
         require_extra("stable_baselines3", "train")
         from danmaku_agents.policies.sb3_zip import zip_maker

@@ -31,6 +31,7 @@ class Source(ABC):
     # Code may open any path beside it, so on this machine it plays where it lies and not from a copy.
     plays_in_place: ClassVar[bool] = False
     runs_user_code: ClassVar[bool] = True
+    slow_imports: ClassVar[tuple[str, ...]] = ()  # ours, so they do not count against its timeout
 
     @abstractmethod
     def maker(self, game: str) -> ControllerMaker:

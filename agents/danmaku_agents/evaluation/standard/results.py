@@ -43,6 +43,14 @@ class Score:
         return Estimate(self.value, self.low, self.high)
 
 
+class _Scores(dict[str, Score]):
+    failures: dict[str, str]
+
+    def __missing__(self, name: str) -> Score:
+        reasons = "".join(f"; {agent} failed: {why}" for agent, why in self.failures.items())
+        raise KeyError(f"{name} has no score{reasons}")
+
+
 @dataclass(frozen=True)
 class TaskResult:
     score: Estimate  # 0 is random's and 1 is planner's; NaN on patterns where planner does no better
@@ -84,7 +92,9 @@ class SuiteResults:
     def scores(self) -> dict[str, Score]:
         for task in self.scored_tasks:
             self.tasks[task].check_complete()
-        return {name: self._score(runs) for name, runs in self.entrants.items()}
+        scores = _Scores({name: self._score(runs) for name, runs in self.entrants.items()})
+        scores.failures = self.failures
+        return scores
 
     @property
     def proved(self) -> float | None:

@@ -1,6 +1,7 @@
 """The process in which agents play, so that one that hangs or crashes takes nothing else with it."""
 
 import faulthandler
+import importlib
 import os
 import pickle
 import queue
@@ -22,6 +23,7 @@ from danmaku_agents.evaluation.workers.jobs import Failed, Job, Loaded, Message,
 from danmaku_agents.loading.registry import Agent, named_maker
 from danmaku_agents.loading.source import Source
 from danmaku_agents.loading.sources import NoSuchAgentError
+from danmaku_agents.policies.player import PolicyPlayer
 from danmaku_agents.printing import escape_what_cannot_be_printed
 from danmaku_agents.speed.peers import cartpole
 from danmaku_env.core.arrays import Ints, KeyWords
@@ -134,7 +136,7 @@ class _JobPlayer:
         players = [self._player(job, seat) for seat in range(len(job.players))]
         lineup = Lineup(game, players)
         if job.warm_up:
-            _warm_up(job, lineup)
+            _warm_up(job, lineup, [each.agent for each in players])
             yield from (Loaded(each.name, each.agent.frame_skip) for each in players)
             return
         cartpole_seconds = self._cartpole.seconds_per_step()
@@ -154,6 +156,9 @@ class _JobPlayer:
 
     def _player(self, job: Job, seat: int) -> _Watched:
         source = job.players[seat].unpack(self._scratch)
+        for module in source.slow_imports:
+            with suppress(ImportError):  # loading it names the missing extra
+                importlib.import_module(module)
 
         def make() -> Agent:
             maker = self._makers.get(source.name) or named_maker(source, job.env)
@@ -164,19 +169,22 @@ class _JobPlayer:
         return _Watched(make, seat, self._heartbeat)
 
 
-def _warm_up(job: Job, lineup: Lineup) -> None:
+def _warm_up(job: Job, lineup: Lineup, agents: list[Agent]) -> None:
     game = lineup.game
     lineup.reset(np.arange(game.num_matches), np.array(job.seeds))
     if job.users:
-        _compile_view(game.view())
+        _compile_view(game.view(), agents)
     for _ in range(_WARM_UP_FRAMES):
         if game.playing.any():
             game.advance(lineup.keys())
 
 
-def _compile_view(view: View) -> None:
+def _compile_view(view: View, agents: list[Agent]) -> None:
     """Read it here first, so that compiling it does not count against an agent's timeout."""
     view.observe()
+    for policy in (agent.inner for agent in agents if isinstance(agent.inner, PolicyPlayer)):
+        with suppress(DanmakuError):  # the agent fails on it next
+            view.observe(policy.env_keywords(view.game).get("obs_type", "features"))
     for table in ("player", "bullets"):  # the shooter's other tables use the same compiled code
         getattr(view, table, None)
 

@@ -106,6 +106,8 @@ def test_failed_agents_have_no_score(results, tmp_path):
             fail(task, agent, "it broke")
     assert results.scores == {} and "Failed: run-2 (so the group ppo" in str(SuiteReport(results))
     SuiteReport(results).save(tmp_path / "r.svg")
+    with pytest.raises(KeyError, match="weak failed: it broke"):
+        results.scores["weak"]
 
 
 def test_a_task_on_which_planner_does_no_better_than_random_has_no_scale(results):
