@@ -38,7 +38,7 @@ def command(
     timeout: evaluating.Timeout = 30.0,
     make_references: MakeReferences = None,
 ) -> int:
-    """Score agents by the protocol standard-v1, where random is 0 and planner is 1."""
+    """Score agents on unseen Barrage levels, where random is 0 and planner is 1."""
     from danmaku_agents import evaluation
     from danmaku_agents.evaluation.reports.report import check_report_path
     from danmaku_agents.evaluation.standard.run import save_references

@@ -86,6 +86,16 @@ def test_a_later_failure_leaves_a_score_and_its_episodes_in_the_file(monkeypatch
         Path("broken").touch()
 
 
+def test_the_human_protocol_has_its_own_name_limits_and_references(capsys):
+    assert suite("reflex", "--human", "--out", "s.json") == 0
+    printed, results = capsys.readouterr().out, load_suite("s.json")
+    assert printed.startswith("human-v1, action_delay=6, action_hold=4") and "proved" not in printed
+    assert results.references == protocol.shipped_references("human-v1")
+    assert results.tasks["lunatic"].settings.keywords["action_delay"] == 6
+    assert 0 < results.scores["reflex"].key_changes <= 60 / 4 + 1
+    assert suite("reflex", "--out", "s.json") == 2 and "action_delay" in capsys.readouterr().err
+
+
 def test_the_reference_values_are_made_as_they_ship(monkeypatch):
     monkeypatch.setattr(protocol, "TASKS", {"lunatic": protocol.TASKS["lunatic"]})
     assert suite("--make-references", "made.json", "--out", "s.json") == 0

@@ -8,17 +8,19 @@ import pytest
 from danmaku_agents.evaluation import play_episodes
 from danmaku_agents.evaluation.standard import protocol
 
-SHIPPED = json.loads(protocol.reference_file(protocol.NAME).read_text(encoding="utf-8"))
+SHIPPED = {name: json.loads(protocol.reference_file(name).read_bytes()) for name in protocol.LIMITS}
 
 
 @pytest.mark.parametrize("name", protocol.TASKS)
-def test_the_game_and_both_agents_still_give_the_shipped_values(name):
+@pytest.mark.parametrize("version", protocol.LIMITS)
+def test_the_game_and_both_agents_still_give_the_shipped_values(version, name):
     """All of random's episodes show how levels begin, and one of planner's how they go on."""
-    task, shipped = protocol.TASKS[name], SHIPPED["tasks"][name]
+    task, shipped = protocol.TASKS[name], SHIPPED[version]["tasks"][name]
+    keywords = task.keywords | protocol.LIMITS[version]
     seeds = range(task.seed, task.seed + protocol.EPISODES)
-    random = play_episodes(protocol.GAME, "random", seeds, keywords=task.keywords, batch_size=256)
+    random = play_episodes(protocol.GAME, "random", seeds, keywords=keywords, batch_size=256)
     assert np.mean([each.frames for each in random]) == shipped["random"]["frames"]
-    [planner] = play_episodes(protocol.GAME, "planner", seeds[:1], keywords=task.keywords)
+    [planner] = play_episodes(protocol.GAME, "planner", seeds[:1], keywords=keywords)
     assert planner.keys_digest == shipped["planner"]["first_keys_digests"][0]
 
 
@@ -38,5 +40,5 @@ def test_reflex_still_lasts_as_long_as_when_the_values_were_made():
 
 def test_the_tasks_are_on_test_levels_and_share_none():
     seeds = {task.seed + episode for task in protocol.TASKS.values() for episode in range(protocol.EPISODES)}
-    assert len(seeds) == 6 * SHIPPED["episodes"] == 6 * 256
+    assert len(seeds) == 6 * SHIPPED[protocol.NAME]["episodes"] == 6 * 256
     assert all(task.keywords["split"] == "test" for task in protocol.TASKS.values())
