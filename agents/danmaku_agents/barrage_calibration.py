@@ -11,7 +11,7 @@ from danmaku_env import make_game
 from danmaku_env.barrage.state import EPISODE_FRAMES
 from danmaku_env.shooter.kinds import PLAYER_MAX_X, PLAYER_MAX_Y, PLAYER_MIN_Y
 
-EPISODES = 273
+EPISODES = 292  # four for each file of noiz2sa-data
 _SPOTS = list(
     itertools.product(np.linspace(-PLAYER_MAX_X, PLAYER_MAX_X, 7), np.linspace(PLAYER_MIN_Y, PLAYER_MAX_Y, 7))
 )
