@@ -107,13 +107,13 @@ def check_choice(given: object, files: PatternTexts) -> Choice:
         return given
     last = len(files) - 1 if files else MAX_SEED - 1
     if isinstance(given, int | np.integer) and not isinstance(given, bool) and 0 <= given <= last:
-        return int(given)  # before the checks below, which are slow
+        return int(given)
     if isinstance(given, str | os.PathLike):
         return Level.load(given)
     if isinstance(given, Mapping):
         return Level.from_dict(given)
-    what = "a level that is no Level" if not files else "with patterns, a level's number"
-    return check_integer(what, given, 0, last)
+    kinds = f"a Level, a file's path or a whole number from 0 to {last:,}"
+    raise DanmakuError(f"a level must be {kinds}, not {reprlib.repr(given)}")
 
 
 def _listed(levels: object, files: PatternTexts) -> tuple[Choice, ...]:

@@ -126,6 +126,10 @@ def test_bulletml_that_a_release_saved_still_opens():
     assert stand(started([0], True, levels=level), 200).view().bullets.count[0] > 20
 
 
+def test_a_stored_level_file_still_plays_the_same():
+    assert episode(Level.load(STORED / "patterns" / "level-1.json"), 400)[-1] == 2826557694
+
+
 def test_a_level_from_bulletml_is_what_the_preview_shows(pattern):
     preview, game = (
         BulletMLPreview(pattern, 0.8),
