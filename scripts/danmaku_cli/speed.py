@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-_SUITES = "envs, observations, batches, threads, training, lua, window or jobs"
+_SUITES = "main, envs, observations, batches, threads, training, lua, window or jobs"
 
 
 def command(

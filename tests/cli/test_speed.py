@@ -13,19 +13,22 @@ def test_rows_are_mid_game_and_beside_cartpole(capsys, monkeypatch):
     monkeypatch.setattr(mid_game, "_MATCHES", 8)
     monkeypatch.setattr(mid_game, "_FIRST_FRAME", 1000)
     monkeypatch.setattr(suites, "STATES", 8)
+    monkeypatch.setattr(suites, "_LARGE_BATCH", 16)
     monkeypatch.setattr(suites, "_SINGLE_STATES", 8)
     monkeypatch.setattr(report, "installed_peers", lambda: ([cartpole(100)], []))
-    assert run(["speed", "--only", "observations", "--only", "envs", "--rounds", "1"]) == 0
+    assert run(["speed", "--only", "observations", "--only", "envs", "--only", "main", "--rounds", "1"]) == 0
+    printed = capsys.readouterr().out
     rows = {
-        cells[0]: cells[1:]
-        for line in capsys.readouterr().out.splitlines()
-        if (cells := re.split("  +", line))
+        cells[0]: cells[1:] for line in reversed(printed.splitlines()) if (cells := re.split("  +", line))
     }
     assert rows["CartPole-v1"][4] == "1"
     for game in ("survival", "versus", "barrage"):
         for row in ("features", "bare simulation", "gym.make"):
             assert int(rows[f"{game}, {row}"][3]) >= 100
     assert rows["barrage, centred_pixels"][3] == rows["barrage, features"][3]
+    assert len(re.findall("^barrage, features", printed, re.MULTILINE)) == 3
+    for words in ("256 envs", "one thread", "a step", "Gymnasium"):
+        assert len(re.findall(rf"\d x {words}$", printed, re.MULTILINE)) == 2
 
 
 def test_the_soak_covers_every_game_difficulty_and_character(capsys, monkeypatch):

@@ -7,7 +7,7 @@ from rich.progress import Progress
 
 from danmaku_agents.evaluation.reports.tables import Table
 from danmaku_agents.speed.peers import installed_peers
-from danmaku_agents.speed.suites import SUITES
+from danmaku_agents.speed.suites import SUITES, trials_of
 from danmaku_agents.speed.trial import Trial, run_in_turns
 from danmaku_env.core.errors import check_name
 from danmaku_env.games import games_of, make_game
@@ -18,7 +18,7 @@ def measure(suites: Sequence[str], rounds: int) -> tuple[Table, list[str]]:
     for name in suites:
         check_name("suite", name, SUITES)
     peers, notes = installed_peers()
-    trials = [trial for name in suites for trial in SUITES[name]()]
+    trials = trials_of(suites)
     with Progress(console=Console(stderr=True), transient=True, auto_refresh=False) as progress:
         task = progress.add_task("Timing", total=(rounds + 1) * len(peers + trials))
         run_in_turns(peers + trials, rounds, lambda: progress.update(task, advance=1, refresh=True))
@@ -30,24 +30,24 @@ def measure(suites: Sequence[str], rounds: int) -> tuple[Table, list[str]]:
         ("live", "bullets"),
         ("steps a", "second"),
     ]
-    headings += [("times", peer.name) for peer in peers] + [("times one", "thread")]
-    rows = [_row(trial, peers, trials) for trial in peers + trials]
+    headings += [("times", peer.name) for peer in peers] + [("beside", "another row")]
+    rows = [_row(trial, peers) for trial in peers + trials]
     title = f"Median of {rounds} rounds, in each of which every row ran once"
     sizes = ", ".join(f"{name} {vars(make_game(name))['matches'].itemsize:,}" for name in games_of("shooter"))
     return Table(title, headings, rows), [f"Bytes in a match: {sizes}.", *notes]
 
 
-def _row(trial: Trial, peers: list[Trial], trials: list[Trial]) -> list[str]:
+def _row(trial: Trial, peers: list[Trial]) -> list[str]:
     bullets = trial.laps[0].bullets
-    shape = (trial.name, trial.envs, trial.frame_skip, 1)
-    alone = [each for each in trials if (each.name, each.envs, each.frame_skip, each.threads) == shape]
     return [
         trial.name,
         *map(str, (trial.envs, trial.threads, trial.frame_skip)),
         "" if bullets is None else f"{bullets:.0f}",
         f"{trial.rate:,.0f}",
         *(_ratio(trial.ratio_to(peer)) for peer in peers),
-        _ratio(trial.ratio_to(alone[0])) if alone and trial.threads > 1 else "",
+        ""
+        if trial.baseline is None
+        else f"{_ratio(trial.ratio_to(trial.baseline[1]))} x {trial.baseline[0]}",
     ]
 
 

@@ -3,7 +3,7 @@
 import functools
 import importlib.util
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from time import perf_counter
 from typing import Any
 
@@ -17,11 +17,13 @@ from danmaku_env.core.game import Game
 from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.lineup import Lineup
 from danmaku_env.games import ENV_IDS, describe, games_of, make_game
+from danmaku_env.sb3 import make_vec_env
 from danmaku_env.shooter.observe.types import OBSERVERS
 
 _SOLO_GAMES = [name for name in games_of("shooter") if not describe(name).has_opponent]
 _SINGLE_STATES = 32  # that a single env plays in turn
-_BATCH_SIZES = (1, 4, 16, 64, 256, 1024, 2560)
+_BATCH_SIZES = (1, 4, 16, 64, 1024, 2560)
+_LARGE_BATCH = 1024
 _WINDOW_FRAMES = 30  # drawings of the busiest frame of a round
 _JOBS_EPISODES = 256
 
@@ -85,6 +87,38 @@ def _vector(
     return Trial(f"{name}, {obs_type}", run, envs, threads, frame_skip)
 
 
+def _large(name: str, envs: int) -> Trial:
+    usual = _vector(name)
+    return _vector(name, envs=envs).beside(f"{usual.envs} envs", usual)
+
+
+def _threaded(name: str, envs: int, frame_skip: int = 1) -> Trial:
+    alone = _vector(name, envs=envs, frame_skip=frame_skip)
+    return _vector(name, envs=envs, threads=2, frame_skip=frame_skip).beside("one thread", alone)
+
+
+def _sb3(name: str) -> Trial:
+    env = make_vec_env(ENV_IDS[name], STATES, seed=0, **keywords(name))
+    env.reset()
+    run = _from_mid_game(env.game, env.step, lambda keys: keys)
+    return Trial(f"{name}, SB3 form", run, STATES).beside("Gymnasium", _vector(name))
+
+
+def _cloning(name: str) -> Trial:
+    """Each half of the batch is cloned over the other, one place further on each time."""
+    env: Any = gymnasium.make_vec(ENV_IDS[name], STATES, **keywords(name))
+    env.reset(seed=0)
+    first, second = np.split(np.arange(STATES), 2)
+    shifted = np.roll(second, 1)
+
+    def clone(_: Any) -> None:
+        env.clone(first, second)
+        env.clone(shifted, first)
+
+    run = _from_mid_game(env.game, clone, lambda keys: keys)
+    return Trial(f"{name}, cloning", run, STATES).beside("a step", _vector(name))
+
+
 def _single(name: str) -> Trial:
     env: Any = gymnasium.make(ENV_IDS[name], **keywords(name))
     env.reset(seed=0)
@@ -97,6 +131,14 @@ def _from_the_start(name: str) -> Trial:
     env.reset(seed=0)
     actions = np.random.default_rng(0).integers(256, size=(FRAMES, STATES))
     return Trial(f"{name}, features", lambda: Lap(actions.size / seconds_for(env.step, actions)), STATES)
+
+
+def _main() -> Iterator[Trial]:
+    for name in _SOLO_GAMES:
+        yield from (_vector(name), _vector(name, "entities"), _cloning(name))
+        yield from (_large(name, _LARGE_BATCH), _threaded(name, _LARGE_BATCH))
+        if importlib.util.find_spec("stable_baselines3"):
+            yield _sb3(name)
 
 
 def _envs() -> Iterator[Trial]:
@@ -112,14 +154,11 @@ def _observations() -> Iterator[Trial]:
 
 
 def _batches() -> Iterator[Trial]:
-    return (_vector("survival", envs=envs) for envs in _BATCH_SIZES)
+    return (_large("survival", envs) for envs in _BATCH_SIZES)
 
 
 def _threads() -> Iterator[Trial]:
-    for envs, frame_skip in itertools.product((256, 1024), (1, 4)):
-        yield from (
-            _vector("survival", envs=envs, threads=threads, frame_skip=frame_skip) for threads in (1, 2)
-        )
+    return (_threaded("survival", *each) for each in itertools.product((STATES, _LARGE_BATCH), (1, 4)))
 
 
 def _training() -> Iterator[Trial]:
@@ -181,11 +220,12 @@ def _jobs() -> Iterator[Trial]:
         results = bench(["wide-dodger", "attacker"], episodes=_JOBS_EPISODES, workers=Workers(jobs))
         return Lap(sum(row.frames for row in results.episodes) / (perf_counter() - began))
 
-    for jobs in (1, 2):
-        yield Trial("danmaku bench, by --jobs", functools.partial(run, jobs), envs=64, threads=jobs)
+    one, two = (Trial("danmaku bench, by --jobs", functools.partial(run, jobs), 64, jobs) for jobs in (1, 2))
+    yield two.beside("one job", one)
 
 
 SUITES: dict[str, Callable[[], Iterator[Trial]]] = {
+    "main": _main,
     "envs": _envs,
     "observations": _observations,
     "batches": _batches,
@@ -196,3 +236,20 @@ SUITES: dict[str, Callable[[], Iterator[Trial]]] = {
     "jobs": _jobs,
 }
 DEFAULT_SUITES = [name for name in SUITES if name != "jobs"]  # that one takes minutes
+
+
+def trials_of(suites: Sequence[str]) -> list[Trial]:
+    """Each trial once, and after the one that it is set beside."""
+    trials: dict[tuple[str, int, int, int], Trial] = {}
+
+    def add(trial: Trial) -> Trial:
+        if trial.baseline is not None:
+            trial.baseline = trial.baseline[0], add(trial.baseline[1])
+        kept = trials.setdefault((trial.name, trial.envs, trial.threads, trial.frame_skip), trial)
+        kept.baseline = kept.baseline or trial.baseline
+        return kept
+
+    for name in suites:
+        for trial in SUITES[name]():
+            add(trial)
+    return list(trials.values())

@@ -21,6 +21,11 @@ class Trial:
     threads: int = 1
     frame_skip: int = 1
     laps: list[Lap] = field(default_factory=list)
+    baseline: "tuple[str, Trial] | None" = None  # another of our own trials, with a few words for it
+
+    def beside(self, words: str, other: "Trial") -> "Trial":
+        self.baseline = words, other
+        return self
 
     @property
     def rate(self) -> float:
