@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Annotated, NamedTuple
 
-from danmaku_env.compiler.records import Record, Rows
+from danmaku_env.compiler.records import Narrow, Record, Rows
 from danmaku_env.core.arrays import Ints
 
 MAX_PARAMETERS = 9
@@ -62,14 +62,14 @@ class Op(IntEnum):
 
 
 class Command(Record):
-    op: int
-    first_token: int  # these tokens leave the operands, in order
-    end_token: int
-    mode: int
-    y_mode: int  # of an acceleration; `mode` is for x
-    target: int  # the command to go to, or a fired bullet's first
-    parameters: int  # how many the call that this ends was given
-    tint: int  # of a fired bullet: which of the file's labelled bullets it is, or 0
+    op: Narrow
+    first_token: Narrow  # these tokens leave the operands, in order
+    end_token: Narrow
+    mode: Narrow
+    y_mode: Narrow  # of an acceleration; `mode` is for x
+    target: Narrow  # the command to go to, or a fired bullet's first
+    parameters: Narrow  # how many the call that this ends was given
+    tint: Narrow  # of a fired bullet: which of the file's labelled bullets it is, or 0
 
 
 class Program(Record):

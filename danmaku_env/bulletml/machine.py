@@ -13,8 +13,8 @@ from danmaku_env.bulletml.state import DIRECTION, NEVER, NONE, QUANTITIES, Machi
 from danmaku_env.compiler.jit import compiled, twin_of
 from danmaku_env.compiler.vectors import (
     LANES,
-    WORD_SLOTS,
     bits,
+    greater,
     highest_bit,
     load,
     lowest_bit,
@@ -83,12 +83,9 @@ def wake_runners(machine: Machine, code: Code) -> None:
 
 @twin_of(wake_runners)
 def _wake_runners_loop(machine: Machine, code: Code) -> None:
-    count = machine.runners.count
-    for first in range(0, count, WORD_SLOTS):
-        due = 0
-        for i in range(first, min(first + WORD_SLOTS, count), LANES):
-            wakes = (load(machine.runners.wake_frame, i) <= machine.frame) & (slots_from(i) < count)
-            due |= bits(wakes) << (i - first)
+    count, frame = machine.runners.count, machine.frame
+    for first in range(0, count, LANES):
+        due = bits((load(machine.runners.wake_frame, first) <= frame) & (slots_from(first) < count))
         while due:
             index, due = first + lowest_bit(due), due & (due - 1)
             _wake(machine, code, index)
@@ -128,7 +125,7 @@ def _steer_emitter(machine: Machine, index: int) -> None:
 @compiled
 def _is_outside(x: Any, y: Any, bounds: Bounds) -> Any:
     half_width, middle, half_height = bounds
-    return (abs(x) > half_width) | (abs(y - middle) > half_height)
+    return greater(abs(x) - half_width, abs(y - middle) - half_height) > 0
 
 
 def fly(machine: Machine, count: int, bounds: Bounds) -> None:
@@ -144,14 +141,15 @@ def fly(machine: Machine, count: int, bounds: Bounds) -> None:
 @twin_of(fly)
 def _fly_loop(machine: Machine, count: int, bounds: Bounds) -> None:
     pool = machine.bullets
-    for first in range((count - 1) // WORD_SLOTS * WORD_SLOTS, -1, -WORD_SLOTS):
-        leaving = 0
-        for i in range(first, min(first + WORD_SLOTS, count), LANES):
-            old_x, old_y, moves = load(pool.x, i), load(pool.y, i), slots_from(i) < count
-            x, y = old_x + load(pool.vx, i), old_y + load(pool.vy, i)
-            store(pool.x, i, where(moves, x, old_x))
-            store(pool.y, i, where(moves, y, old_y))
-            leaving |= bits(_is_outside(x, y, bounds) & moves) << (i - first)
+    for first in range((count - 1) & -LANES, -1, -LANES):
+        x, y = load(pool.x, first) + load(pool.vx, first), load(pool.y, first) + load(pool.vy, first)
+        leaving = bits(_is_outside(x, y, bounds))
+        if first + LANES > count:
+            moves = slots_from(first) < count
+            x, y = where(moves, x, load(pool.x, first)), where(moves, y, load(pool.y, first))
+            leaving &= bits(moves)
+        store(pool.x, first, x)
+        store(pool.y, first, y)
         while leaving:
             lane = highest_bit(leaving)
             leaving -= 1 << lane

@@ -8,7 +8,7 @@ from danmaku_env.bulletml.degrees import heading
 from danmaku_env.bulletml.state import DIRECTION, DRIFT_X, DRIFT_Y, NONE, QUANTITIES, SPEED, Machine, Motions
 from danmaku_env.compiler.jit import compiled, twin_of
 from danmaku_env.compiler.records import move_slot
-from danmaku_env.compiler.vectors import LANES, bits, greater, lane, load, lowest_bit, to_double
+from danmaku_env.compiler.vectors import LANES, bits, greater, lanes_of, load, lowest_bit, to_double
 
 Motion = tuple[float, float, float, float]  # by quantity
 
@@ -16,12 +16,12 @@ Motion = tuple[float, float, float, float]  # by quantity
 @compiled
 def entry_of(runner: Any, quantity: Any) -> Any:
     """Where the columns of `Motions` keep it: eight runners' directions, then their speeds, and so on."""
-    return (runner // LANES * QUANTITIES + quantity) * LANES + runner % LANES
+    return (runner & -LANES) * QUANTITIES + quantity * LANES + (runner & LANES - 1)
 
 
 @compiled
 def entries_for(runners: int) -> int:
-    return (runners + LANES - 1) // LANES * LANES * QUANTITIES
+    return (runners + LANES - 1 & -LANES) * QUANTITIES
 
 
 @compiled
@@ -80,6 +80,7 @@ def _follow_changes_loop(machine: Machine) -> None:
         changing = 0
         for quantity in range(QUANTITIES):
             changing |= bits(load(motions.end_frame, entry_of(first, quantity)) >= frame)
+        changing &= bits(load(machine.runners.bullet, first) > NONE)
         if changing:
             motion = (
                 _follow(motions, entry_of(first, DIRECTION), frame),
@@ -88,11 +89,11 @@ def _follow_changes_loop(machine: Machine) -> None:
                 _follow(motions, entry_of(first, DRIFT_Y), frame),
             )
             vx, vy = velocity_of(motion, machine.scale)
+            slots, across, down = lanes_of(load(machine.runners.bullet, first)), lanes_of(vx), lanes_of(vy)
             while changing:
                 i, changing = lowest_bit(changing), changing & (changing - 1)
-                slot = machine.runners.bullet[first + i]
-                if slot != NONE:
-                    pool.vx[slot], pool.vy[slot] = lane(vx, i), lane(vy, i)
+                slot = np.uint16(slots[i])
+                pool.vx[slot], pool.vy[slot] = across[i], down[i]
 
 
 @compiled

@@ -1,5 +1,7 @@
 """The runners' stacks, and the expressions that read parameters from them."""
 
+import numpy as np
+
 from danmaku_env.bulletml.code import Code, Command, Symbol
 from danmaku_env.bulletml.state import NONE, UNSET, Machine, Runner
 from danmaku_env.compiler.jit import compiled
@@ -95,9 +97,9 @@ def _read(machine: Machine, runner: Runner, symbol: int, number: float) -> float
         return machine.pattern_rank
     if symbol == Symbol.RAND.value:
         return uniform(machine.rng, 0.0, 1.0) if machine.fixed_rand == UNSET else machine.fixed_rand
-    index = runner.scope
+    index = np.uint32(runner.scope)
     for _ in range(int(number) - 1):
-        index = machine.cells.below[index]
+        index = np.uint32(machine.cells.below[index])
     return float(machine.cells.value[index])
 
 

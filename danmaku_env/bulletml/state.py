@@ -79,7 +79,7 @@ class Cells(Aligned):
     count: int  # those that were ever used
     free: int  # the list of those that were given back
     value: Annotated[Floats, CELL_SLOTS]  # a parameter, a repeat's rounds left, or a caller's place
-    below: Annotated[Shorts, CELL_SLOTS]  # 0 ends a list; cell 0 is never used
+    below: Annotated[NDArray[np.uint16], CELL_SLOTS]  # 0 ends a list; cell 0 is never used
 
 
 class Emitter(Record):

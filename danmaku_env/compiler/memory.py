@@ -1,14 +1,12 @@
-"""Filling, copying and prefetching memory. Offsets count a contiguous array's elements as if it were flat."""
+"""Filling and copying memory. Offsets count a contiguous array's elements as if it were flat."""
 
 from typing import Any
 
-from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
 from danmaku_env.compiler.jit import twin_of
-from danmaku_env.compiler.records import CACHE_LINE, is_bulky
 
 
 def fill(cells: Any, first: int, end: int, byte: int) -> None:
@@ -29,25 +27,6 @@ def copy_range(target: Any, to: int, source: Any, start: int, count: int) -> Non
 @twin_of(copy_range)
 def _copy_range_bytes(target: Any, to: int, source: Any, start: int, count: int) -> None:
     _copy_bytes(target, to, source, start, count * source.itemsize)
-
-
-def fetch_front(array: Any, count: int) -> None:
-    """Ask the processor to bring the first `count` elements into its cache. Uncompiled, it does nothing."""
-
-
-@twin_of(fetch_front)
-def _fetch_front(array: Any, count: int) -> None:
-    for offset in range(0, count * array.itemsize, CACHE_LINE):
-        _fetch_byte(array, offset)
-
-
-def fetch_head(record: Any) -> None:
-    """As `fetch_front`, for what lies before a record's first array or pool."""
-
-
-@twin_of(fetch_head)
-def _fetch_head(record: Any) -> None:
-    _fetch_lines(record)
 
 
 def _address(context: Any, builder: Any, kind: Any, array: Any, offset: Any) -> Any:
@@ -85,30 +64,4 @@ def _paint_word_code(typing_context: Any, cells: Any, first: Any, mask: Any, sha
     return types.void(cells, types.int64, types.uint64, types.int64), generate
 
 
-def _fetch(builder: Any, address: Any, offset: Any) -> None:
-    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
-    fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-    to_read_soon_as_data = [cgutils.int32_t(0), cgutils.int32_t(2), cgutils.int32_t(1)]
-    byte = builder.gep(builder.bitcast(address, cgutils.voidptr_t), [offset])
-    builder.call(fetch, [byte, *to_read_soon_as_data])
-
-
-def _fetch_byte_code(typing_context: Any, array: Any, offset: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        _fetch(builder, _address(context, builder, array, values[0], cgutils.intp_t(0)), values[1])
-
-    return types.void(array, types.int64), generate
-
-
-def _fetch_lines_code(typing_context: Any, record: Any) -> Any:
-    bulky = [offset for member, offset, *_ in record.dtype.fields.values() if is_bulky(member)]
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        for offset in range(0, min(bulky, default=record.size), CACHE_LINE):
-            _fetch(builder, values[0], cgutils.intp_t(offset))
-
-    return types.void(record), generate
-
-
 _set_bytes, _copy_bytes, paint_word = map(intrinsic, (_set_bytes_code, _copy_bytes_code, _paint_word_code))
-_fetch_byte, _fetch_lines = map(intrinsic, (_fetch_byte_code, _fetch_lines_code))

@@ -7,12 +7,26 @@ import copy
 import functools
 from typing import Any
 
+from llvmlite import ir
 from numba import types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
 
-class _HelperLibrary(JITCodeLibrary):  # type: ignore[misc]
+class _Library(JITCodeLibrary):  # type: ignore[misc]
+    def add_ir_module(self, module: Any) -> None:
+        """Loops of unknown length stay rolled. Ours are short, and a remainder loop mispredicts once more."""
+        option = module.add_metadata([ir.MetaDataString(module, "llvm.loop.unroll.runtime.disable")])
+        loop = module.add_metadata([option, option])
+        loop.operands = (loop, option)
+        for function in module.functions:
+            for block in function.blocks:
+                if block.terminator.opname == "br":
+                    block.terminator.set_metadata("llvm.loop", loop)
+        super().add_ir_module(module)
+
+
+class _HelperLibrary(_Library):
     """Only ever linked into others."""
 
     def _optimize_functions(self, module: Any) -> None:
@@ -32,7 +46,7 @@ class _HelperLibrary(JITCodeLibrary):  # type: ignore[misc]
         return codegen
 
 
-class _EntryLibrary(JITCodeLibrary):  # type: ignore[misc]
+class _EntryLibrary(_Library):
     def _optimize_final_module(self) -> None:
         """Private helpers are inlined more readily, and cannot be mistaken for another entry point's."""
         for function in self._final_module.functions:

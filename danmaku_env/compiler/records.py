@@ -9,6 +9,7 @@ A record with a `count` is a pool: its arrays are columns, with that many live s
 """
 
 import functools
+from collections.abc import Iterator
 from typing import Annotated, Any, Protocol, TypeAlias, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -26,6 +27,7 @@ Narrow: TypeAlias = Annotated[int, "int32"]  # where there are many of a record;
 NarrowInts: TypeAlias = NDArray[np.int32]
 
 CACHE_LINE = 64  # bytes
+_PAGE = 4096
 
 _SCALARS = {int: np.int64, float: np.float64, bool: np.bool_, Single: np.float32, Narrow: np.int32}
 
@@ -37,7 +39,7 @@ class Record:
 class Aligned(Record):
     """A record that starts on a cache line, as does each of its arrays, so that no vector straddles two.
 
-    Its members that are neither arrays nor pools come first, so that they lie together.
+    Its plain members come first, and then its small arrays and pools, so that they lie together.
     """
 
 
@@ -68,13 +70,13 @@ def dtype_of(record: type[Record]) -> np.dtype[Any]:
     end, widest = 0, 1
     members = list(get_type_hints(record, include_extras=True).items())
     if issubclass(record, Aligned):
-        members.sort(key=lambda member: is_bulky(_field_dtype(member[1])))
+        members.sort(key=lambda member: _bulk(_field_dtype(member[1])))
     for name, hint in members:
         if hasattr(np.record, name):
             raise TypeError(f"{record.__name__}.{name} would be hidden by np.record.{name}")
         dtype = _field_dtype(hint)
         on_a_line = _is_aligned(hint) or (issubclass(record, Aligned) and get_origin(hint) is Annotated)
-        alignment = CACHE_LINE if on_a_line else dtype.alignment
+        alignment = CACHE_LINE if on_a_line else _alignment(dtype)
         offset = end + -end % alignment
         for key, value in (("names", name), ("formats", dtype), ("offsets", offset)):
             layout[key].append(value)
@@ -86,8 +88,14 @@ def is_pool(dtype: np.dtype[Any]) -> bool:
     return "count" in (dtype.names or ())
 
 
-def is_bulky(dtype: np.dtype[Any]) -> bool:
-    return bool(dtype.shape) or is_pool(dtype)
+def _bulk(dtype: np.dtype[Any]) -> int:
+    return dtype.itemsize // _PAGE + 1 if dtype.shape or is_pool(dtype) else 0
+
+
+def _alignment(dtype: Any) -> int:
+    """NumPy gives 1 for a record that has a class of its own."""
+    members = (member for member, _ in (dtype.base.fields or {}).values())
+    return int(max(map(_alignment, members), default=dtype.alignment))
 
 
 def _is_aligned(hint: Any) -> bool:
@@ -118,14 +126,40 @@ def new_records(record: Any, shape: int | tuple[int, ...]) -> Any:
 
 
 def wipe(record: Any) -> None:
-    """Set every field of a record to zero."""
+    """Set every field of a record to zero. Compiled, it costs only what is live in the record's pools."""
     for name in record.dtype.names:
         record[name] = 0
 
 
+def pool_columns(dtype: Any, start: int = 0) -> Iterator[tuple[int, int, int, int]]:
+    """For each column in a record, in bytes: its start, its end, where its count is, and a slot's size."""
+    if dtype.shape and dtype.base.names:
+        for index in range(dtype.shape[0]):
+            yield from pool_columns(dtype.base, start + index * dtype.base.itemsize)
+    for member, offset in (dtype.fields or {}).values():
+        first = start + offset
+        if is_pool(dtype) and member.shape:
+            yield first, first + member.itemsize, start + dtype.fields["count"][1], member.base.itemsize
+        else:
+            yield from pool_columns(member, first)
+
+
+def between_columns(dtype: Any) -> list[tuple[int, int]]:
+    """The start and the end of each stretch of a record that is in no column."""
+    edges = [0, *(edge for column in sorted(pool_columns(dtype)) for edge in column[:2]), dtype.itemsize]
+    return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if end > start]
+
+
 def _zero_bytes_code(typing_context: Any, record: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        cgutils.memset(builder, arguments[0], context.get_constant(types.intp, record.size), 0)
+        def at(offset: int, kind: Any = cgutils.int8_t) -> Any:
+            return cgutils.get_record_member(builder, arguments[0], offset, kind)
+
+        for start, _, count_at, slot_bytes in pool_columns(record.dtype):
+            size = builder.mul(builder.load(at(count_at, cgutils.intp_t)), cgutils.intp_t(slot_bytes))
+            cgutils.memset(builder, at(start), size, 0)
+        for start, end in between_columns(record.dtype):
+            cgutils.memset(builder, at(start), cgutils.intp_t(end - start), 0)
 
     return types.void(record), generate
 

@@ -2,8 +2,10 @@
 
 `load` makes a vector, and arithmetic, comparisons, `abs`, `&` and `|` then work lane by lane, with the
 same rounding as on single numbers. A single number beside a vector is cast to the vector's type.
+Joining the masks of float64 comparisons is slow: take the `greater` of the differences, and compare once.
 """
 
+import itertools
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -15,7 +17,7 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import intrinsic, lower_builtin, models, overload, register_model
 
-from danmaku_env.compiler.jit import HELPER_OPTIONS, compiled
+from danmaku_env.compiler.jit import HELPER_OPTIONS, compiled, twin_of
 
 LANES = 8
 WORD_SLOTS = 56  # whose masks, side by side, fit a positive int64
@@ -44,11 +46,11 @@ _INDEX = ir.IntType(32)
 
 def lesser(a: Any, b: Any) -> Any:
     """One instruction, where `min` adds several for NaNs that cannot occur. For single numbers too."""
-    return a if a < b else b
+    return np.where(a < b, a, b) if isinstance(a, np.ndarray) else a if a < b else b
 
 
 def greater(a: Any, b: Any) -> Any:
-    return a if a > b else b
+    return np.where(a > b, a, b) if isinstance(a, np.ndarray) else a if a > b else b
 
 
 @compiled
@@ -257,8 +259,62 @@ def _gather(typing_context: Any, column: Any, slots: Any) -> Any:
     return _Vector(column.dtype)(column, slots), generate
 
 
-def _lane(typing_context: Any, vector: Any, index: Any) -> Any:
-    return vector.dtype(vector, types.int64), lambda _, builder, __, values: builder.extract_element(*values)
+def _lanes_of(typing_context: Any, vector: Any) -> Any:
+    """A vector's numbers, to be indexed. Indexing the vector itself would store it anew each time."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        memory = cgutils.alloca_once(builder, values[0].type)
+        builder.store(values[0], memory).__class__ = _WholeStore
+        return builder.bitcast(memory, values[0].type.element.as_pointer())
+
+    return types.CPointer(vector.dtype)(vector), generate
+
+
+def _swapped(typing_context: Any, vector: Any, flip: Any) -> Any:
+    """Lane i gets what lane `i ^ flip` had. `flip` is a constant."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        order = ir.VectorType(_INDEX, LANES)([lane ^ flip.literal_value for lane in range(LANES)])
+        return builder.shuffle_vector(values[0], values[0], order)
+
+    return (vector(vector, flip), generate) if isinstance(flip, types.Literal) else None
+
+
+def _ordinal(typing_context: Any, singles: Any) -> Any:
+    """The bits of float32s as int32s, which keeps the order of numbers that are not negative."""
+    whole = ir.VectorType(_INDEX, LANES)
+    return _Vector(types.int32)(singles), lambda _, builder, __, values: builder.bitcast(values[0], whole)
+
+
+def store_units(row: Any, values: Any, origins: Any, scales: Any) -> None:
+    """Begin a record of float32s with `unit((value - origin) / scale)` for each place in three tuples."""
+    for index, (value, origin, scale) in enumerate(zip(values, origins, scales, strict=True)):
+        row[index] = unit((value - origin) / scale)
+
+
+def _store_units_code(typing_context: Any, row: Any, values: Any, origins: Any, scales: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        doubles, singles = (ir.VectorType(kind, len(values)) for kind in (ir.DoubleType(), ir.FloatType()))
+        vectors = [doubles(ir.Undefined)] * 3
+        for which, lane in itertools.product(range(3), range(len(values))):
+            number = builder.extract_value(arguments[1 + which], lane)
+            vectors[which] = builder.insert_element(vectors[which], number, _INDEX(lane))
+        result = builder.fdiv(builder.fsub(*vectors[:2]), vectors[2])
+        for symbol, limit in ((">", doubles(-1.0)), ("<", doubles(1.0))):
+            result = builder.select(builder.fcmp_ordered(symbol, result, limit), result, limit)
+        builder.store(
+            builder.fptrunc(result, singles), builder.bitcast(arguments[0], singles.as_pointer()), 4
+        )
+
+    return types.void(row, values, origins, scales), generate
+
+
+_store_units = intrinsic(_store_units_code)
+
+
+@twin_of(store_units)
+def _store_units_at_once(row: Any, values: Any, origins: Any, scales: Any) -> None:
+    _store_units(row, values, origins, scales)
 
 
 def _to_double(typing_context: Any, whole: Any) -> Any:
@@ -305,7 +361,12 @@ def _shifted(typing_context: Any, lanes: Any, first: Any) -> Any:
     return _Vector(types.int32)(lanes, first), generate
 
 
-load, store, gather, lane = intrinsic(_load), intrinsic(_store), intrinsic(_gather), intrinsic(_lane)
+load, store, gather = intrinsic(_load), intrinsic(_store), intrinsic(_gather)
+lanes_of, swapped, ordinal = (
+    intrinsic(_lanes_of),
+    intrinsic(prefer_literal=True)(_swapped),
+    intrinsic(_ordinal),
+)
 to_single, to_double = intrinsic(_to_single), intrinsic(_to_double)
 bits, bit_count = intrinsic(_bits), intrinsic(_bit_count)
 lowest_bit, highest_bit, _slots_from = intrinsic(_lowest_bit), intrinsic(_highest_bit), intrinsic(_shifted)
@@ -318,11 +379,10 @@ def slots_from(first: int) -> Any:
 
 
 @compiled
-def append_slots(slots: Any, count: int, first: int, mask: Any) -> int:
-    """Add to a list of `count` int32 slots those of eight that are set, with no branch. Gives the new count.
+def append_slots(slots: Any, count: int, first: int, word: int) -> int:
+    """Add to a list of `count` int32 slots those of eight whose bits are set, and give the new count.
 
     The list needs room for eight more, and what lies behind its end is slots of the same eight.
     """
-    word = bits(mask)
     store(slots, count, _slots_from(load(_SET_LANES, word * LANES), first))
     return int(count + bit_count(word))

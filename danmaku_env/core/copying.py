@@ -2,14 +2,14 @@
 
 import functools
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from danmaku_env.compiler.jit import compiled, entry_point
 from danmaku_env.compiler.memory import copy_range, fill
-from danmaku_env.compiler.records import Record, Rows, is_pool, new_records
+from danmaku_env.compiler.records import Record, Rows, between_columns, dtype_of, pool_columns
 from danmaku_env.core.arrays import Bools, Ints
 
 _WORD = 8  # bytes. Records are copied as int64 words, so every column starts on a word.
@@ -50,32 +50,11 @@ def _words(records: Any) -> Ints:
 @functools.cache
 def _spans(dtype: np.dtype[Any]) -> Any:
     """The columns come last."""
-    columns = sorted(_columns(dtype, 0))
-    starts, ends = (
-        [0, *(end for _, end, _, _ in columns)],
-        [*(start for start, *_ in columns), dtype.itemsize],
-    )
-    rows = [
-        (start // _WORD, _ALWAYS, end - start) for start, end in zip(starts, ends, strict=True) if end > start
-    ]
-    rows += [(start // _WORD, count_at // _WORD, slot_bytes) for start, _, count_at, slot_bytes in columns]
-    spans = new_records(Span, len(rows))
-    spans[:] = rows
-    return spans
-
-
-def _columns(dtype: Any, start: int) -> Iterator[tuple[int, int, int, int]]:
-    """In bytes: where each starts and ends, where its count is, and the size of a slot."""
-    if dtype.shape and dtype.base.names:
-        for index in range(dtype.shape[0]):
-            yield from _columns(dtype.base, start + index * dtype.base.itemsize)
-    for member, offset in (dtype.fields or {}).values():
-        first = start + offset
-        if is_pool(dtype) and member.shape:
-            assert first % _WORD == member.itemsize % _WORD == 0
-            yield first, first + member.itemsize, start + dtype.fields["count"][1], member.base.itemsize
-        else:
-            yield from _columns(member, first)
+    rows = [(start // _WORD, _ALWAYS, end - start) for start, end in between_columns(dtype)]
+    for start, end, count_at, slot_bytes in sorted(pool_columns(dtype)):
+        assert start % _WORD == end % _WORD == 0
+        rows.append((start // _WORD, count_at // _WORD, slot_bytes))
+    return np.array(rows, dtype_of(Span))
 
 
 @compiled

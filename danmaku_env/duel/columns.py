@@ -37,7 +37,7 @@ _MIDDLE_Y = HEIGHT / 2
 
 @compiled
 def _is_outside(x: Any, y: Any, margin: float) -> Any:
-    return (abs(x) > HALF_WIDTH + margin) | (abs(y - _MIDDLE_Y) > _MIDDLE_Y + margin)
+    return greater(abs(x) - (HALF_WIDTH + margin), abs(y - _MIDDLE_Y) - (_MIDDLE_Y + margin)) > 0
 
 
 def fly(pool: Squares, margin: float) -> int:

@@ -1,24 +1,20 @@
 """The compiled call that plays Survival and Versus matches."""
 
 from danmaku_env.compiler.jit import compiled, entry_point
-from danmaku_env.compiler.memory import fetch_front, fetch_head
+from danmaku_env.compiler.prefetch import Queue, queue_front
+from danmaku_env.duel.columns import Squares
 from danmaku_env.duel.rules.match import step_match
 from danmaku_env.duel.rules.rounds import start_match
-from danmaku_env.duel.state import Field
+from danmaku_env.duel.state import Match
 from danmaku_env.shooter.rewards import write_report
-from danmaku_env.shooter.stepping import Step, fetch_motion, later_match, play_match
+from danmaku_env.shooter.stepping import Step, play_match, queue_motion, queue_next
 
 
 @entry_point
 def play(step: Step, first: int, end: int, tables: tuple[()]) -> None:
     rules = step.rulebook[0]
     for position in range(first, end):
-        soon, later = later_match(step, position + 1), later_match(step, position + 2)
-        fetch_head(later)
-        for seat in range(2):
-            _fetch_counts(later.fields[seat])
-        for seat in range(rules.seats):
-            _fetch_columns(soon.fields[seat])
+        queue_next(_queue_columns, step, position)
         index = step.chosen[position]
         play_match(start_match, step_match, step, index, tables)
         for seat in range(step.reports.shape[1]):
@@ -28,33 +24,22 @@ def play(step: Step, first: int, end: int, tables: tuple[()]) -> None:
 
 
 @compiled
-def _fetch_counts(field: Field) -> None:
-    fetch_head(field)
-    fetch_head(field.items)
-    fetch_head(field.blasts)
-    fetch_head(field.casts)
-    fetch_head(field.shots)
-    fetch_head(field.lasers)
-    fetch_head(field.ex_attacks)
-    fetch_head(field.sent)
-    fetch_head(field.enemies)
-    fetch_head(field.bullets)
+def _queue_columns(queue: Queue, match: Match, seats: int) -> None:
+    for seat in range(seats):
+        field = match.fields[seat]
+        enemies = field.enemies
+        _queue_squares(queue, enemies)
+        queue_front(queue, enemies.turn, enemies.count)
+        queue_front(queue, enemies.turn_from_frame, enemies.count)
+        queue_front(queue, enemies.turn_until_frame, enemies.count)
+        queue_front(queue, enemies.hit_points, enemies.count)
+        queue_front(queue, enemies.kind, enemies.count)
+        _queue_squares(queue, field.shots)
+        _queue_squares(queue, field.bullets)
 
 
 @compiled
-def _fetch_columns(field: Field) -> None:
-    bullets, enemies, shots = field.bullets, field.enemies, field.shots
-    fetch_motion(bullets)
-    fetch_front(bullets.side, bullets.count)
-    fetch_front(bullets.gone, bullets.count)
-    fetch_motion(enemies)
-    fetch_front(enemies.side, enemies.count)
-    fetch_front(enemies.turn, enemies.count)
-    fetch_front(enemies.turn_from_frame, enemies.count)
-    fetch_front(enemies.turn_until_frame, enemies.count)
-    fetch_front(enemies.hit_points, enemies.count)
-    fetch_front(enemies.kind, enemies.count)
-    fetch_front(enemies.gone, enemies.count)
-    fetch_motion(shots)
-    fetch_front(shots.side, shots.count)
-    fetch_front(shots.gone, shots.count)
+def _queue_squares(queue: Queue, pool: Squares) -> None:
+    queue_motion(queue, pool)
+    queue_front(queue, pool.side, pool.count)
+    queue_front(queue, pool.gone, pool.count)

@@ -7,6 +7,7 @@ import numpy as np
 
 from danmaku_env.compiler.jit import compiled, entry_point, twin_of
 from danmaku_env.compiler.overriding import overridable
+from danmaku_env.compiler.prefetch import fetch_some
 from danmaku_env.compiler.records import Record, Rows, Single, dtype_of, wipe
 from danmaku_env.compiler.vectors import LANES, lesser, load, store, unit, where
 from danmaku_env.core.arrays import Singles
@@ -133,7 +134,9 @@ def write_features(out: Features, match: Match, rules: Rules, seat: int, scratch
     field = match.fields[seat]
     write_players(match, rules, seat, out.player, out.opponent)
     measure_gaps(scratch, field, rules, len(SAMPLES), FADE)
+    fetch_some(scratch.queue)
     write_clearance(out.clearance, scratch)
+    fetch_some(scratch.queue)
     _write_enemies(out, field, scratch)
     wipe(out.pickup)
     write_pickup(field, out.pickup)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from danmaku_env.compiler.jit import call_at, compiled, entry_point
-from danmaku_env.compiler.memory import fetch_front
+from danmaku_env.compiler.prefetch import Queue, fetch_some, queue_front, queue_head
 from danmaku_env.compiler.records import Rows
 from danmaku_env.core.arrays import Ints
 from danmaku_env.core.keys import BUILT_IN
@@ -72,6 +72,7 @@ def play_match(
         first = _keys(match.fields[0], rules, 0, step.codes[index, 0], scratch)
         second = _keys(match.fields[-1], rules, 1, step.codes[index, 1], scratch) if rules.seats == 2 else 0
         step_match(match, rules, (first, second), *tables)
+        fetch_some(scratch.queue)
 
 
 @compiled
@@ -85,12 +86,25 @@ def _keys(field: Field, rules: Rules, seat: int, code: int, scratch: Scratch) ->
 
 
 @compiled
-def later_match(step: Step, position: int) -> Any:
-    """For prefetching. A batch outgrows the nearest caches, and no processor foresees a match's pools."""
-    return step.matches[step.chosen[min(position, len(step.chosen) - 1)]]
+def queue_next(queue_columns: Callable[..., None], step: Step, position: int) -> None:
+    """Queue the next match's columns for prefetching, and the counts of the one after it.
+
+    Observing works the queue off, so without reports there is none.
+    """
+    queue, last = step.scratches[0].queue, len(step.chosen) - 1
+    queue.done = queue.end = 0
+    if position == last or not step.reports.shape[1]:
+        return
+    later = step.matches[step.chosen[min(position + 2, last)]]
+    queue_head(queue, later)
+    for seat in range(len(later.fields)):
+        queue_head(queue, later.fields[seat])
+    fetch_some(queue)
+    queue_columns(queue, step.matches[step.chosen[position + 1]], step.rulebook[0].seats)
+    fetch_some(queue)
 
 
 @compiled
-def fetch_motion(pool: Squares) -> None:
+def queue_motion(queue: Queue, pool: Squares) -> None:
     for column in (pool.x, pool.y, pool.vx, pool.vy):
-        fetch_front(column, pool.count)
+        queue_front(queue, column, pool.count)

@@ -16,16 +16,16 @@ from danmaku_env.duel.rules.ex_attacks import can_hit
 from danmaku_env.duel.rules.items import ITEM_SIDE
 from danmaku_env.duel.state import Attack, Field
 from danmaku_env.shooter.kinds import HEIGHT, BulletKind
+from danmaku_env.shooter.observe.clearance import Scratch
 from danmaku_env.shooter.observe.entities import (
     SIZE_SCALE,
     Entity,
-    Ranking,
     begin_row,
     measure_squares,
     rank,
     squared_distance,
     write_groups,
-    write_square,
+    write_ranked_squares,
     write_squares,
 )
 from danmaku_env.shooter.state import Player
@@ -34,61 +34,60 @@ _STEPS = 65536.0  # as in the rules, so that observations are the same on every 
 
 
 @overrides(write_groups)
-def _write_groups(field: Field, rules: Rules, groups: Any, ranking: Ranking) -> tuple[int, int, int, int]:
+def _write_groups(field: Field, rules: Rules, groups: Any, scratch: Scratch) -> tuple[int, int, int, int]:
     return (
-        _write_bullets(groups[0], field, ranking),
-        _write_enemies(groups[1], field, rules, ranking),
-        _write_ex_attacks(groups[2], field, ranking),
-        _write_items(groups[3], field, ranking),
+        _write_bullets(groups[0], field, scratch),
+        _write_enemies(groups[1], field, rules, scratch),
+        _write_ex_attacks(groups[2], field, scratch),
+        _write_items(groups[3], field, scratch),
     )
 
 
 @compiled
-def _write_bullets(rows: Rows[Entity], field: Field, ranking: Ranking) -> int:
+def _write_bullets(rows: Rows[Entity], field: Field, scratch: Scratch) -> int:
     """Gives the number of rows written, as the other groups do."""
     bullets, lasers, player = field.bullets, field.lasers, field.player
-    measure_squares(ranking, bullets, player)
-    _measure_attacks(ranking, bullets.count, lasers, player)
-    count = rank(ranking, bullets.count + lasers.count, len(rows))
-    for place in range(count):
-        i = ranking.order[place]
-        if i < bullets.count:
-            write_square(rows[place], bullets, i, player)
-        else:
+    measure_squares(scratch, bullets, player)
+    _measure_attacks(scratch, bullets.count, lasers, player)
+    count = rank(scratch, bullets.count + lasers.count, len(rows))
+    write_ranked_squares(rows, bullets, player, scratch, count)
+    for place in range(count if lasers.count else 0):
+        i = scratch.near[place]
+        if i >= bullets.count:
             _write_attack(rows[place], lasers.rows[i - bullets.count], BulletKind.LASER.value, player)
     return count
 
 
 @compiled
-def _write_enemies(rows: Rows[Entity], field: Field, rules: Rules, ranking: Ranking) -> int:
+def _write_enemies(rows: Rows[Entity], field: Field, rules: Rules, scratch: Scratch) -> int:
     enemies = field.enemies
-    count = write_squares(rows, enemies, field.player, ranking)
+    count = write_squares(rows, enemies, field.player, scratch)
     for place in range(count):
-        i = ranking.order[place]
+        i = scratch.near[place]
         total = full_hit_points(rules, enemies.kind[i], enemies.grade[i])
         rows[place].left = unit(enemies.hit_points[i] / max(total, 1))
     return count
 
 
 @compiled
-def _write_ex_attacks(rows: Rows[Entity], field: Field, ranking: Ranking) -> int:
-    _measure_attacks(ranking, 0, field.ex_attacks, field.player)
-    count = rank(ranking, field.ex_attacks.count, len(rows))
+def _write_ex_attacks(rows: Rows[Entity], field: Field, scratch: Scratch) -> int:
+    _measure_attacks(scratch, 0, field.ex_attacks, field.player)
+    count = rank(scratch, field.ex_attacks.count, len(rows))
     for place in range(count):
-        attack = field.ex_attacks.rows[ranking.order[place]]
+        attack = field.ex_attacks.rows[scratch.near[place]]
         _write_attack(rows[place], attack, attack.kind, field.player)
     return count
 
 
 @compiled
-def _write_items(rows: Rows[Entity], field: Field, ranking: Ranking) -> int:
+def _write_items(rows: Rows[Entity], field: Field, scratch: Scratch) -> int:
     items, player = field.items, field.player
     for i in range(items.count):
-        ranking.distance[i] = squared_distance(items.rows[i].x, items.rows[i].y, player)
-    count = rank(ranking, items.count, len(rows))
+        scratch.distances[i] = squared_distance(items.rows[i].x, items.rows[i].y, player)
+    count = rank(scratch, items.count, len(rows))
     for place in range(count):
-        row, item = rows[place], items.rows[ranking.order[place]]
-        begin_row(row, (item.x, item.y, 0.0, item.vy), item.kind, player)
+        row, item = rows[place], items.rows[scratch.near[place]]
+        begin_row(row, (item.x, item.y, 0.0, item.vy), item.kind, (player.x, player.y))
         row.width = row.height = ITEM_SIDE / SIZE_SCALE
     return count
 
@@ -96,7 +95,7 @@ def _write_items(rows: Rows[Entity], field: Field, ranking: Ranking) -> int:
 @compiled
 def _write_attack(row: Entity, attack: Attack, kind: int, player: Player) -> None:
     laser = attack.shape_kind == Shape.LASER.value
-    begin_row(row, (attack.x, attack.y, attack.vx, attack.vy), kind, player)
+    begin_row(row, (attack.x, attack.y, attack.vx, attack.vy), kind, (player.x, player.y))
     row.width = unit((attack.width + 2 * attack.radius) / (HEIGHT if laser else SIZE_SCALE))
     row.height = unit((attack.height + 2 * attack.radius) / SIZE_SCALE)
     if laser:
@@ -107,9 +106,9 @@ def _write_attack(row: Entity, attack: Attack, kind: int, player: Player) -> Non
 
 
 @compiled
-def _measure_attacks(ranking: Ranking, first: int, attacks: Any, player: Player) -> None:
+def _measure_attacks(scratch: Scratch, first: int, attacks: Any, player: Player) -> None:
     """Lasers come first, since one that starts far away may still pass close by."""
     for i in range(attacks.count):
         attack = attacks.rows[i]
         laser = attack.shape_kind == Shape.LASER.value
-        ranking.distance[first + i] = 0.0 if laser else squared_distance(attack.x, attack.y, player)
+        scratch.distances[first + i] = 0.0 if laser else squared_distance(attack.x, attack.y, player)

@@ -53,8 +53,8 @@ def take_hit(field: Field, rules: Rules) -> None:
     _knock_back(field, rules)
     open_ring(field, RingKind.HIT.value, rules.hit_ring_growth, rules.hit_ring_frames)
     field.ring.radius = rules.hit_ring_radius
-    solace = max(rules.hit_gauge - rules.hit_gauge_per_life * player.life, 0.0)
-    player.gauge = FULL_GAUGE if player.life == 1 else min(player.gauge + solace, FULL_GAUGE)
+    gain = max(rules.hit_gauge - rules.hit_gauge_per_life * player.life, 0.0)
+    player.gauge = FULL_GAUGE if player.life == 1 else min(player.gauge + gain, FULL_GAUGE)
     player.charge = 0.0
     player.capped_frames = player.burst_frames = player.combo = 0
     player.combo_frames = min(player.combo_frames, rules.spell_point_frames)

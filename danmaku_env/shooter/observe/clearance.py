@@ -10,11 +10,13 @@ import numpy as np
 
 from danmaku_env.compiler.jit import compiled, twin_of
 from danmaku_env.compiler.overriding import overridable
+from danmaku_env.compiler.prefetch import Queue, fetch_some
 from danmaku_env.compiler.records import Aligned, NarrowInts, new_records
 from danmaku_env.compiler.vectors import (
     LANES,
     append_slots,
     at,
+    bits,
     gather,
     greater,
     lesser,
@@ -23,7 +25,7 @@ from danmaku_env.compiler.vectors import (
     to_single,
     where,
 )
-from danmaku_env.core.arrays import Floats, Singles
+from danmaku_env.core.arrays import Bytes, Floats, Singles
 from danmaku_env.core.keys import HEADING_X, HEADING_Y, MOVE_KEYS
 from danmaku_env.shooter.kinds import PLAYER_MAX_X, PLAYER_MAX_Y, PLAYER_MIN_Y
 from danmaku_env.shooter.movement import landing_place
@@ -55,6 +57,7 @@ class Sight(NamedTuple):
 class Scratch(Aligned):
     """Working memory for one thread. Positions are relative to the player."""
 
+    queue: Queue
     way_x: Annotated[Singles, _ALL_LANES]  # gone by then, per unit of speed
     way_y: Annotated[Singles, _ALL_LANES]
     frame: Annotated[Singles, _ALL_LANES]
@@ -68,7 +71,9 @@ class Scratch(Aligned):
     square_half: Annotated[Singles, LANES]
     reachable: Annotated[NarrowInts, _SIGHTINGS]
     near: Annotated[NarrowInts, SCRATCH_SLOTS]
-    distances: Annotated[Floats, SCRATCH_SLOTS]
+    passing: Annotated[Bytes, SCRATCH_SLOTS // LANES]  # a bit for each slot
+    distances: Annotated[Floats, SCRATCH_SLOTS]  # squared
+    keys: Annotated[NarrowInts, SCRATCH_SLOTS]  # for sorting by distance
 
 
 @compiled
@@ -135,15 +140,15 @@ def _place_lanes_loop(scratch: Scratch, sight: Sight, slow: float) -> None:
 
 
 @compiled
-def _may_come_near(dx: Any, dy: Any, vx: Any, vy: Any, room: Any, frames: float, speed: float) -> Any:
-    """Whether a square can come within `room` of a player who moves at `speed`, now or by the end.
+def _out_of_reach(dx: Any, dy: Any, vx: Any, vy: Any, room: Any, frames: float, speed: float) -> Any:
+    """Above 0 if a square cannot come within `room` of a player who moves at `speed`, now or by the end.
 
     On each of the four sides the distance is linear in time, so its two ends decide.
     """
     end_x, end_y, end_room = dx + vx * frames, dy + vy * frames, room + speed * frames
-    back, end_back = room * -1.0, end_room * -1.0
-    across = ((dx <= room) | (end_x <= end_room)) & ((dx >= back) | (end_x >= end_back))
-    return across & ((dy <= room) | (end_y <= end_room)) & ((dy >= back) | (end_y >= end_back))
+    across = greater(lesser(dx - room, end_x - end_room), greater(dx + room, end_x + end_room) * -1.0)
+    down = greater(lesser(dy - room, end_y - end_room), greater(dy + room, end_y + end_room) * -1.0)
+    return greater(across, down)
 
 
 def narrow_to_squares(scratch: Scratch, pool: Squares, sight: Sight) -> None:
@@ -154,7 +159,7 @@ def narrow_to_squares(scratch: Scratch, pool: Squares, sight: Sight) -> None:
     vx, vy = pool.vx[live], pool.vy[live]
     dx, dy = pool.x[live] + vx * lead - x, pool.y[live] + vy * lead - y
     half = np.full(pool.count, (at(pool.side, live) + side) * 0.5)
-    near = _may_come_near(dx, dy, vx, vy, half + widest, float(SAMPLES[samples - 1]), speed)
+    near = _out_of_reach(dx, dy, vx, vy, half + widest, float(SAMPLES[samples - 1]), speed) <= 0
     dx32, dy32, vx32, vy32, half32 = (column[near, None].astype(f32) for column in (dx, dy, vx, vy, half))
     across = dx32 + vx32 * scratch.frame[lanes] - scratch.x[lanes]
     down = dy32 + vy32 * scratch.frame[lanes] - scratch.y[lanes]
@@ -167,15 +172,24 @@ def _narrow_to_squares_loop(scratch: Scratch, pool: Squares, sight: Sight) -> No
     """Most squares are far off, and most of the rest are within reach at a few samples only."""
     x, y, side, speed, widest, samples, lead = sight
     frames = float(scratch.frame[samples - 1])
+    fetch_some(scratch.queue)
     found = _list_passing(scratch, pool, sight, frames)
     for first in range(0, found, LANES):
+        fetch_some(scratch.queue)
         slots = load(scratch.near, first)
         vx, vy, half = gather(pool.vx, slots), gather(pool.vy, slots), (gather(pool.side, slots) + side) * 0.5
         dx, dy = gather(pool.x, slots) + vx * lead - x, gather(pool.y, slots) + vy * lead - y
-        near = _may_come_near(dx, dy, vx, vy, half + widest, frames, speed) & (slots < pool.count)
+        near = (to_single(_out_of_reach(dx, dy, vx, vy, half + widest, frames, speed)) <= 0) & (
+            slots < pool.count
+        )
         course = (to_single(dx), to_single(dy), to_single(vx), to_single(vy))
-        for index in range(_list_reachable(scratch, course, where(near, to_single(half), -NO_LIMIT), sight)):
+        fetch_some(scratch.queue)
+        reachable = _list_reachable(scratch, course, where(near, to_single(half), -NO_LIMIT), sight)
+        fetch_some(scratch.queue)
+        # From both ends of the list, so that the two seldom wait for the same sample's gaps.
+        for index in range((reachable + 1) >> 1):
             _narrow_to_square(scratch, np.uint32(scratch.reachable[index]))
+            _narrow_to_square(scratch, np.uint32(scratch.reachable[np.uint32(reachable - 1 - index)]))
 
 
 @compiled
@@ -183,13 +197,14 @@ def _list_passing(scratch: Scratch, pool: Squares, sight: Sight, frames: float) 
     """List in `near` the slots, live or not, that sweep a box within the player's reach, and count them."""
     x, y, side, speed, widest, _, lead = sight
     reach, count, found = side * 0.5 + widest + speed * frames + ROUNDING, pool.count, 0
-    middle = lead + frames * 0.5
+    middle, sides = lead + frames * 0.5, pool.side
     for i in range(0, count, LANES):
         vx, vy = load(pool.vx, i), load(pool.vy, i)
         across = abs(load(pool.x, i) + vx * middle - x) - abs(vx) * (frames * 0.5)
         down = abs(load(pool.y, i) + vy * middle - y) - abs(vy) * (frames * 0.5)
-        passes = greater(across, down) - load(pool.side, i) * 0.5 <= reach
-        found = append_slots(scratch.near, found, i, passes)
+        scratch.passing[np.uint32(i) >> 3] = bits(greater(across, down) - load(sides, i) * 0.5 <= reach)
+    for i in range(0, count, LANES):  # apart, or each load above would wait to learn where this store goes
+        found = append_slots(scratch.near, found, i, scratch.passing[np.uint32(i) >> 3])
     store(scratch.near, found, 0)
     return found
 
@@ -207,9 +222,9 @@ def _list_reachable(scratch: Scratch, course: Any, half: Any, sight: Sight) -> i
         store(scratch.square_x, first, x)
         store(scratch.square_y, first, y)
         store(scratch.square_gap, first, gap)
-        found = append_slots(
-            scratch.reachable, found, first, gap < f32(widest + ROUNDING) + f32(speed) * frame
-        )
+        scratch.passing[sample] = bits(gap < f32(widest + ROUNDING) + f32(speed) * frame)
+    for sample in range(samples):
+        found = append_slots(scratch.reachable, found, sample * LANES, scratch.passing[sample])
     return found
 
 

@@ -1,15 +1,31 @@
 """The `entities` observation: the nearest objects of each group, as padded arrays with masks."""
 
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 
 from danmaku_env.compiler.jit import compiled, entry_point, twin_of
 from danmaku_env.compiler.memory import fill
 from danmaku_env.compiler.overriding import overridable
-from danmaku_env.compiler.records import Aligned, Record, Rows, Single, dtype_of, wipe
-from danmaku_env.compiler.vectors import at, unit
-from danmaku_env.core.arrays import Floats, Ints, Singles
+from danmaku_env.compiler.prefetch import queue_front
+from danmaku_env.compiler.records import Record, Rows, Single, dtype_of
+from danmaku_env.compiler.sorting import sort
+from danmaku_env.compiler.vectors import (
+    LANES,
+    at,
+    bits,
+    highest_bit,
+    load,
+    lowest_bit,
+    ordinal,
+    slots_from,
+    store,
+    store_units,
+    to_single,
+    unit,
+    where,
+)
+from danmaku_env.core.arrays import Singles
 from danmaku_env.shooter.features import (
     SPEED_SCALE,
     OpponentFeatures,
@@ -18,15 +34,16 @@ from danmaku_env.shooter.features import (
 )
 from danmaku_env.shooter.kinds import HEIGHT, Character
 from danmaku_env.shooter.limits import write_keys_vector
-from danmaku_env.shooter.state import SCRATCH_SLOTS, Field, Match, Player, Rules, Squares
+from danmaku_env.shooter.movement import Place
+from danmaku_env.shooter.observe.clearance import Scratch
+from danmaku_env.shooter.state import Field, Match, Player, Rules, Squares
 
 # A key named "items" would break torch's ModuleDict, on which stable-baselines3 builds.
 SLOTS = {"bullets": 128, "enemies": 32, "ex_attacks": 16, "pickups": 4}
 SIZE_SCALE = 128.0  # px that read as 1; a laser's length is over HEIGHT instead
 _KIND_SCALE = max(Character).value
-_BANDS, _BAND_WIDTH = 256, 2.0  # px of distance
-_LAST_BAND = np.float32(_BANDS - 1)
-_FEW = 8  # objects, which are not worth dealing into bands
+_MOTION_SCALES = (float(HEIGHT), float(HEIGHT), SPEED_SCALE, SPEED_SCALE)
+_LAST_KEY = 2**31 - 1
 
 
 class Entity(Record):
@@ -48,22 +65,13 @@ COLUMNS = tuple(Entity.__annotations__)
 _ENTITY, _PLAYER, _OPPONENT = dtype_of(Entity), dtype_of(OwnFeatures), dtype_of(OpponentFeatures)
 
 
-class Ranking(Aligned):
-    """Working memory for one thread."""
-
-    distance: Annotated[Floats, SCRATCH_SLOTS]  # squared
-    order: Annotated[Ints, SCRATCH_SLOTS]
-    band: Annotated[Ints, SCRATCH_SLOTS]
-    band_end: Annotated[Ints, _BANDS]
-
-
 @entry_point
 def fill_entities(
     matches: Rows[Match],
     rulebook: Rows[Rules],
     seat: int,
     first_row: int,
-    rankings: Rows[Ranking],
+    scratches: Rows[Scratch],
     player: Any,
     opponent: Any,
     bullets: Any,
@@ -88,7 +96,8 @@ def fill_entities(
             ex_attacks[row].view(_ENTITY)[:, 0],
             pickups[row].view(_ENTITY)[:, 0],
         )
-        counts = write_groups(match.fields[seat], rules, groups, rankings[0])
+        queue_front(scratches[0].queue, bullets[min(row + 1, len(bullets) - 1)], bullets[row].size)
+        counts = write_groups(match.fields[seat], rules, groups, scratches[0])
         _pad(bullets[row], bullets_mask[row], counts[0])
         _pad(enemies[row], enemies_mask[row], counts[1])
         _pad(ex_attacks[row], ex_attacks_mask[row], counts[2])
@@ -96,19 +105,32 @@ def fill_entities(
 
 
 @overridable
-def write_groups(field: Field, rules: Rules, groups: Any, ranking: Ranking) -> tuple[int, int, int, int]:
+def write_groups(field: Field, rules: Rules, groups: Any, scratch: Scratch) -> tuple[int, int, int, int]:
     """`groups` has the rows of each of SLOTS. Gives how many of each it wrote."""
-    bullets = write_squares(groups[0], field.bullets, field.player, ranking)
-    return bullets, write_squares(groups[1], field.enemies, field.player, ranking), 0, 0
+    bullets = write_squares(groups[0], field.bullets, field.player, scratch)
+    return bullets, write_squares(groups[1], field.enemies, field.player, scratch), 0, 0
 
 
 @compiled
-def write_squares(rows: Rows[Entity], pool: Squares, player: Player, ranking: Ranking) -> int:
-    measure_squares(ranking, pool, player)
-    count = rank(ranking, pool.count, len(rows))
-    for place in range(count):
-        write_square(rows[place], pool, ranking.order[place], player)
+def write_squares(rows: Rows[Entity], pool: Squares, player: Player, scratch: Scratch) -> int:
+    measure_squares(scratch, pool, player)
+    count = rank(scratch, pool.count, len(rows))
+    write_ranked_squares(rows, pool, player, scratch, count)
     return count
+
+
+@compiled
+def write_ranked_squares(
+    rows: Rows[Entity], pool: Squares, player: Player, scratch: Scratch, count: int
+) -> None:
+    """It passes over the places whose `near` is not a slot of this pool."""
+    sides, kinds, live, origin = pool.side, pool.kind, pool.count, (player.x, player.y)
+    for place in range(count):
+        row, i = rows[place], np.uint32(scratch.near[place])
+        if i < live:
+            begin_row(row, (pool.x[i], pool.y[i], pool.vx[i], pool.vy[i]), at(kinds, i), origin)
+            row.width = row.height = unit(at(sides, i) / SIZE_SCALE)
+            row.hittable = 1.0
 
 
 @compiled
@@ -119,72 +141,54 @@ def _pad(table: Singles, mask: Singles, count: int) -> None:
 
 
 @compiled
-def begin_row(row: Entity, motion: tuple[float, float, float, float], kind: int, player: Player) -> None:
-    x, y, vx, vy = motion
-    wipe(row)
-    row.dx, row.dy = unit((x - player.x) / HEIGHT), unit((y - player.y) / HEIGHT)
-    row.vx, row.vy, row.kind = unit(vx / SPEED_SCALE), unit(vy / SPEED_SCALE), unit(kind / _KIND_SCALE)
+def begin_row(row: Entity, motion: tuple[float, float, float, float], kind: int, origin: Place) -> None:
+    store_units(row, motion, (origin[0], origin[1], 0.0, 0.0), _MOTION_SCALES)
+    row.width = row.height = row.cos = row.sin = row.circle = row.hittable = row.left = 0.0
+    row.kind = unit(kind / _KIND_SCALE)
 
 
 @compiled
-def write_square(row: Entity, pool: Squares, i: int, player: Player) -> None:
-    begin_row(row, (pool.x[i], pool.y[i], pool.vx[i], pool.vy[i]), at(pool.kind, i), player)
-    row.width = row.height = unit(at(pool.side, i) / SIZE_SCALE)
-    row.hittable = 1.0
-
-
-@compiled
-def squared_distance(x: float, y: float, player: Player) -> float:
+def squared_distance(x: Any, y: Any, player: Player) -> Any:
     dx, dy = x - player.x, y - player.y
     return dx * dx + dy * dy
 
 
-@compiled
-def measure_squares(ranking: Ranking, pool: Squares, player: Player) -> None:
-    for i in range(pool.count):
-        ranking.distance[i] = squared_distance(pool.x[i], pool.y[i], player)
+def measure_squares(scratch: Scratch, pool: Squares, player: Player) -> None:
+    scratch.distances[: pool.count] = squared_distance(pool.x[: pool.count], pool.y[: pool.count], player)
 
 
-def rank(ranking: Ranking, count: int, wanted: int) -> int:
-    """Put the nearest of the first `count` distances at the front of `order`, and give their number."""
-    nearest = np.argsort(ranking.distance[:count], kind="stable")[:wanted]
-    ranking.order[: len(nearest)] = nearest
+@twin_of(measure_squares)
+def _measure_squares_loop(scratch: Scratch, pool: Squares, player: Player) -> None:
+    for i in range(0, pool.count, LANES):
+        store(scratch.distances, i, squared_distance(load(pool.x, i), load(pool.y, i), player))
+
+
+def rank(scratch: Scratch, count: int, wanted: int) -> int:
+    """Put the nearest of the first `count` distances at the front of `near`, and give their number."""
+    nearest = np.argsort(scratch.distances[:count], kind="stable")[:wanted]
+    scratch.near[: len(nearest)] = nearest
     return len(nearest)
 
 
 @twin_of(rank)
-def _rank_by_insertion(ranking: Ranking, count: int, wanted: int) -> int:
-    distance, order = ranking.distance, ranking.order
-    if count > _FEW:
-        _deal_into_bands(ranking, count)
-        count = ranking.band_end[ranking.band[order[min(count, wanted) - 1]]]
-    else:
-        for i in range(count):
-            order[i] = i
-    for end in range(1, count):
-        moving, place = order[end], end
-        while place > 0 and distance[order[place - 1]] > distance[moving]:
-            order[place] = order[place - 1]
-            place -= 1
-        order[place] = moving
+def _rank_by_keys(scratch: Scratch, count: int, wanted: int) -> int:
+    """A key is a distance's leading bits, then its slot. Keys that lead alike are compared in full."""
+    distance, order, keys = scratch.distances, scratch.near, scratch.keys
+    slot_bits, end = (2 << highest_bit(count | 1)) - 1, (count + LANES - 1) & -LANES
+    for i in range(0, end, LANES):
+        key = ordinal(to_single(load(distance, i))) & ~slot_bits | slots_from(i)
+        store(keys, i, where(slots_from(i) < count, key, _LAST_KEY))
+    sort(keys, end, scratch.queue)
+    found = min(count, wanted)
+    while found < count and keys[found] ^ keys[found - 1] <= slot_bits:
+        found += 1
+    for i in range(0, found, LANES):
+        store(order, i, load(keys, i) & slot_bits)
+    for i in range(1, found, LANES):
+        alike = bits((load(keys, i) | slot_bits == load(keys, i - 1) | slot_bits) & (slots_from(i) < found))
+        while alike:
+            place, alike = i + lowest_bit(alike), alike & (alike - 1)
+            while place > 0 and distance[order[place - 1]] > distance[order[place]]:
+                order[place - 1], order[place] = order[place], order[place - 1]
+                place -= 1
     return min(count, wanted)
-
-
-@compiled
-def _deal_into_bands(ranking: Ranking, count: int) -> None:
-    """A counting sort by distance, which leaves only neighbours out of order."""
-    band, band_end = ranking.band, ranking.band_end
-    for i in range(count):
-        band[i] = np.int32(
-            min(np.sqrt(np.float32(ranking.distance[i])) / np.float32(_BAND_WIDTH), _LAST_BAND)
-        )
-    for each in range(_BANDS):
-        band_end[each] = 0
-    for i in range(count):
-        band_end[band[i]] += 1
-    start = 0
-    for each in range(_BANDS):
-        band_end[each], start = start, start + band_end[each]
-    for i in range(count):
-        ranking.order[band_end[band[i]]] = i
-        band_end[band[i]] += 1

@@ -11,6 +11,7 @@ from danmaku_env.compiler.vectors import (
     LANES,
     append_slots,
     at,
+    bits,
     floor,
     greater,
     lesser,
@@ -97,7 +98,7 @@ def _paint_squares_loop(
         visible = visible & _store_cells(
             first_column, end_column, i, ((x - half) * scale_x, (x + half) * scale_x), width
         )
-        found = append_slots(extents.visible, found, i, visible & (slots_from(i) < count))
+        found = append_slots(extents.visible, found, i, bits(visible & (slots_from(i) < count)))
     for index in range(found):
         slot = np.uint32(extents.visible[index])
         row, last_row = np.int64(first_row[slot]), end_row[slot] - 1

@@ -14,7 +14,7 @@ from danmaku_env.shooter.features import FEATURE_NAMES, OpponentFeatures, OwnFea
 from danmaku_env.shooter.limits import NO_LIMITS, Limits, keys_vector_length
 from danmaku_env.shooter.observe import images
 from danmaku_env.shooter.observe.clearance import new_scratch
-from danmaku_env.shooter.observe.entities import COLUMNS, SLOTS, Ranking, fill_entities
+from danmaku_env.shooter.observe.entities import COLUMNS, SLOTS, fill_entities
 from danmaku_env.shooter.observe.raster import Extents
 
 thread_scratch = PerThread(new_scratch)
@@ -50,7 +50,7 @@ class _ImageObserver(Observer):
 
 class _EntitiesObserver(Observer):
     def __init__(self, keys: int) -> None:
-        super().__init__(fill_entities, PerThread(lambda: new_records(Ranking, 1)), ())
+        super().__init__(fill_entities, thread_scratch, ())
         self._shapes: dict[str, tuple[int, ...]] = {
             "player": (len(OwnFeatures.__annotations__),),
             "opponent": (len(OpponentFeatures.__annotations__),),

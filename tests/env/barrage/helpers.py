@@ -40,11 +40,12 @@ def digest():
     files = FLOODS | {f"random{seed}": RandomPattern(seed).text() for seed in range(3)}
     everything = hashlib.sha256()
     for seeds, frames, keywords in (
-        ([5, 6], 250, {"families": "all", "difficulty": "hard"}),
+        ([5, 6], 250, {"families": "all", "difficulty": "hard", "action_delay": 6, "action_hold": 4}),
         (range(len(files)), 50, {"patterns": files}),
     ):
         game = stand(started(list(seeds), True, **keywords), frames)
         everything.update(game.matches.view(np.uint8).tobytes() + game.view().observe().tobytes())
+        everything.update(game.view().observe("entities")["bullets"].tobytes())
     return everything.hexdigest()
 
 

@@ -12,6 +12,7 @@ from danmaku_env.shooter.kinds import DIFFICULTIES
 
 FOLDER = Path(__file__).parents[2] / "stored" / "golden"
 ENVS, CHUNK = 8, 100
+_ADDED_INFO = ("level_id",)  # since the digests were written
 _VARIED = {"character": "random", "opponent_character": "random", "patterns": "all", "frame_skip": 4}
 _SHOOTER = [
     {},
@@ -62,7 +63,7 @@ def trajectory(env_id, keywords, chunks, with_info=True):
     for step in range(chunks * CHUNK):
         observations, *rest, info = env.step(actions(step, env.single_action_space))
         if with_info:
-            rest += [info[name] for name in sorted(info) if name[0] != "_"]
+            rest += [info[name] for name in sorted(info) if name[0] != "_" and name not in _ADDED_INFO]
         for array in [*(observations.values() if isinstance(observations, dict) else [observations]), *rest]:
             digest.update((array + 0).astype(array.dtype.newbyteorder("<")).tobytes())
         if step % CHUNK == CHUNK - 1:

@@ -25,6 +25,7 @@ def digest(game, frames):
         "character": "random",
         "opponent_character": "random",
     }
+    keywords |= {"action_delay": 3, "action_hold": 2} if game == "versus" else {}
     env = gymnasium.make(danmaku_env.ENV_IDS[game], rules=BUSY, repeat_action_probability=0.1, **keywords)
     env.reset(seed=3)
     played, everything = env.unwrapped.game, hashlib.sha256()

@@ -91,9 +91,9 @@ def body(field, random):
 
 
 def ranking(random):
-    """Distances with ties, and some beyond the last band."""
-    memory, count = new_records(entities.Ranking, 1)[0], int(random.choice([0, 5, 40, 1000]))
-    memory.distance[:count] = random.integers(1500, size=count) ** 2 / 4
+    """Distances with ties, and some that differ in their last bits only."""
+    memory, count = clearance.new_scratch()[0], int(random.choice([0, 5, 40, 129, 300, 1000]))
+    memory.distances[:count] = random.integers(300, size=count) ** 2 + random.integers(3, size=count) / 1e6
     return memory, count, int(random.choice([4, 128]))
 
 
@@ -113,7 +113,7 @@ CASES = {
     columns.fly: lambda f, r, s, g: (f.bullets, g.uniform(0, 16)),
     columns.steer: lambda f, r, s, g: (f.bullets, r, f.frame),
     columns.turn: lambda f, r, s, g: (f.enemies, f.frame),
-    hits.count_touching: lambda f, r, s, g: (f.bullets, *disc(g)),
+    hits.any_touching: lambda f, r, s, g: (f.bullets, *disc(g)),
     columns.count_kind: lambda f, r, s, g: (f.bullets, g.integers(3)),
     columns.mark_inside: lambda f, r, s, g: (f.bullets, disc(g), g.integers(3)),
     columns.damage_inside: lambda f, r, s, g: (f.enemies, disc(g), 7, r.blast_shares),
@@ -147,7 +147,7 @@ def effects(function, make_arguments, games, seed):
     arrays = [each.tobytes() for each in arguments if isinstance(each, np.ndarray)]
     nearest = scratch.near[: min(4, field.enemies.count)].tolist() if len(arguments) == 2 else None
     if make_arguments is CASES[entities.rank]:
-        nearest = arguments[0].order[:result].tolist()
+        nearest = arguments[0].near[:result].tolist()
     lanes = [] if arrays else [scratch[name].tobytes() for name in ("x", "y", "gap")]
     return result, game.matches.view(np.uint8).tobytes(), lanes, nearest, arrays
 
