@@ -1,5 +1,6 @@
-"""Filling and copying memory. Offsets count a contiguous array's elements as if it were flat."""
+"""Filling, copying and sharing memory. Offsets count a contiguous array's elements as if it were flat."""
 
+import threading
 from typing import Any
 
 from numba import types
@@ -7,6 +8,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from danmaku_env.compiler.jit import twin_of
+
+_LOCK = threading.Lock()
 
 
 def fill(cells: Any, first: int, end: int, byte: int) -> None:
@@ -27,6 +30,26 @@ def copy_range(target: Any, to: int, source: Any, start: int, count: int) -> Non
 @twin_of(copy_range)
 def _copy_range_bytes(target: Any, to: int, source: Any, start: int, count: int) -> None:
     _copy_bytes(target, to, source, start, count * source.itemsize)
+
+
+def fetch_and_add(counter: Any, amount: int) -> int:
+    """Add to the first element, atomically, and give what it was."""
+    with _LOCK:
+        counter[0] += amount
+        return int(counter[0] - amount)
+
+
+@twin_of(fetch_and_add)
+def _fetch_and_add(counter: Any, amount: int) -> Any:
+    return _add(counter, amount)
+
+
+def _add_code(typing_context: Any, counter: Any, amount: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        first = _address(context, builder, counter, values[0], cgutils.intp_t(0))
+        return builder.atomic_rmw("add", first, values[1], "monotonic")
+
+    return types.int64(counter, types.int64), generate
 
 
 def _address(context: Any, builder: Any, kind: Any, array: Any, offset: Any) -> Any:
@@ -65,3 +88,4 @@ def _paint_word_code(typing_context: Any, cells: Any, first: Any, mask: Any, sha
 
 
 _set_bytes, _copy_bytes, paint_word = map(intrinsic, (_set_bytes_code, _copy_bytes_code, _paint_word_code))
+_add = intrinsic(_add_code)

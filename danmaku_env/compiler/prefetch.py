@@ -12,10 +12,10 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
+from numpy.typing import NDArray
 
 from danmaku_env.compiler.jit import twin_of
 from danmaku_env.compiler.records import CACHE_LINE, Aligned, is_pool
-from danmaku_env.core.arrays import Ints
 
 _STRETCH = 2 * CACHE_LINE  # bytes that one address stands for
 _AT_ONCE = 8  # addresses
@@ -25,7 +25,7 @@ _ROOM = 512
 class Queue(Aligned):
     done: int
     end: int
-    addresses: Annotated[Ints, _ROOM + 2 * _AT_ONCE]
+    addresses: Annotated[NDArray[np.int64], _ROOM + 2 * _AT_ONCE]
 
 
 def queue_front(queue: Queue, array: Any, length: int) -> None:

@@ -24,6 +24,8 @@ from danmaku_env.shooter.state import CHARACTER_TRAITS
 from danmaku_env.shooter.stepping import NO_SEED, Step, play_and_observe
 from danmaku_env.shooter.view import ShooterView
 
+_MOST_AT_A_TIME = 16  # matches that a thread takes
+
 # Stored recordings depend on these lists.
 _CHECKED_PLAYER = ("x", "y", "life", "gauge", "charge", "combo", "spell_points", "rank", "round_wins")
 _CHECKED_OBJECT = ("x", "y", "width", "height", "radius", "angle", "kind")
@@ -73,6 +75,8 @@ class ShooterGame(Game):
         self._seeds = np.full(self.matches["fields"].shape, NO_SEED)
         self._codes = np.full((self.num_matches, 2), BUILT_IN)
         self._no_reports = new_records(self.report_record, (self.num_matches, 0))
+        self._taken = np.zeros(1, np.int64)
+        self._share = min(self.num_matches // (8 * self.threads) + 1, _MOST_AT_A_TIME)
         self._calls: dict[Observer | None, Callable[..., None]] = {}
 
     def settings(self) -> dict[str, Any]:
@@ -105,15 +109,17 @@ class ShooterGame(Game):
         if restart is not None:
             self._prepare(*restart)
         out = None if observer is None else observer.empty(reports.size)
+        self._taken[0] = 0
         orders = (codes, frames, new_step, reports)
         if self.threads == 1:
             self._run(self._everyone, orders, observer, out)
         else:
-            run_in_slices(
-                lambda _, part: self._run(self._everyone[part], orders, observer, out),
-                self.num_matches,
-                self.threads,
-            )
+
+            def work(_: int, part: slice) -> None:
+                """With an observer, the threads share out the matches as they go."""
+                self._run(self._everyone[part] if observer is None else self._everyone, orders, observer, out)
+
+            run_in_slices(work, self.num_matches, self.threads)
         return out
 
     def restart(
@@ -124,6 +130,7 @@ class ShooterGame(Game):
         self._prepare(matches, seeds)
         if observer is not None and out is None:
             out = observer.empty(reports.size)
+        self._taken[0] = 0
         self._run(matches, (self._codes, 0, True, reports), observer, out)
         return out
 
@@ -140,7 +147,14 @@ class ShooterGame(Game):
         if observer is None:
             arguments: tuple[Any, ...] = (step, 0, len(chosen), self.tables)
         else:
-            arguments = (step, self.tables, observer.memory.value, observer.arrays(out))
+            arguments = (
+                step,
+                self.tables,
+                observer.memory.value,
+                observer.arrays(out),
+                self._taken,
+                self._share,
+            )
         if observer not in self._calls:
             call, play = self.kernel.specialised(step, 0, 0, self.tables)
             if observer is not None:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from danmaku_env.compiler.jit import call_at, compiled, entry_point
+from danmaku_env.compiler.memory import fetch_and_add
 from danmaku_env.compiler.prefetch import Queue, fetch_some, queue_front, queue_head
 from danmaku_env.compiler.records import Rows
 from danmaku_env.core.arrays import Ints
@@ -35,17 +36,23 @@ class Step(NamedTuple):
 
 
 @entry_point
-def play_and_observe(play: Any, fill: Any, step: Step, tables: Any, memory: Any, out: Any) -> None:
-    """The arrays of `out` have a row for each report."""
-    seats = step.reports.shape[1]
-    for position in range(len(step.chosen)):
-        call_at(play, (step, position, position + 1, tables))
-        index = step.chosen[position]
-        for seat in range(seats):
-            call_at(
-                fill,
-                (step.matches[index : index + 1], step.rulebook, seat, index * seats + seat, memory, *out),
-            )
+def play_and_observe(
+    play: Any, fill: Any, step: Step, tables: Any, memory: Any, out: Any, taken: Ints, share: int
+) -> None:
+    """The arrays of `out` have a row for each report.
+
+    Threads that count in one `taken` take `share` matches at a time, so a late or slow one just plays fewer.
+    """
+    seats, count = step.reports.shape[1], len(step.chosen)
+    first = fetch_and_add(taken, share)
+    while first < count:
+        for position in range(first, min(first + share, count)):
+            call_at(play, (step, position, position + 1, tables))
+            index = step.chosen[position]
+            for seat in range(seats):
+                one, row = step.matches[index : index + 1], index * seats + seat
+                call_at(fill, (one, step.rulebook, seat, row, memory, *out))
+        first = fetch_and_add(taken, share)
 
 
 @compiled
