@@ -61,7 +61,7 @@ class ActionType:
         return (
             spaces.Discrete(len(self.table))
             if self.table.ndim == 1
-            else spaces.MultiDiscrete(self.table.shape)
+            else spaces.MultiDiscrete(list(self.table.shape))
         )
 
     def from_keys(self, keys: KeyWords) -> Array:
