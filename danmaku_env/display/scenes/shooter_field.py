@@ -84,5 +84,6 @@ def draw_hit_boxes(painter: Painter, field: Any, match: int) -> None:
             objects.draw_hit_box(painter, thing, GREEN if thing.hittable else DIM)
     player = field.player.rows[match]
     painter.arc(WHITE, (player.x, player.y), player.hit_radius)
-    for side, colour in ((player.hit_side, WHITE), (player.pickup_side, DIM)):
-        objects.draw_outline(painter, (player.x, player.y), side, side, colour)
+    objects.draw_outline(painter, (player.x, player.y), player.hit_side, player.hit_side, WHITE)
+    if field.items.count[match]:
+        objects.draw_outline(painter, (player.x, player.y), player.pickup_side, player.pickup_side, DIM)

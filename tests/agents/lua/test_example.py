@@ -12,7 +12,7 @@ from tests.agents.lua.helpers import started
 
 @pytest.mark.parametrize(("seed", "character"), list(enumerate(CHARACTER_NAMES)))
 def test_the_example_sends_the_keys_of_attacker(seed, character):
-    """20 seconds that are full of EX attacks. docs/lua.md has the command for whole rounds."""
+    """20 seconds that are full of EX attacks."""
     characters = {"character": character, "opponent_character": character}
     game = make_game("versus", difficulty="lunatic", rules={"ex_cost_factor": 0.1}, **characters)
     seat = seed % 2

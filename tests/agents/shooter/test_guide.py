@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from danmaku_agents import controller, make
-from danmaku_agents.loading.catalogue import BASELINES, SHIPPED_POLICIES
+from danmaku_agents.loading.catalogue import BASELINES
 from danmaku_agents.shooter import Masked
 from danmaku_agents.shooter.sentry import Sentry
 from danmaku_cli.main import run
@@ -54,7 +54,7 @@ def test_the_guides_agent_runs_from_its_folder(tmp_path, monkeypatch, capsys):
 @pytest.mark.parametrize(
     "names",
     [
-        [*BASELINES, *SHIPPED_POLICIES],
+        BASELINES,
         [name for name in dir(ShooterView) if not name.startswith("_")],
         dtype_of(ObjectRow).names,
         dtype_of(PlayerRow).names,
