@@ -95,7 +95,7 @@ def _report(solution: "Solution") -> None:
         return
     say(f"{title}: cleared all {len(solution.keys):,} frames, after {solution.seconds:.1f} s of search")
     if solution.narrowest_gap < math.inf:
-        say(f"The narrowest gap on the path found is {solution.narrowest_gap:.1f} px, at {when}")
+        say(f"The narrowest gap on the path found is {solution.narrowest_gap:.2f} px, at {when}")
 
 
 def _report_baselines(solution: "Solution") -> None:

@@ -55,7 +55,7 @@ class Solution:
             if frame == self.narrowest_frame:
                 snapshot = game.snapshot()
         game.restore(snapshot)
-        what = f"narrowest gap: {self.narrowest_gap:.1f} px" if self.cleared else "the furthest try"
+        what = f"narrowest gap: {self.narrowest_gap:.2f} px" if self.cleared else "the furthest try"
         reasoning = Reasoning(f"{what}, frame {self.narrowest_frame:,}", path=np.array(trail))
         state = dataclasses.replace(RenderState.of(game, [_NAME]), reasonings={0: reasoning}, hit_boxes=True)
         save_png(state, path, _PICTURE_SCALE)

@@ -22,7 +22,7 @@ from danmaku_env.shooter.limits import LIMIT_KEYWORDS
 MAX_SECONDS = 86_400
 _GENERATOR_KEYWORDS = ("difficulty", "split", "families")
 _ENV_KEYWORDS = ("max_frames", *LIMIT_KEYWORDS)
-_WIDEST_GAP = 32.0  # px; a path with this much room is not improved
+_LEAST_GAP, _WIDEST_GAP = 0.25, 32.0  # px, between which wider gaps are sought by bisection
 _CLOSE_ENOUGH = 1.3  # the ratio of a gap that was not found to one that was
 _WIDENING_FAILURES = 24  # at one place, after which a gap counts as not found
 
@@ -63,8 +63,8 @@ def solve(
 
         best, too_wide = run(0.0, math.inf), _WIDEST_GAP
         while widen and best.cleared and budget.allows_a_try():
-            found = max(float(best.gaps.min()), 1.0)
-            if found * _CLOSE_ENOUGH >= too_wide:
+            found = max(float(best.gaps.min()), _LEAST_GAP)
+            if found * _CLOSE_ENOUGH + _LEAST_GAP >= too_wide:
                 break
             search = run(math.sqrt(found * too_wide), _WIDENING_FAILURES)
             best, too_wide = (search, too_wide) if search.cleared else (best, search.margin)

@@ -1,0 +1,149 @@
+"""A `features` policy as one ka_ai_duka script: its numbers, followed by the Lua in policy/."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from danmaku_agents.lua.folder import MAX_SOURCE_BYTES
+from danmaku_agents.networks import tables
+from danmaku_agents.policies.file import Design, PolicyFile
+from danmaku_agents.policies.numpy_network import REFLEX_GAIN
+from danmaku_env.barrage.plans import PRESSURES
+from danmaku_env.barrage.rules import SAFE_FRAMES
+from danmaku_env.barrage.state import EPISODE_FRAMES
+from danmaku_env.core.arrays import Array
+from danmaku_env.core.errors import DanmakuError
+from danmaku_env.core.keys import MOVE_KEYS
+from danmaku_env.duel.figures import Figures
+from danmaku_env.duel.rules.ex_attacks import MIST_SPEED_FACTOR
+from danmaku_env.games import describe
+from danmaku_env.shooter import features, kinds
+from danmaku_env.shooter.figures import default_values
+from danmaku_env.shooter.limits import NO_LIMITS
+from danmaku_env.shooter.observe.clearance import HORIZONS, SAMPLES
+from danmaku_env.shooter.state import CHARACTER_TRAITS, MAX_ACTION_DELAY, CharacterTraits
+
+_SOURCES = Path(__file__).with_name("policy")
+_HOLDS = range(1, 9)  # frames; those that a script can recognise, besides the one that it trained under
+# Our characters, at their numbers in the host's CharacterType. The others count as the first.
+_CHARACTERS = {0: "ORB", 1: "LASER", 2: "KNIFE", 5: "ICICLE", 10: "GALE", 11: "MIST"}
+_RULES = (
+    "start_rank top_rank rank_frames round_rank_drop least_damage most_damage heavy_damage damage_frames "
+    "knockback_frames hit_safe_frames hit_ring_frames charge_safe_frames charge_delay_frames zone_growth "
+    "c2_ring_frames c3_ring_frames c4_ring_frames"
+)
+_MOVE_TABLES = ("keys_scale", "wall_range", "score_gain", "head_gain", "neighbours")
+_NETWORKS: dict[str, dict[str, Any]] = {  # the fixed numbers that each one's Lua file reads
+    "generic": {"reflex_gain": REFLEX_GAIN},
+    "moves": {name: getattr(tables, name.upper()) for name in _MOVE_TABLES},
+    "egocentric": {},
+}
+_HEADER = """\
+-- A danmaku-env policy for ka_ai_duka, trained on {game}. `danmaku export` wrote this file.
+
+-- Lists of numbers are text, because a Lua function holds only so many constants.
+local function N(text)
+  local numbers = {{}}
+  for number in string.gmatch(text, "%S+") do numbers[#numbers + 1] = tonumber(number) end
+  return numbers
+end
+"""
+
+
+def script_files(policy: PolicyFile, name: str) -> dict[str, str]:
+    """The text of each file to write. The script, which gets `name`, needs no other."""
+    design = policy.design
+    if not describe(design.game).is_shooter:
+        raise DanmakuError(f"it plays {design.game}, and a script plays the shooters")
+    if design.obs_type != "features":
+        raise DanmakuError(f"it reads {design.obs_type}, and a script can work out only features")
+    constants = {
+        "GAME": _game(),
+        "POLICY": _policy(design),
+        "NETWORK": _NETWORKS[design.network],
+        "WEIGHTS": _weights(policy),
+    }
+    parts = ("common", "keyboard", "unseen", "clearance", "features", design.network, "main")
+    text = "\n".join(
+        [
+            _HEADER.format(game=design.game),
+            *(f"local {constant} = {_literal(value)}\n" for constant, value in constants.items()),
+            *((_SOURCES / f"{part}.lua").read_text(encoding="utf-8") for part in parts),
+        ]
+    )
+    if len(text) > MAX_SOURCE_BYTES:
+        weights = sum(tensor.size for tensor in policy.tensors.values())
+        raise DanmakuError(f"its {weights:,} weights make a script of more than {MAX_SOURCE_BYTES:,} bytes")
+    return {name: text}
+
+
+def _literal(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return "{\n" + "".join(f'["{key}"] = {_literal(each)},\n' for key, each in value.items()) + "}"
+    if isinstance(value, np.ndarray) and value.ndim == 1:
+        return 'N"' + " ".join(f"{number:.7g}" for number in value.tolist()) + '"'
+    if isinstance(value, np.ndarray | list | tuple):
+        return "{" + (",\n" if isinstance(value, np.ndarray) else ", ").join(map(_literal, value)) + "}"
+    return json.dumps(value)
+
+
+def _weights(policy: PolicyFile) -> dict[str, Array]:
+    """A layer becomes NAME.weight, as inputs by outputs, and NAME.bias if it has one."""
+    weights = {}
+    for name, tensor in policy.tensors.items():
+        if policy.design.network == "egocentric":
+            weights |= {f"{name}.weight": tensor[:, :-1].T, f"{name}.bias": tensor[:, -1]}
+        elif not name.startswith("value."):
+            weights[name] = tensor.T if name.endswith(".weight") else tensor
+    return weights
+
+
+def _policy(design: Design) -> dict[str, Any]:
+    game = describe(design.game)
+    return {
+        "choices": design.choices,
+        "frame_skip": design.frame_skip,
+        "frame_stack": design.frame_stack,
+        "action_delay": design.action_delay,
+        "holds": list(dict.fromkeys([design.action_hold, *_HOLDS])),
+        "reads_keys": design.limits != NO_LIMITS,
+        "is_duel": game.is_duel,
+        "has_weapons": game.has_weapons,
+    }
+
+
+def _game() -> dict[str, Any]:
+    """What `features` is made from."""
+    zone = list(CharacterTraits.__annotations__).index("zone_radius")
+    characters = [kinds.Character[_CHARACTERS.get(number, "ORB")] for number in range(max(_CHARACTERS) + 1)]
+    groups = {"player": "player.", "enemy": "enemy[0].", "pickup": "pickup.", "opponent": "opponent."}
+    return {
+        "half_width": kinds.HALF_WIDTH,
+        "height": kinds.HEIGHT,
+        "max_x": kinds.PLAYER_MAX_X,
+        "min_y": kinds.PLAYER_MIN_Y,
+        "max_y": kinds.PLAYER_MAX_Y,
+        "move_keys": MOVE_KEYS,
+        "samples": SAMPLES,
+        "horizon_samples": list(map(len, HORIZONS)),
+        "fade": features.FADE,
+        "enemies": features.NEAREST_ENEMIES,
+        "max_delay": MAX_ACTION_DELAY,
+        "mist": MIST_SPEED_FACTOR,
+        "barrage_frames": EPISODE_FRAMES,
+        "barrage_safe_frames": SAFE_FRAMES,
+        "zone_radii": [CHARACTER_TRAITS[character][zone] for character in characters],
+        "rules": [_rules(number) for number in range(len(kinds.DIFFICULTIES))],
+        "fields": {
+            group: [name.removeprefix(prefix) for name in features.FEATURE_NAMES if name.startswith(prefix)]
+            for group, prefix in groups.items()
+        },
+    }
+
+
+def _rules(difficulty: int) -> dict[str, Any]:
+    figures = default_values(Figures, kinds.DIFFICULTIES[difficulty])
+    return {name: figures[name] for name in _RULES.split()} | {"barrage_ranks": PRESSURES[difficulty].ranks}

@@ -1,0 +1,44 @@
+-- From scores to keys. An action's code is a key word, plus 256 times a fire mode.
+local TAP, CHARGE, DROP_BOMB, C1 = 1, 2, 3, 4  -- fire modes; those from C1 on last until their release
+local frame, frames, word, fire_mode = 0, {}, 0, 0
+
+local function best_code(scores)
+  local code, before = 0, 0
+  for _, options in ipairs(POLICY.choices) do
+    local best = 1
+    for option = 2, #options do
+      if scores[before + option] > scores[before + best] then best = option end
+    end
+    code, before = code + options[best], before + #options
+  end
+  return code
+end
+
+local function decide(seen)
+  table.remove(frames, 1)
+  while #frames < POLICY.frame_stack do frames[#frames + 1] = seen end
+  local code = best_code(scores_of(frames))
+  local chosen = floor(code / 256)
+  word = code % 256
+  if fire_mode < C1 or chosen == DROP_BOMB then fire_mode = chosen end
+end
+
+-- Charging taps for as long as the gauge is short of its level.
+local function fire(player, last)
+  if fire_mode == DROP_BOMB then return has(last, BOMB) and 0 or BOMB end
+  if fire_mode >= CHARGE then
+    local goal = fire_mode == CHARGE and 200 or 100 * (fire_mode - C1 + 1)
+    local can_pay = player.currentChargeMax >= goal
+    if can_pay and player.currentCharge < goal then return SHOT end
+    if fire_mode >= C1 then fire_mode = TAP end
+    if can_pay then return 0 end
+  end
+  return (fire_mode == 0 or has(last, SHOT)) and 0 or SHOT
+end
+
+function main()
+  local seen = observe()
+  if frame % POLICY.frame_skip == 0 then decide(seen) end
+  frame = frame + 1
+  keyboard.send(word + fire(game_sides[player_side].player, keyboard.sent(0)))
+end

@@ -1,0 +1,102 @@
+"""An exported script sends its policy's keys."""
+
+import dataclasses
+import re
+
+import numpy as np
+import pytest
+
+from danmaku_agents.loading.catalogue import policy_path
+from danmaku_agents.lua import script_maker
+from danmaku_agents.lua.export import script_files
+from danmaku_agents.policies.file import read_policy
+from danmaku_agents.policies.loading import player_of
+from danmaku_env import DanmakuError, make_game
+from danmaku_env.shooter.features import FEATURE_NAMES
+from tests.agents.lua.helpers import started, write_script
+from tests.agents.training.helpers import small_learner
+
+HUMAN = {"action_delay": 6, "action_hold": 4}
+
+
+def _is_weight(name):
+    return "weight" in name or name in ("body.0", "body.1", "head", "shortcut")
+
+
+def scrambled(env, algorithm="ppo", network="generic", **keywords):
+    policy = small_learner(
+        env, algorithm, set=keywords, param={"network": network, "hidden": [16, 16]}
+    ).policy()
+    rng = np.random.default_rng(0)
+    tensors = {
+        name: tensor + rng.normal(0, 0.3, tensor.shape).astype(tensor.dtype) if _is_weight(name) else tensor
+        for name, tensor in policy.tensors.items()
+    }
+    return dataclasses.replace(policy, tensors=tensors)
+
+
+def agreement(policy, folder, game, frames, **keywords):
+    """The share of frames in which the policy would send what the script sends, as the script plays."""
+    [(name, text)] = script_files(policy, "main.lua").items()
+    script = script_maker(write_script(folder, text, name), game)()
+    lineup, player = started(make_game(game, **keywords), [script], [3]), player_of(policy)
+    player.reset(np.arange(1), np.array([3]))
+    pairs = []
+    while lineup.game.playing[0] and len(pairs) < frames:
+        keys = lineup.keys()
+        pairs.append((keys[0, 0], player.keys(lineup.game.view())[0]))
+        lineup.game.advance(keys)
+    sent, expected = np.transpose(pairs)
+    assert len(set(sent)) > 2
+    return (sent == expected).mean()
+
+
+@pytest.mark.parametrize(
+    ("name", "game", "keywords", "least"),
+    [
+        ("ppo-barrage", "barrage", {"difficulty": "lunatic"}, 1.0),
+        ("ppo-barrage", "barrage", {"difficulty": "lunatic", **HUMAN}, 0.9),  # it has to find those out
+        # The host does not show the bullets that are on their way from the other field.
+        ("ppo-versus-v1", "versus", {"action_delay": 1}, 0.9),
+        ("ppo-survival", "survival", {"start_frame": 0}, 0.9),
+    ],
+)
+def test_shipped_policies(name, game, keywords, least, tmp_path):
+    assert agreement(read_policy(policy_path(name)), tmp_path, game, 250, **keywords) >= least
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "network", "keywords"),
+    [
+        ("ppo", "moves", {"frame_stack": 2, "frame_skip": 2, **HUMAN}),
+        ("ppo", "egocentric", {"frame_stack": 2}),
+        ("ppo", "generic", {"action_type": "buttons", "frame_stack": 3}),
+        ("dqn", "generic", {}),
+    ],
+)
+def test_every_network_in_barrage(algorithm, network, keywords, tmp_path):
+    policy = scrambled("barrage", algorithm, network, **keywords)
+    assert agreement(policy, tmp_path, "barrage", 120, **policy.design.limits.as_keywords()) == 1
+
+
+@pytest.mark.parametrize("action_type", ["attacks", "factored"])
+def test_fire_modes_and_what_the_host_does_not_show(action_type, tmp_path):
+    """A careless player is hit, charges and bombs. Only `incoming` is out of a script's reach."""
+    policy = scrambled("versus", action_type=action_type)
+    policy.tensors["body.0.weight"][:, FEATURE_NAMES.index("player.incoming")] = 0
+    keywords = {"difficulty": "lunatic", "character": "icicle", "opponent_character": "orb"}
+    assert agreement(policy, tmp_path, "versus", 700, **keywords) > 0.99
+
+
+def test_a_script_needs_nothing_that_the_real_host_lacks():
+    text = script_files(read_policy(policy_path("ppo-barrage")), "main.lua")["main.lua"]
+    assert not re.search(r"\b(require|loadstring|setmetatable|dofile|io|os)\b *[(.]", text)
+    assert text.isascii()
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"), [("ppo-pursuit", "pursuit"), ("ppo-barrage-entities", "entities")]
+)
+def test_what_a_script_cannot_hold_is_refused(name, reason):
+    with pytest.raises(DanmakuError, match=reason):
+        script_files(read_policy(policy_path(name)), "main.lua")
