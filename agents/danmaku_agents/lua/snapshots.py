@@ -16,8 +16,10 @@ def save_snapshot(view: ShooterView, match: int, script_name: str, seed: int) ->
     if not folder:
         return
     from danmaku_env.display.drawing.render_state import RenderState
-    from danmaku_env.display.scenes.choice import save_png
+    from danmaku_env.display.scenes.choice import render, save_png
 
     players = [script_name, "opponent"] if view.seat == 0 else ["opponent", script_name]
     state = RenderState(view, match, seed, Outcome.PLAYING, players, [BUILT_IN, BUILT_IN], hit_boxes=True)
-    save_png(state, Path(folder, f"{Path(script_name).stem}-seed{seed}-frame{view.frames[match]}.png"))
+    save_png(
+        render(state), Path(folder, f"{Path(script_name).stem}-seed{seed}-frame{view.frames[match]}.png")
+    )

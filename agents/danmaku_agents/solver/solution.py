@@ -16,7 +16,7 @@ from danmaku_env.recording import Recorder, Recording
 
 _NAME = "solver"
 _TRAIL = 40  # frames of the path that a picture shows, before and after
-_PICTURE_SCALE = 1.5
+_PICTURE_SCALE, _ZOOM = 1.5, 4.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +42,9 @@ class Solution:
         return recorder.recording()
 
     def save_picture(self, path: str | os.PathLike[str]) -> None:
-        """A PNG of the narrowest frame, with the hit boxes and the path through it."""
+        """A PNG of the narrowest frame, with the hit boxes, the path through it, and a close-up."""
         from danmaku_env.display.drawing.render_state import RenderState
-        from danmaku_env.display.scenes.choice import save_png
+        from danmaku_env.display.scenes.choice import render_with_close_up, save_png
 
         check_output(path, ".png")
         trail = []
@@ -58,7 +58,7 @@ class Solution:
         what = f"narrowest gap: {self.narrowest_gap:.2f} px" if self.cleared else "the furthest try"
         reasoning = Reasoning(f"{what}, frame {self.narrowest_frame:,}", path=np.array(trail))
         state = dataclasses.replace(RenderState.of(game, [_NAME]), reasonings={0: reasoning}, hit_boxes=True)
-        save_png(state, path, _PICTURE_SCALE)
+        save_png(render_with_close_up(state, _PICTURE_SCALE, _ZOOM), path)
 
     def _replay(self) -> Iterator[Game]:
         """One game, at frame 0 and after every later one."""

@@ -1,16 +1,19 @@
 """Which scene shows a game."""
 
+import dataclasses
 import os
 import pkgutil
 
 from pygame import Surface, image
 
 from danmaku_env.core.files import replacing
-from danmaku_env.core.game import Game
+from danmaku_env.core.game import Game, Outcome
 from danmaku_env.core.lineup import Lineup
 from danmaku_env.display.drawing.painter import new_surface
+from danmaku_env.display.drawing.palette import NIGHT
 from danmaku_env.display.drawing.render_state import RenderState
 from danmaku_env.display.drawing.scene import Scene
+from danmaku_env.display.drawing.widgets import MARGIN
 from danmaku_env.games import describe
 from danmaku_env.recording.recorder import player_names
 
@@ -28,9 +31,22 @@ def render(state: RenderState, scale: float = 1.0) -> Surface:
     return surface
 
 
-def save_png(state: RenderState, path: str | os.PathLike[str], scale: float = 1.0) -> None:
+def render_with_close_up(state: RenderState, scale: float, zoom: float) -> Surface:
+    """The picture of a shooter game for one, and beside it the field around the player, enlarged."""
+    scene, whole, player = scene_for(state), render(state, scale), state.view.player.rows[state.match]
+    arena, zoomed = scene.camera.arena, whole.copy()
+    scene.camera.zoom_at(arena.centre, zoom)
+    scene.camera.pan(-player.x * zoom, (arena.height / 2 - player.y) * zoom)
+    field = scene.draw(zoomed, dataclasses.replace(state, reasonings={}, outcome=Outcome.PLAYING)).rect(arena)
+    both = new_surface((whole.get_width() + field.width + round(MARGIN * scale), whole.get_height()))
+    both.fill(NIGHT)
+    both.blits([(whole, (0, 0)), (zoomed.subsurface(field), (whole.get_width(), field.y))])
+    return both
+
+
+def save_png(picture: Surface, path: str | os.PathLike[str]) -> None:
     with replacing(path) as draft, draft.open("wb") as file:
-        image.save(render(state, scale), file, "png")
+        image.save(picture, file, "png")
 
 
 def draw_frame(game: Game, scale: float = 1.5) -> Surface:
