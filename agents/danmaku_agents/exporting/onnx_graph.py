@@ -16,7 +16,7 @@ from danmaku_agents.policies.file import PolicyFile
 from danmaku_agents.policies.loading import observation_space_of
 from danmaku_agents.policies.torch_network import network_for
 
-_METADATA = ("env_id", "obs_type", "action_type", "frame_skip", "frame_stack", "action_delay", "action_hold")
+_METADATA = ("env_id", "obs_type", "action_type", "frame_stack", "frame_skip")
 _OPSET = 18
 _EXAMPLE_BATCH = 3  # torch would take a size of 0 or 1 for a constant
 
@@ -57,8 +57,9 @@ def onnx_bytes(policy: PolicyFile) -> bytes:
     model = program.model_proto
     for node in model.graph.node:
         del node.metadata_props[:]  # stack traces, with the paths of this machine
-    for name in _METADATA:
-        model.metadata_props.add(key=name, value=str(getattr(policy.design, name)))
+    metadata = {name: getattr(policy.design, name) for name in _METADATA} | policy.design.limits.as_keywords()
+    for name, value in metadata.items():
+        model.metadata_props.add(key=name, value=str(value))
     return bytes(model.SerializeToString())
 
 
