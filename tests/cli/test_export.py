@@ -23,7 +23,7 @@ def metadata_after_agreeing(policy, out):
     keywords = {name: int(text) if text.isdigit() else text for name, text in metadata.items()}
     env = gym.make_vec(keywords.pop("env_id"), 8, **keywords)
     observations, played = env.reset(seed=0)[0], []
-    for _ in range(100):
+    for _ in range(50):
         (actions,) = session.run(
             None, observations if isinstance(observations, dict) else {"observation": observations}
         )
@@ -33,8 +33,14 @@ def metadata_after_agreeing(policy, out):
     return metadata
 
 
-def test_a_new_policy_s_graph_gives_its_actions_in_the_env_that_the_metadata_names(tmp_path):
-    keywords = {"obs_type": "entities", "action_type": "attacks", "action_delay": 2, "frame_stack": 2}
+@pytest.mark.parametrize(
+    "keywords",
+    [
+        {"action_type": "attacks", "action_delay": 2},
+        {"obs_type": "grid", "action_type": "factored", "frame_stack": 2},
+    ],
+)
+def test_a_graph_gives_its_policy_s_actions_in_the_env_that_the_metadata_names(tmp_path, keywords):
     learner = small_learner(set=keywords)
     learner.learn(1)
     learner.policy().write(tmp_path / "policy.safetensors")

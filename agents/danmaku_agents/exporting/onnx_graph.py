@@ -15,6 +15,7 @@ from danmaku_agents.policies.choices import action_of_each_code
 from danmaku_agents.policies.file import PolicyFile
 from danmaku_agents.policies.loading import observation_space_of
 from danmaku_agents.policies.torch_network import network_for
+from danmaku_env.core.errors import DanmakuError
 
 _METADATA = ("env_id", "obs_type", "action_type", "frame_stack", "frame_skip")
 _OPSET = 18
@@ -55,6 +56,8 @@ def onnx_bytes(policy: PolicyFile) -> bytes:
             verbose=False,
         )
     model = program.model_proto
+    if not all(each.type.tensor_type.shape.dim[0].dim_param for each in model.graph.input):
+        raise DanmakuError("torch fixed the size of the batch in this network's graph")  # it does so silently
     for node in model.graph.node:
         del node.metadata_props[:]  # stack traces, with the paths of this machine
     metadata = {name: getattr(policy.design, name) for name in _METADATA} | policy.design.limits.as_keywords()

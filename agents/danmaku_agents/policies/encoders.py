@@ -65,7 +65,7 @@ class ImageEncoder(nn.Module):
         self.width = int(self.forward(torch.zeros(1, *shape)).shape[1])
 
     def forward(self, images: Tensor) -> Tensor:
-        planes = images.reshape(len(images), -1, self._side, self._side)
+        planes = images.reshape(images.shape[0], -1, self._side, self._side)
         encoded: Tensor = self.layers(planes / 255.0)
         return encoded
 
