@@ -15,10 +15,9 @@ from torch import Tensor, nn
 
 from danmaku_agents.networks.base import PolicyNetwork
 from danmaku_agents.policies.file import Design
-from danmaku_agents.policies.inputs import CHARGE_STAGES, TURN, Inputs, Label, move_label
+from danmaku_agents.policies.inputs import TURN, Inputs, Label, move_label
 from danmaku_agents.shooter.reflex import HORIZON_WEIGHTS
 from danmaku_env.core.arrays import Array
-from danmaku_env.core.keys import BOMB, SHOT
 
 _DIRECTIONS = 8  # of each kind of hidden unit
 _OBJECT_WIDTHS = (32, 48)
@@ -26,13 +25,6 @@ _OWN_GAIN = 0.25  # how fast a weight may depart from the one that it shares
 _RARE_GAIN = 16.0
 _BIAS = Label("bias")
 _PULL = 0.1  # towards the starting place, beside HORIZON_WEIGHTS
-# The first log-odds of pressing shot, by the stage of the charge.
-# They are firm, since one slip in 60 frames spoils a C2, and training would then see few of them.
-_FIRST_HABITS = (
-    (4.0, -4.0, -9.0, -9.0, -9.0, -9.0, -9.0),  # while there is no gauge to spare for a C2
-    (6.0, 9.0, 9.0, 9.0, -9.0, -9.0, -9.0),
-)
-_FIRST_BOMB, _FIRST_BOMB_WHEN_TRAPPED = -10.0, 26.0
 
 
 def _orbits(outputs: list[Label], inputs: list[Label]) -> Tensor:
@@ -163,7 +155,7 @@ class EgocentricNetwork(PolicyNetwork):
             layer.assign(torch.tensor(tensors[name], device=layer.own.device))
 
     def take_over(self, parent: "EgocentricNetwork") -> None:
-        """Play as the network of another game does. The habits of firing stay if it has no weapons."""
+        """Play as the network of another game does."""
         for layer, source in zip(self._layers().values(), parent._layers().values(), strict=True):
             layer.take_over(source)
 
@@ -171,7 +163,7 @@ class EgocentricNetwork(PolicyNetwork):
         return {name: layer for name, layer in self.named_modules() if isinstance(layer, SharedLinear)}
 
     def start_from_reflex(self, strength: float) -> None:
-        """Give the shortcut the weights of the `reflex` agent, times `strength`, and a habit of charging."""
+        """Give the shortcut the weights of the `reflex` agent, times `strength`."""
         first = [
             [_first_weight(to, source, strength) for source in [*self._flat, _BIAS]] for to in self._options
         ]
@@ -188,11 +180,6 @@ def _gain(option: Label, source: Label) -> float:
 
 
 def _first_weight(option: Label, source: Label, strength: float) -> float:
-    if option.name == f"fire{SHOT}" and source.name.removeprefix("stage").isdigit():
-        has_gauge, stage = divmod(int(source.name.removeprefix("stage")), CHARGE_STAGES)
-        return _FIRST_HABITS[has_gauge][stage]
-    if option.name == f"fire{BOMB}":
-        return {"bias": _FIRST_BOMB, "trapped0": _FIRST_BOMB_WHEN_TRAPPED}.get(source.name, 0.0)
     if option.direction != source.direction:
         return 0.0
     weights = {f"{option.name}{horizon}": -weight for horizon, weight in enumerate(HORIZON_WEIGHTS)}

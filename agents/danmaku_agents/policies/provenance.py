@@ -109,18 +109,11 @@ def training_of_run(
 ) -> Training:
     """Of a run from scratch with these env keywords and parameters, but for its frames."""
     training = training_on(design.game, design.obs_type, levels)
-    has_habits = design.scorer_width or (
-        design.network == "egocentric" and design.obs_type != "centred_pixels"
-    )
-    priors = {
-        "reflex's weights": param.get("reflex"),
-        "firing habits": has_habits and describe(design.game).has_weapons,
-    }
     penalties = [name for name in _PENALTIES if param.get(name)]
     return dataclasses.replace(
         training,
         patterns=_name_of(keywords.get("patterns")),
-        prior=_AND.join(name for name, applies in priors.items() if applies),
+        prior="reflex's weights" if param.get("reflex") else "",
         shaping=_joined(_reweighted(keywords.get("reward")), *penalties) or "",
         hand_made_input=HAND_MADE_INPUTS.get((design.network, design.obs_type), training.hand_made_input),
     )
@@ -165,6 +158,8 @@ def _from_first_formats(design: Design, origin: Mapping[str, Any]) -> Training:
     only_files = has_files and not parent
     levels = None if stated.get("levels") is None or only_files else generated
     own = training_of_run(design, levels, keywords, settings["param"])
+    is_egocentric = design.network == "egocentric" and design.obs_type != "centred_pixels"
+    has_habits = (design.scorer_width or is_egocentric) and describe(design.game).has_weapons
     unknown_files = has_files or bool(parent and stated.get("patterns"))
     return dataclasses.replace(
         own,
@@ -174,7 +169,7 @@ def _from_first_formats(design: Design, origin: Mapping[str, Any]) -> Training:
         pattern_digests=None if unknown_files else [],
         teacher=teacher,
         started_from=parent,
-        prior=None if parent else own.prior,
+        prior=None if parent else _joined(own.prior, "firing habits" if has_habits else None) or "",
         shaping=own.shaping or (None if parent else ""),
         complete=not unknown_files
         and all(name in BASELINES for name in _union(teacher and teacher.split(_AND))),

@@ -16,20 +16,14 @@ from danmaku_agents.policies.choices import FIRE_KEYS
 from danmaku_agents.policies.egocentric import EgocentricNetwork
 from danmaku_agents.policies.encoders import encoder_for
 from danmaku_agents.policies.file import Design, PolicyFile
-from danmaku_agents.policies.inputs import CHARGE_EDGES
+from danmaku_agents.policies.inputs import CHARGE_EDGES, CHARGE_STAGES
 from danmaku_agents.policies.numpy_network import REFLEX_GAIN
 from danmaku_env.core.arrays import Array, Floats, Observation
-from danmaku_env.core.keys import BOMB, MOVE_KEYS
+from danmaku_env.core.keys import MOVE_KEYS
 from danmaku_env.core.task import rows_of
 
 _EVEN_BATCH = 16
-_FIRST_BOMB = -4.0
-# The first log-odds of pressing shot: when it is up, when it is down with no charge yet, and past each edge.
-_FIRST_HABITS = (
-    (2.0, -2.0, -2.0, -2.0, -2.0, -2.0, -2.0),  # while there is no gauge for a C2
-    (2.0, 0.0, 4.0, 4.0, -1.0, -1.0, -1.0),
-)
-_HABIT_FEATURES = ("player.can_bomb", "player.shot_held", "player.charge")
+_STAGE_FEATURES = ("player.can_bomb", "player.shot_held", "player.charge")
 
 
 def _linear(inputs: int, outputs: int, gain: float = math.sqrt(2)) -> nn.Linear:
@@ -66,12 +60,8 @@ class MoveScorer(nn.Module):
         return scores
 
 
-class ChargeHabit(nn.Module):
-    """Learnt scores for the fire keys at each stage of a charge.
-
-    They begin by favouring taps, and holding on once a C2 is under way: chance alone never holds a key
-    for 60 frames.
-    """
+class FireScores(nn.Module):
+    """Learnt scores for the fire keys at each stage of a charge, without and with the gauge for a C2."""
 
     columns: Tensor
     edges: Tensor
@@ -80,10 +70,9 @@ class ChargeHabit(nn.Module):
         from danmaku_env.shooter.features import FEATURE_NAMES
 
         super().__init__()
-        self.register_buffer("columns", torch.tensor([FEATURE_NAMES.index(name) for name in _HABIT_FEATURES]))
+        self.register_buffer("columns", torch.tensor([FEATURE_NAMES.index(name) for name in _STAGE_FEATURES]))
         self.register_buffer("edges", torch.tensor(CHARGE_EDGES))
-        first = [[[0.0, shot, _FIRST_BOMB] for shot in habit] for habit in _FIRST_HABITS]
-        self.scores = nn.Parameter(torch.tensor(first))
+        self.scores = nn.Parameter(torch.zeros(2, CHARGE_STAGES, len(FIRE_KEYS)))
 
     def forward(self, features: Tensor) -> Tensor:
         has_gauge, held, charge = features[:, self.columns].T
@@ -104,11 +93,7 @@ class Reflex(nn.Module):
         super().__init__()
         self.register_buffer("safe_column", torch.tensor([FEATURE_NAMES.index("player.safe")]))
         self.moves = nn.Parameter(torch.zeros(horizons))
-        fire = torch.zeros(horizons, len(FIRE_KEYS))
-        fire[0, FIRE_KEYS.index(BOMB)] = (
-            -_FIRST_BOMB / REFLEX_GAIN
-        )  # so that bombs get tried when they matter
-        self.fire = nn.Parameter(fire)
+        self.fire = nn.Parameter(torch.zeros(horizons, len(FIRE_KEYS)))
 
     def forward(self, features: Tensor, by_move: Tensor) -> Tensor:
         hits = (by_move >= 1) * (1 - features[:, self.safe_column].T)
@@ -122,7 +107,7 @@ class Network(PolicyNetwork):
         super().__init__()
         self.encoder = encoder_for(space, design.frame_stack)
         self.scorer = MoveScorer(design.hidden[-1], design.scorer_width) if design.scorer_width else None
-        self.habit = ChargeHabit() if design.scorer_width else None
+        self.habit = FireScores() if design.scorer_width else None
         self.reflex = Reflex(self.scorer.columns.shape[1]) if self.scorer else None
         widths = [self.encoder.width + (self.scorer.columns.shape[1] if self.scorer else 0), *design.hidden]
         self.body = nn.ModuleList(itertools.starmap(_linear, itertools.pairwise(widths)))

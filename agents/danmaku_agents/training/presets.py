@@ -41,13 +41,10 @@ _HEAVY: Table = {
 }
 _MOVES: Table = {"hidden": list(HIDDEN), "validations": 4}
 _SCORER_WIDTH = 32
-# An entropy bonus or long steps would wear away the first habits of firing.
-_ARMED: Table = {"reflex": 0.5, "caution": 0.02, "centring": 0.005, "ent_coef": 0.0, "learning_rate": 7e-4}
+# With weapons, an entropy bonus would keep the learner wasting its gauge on stray attacks.
+_ARMED: Table = {"ent_coef": 0.0, "gamma": 0.99}
 # On `features`, where hits are rare. Too much caution makes a hit the cheapest way out of a tight spot.
-_WITH_WEAPONS: dict[str, dict[str, Table]] = {
-    "generic": {"survival": {"caution": 0.2, "thrift": 0.07}, "versus": {"caution": 0.2, "thrift": 0.04}},
-    "egocentric": {"survival": _ARMED, "versus": _ARMED},
-}
+_PENALTIES: Table = {"caution": 0.1, "thrift": 0.07, "centring": 0.005}
 
 
 def default_minutes(game: GameDescription) -> float:
@@ -71,17 +68,18 @@ def fits_moves(game: GameDescription, algorithm: str, keywords: Table) -> bool:
 
 
 def default_network(game: GameDescription, algorithm: str, keywords: Table) -> str:
-    if game.has_weapons and _obs_type(keywords) == "features" and keywords.get("action_type") != "attacks":
-        return "generic"
     return "moves" if fits_moves(game, algorithm, keywords) else "generic"
 
 
 def preset_keywords(game: GameDescription, network: str, keywords: Table) -> Table:
-    own = _KEYWORDS_BY_OBSERVATION.get(_obs_type(keywords), {}) if network != "generic" else {}
-    # The raw observations are slow to learn from, and the hardest levels give the most hits in a frame.
-    if network == "moves" and game.has_levels and _obs_type(keywords) == "entities":
-        own = own | {"difficulty": "lunatic"}
-    return _KEYWORDS.get(game.name, {}) | own
+    preset, obs_type = dict(_KEYWORDS.get(game.name, {})), _obs_type(keywords)
+    if network != "generic":
+        preset |= _KEYWORDS_BY_OBSERVATION.get(obs_type, {})
+    if network == "moves" and game.has_weapons:
+        preset |= {"action_type": "attacks", "frame_skip": 2}
+    elif network == "moves" and obs_type != "features":
+        preset["difficulty"] = "lunatic"  # these learn slowly, and it gives the most hits in a frame
+    return preset
 
 
 def preset_parameters(game: GameDescription, algorithm: str, network: str, keywords: Table) -> Table:
@@ -94,8 +92,8 @@ def preset_parameters(game: GameDescription, algorithm: str, network: str, keywo
         preset |= PPO_SETTINGS.get(obs_type, {}) | {"sampled_share": SAMPLED_SHARE * (network == "moves")}
     if network == "moves":
         preset |= _MOVES
-    if obs_type == "features":
-        preset |= _WITH_WEAPONS.get(network, {}).get(game.name, {})
+    if game.has_weapons:
+        preset |= (_ARMED if network == "moves" else {}) | (_PENALTIES if obs_type == "features" else {})
     return preset | _GAMES[game.name]
 
 

@@ -101,6 +101,10 @@ class Run:
                 f"{folder.path} has neither {folder.checkpoint.name} nor {folder.latest.name}; "
                 f"begin a new run with --start-from {folder.best}"
             )
+        # Up to run format 2, some networks began with firing habits that were set by hand.
+        stated = next((file for file in (folder.latest, folder.best) if file.exists()), None)
+        prior = training_in(read_policy(stated)).prior if stated else None
+        self._own_training = dataclasses.replace(self._own_training, prior=prior)
         if not folder.best.exists():
             progress.lost_validations = len(progress.validations)
         if not progress.inputs and input_digests(self.settings):
