@@ -66,12 +66,13 @@ class Planner:
         return keys
 
     def attacks(self, view: ShooterView) -> Ints:
-        """The Attack that its last keys are a part of, for a learner that imitates it."""
-        plans, gauge = memory_for(view, self._plans), view.player.gauge
+        """The Attack that its last keys aim at, for a learner to imitate. Without the gauge, a charge taps."""
+        plans = memory_for(view, self._plans)
         doomed = plans["route"]["hit_frame"] <= legs_for(least_frames(view)).ends[0]
         charges = np.where(plans["charge"] == C2_CHARGE, Attack.C2, Attack.C4)
-        calm = np.where(gauge >= plans["gauge"], charges, Attack.TAP)
-        return np.where(doomed & (gauge >= C2_CHARGE), Attack.BOMB, calm)
+        saves = (view.player.gauge < plans["gauge"]) & (plans["charge"] < plans["gauge"])
+        bombs = doomed & (view.player.gauge >= C2_CHARGE)
+        return np.select([bombs, saves], [Attack.BOMB, Attack.TAP], charges)
 
     def explain(self, view: ShooterView, match: int) -> Reasoning:
         plan = self._plans[match]

@@ -1,5 +1,6 @@
 """DAgger, as a start for PPO or A2C: the policy plays, and learns what a teacher would do in its place."""
 
+import copy
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from danmaku_env.core.keys import MOVE_KEYS
 from danmaku_env.core.task import rows_of
 
 _BATCH_SIZE = 512
+_MOVES = slice(len(MOVE_KEYS))  # of the options
 _ENTROPY_BONUS = 0.2  # a teacher that gives only its keys leaves no doubt, and PPO would try nothing new
 _GUIDED_SHARE = 0.2  # of the imitation, in which the teacher hands over the keys
 
@@ -55,8 +57,9 @@ class Imitation:
     Keys do not show which charge is meant, so under `attacks` an agent that cannot tell teaches moves alone.
     """
 
-    def __init__(self, teacher: str, model: Any, env: TrainingEnv, design: Design) -> None:
-        self._model, self._env = model, env
+    def __init__(self, teacher: str, model: Any, env: TrainingEnv, design: Design, with_moves: bool) -> None:
+        self._model, self._env, self._with_moves = model, env, with_moves
+        self._first_policy: Any = None  # whose moves are kept, if the teacher's are not wanted
         self._teachers = [bind(teacher, part) for part in env.parts]
         policy = policy_of_agent(teacher)
         self._policy = None
@@ -82,21 +85,27 @@ class Imitation:
         played[self._guided] = teacher.mode().cpu().numpy()[self._guided]
         if self._moves_only:
             self._labels[-1][len(MOVE_KEYS) :], played[:, 1] = 0, actions[:, 1]
+        if not self._with_moves:
+            played[:, 0] = actions[:, 0]
         return played
 
     def train(self) -> None:
         policy, buffer, device = self._model.policy, self._model.rollout_buffer, self._model.device
         chances, self._labels = torch.cat(self._labels, dim=1), []
         count = chances.shape[1]
+        self._first_policy = self._first_policy or copy.deepcopy(policy)
         for rows in torch.randperm(count).tensor_split(max(round(count / _BATCH_SIZE), 1)):
             index: Any = np.divmod(rows.numpy(), buffer.n_envs)  # the steps and the envs
-            inputs = rows_of(buffer.observations, index)
-            scores, values = policy.network(obs_as_tensor(inputs, device))
+            inputs, labels = obs_as_tensor(rows_of(buffer.observations, index), device), chances[:, rows]
+            if not self._with_moves:
+                with torch.no_grad():
+                    labels[_MOVES] = self._first_policy.get_distribution(inputs).chances()[_MOVES]
+            scores, values = policy.network(inputs)
             distribution = ChoiceDistribution(policy.action_map, scores)
-            cross_entropy = distribution.cross_entropy(chances[:, rows]).mean()
+            cross_entropy = distribution.cross_entropy(labels).mean()
             returns = buffer.to_torch(buffer.returns[index])
             loss = cross_entropy + torch.nn.functional.mse_loss(values.flatten(), returns)
-            if self._network is None:
+            if self._network is None and self._with_moves:
                 loss = loss - _ENTROPY_BONUS * distribution.entropy(self._loosened).mean()
             policy.optimizer.zero_grad()
             loss.backward()

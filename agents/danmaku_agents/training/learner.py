@@ -107,7 +107,11 @@ class Learner:
         if self.design.network == "egocentric":
             self.model.policy.network.start_from_reflex(settings.param.reflex)
         teacher = settings.imitate if settings.param.imitation_share else None
-        self._imitation = Imitation(teacher, self.model, self.env, self.design) if teacher else None
+        self._imitation = (
+            Imitation(teacher, self.model, self.env, self.design, settings.param.imitate_moves)
+            if teacher
+            else None
+        )
 
     @property
     def steps(self) -> int:

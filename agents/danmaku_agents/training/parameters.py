@@ -45,6 +45,7 @@ class Parameters(_Checked):
     scorer_width: int = _within(0, 0, 256)  # of the generic network's move scorer; 0 for none
     anneal: bool = True  # learning_rate and ent_coef fall to 0 in step with the budget
     imitation_share: float = _within(0.1)  # of the budget, with --imitate
+    imitate_moves: bool = True  # or else the teacher gives the attacks alone, and the moves stay as they are
     self_play_share: float = _within(0.5)  # of the envs; the cpu and the opponent halve the rest
     sampled_share: float = _within(0.0)  # of a rollout, for PPO on the move network; 0 takes every step
     validations: int = _within(8, 1, 1000)
@@ -58,8 +59,9 @@ class Parameters(_Checked):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_name("network", self.network, NETWORKS)
-        if not isinstance(self.anneal, bool):
-            raise DanmakuError(f"anneal must be true or false, not {reprlib.repr(self.anneal)}")
+        for name in ("anneal", "imitate_moves"):
+            if not isinstance(value := getattr(self, name), bool):
+                raise DanmakuError(f"{name} must be true or false, not {reprlib.repr(value)}")
         if not isinstance(self.hidden, list) or not 1 <= len(self.hidden) <= _MAX_LAYERS:
             raise DanmakuError(f"hidden must be a list of 1 to {_MAX_LAYERS} widths, such as [128, 64]")
         for width in self.hidden:

@@ -274,6 +274,8 @@ def _check_combination(settings: Settings) -> None:
         "the move network needs the shooter, ppo or a2c, action_type keys, moves or attacks, and obs_type "
         "features, entities or centred_pixels": param.network == "moves"
         and not presets.fits_moves(game, settings.algorithm, settings.set),
+        "imitate_moves=false needs action_type attacks": not param.imitate_moves
+        and settings.action_type != "attacks",
         "sampled_share needs ppo and the move network": param.sampled_share
         and (settings.algorithm, param.network) != ("ppo", "moves"),
         "reflex needs the egocentric network and obs_type features": param.reflex
