@@ -66,7 +66,7 @@ class Planner:
         return keys
 
     def attacks(self, view: ShooterView) -> Ints:
-        """The Attack that its last keys aim at, for a learner to imitate. Without the gauge, a charge taps."""
+        """The Attack that its last keys aim at, for a learner to imitate. Short of gauge, a charge taps."""
         plans = memory_for(view, self._plans)
         doomed = plans["route"]["hit_frame"] <= legs_for(least_frames(view)).ends[0]
         charges = np.where(plans["charge"] == C2_CHARGE, Attack.C2, Attack.C4)
