@@ -92,7 +92,7 @@ def preset_parameters(game: GameDescription, algorithm: str, network: str, keywo
         preset |= PPO_SETTINGS.get(obs_type, {}) | {"sampled_share": SAMPLED_SHARE * (network == "moves")}
     if network == "moves":
         preset |= _MOVES
-    if game.has_weapons:
+    if game.is_shooter and game.has_weapons:
         preset |= (_ARMED if network == "moves" else {}) | (_PENALTIES if obs_type == "features" else {})
     return preset | _GAMES[game.name]
 

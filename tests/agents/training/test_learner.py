@@ -8,6 +8,7 @@ from stable_baselines3 import A2C, DQN, PPO
 from danmaku_agents import controller
 from danmaku_agents.bound_agent import bind
 from danmaku_agents.networks.distribution import plain_words
+from danmaku_agents.policies.choices import choices_for
 from danmaku_agents.policies.loading import chooser_of, player_of
 from danmaku_agents.training import steps_per_second
 from danmaku_agents.training.learner import Learner
@@ -40,7 +41,7 @@ def test_samples_follow_the_stated_probabilities():
 
 
 def test_every_key_word_has_a_plain_word_that_moves_alike():
-    shooter, pursuit = (plain_words(*small_learner(game).design.choices) for game in ("survival", "pursuit"))
+    shooter, pursuit = (plain_words(*choices_for(game, "keys")) for game in ("survival", "pursuit"))
     assert shooter[LEFT | RIGHT | UP | SLOW | 0x08] == UP | SLOW
     assert shooter[SLOW | SHOT] == SHOT
     assert shooter[LEFT | SHOT | BOMB] == LEFT | BOMB
@@ -130,7 +131,7 @@ def test_self_play_takes_both_seats_beside_the_cpu_and_a_baseline(asked, seats_a
     env = small_learner("versus", param={"n_envs": 18}, **asked).env
     assert [(part.vector_env.task.learners, part.num_envs) for part in env.parts] == seats_and_envs
     env.reset()
-    env.step(np.resize([LEFT, RIGHT], 18))
+    env.step(np.resize([[MOVE_OF_KEYS[LEFT], 0], [MOVE_OF_KEYS[RIGHT], 0]], (18, 2)))
     assert env.parts[0].game.applied_keys[0].tolist() == [LEFT, RIGHT]
 
 
@@ -147,6 +148,18 @@ def test_under_attacks_a_teacher_s_keys_steer_the_moves_of_both_seats():
     played = env.steer(np.full((4, 2), Attack.C3))
     assert played.tolist() == [[move, Attack.C3] for move in MOVE_OF_KEYS[teacher.keys()]]
     assert played[0, 0] != played[1, 0]
+
+
+def test_planner_can_teach_its_attacks_alone():
+    param = {"imitate_moves": False, "imitation_share": 1.0}
+    learner = small_learner("versus", imitate="planner", param=param)
+    torch.nn.init.normal_(learner.model.policy.network.shortcut.weight)
+    observations = learner.env.reset()
+    before = chooser_of(learner.policy()).network(observations)
+    learner.learn(8 * learner.steps_per_update, lambda: 0.5)
+    after = chooser_of(learner.policy()).network(observations)
+    assert (after[:, 17:].argmax(axis=1) == Attack.C4).all()  # the other field has no boss yet
+    assert np.array_equal(after[:, :17].argmax(axis=1), before[:, :17].argmax(axis=1))
 
 
 def test_the_speed_probe_runs_and_leaves_torch_as_it_was():

@@ -99,8 +99,8 @@ def test_shaping_can_be_turned_off_where_there_is_none():
 @pytest.mark.parametrize(
     ("asked", "shape"),
     [
-        ({}, ("generic", "features", 2, 1)),
-        ({"env": "versus"}, ("generic", "features", 2, 1)),
+        ({}, ("moves", "features", 2, 1)),
+        ({"env": "versus"}, ("moves", "features", 2, 1)),
         ({"env": "barrage"}, ("moves", "features", 1, 1)),
         ({"start_from": "ppo-barrage"}, ("egocentric", "features", 1, 1)),
         ({"env": "barrage", "start_from": "ppo-survival"}, ("generic", "features", 2, 1)),
