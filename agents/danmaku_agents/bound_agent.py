@@ -43,7 +43,8 @@ class _Seats:
 
     def attacks(self) -> Array | None:
         by_seat = []
-        for seat, player in enumerate(self._players):
+        for seat, named in enumerate(self._players):
+            player: Any = getattr(named, "inner", named)
             if not hasattr(player, "attacks"):
                 return None
             view: Any = self._game.view(seat)
