@@ -55,6 +55,8 @@ class SampledBuffer(RolloutBuffer):
         chances = np.minimum(self._share * sizes / sizes.mean(), 1)
         # SB3 seeds this generator.
         drawn = np.random.permutation(np.flatnonzero(np.random.random(chances.shape) < chances))
+        if len(drawn) < 2:  # PPO needs a minibatch whose advantages it can normalise
+            chances, drawn = np.ones_like(chances), np.arange(chances.size)
         for rows in np.array_split(drawn, max(round(len(drawn) / (batch_size or np.inf)), 1)):
             if len(rows) > 1:
                 index: Any = np.divmod(rows, self.n_envs)

@@ -110,10 +110,7 @@ def test_files_run_as_people_save_them(tmp_path, encoding, newline, first_line):
         ("error('a\\nb\\27[2J\\200')", r"main.lua:4: a b [2J\xc8"),
         ("sendKeys('up')", "main.lua:4: sendKeys takes a number, not string"),
         ("hitTest({type = 0}, 1)", "main.lua:4: hitTest takes two tables, not table and number"),
-        (
-            "return hitTest({type = 3}, {})",
-            "main.lua:2: hitTest needs a HitType as each type, not 3 and nil",
-        ),
+        ("return hitTest({type = 3}, {})", "main.lua:2: hitTest needs a HitType as type, not 3"),
         ("dofile('part.lua')", "part.lua:2: from the part"),
         ("dofile('broken.lua')", "broken.lua:1: unexpected symbol near '='"),
         ("dofile('gone.lua')", "main.lua:4: gone.lua: No such file or directory"),

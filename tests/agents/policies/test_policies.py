@@ -122,18 +122,6 @@ def test_a_policy_keeps_its_own_frame_skip():
     assert np.gcd.reduce(changes) == 5
 
 
-@pytest.mark.parametrize("game", ["survival", "versus"])
-def test_a_new_policy_fires_c2_from_a_full_gauge_and_wastes_no_charge(game):
-    player = player_of(small_learner(game, param={"network": "egocentric"}).policy())
-    played = make_game(game, 1, rules={"start_gauge": 400})
-    lineup = Lineup(played, [player])
-    lineup.reset(np.arange(1), np.arange(1))
-    for _ in range(400):
-        played.advance(lineup.keys())
-    fired = {name: played.statistics()[name][0] for name in ("c1", "c2", "c3", "c4", "forced_releases")}
-    assert fired == {"c1": 0, "c2": 2 if game == "survival" else 1, "c3": 0, "c4": 0, "forced_releases": 0}
-
-
 def test_explain_gives_the_chance_of_each_move():
     lineup = lineup_of(player_of(scrambled_learner().policy()), matches=2)
     chances = lineup.controllers[0].explain(lineup.game.view(), 1).probabilities

@@ -42,7 +42,7 @@ def test_the_outline_covers_the_hit_shape_closely(hazard):
 )
 def test_a_hazard_keeps_the_acceleration_that_it_has_shown(now, expected):
     tracks = new_records(Tracks, 1)[0]
-    bend_courses(*forecast_of(rect(0, 0, id=7, vy=1.0)), tracks, 10)
+    bend_courses(*forecast_of(rect(0, 0, id=7, vy=1.0)), tracks, 10, 0)
     forecast, rows = forecast_of(rect(0, 0, **now))
-    bend_courses(forecast, rows, tracks, 14)
+    bend_courses(forecast, rows, tracks, 14, 0)
     assert centre_at(forecast, 0, 3.0) == pytest.approx((0.0, expected))

@@ -159,7 +159,7 @@ def test_planner_can_teach_its_attacks_alone():
     learner.learn(8 * learner.steps_per_update, lambda: 0.5)
     after = chooser_of(learner.policy()).network(observations)
     assert (after[:, 17:].argmax(axis=1) == Attack.C4).all()  # the other field has no boss yet
-    assert np.array_equal(after[:, :17].argmax(axis=1), before[:, :17].argmax(axis=1))
+    assert np.allclose(after[:, :17], before[:, :17], atol=0.1) and np.ptp(before[:, :17]) > 5
 
 
 def test_the_speed_probe_runs_and_leaves_torch_as_it_was():

@@ -16,6 +16,6 @@ def test_plain_numpy_gives_the_same_bits(game, frames):
 
 
 def test_no_index_is_out_of_bounds(tmp_path):
-    code = "from tests.env.shooter import test_properties as p; p.play_and_check('versus', p.FLOOD)"
+    code = "from tests.env.duel import test_properties as p; p.play_and_check('versus', p.FLOOD)"
     result = python("-c", code, NUMBA_BOUNDSCHECK="1", NUMBA_OPT="0", NUMBA_CACHE_DIR=str(tmp_path))
     assert "compiling" in result.stderr
