@@ -156,7 +156,7 @@ def test_a_file_that_is_left_out_is_named_once_and_stored(capsys, caplog):
 
 @pytest.mark.parametrize(("keyword", "value"), [("repeat_action_probability", 0.9), ("action_delay", 9)])
 def test_what_changes_the_game_and_test_levels_hold_by_every_route(keyword, value, capsys, caplog):
-    sticky = ["--set", f"{keyword}={value}", "--out", "r.json", "--record", "tapes"]
+    sticky = ["--set", f"{keyword}={value}", "--out", "r.json", "--record", "tapes", "--record-episodes", "0"]
     assert run(["bench", "reflex", "--env", "barrage", "--episodes", "6", "--jobs", "1", *sticky]) == 0
     results = load_results("r.json")
     assert results.settings.keywords[keyword] == value and not caplog.text
