@@ -103,10 +103,9 @@ class EntityEncoder(nn.Module):
         self.is_stacked = len(space["player"].shape or ()) > 1
         self.width = MOVE_INPUTS + 2 * units
         self.context_width = 2 + sum((space[name].shape or ())[-1] for name in _CONTEXT) + KEYS_READ
-        # As many units begin by adding the velocity as by taking it away: none is known to be of use.
-        spread = torch.special.ndtri((torch.arange(units) + 0.5) / units)
         self.register_buffer("gains", torch.tensor(tables.UNIT_GAINS), persistent=False)
-        first = torch.stack([torch.ones(units), spread, torch.zeros(units), torch.zeros(units)], dim=1)
+        # Every unit begins with the position alone, so any look-ahead is learnt.
+        first = torch.tensor([1.0, 0, 0, 0]).repeat(units, 1)
         self.weight = nn.Parameter(first / self.gains)
         self.register_buffer("scale", torch.tensor(tables.OBJECT_SCALE), persistent=False)
         self.moves = Moves()

@@ -39,7 +39,7 @@ OBJECT_SCALE = np.array([28, 28, 4, 4, 4], np.float32)[:, None, None]
 FAR = 100.0  # added to the distance of an empty row
 # How fast a unit's weights of position, relative velocity and move learn, and its bias. A pixel decides a
 # hit, so Adam's usual steps would blur it.
-UNIT_GAINS = np.array([0.03, 0.3, 0.03, 0.1], np.float32)
+UNIT_GAINS = np.array([0.03, 1.0, 0.03, 0.1], np.float32)
 RAMP, SHARPNESS = 1.25, 48.0
 
 

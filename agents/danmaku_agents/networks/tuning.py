@@ -8,14 +8,14 @@ SAMPLED_SHARE = 0.2
 
 _PPO: dict[str, Any] = {
     "n_steps": 32,
-    "batch_size": 256,
+    "batch_size": 512,
     "n_epochs": 1,
     "gae_lambda": 0.8,
     "ent_coef": 0.002,
 }
 # By observation type. The learning rate falls from its value here to 0.
 PPO_SETTINGS = {
-    "features": _PPO | {"learning_rate": 8e-3, "gamma": 0.98},
-    "entities": _PPO | {"learning_rate": 6e-3, "gamma": 0.97},
+    "features": _PPO | {"learning_rate": 4e-3, "gamma": 0.98, "batch_size": 1024},
+    "entities": _PPO | {"learning_rate": 5e-3, "gamma": 0.97},
     "centred_pixels": _PPO | {"learning_rate": 4e-3, "gamma": 0.93},
 }

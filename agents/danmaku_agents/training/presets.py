@@ -39,7 +39,7 @@ _HEAVY: Table = {
     "learning_rate": 7e-4,
     "validations": 4,
 }
-_MOVES: Table = {"hidden": list(HIDDEN), "validations": 4}
+_MOVES: Table = {"hidden": list(HIDDEN), "n_envs": 512, "validations": 8}
 _SCORER_WIDTH = 32
 # With weapons, an entropy bonus would keep the learner wasting its gauge on stray attacks.
 _ARMED: Table = {"ent_coef": 0.0, "gamma": 0.99}
