@@ -77,8 +77,8 @@ def preset_keywords(game: GameDescription, network: str, keywords: Table) -> Tab
         preset |= _KEYWORDS_BY_OBSERVATION.get(obs_type, {})
     if network == "moves" and game.has_weapons:
         preset |= {"action_type": "attacks", "frame_skip": 2}
-    elif network == "moves" and obs_type != "features":
-        preset["difficulty"] = "lunatic"  # these learn slowly, and it gives the most hits in a frame
+    elif network == "moves":
+        preset["difficulty"] = "lunatic"  # it gives the most hits to learn from
     return preset
 
 
