@@ -14,7 +14,7 @@ from danmaku_agents.policies.loading import player_of
 from danmaku_env import DanmakuError, make_game
 from danmaku_env.shooter.features import FEATURE_NAMES
 from tests.agents.lua.helpers import started, write_script
-from tests.agents.training.helpers import small_learner
+from tests.agents.training.helpers import small_learner, stored_policy
 
 HUMAN = {"action_delay": 6, "action_hold": 4}
 
@@ -57,11 +57,13 @@ def agreement(policy, folder, game, frames, **keywords):
         ("ppo-barrage", "barrage", {"difficulty": "lunatic"}, 1.0),
         ("ppo-barrage", "barrage", {"difficulty": "lunatic", **HUMAN}, 0.9),  # it has to find those out
         # The host does not show the bullets that are on their way from the other field.
-        ("ppo-versus-v1", "versus", {"action_delay": 1}, 0.9),
+        ("ppo-versus", "versus", {"action_delay": 1}, 0.9),
         ("ppo-survival", "survival", {"start_frame": 0}, 0.9),
+        (stored_policy("egocentric-habits"), "versus", {"action_delay": 1}, 0.9),
+        (stored_policy("generic-habits"), "survival", {"start_frame": 0}, 0.9),
     ],
 )
-def test_shipped_policies(name, game, keywords, least, tmp_path):
+def test_shipped_and_stored_policies(name, game, keywords, least, tmp_path):
     assert agreement(read_policy(policy_path(name)), tmp_path, game, 250, **keywords) >= least
 
 

@@ -20,9 +20,9 @@ from danmaku_env import DanmakuError, Lineup, make_game
 from danmaku_env.core.keys import BOMB, MOVE_KEYS, SHOT
 from danmaku_env.core.task import map_observation, rows_of
 from danmaku_env.shooter.features import FEATURE_NAMES
-from tests.agents.training.helpers import small_learner
+from tests.agents.training.helpers import STORED_RUN, small_learner, stored_policy
 
-STORED_RUN = Path(__file__).parents[2] / "stored" / "run"
+RELEASED_KEYS = json.loads(STORED_RUN.with_name("policy_keys.json").read_text())
 
 
 def scrambled_learner(*arguments, **request):
@@ -196,10 +196,11 @@ def test_a_policy_of_another_game_is_refused():
         controller(STORED_RUN, "versus")
 
 
-@pytest.mark.parametrize("name", SHIPPED_POLICIES)
-def test_a_shipped_policy_sends_the_keys_that_it_was_released_with(name):
-    game = SHIPPED_POLICIES[name]
+@pytest.mark.parametrize("name", sorted({*SHIPPED_POLICIES, *RELEASED_KEYS}))
+def test_a_policy_sends_the_keys_that_it_was_released_with(name):
+    path = policy_path(name) if name in SHIPPED_POLICIES else stored_policy(name)
+    game = read_policy(path).design.game
     keywords = {} if game == "pursuit" else {"max_frames": 400, "difficulty": "lunatic"}
     keywords |= {"split": "train"} if game == "barrage" else {}
-    [episode] = play_episodes(game, name, [0], keywords=keywords)
-    assert episode.keys_digest == json.loads((STORED_RUN.parent / "policy_keys.json").read_text())[name]
+    [episode] = play_episodes(game, path, [0], keywords=keywords)
+    assert episode.keys_digest == RELEASED_KEYS[name]

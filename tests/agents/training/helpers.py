@@ -9,6 +9,12 @@ from danmaku_cli.main import run
 
 STORED_RUN = Path(__file__).parents[2] / "stored" / "run"
 
+
+def stored_policy(name):
+    """Policies that earlier releases shipped, one for each kind of network that they had."""
+    return STORED_RUN.with_name("policies") / f"{name}.safetensors"
+
+
 _SMALL = {"n_envs": 4, "hidden": [8], "validations": 2, "validation_episodes": 2, "baselines": []}
 _BY_ALGORITHM = {
     "ppo": {"n_steps": 8, "batch_size": 16},

@@ -10,7 +10,7 @@ from danmaku_agents.training.settings import (
     resolve_resumed,
 )
 from danmaku_env import DanmakuError
-from tests.agents.training.helpers import STORED_RUN, record
+from tests.agents.training.helpers import STORED_RUN, record, stored_policy
 
 CONFIG = 'env = "versus"\nsteps = 1000\n\n[set]\nreward.hit = -2\n\n[param]\ngamma = 0.9\n'
 
@@ -102,9 +102,15 @@ def test_shaping_can_be_turned_off_where_there_is_none():
         ({}, ("moves", "features", 2, 1)),
         ({"env": "versus"}, ("moves", "features", 2, 1)),
         ({"env": "barrage"}, ("moves", "features", 1, 1)),
-        ({"start_from": "ppo-barrage"}, ("egocentric", "features", 1, 1)),
-        ({"env": "barrage", "start_from": "ppo-survival"}, ("generic", "features", 2, 1)),
-        ({"env": "barrage", "start_from": "ppo-barrage-pixels"}, ("egocentric", "centred_pixels", 3, 2)),
+        ({"start_from": str(stored_policy("egocentric-features"))}, ("egocentric", "features", 1, 1)),
+        (
+            {"env": "barrage", "start_from": str(stored_policy("generic-habits"))},
+            ("generic", "features", 2, 1),
+        ),
+        (
+            {"env": "barrage", "start_from": str(stored_policy("egocentric-pixels"))},
+            ("egocentric", "centred_pixels", 3, 2),
+        ),
         ({"env": "pursuit", "start_from": "ppo-pursuit"}, ("generic", "features", 1, 1)),
     ],
 )
