@@ -45,6 +45,7 @@ SHIPPED_POLICIES = {
     "ppo-barrage": "barrage",
     "ppo-barrage-entities": "barrage",
     "ppo-barrage-pixels": "barrage",
+    "ppo-barrage-human": "barrage",
     "ppo-survival": "survival",
     "ppo-survival-v1": "survival",
     "ppo-versus": "versus",
