@@ -47,7 +47,6 @@ SHIPPED_POLICIES = {
     "ppo-barrage-pixels": "barrage",
     "ppo-barrage-human": "barrage",
     "ppo-survival": "survival",
-    "ppo-survival-v1": "survival",
     "ppo-versus": "versus",
     "ppo-versus-v1": "versus",
     "ppo-pursuit": "pursuit",
