@@ -73,7 +73,7 @@ class Attack:
             raise DanmakuError(f"{program} cannot take the numbers {reprlib.repr(self.numbers)}")
         numbers = {name: (each.low + each.high) / 2 for name, each in ranges.items()}
         for name, value in self.numbers.items():
-            check_name(f"number of {program}", name, ranges)
+            check_name(f"{program} parameter", name, ranges)
             numbers[name] = check_number(name, value, -_LARGEST_NUMBER, _LARGEST_NUMBER)
         vars(self).update(
             program=program,

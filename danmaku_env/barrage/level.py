@@ -239,12 +239,14 @@ def _fields_of(kind: Any, given: object) -> dict[str, Any]:
 
 
 def _attacks_from(emitter: int, attacks: object) -> list[Attack]:
-    try:
-        listed = check_list("its attacks", attacks, SCRIPT_ATTACKS)
-        unnamed: dict[str, Any] = {"program": None}  # refused with the list of programs
-        return [Attack(**unnamed | _fields_of(Attack, attack)) for attack in listed]
-    except DanmakuError as error:
-        raise DanmakuError(f"emitter {emitter}: {error}") from None
+    unnamed: dict[str, Any] = {"program": None}  # refused with the list of programs
+    made = []
+    for index, attack in enumerate(check_list(f"emitters[{emitter}]", attacks, SCRIPT_ATTACKS)):
+        try:
+            made.append(Attack(**unnamed | _fields_of(Attack, attack)))
+        except DanmakuError as error:
+            raise DanmakuError(f"emitters[{emitter}][{index}]: {error}") from None
+    return made
 
 
 def save_level(path: str | os.PathLike[str], level: int, overwrite: bool = False, **keywords: Any) -> None:

@@ -59,7 +59,9 @@ def check_output(file: str | os.PathLike[str], *suffixes: str, overwrite: bool =
     if path.is_dir():
         raise DanmakuError(f"{path}: is a folder, not a file")
     if not overwrite and os.path.lexists(path):
-        raise DanmakuError(f"{path} exists; choose another name, or replace it with --overwrite")
+        raise DanmakuError(
+            f"{path} exists; choose another name, or replace it with --overwrite (overwrite=True in Python)"
+        )
     folder = next(parent for parent in path.absolute().parents if parent.exists())
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         raise DanmakuError(f"{path}: cannot write in {folder}")

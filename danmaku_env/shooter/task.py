@@ -24,6 +24,7 @@ _GAMES_OF_KEYWORD = {
     **dict.fromkeys(("character", "opponent_character", "rules"), "survival and versus"),
     **dict.fromkeys(("opponent", "rounds_to_win"), "versus"),
     "start_frame": "survival",
+    **dict.fromkeys(("levels", "num_levels", "start_level"), "barrage"),
 }
 _LEARNER_KEYWORDS = (
     "action_type",

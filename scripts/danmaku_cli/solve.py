@@ -45,7 +45,7 @@ def command(
     record: showing.Record = None,
     picture: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="A .png of the narrowest gap. A file's is saved here by default."),
+        typer.Option(metavar="FILE", help="A .png of the narrowest gap; NAME-narrowest.png for a file."),
     ] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the picture if it exists.")] = False,
 ) -> None:

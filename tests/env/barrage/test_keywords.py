@@ -88,3 +88,8 @@ def test_an_edited_file_is_read_again(tmp_path):
 def test_bad_keywords_are_refused(keywords, message):
     with pytest.raises(DanmakuError, match=message):
         make_game("barrage", **keywords)
+
+
+def test_another_game_says_whose_keyword_levels_is():
+    with pytest.raises(DanmakuError, match="'levels' is for barrage, not survival"):
+        make_game("survival", levels=[1])
