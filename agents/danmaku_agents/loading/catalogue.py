@@ -48,7 +48,6 @@ SHIPPED_POLICIES = {
     "ppo-barrage-human": "barrage",
     "ppo-survival": "survival",
     "ppo-versus": "versus",
-    "ppo-versus-v1": "versus",
     "ppo-pursuit": "pursuit",
 }
 
