@@ -22,17 +22,17 @@ def main(picture: str, *runs: str) -> None:
     for axes, (track, records) in zip(panels, by_track.items(), strict=True):
         baselines: dict[str, float] = {}
         for record in records:
-            settings, validations = record["settings"], record["validations"]
+            settings, validations = record["settings"], record["progress"]["validations"]
             frames = [each["steps"] * settings["set"]["frame_skip"] for each in validations]
             axes.plot(frames, [each["score"] for each in validations], ".-", label=f"seed {settings['seed']}")
-            baselines |= record["baselines"]
+            baselines |= record["progress"]["baselines"]
         for name, score in baselines.items():
             axes.axhline(score, color="grey", linestyle="--")
             axes.annotate(name, (0.98, score), xycoords=axes.get_yaxis_transform(), ha="right", va="top")
-        axes.set(title=track, xlabel="frames of training", xlim=(0, None), ylim=(0, 1200))
+        axes.set(title=track, xlabel="frames of training", xlim=(0, None), ylim=(0, 900))
         axes.xaxis.set_major_formatter(EngFormatter())
     panels[0].set_ylabel("mean frames survived on validation seeds")
-    panels[0].legend(frameon=False, loc="lower left")
+    panels[0].legend(frameon=False, loc="upper left", ncols=3, fontsize="small", columnspacing=0.8)
     figure.savefig(Path(picture), dpi=100)
 
 
