@@ -21,9 +21,13 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", text(page), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/environments.md", "docs/barrage.md"])
+@pytest.mark.parametrize("page", ["docs/environments.md", "docs/barrage.md"])
 def test_python_snippets_run_as_written(page, tmp_path):
     assert python("-c", "\n".join(blocks(page, "python")), cwd=tmp_path).stdout
+
+
+def test_the_readmes_example_is_the_one_that_test_own_learner_runs():
+    assert blocks("README.md", "python") == blocks("docs/own-learner.md", "python")[:1]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

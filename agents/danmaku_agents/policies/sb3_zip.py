@@ -16,6 +16,7 @@ from gymnasium.vector.utils import batch_space
 from stable_baselines3.common.policies import ActorCriticPolicy
 from stable_baselines3.common.vec_env import VecNormalize
 
+from danmaku_agents.networks.moves import MoveNetwork
 from danmaku_agents.policies.choices import every_action
 from danmaku_agents.policies.file import SIZE_LIMIT, check_size
 from danmaku_agents.policies.function import FunctionPolicy
@@ -199,6 +200,8 @@ class _Model:
         layers, _, width = getattr(policy, "lstm_hidden_state_shape", (0, 1, 0))
         state = (np.zeros((layers, width), np.float32),) * 2 if layers else ()
         self.first_memory = (wrappers.empty_stack, state) if wrappers.empty_stack or state else None
+        # The move network's many small operations cost little more for 64 rows than for 16.
+        self.batch_size = 64 if isinstance(getattr(policy, "network", None), MoveNetwork) else 16
 
     def __call__(self, observations: Observation, memory: tuple[Parts, Any] | None = None) -> Any:
         stack, state = memory or ({}, ())
@@ -239,6 +242,7 @@ class _ZipPolicy(FunctionPolicy):
             frame_skip=frame_skip,
             frame_stack=frame_stack,
             memory=model.first_memory,
+            batch_size=model.batch_size,
         )
         self._limits = limits
 
