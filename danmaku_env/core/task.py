@@ -1,6 +1,5 @@
 """A game as its learners meet it: actions, frame skip, rewards and observations."""
 
-import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -104,8 +103,9 @@ def pick(observations: Observation, row: int) -> Observation:
 
 
 def rows_of(observations: Observation, rows: Ints | slice | int) -> Observation:
-    chosen: Observation = map_observation(operator.itemgetter(rows), observations)
-    return chosen
+    if isinstance(observations, dict):
+        return {name: part[rows] for name, part in observations.items()}
+    return observations[rows]
 
 
 def put_rows(observations: Observation, rows: Ints, new: Observation) -> None:

@@ -21,11 +21,13 @@ class Infos:
         dtype = task.reports.dtype
         fields = list(dtype.names or ())
         names = sorted((*task.info_names, "outcome", "seed"), key=lambda name: dtype[name].kind == "f")
+        self._report_names = names
         self._fields = np.array([fields.index(name) for name in names])
+        self._float_fields = [(name, fields.index(name)) for name in names if dtype[name].kind == "f"]
         self._values_of = operator.itemgetter(*self._fields.tolist())
         self._has_pool = any(isinstance(each, OpponentPool) for each in task.lineup.controllers)
         self.names = ["opponent"] * self._has_pool + names
-        self._first_float = len(self.names) - sum(dtype[name].kind == "f" for name in names)
+        self._first_float = len(self.names) - len(self._float_fields)
         self._mask_names = [f"_{name}" for name in self.names]
         self._ever_changing = [name for name in _EVER_CHANGING if name in names]
         self._seldom_changes = np.array([name in names and name not in _EVER_CHANGING for name in fields])
@@ -35,7 +37,12 @@ class Infos:
 
     def as_scalars(self) -> Info:
         """For a single env. They are NumPy's scalars, since TorchRL asks each value for its dtype."""
-        return self._by_name(self._table()[:, 0])
+        bits = self._task.report_bits[0]
+        info = dict(zip(self._report_names, self._values_of(bits), strict=False))
+        floats = bits.view(np.float64)
+        for name, field in self._float_fields:
+            info[name] = floats[field]
+        return {"opponent": self._opponents()[0]} | info if self._has_pool else info
 
     def as_arrays(self, mask: Bools | None = None) -> Info:
         """For a Gymnasium vector env: an array for each name, and a mask of the envs that it holds."""
@@ -46,7 +53,8 @@ class Infos:
         else:
             present[:] = mask
             table *= mask
-        info = self._by_name(table)
+        split = self._first_float
+        info = dict(zip(self.names, (*table[:split], *table[split:].view(np.float64)), strict=False))
         info.update(zip(self._mask_names, present, strict=False))
         return info
 
@@ -77,10 +85,6 @@ class Infos:
         """A row for each name and a column for each env. Floats come last, and are held as their bits."""
         table: Ints = self._task.report_bits.T.take(self._fields, axis=0)
         return np.vstack([self._opponents(), table]) if self._has_pool else table
-
-    def _by_name(self, table: Ints) -> Info:
-        split = self._first_float
-        return dict(zip(self.names, (*table[:split], *table[split:].view(np.float64)), strict=False))
 
     def _opponents(self) -> Any:
         pool: Any = self._task.lineup.controllers[1]

@@ -43,9 +43,10 @@ class DanmakuEnv(TaskEnv, gymnasium.Env[Any, Any]):
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         self._require_reset("step")
-        self._codes[0] = self.task.action_type.code(action)
-        observation = rows_of(self._step(self._codes), 0)
-        reward, outcome = self.task.reports.item(0)[:2]
+        task, codes = self.task, self._codes
+        codes[0] = task.action_type.code(action)
+        observation = rows_of(self._step(codes), 0)
+        reward, outcome = task.reports.item(0)[:2]
         if self.render_mode == "human":
             self.render()
         truncated = outcome == _TIMEOUT
