@@ -94,7 +94,7 @@ def load_policy(agent: AnyAgent, *, action_type: str | None = None, game: str | 
     """
     source = source_of(agent)
     training = source.training()
-    game = game or (training and training.game)
+    game = game or (training.game if training else None)
     player = named_maker(source, game or "versus")().inner if training else None
     if not isinstance(player, PolicyPlayer):
         raise DanmakuError(

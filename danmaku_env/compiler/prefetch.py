@@ -44,7 +44,7 @@ def fetch_some(queue: Queue) -> None:
 def _queue_front(queue: Queue, array: Any, length: int) -> None:
     """It writes whole groups of addresses, so that the loop seldom goes round twice."""
     start, first = _address(array), queue.end
-    added = min(np.uint32(length * array.itemsize + _STRETCH - 1) // _STRETCH, _ROOM - first)
+    added: Any = min(np.uint32(length * array.itemsize + _STRETCH - 1) // _STRETCH, _ROOM - first)
     for group in range(0, added, 2 * _AT_ONCE):
         addresses = queue.addresses[np.uint32(first + group) :]
         for index in range(2 * _AT_ONCE):

@@ -92,7 +92,7 @@ def _literal(value: Any) -> str:
 
 def _weights(policy: PolicyFile) -> dict[str, Array]:
     """A layer becomes NAME.weight, as inputs by outputs, and NAME.bias if it has one."""
-    weights = {}
+    weights: dict[str, Array] = {}
     for name, tensor in policy.tensors.items():
         if policy.design.network == "egocentric":
             weights |= {f"{name}.weight": tensor[:, :-1].T, f"{name}.bias": tensor[:, -1]}

@@ -44,7 +44,8 @@ class Layers(NamedTuple):
 
 
 def new_layers(count: int) -> Layers:
-    return Layers(*np.zeros((2, count, _PLACES), np.int16), np.zeros(_PLACES, np.int16))
+    costs, to_go = np.zeros((2, count, _PLACES), np.int16)
+    return Layers(costs, to_go, np.zeros(_PLACES, np.int16))
 
 
 def place_at(x: float, y: float) -> int:
