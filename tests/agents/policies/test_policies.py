@@ -111,7 +111,7 @@ def test_the_compiled_product_gives_the_bits_of_numpys(network_in_play, monkeypa
 
 
 def test_a_policy_keeps_its_own_frame_skip():
-    policy = read_policy(policy_path("ppo-survival"))
+    policy = read_policy(stored_policy("generic-habits"))
     policy = dataclasses.replace(policy, design=dataclasses.replace(policy.design, frame_skip=5))
     lineup, sent = lineup_of(player_of(policy)), []
     for _ in range(300):
