@@ -103,6 +103,7 @@ def pick(observations: Observation, row: int) -> Observation:
 
 
 def rows_of(observations: Observation, rows: Ints | slice | int) -> Observation:
+    """Without `map_observation`, since a single env calls this in every step."""
     if isinstance(observations, dict):
         return {name: part[rows] for name, part in observations.items()}
     return observations[rows]
