@@ -36,7 +36,7 @@ for _game in GAMES.values():
 
 
 def parallel_env(id: str = ENV_IDS["versus"], **keywords: Any) -> Any:
-    """Versus as a PettingZoo ParallelEnv. It takes the keywords of the id, less `opponent`."""
+    """Versus or Blitz as a PettingZoo ParallelEnv. It takes the keywords of the id, less `opponent`."""
     require_extra("pettingzoo", "multiagent")
     from danmaku_env.envs.parallel import VersusParallelEnv
 

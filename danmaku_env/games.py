@@ -3,7 +3,7 @@
 import math
 import pkgutil
 import reprlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -56,22 +56,24 @@ class GameDescription:
 
 _SHOOTER_TASK = "danmaku_env.duel.task:DuelTask"
 _SHOOTER_SCENE = "danmaku_env.display.scenes.shooter:ShooterScene"
+_VERSUS = GameDescription(
+    "versus",
+    1,
+    "shooter",
+    _SHOOTER_TASK,
+    _SHOOTER_SCENE,
+    stand_ins=("planner", None),
+    built_in_player="cpu",
+    can_win=True,
+    is_duel=True,
+)
 
 GAMES = {
     game.name: game
     for game in (
         GameDescription("survival", 1, "shooter", _SHOOTER_TASK, _SHOOTER_SCENE, stand_ins=("planner",)),
-        GameDescription(
-            "versus",
-            1,
-            "shooter",
-            _SHOOTER_TASK,
-            _SHOOTER_SCENE,
-            stand_ins=("planner", None),
-            built_in_player="cpu",
-            can_win=True,
-            is_duel=True,
-        ),
+        _VERSUS,
+        replace(_VERSUS, name="blitz", version=0),
         GameDescription(
             "pursuit",
             1,

@@ -9,8 +9,8 @@ from typing import Any
 from danmaku_env.compiler.records import dtype_of
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name, check_number
 from danmaku_env.shooter import figures as shared
-from danmaku_env.shooter.figures import default_values, duration, figure, figures_of
-from danmaku_env.shooter.kinds import FULL_GAUGE, MAX_LEVEL
+from danmaku_env.shooter.figures import NEVER, default_values, duration, figure, figures_of
+from danmaku_env.shooter.kinds import DIFFICULTIES, FULL_GAUGE, MAX_LEVEL
 
 
 class Figures(shared.Figures):
@@ -94,6 +94,7 @@ class Figures(shared.Figures):
     # Pellets
     pellet_side: float = figure(4.0, high=24)
     heavy_side: float = figure(10.0, high=24)
+    pellet_growth: float = figure(0.0, high=1000)  # px on both sides, for each 1,000 frames of the round
     pellet_speed: float = figure(0.9, 1.1, 1.3, 1.3, high=32)
     pellet_speed_per_rank: float = figure(0.04, 0.05, 0.08, 0.11, high=1)
     pellet_speed_spread: float = figure(0.4, high=32)
@@ -106,6 +107,7 @@ class Figures(shared.Figures):
     bullet_point_factor: float = figure(1.0, 1.0, 5 / 4, 4 / 3, high=100)
     pellet_cost: float = figure(120.0)
     pellet_cost_per_rank: float = figure(4.0)
+    free_pellet_frames: int = duration(NEVER)  # between the pellets that a player sends without paying
     spirit_cost: float = figure(60.0)
     spirit_cost_per_rank: float = figure(1.5)
     ex_cost_factor: float = figure(1.0)
@@ -166,9 +168,11 @@ def check_figures(overrides: Mapping[str, Any]) -> dict[str, float]:
     return checked
 
 
-def figure_values(difficulty: str, overrides: Mapping[str, float]) -> dict[str, float]:
-    """Every figure at a difficulty, under overrides that `check_figures` has passed."""
-    values = default_values(Figures, difficulty) | dict(overrides)
+def figure_values(difficulty: str, overrides: Mapping[str, float | tuple[float, ...]]) -> dict[str, float]:
+    """Every figure at a difficulty, under a game's own table and what `check_figures` has passed."""
+    values = default_values(Figures, difficulty)
+    for name, value in overrides.items():
+        values[name] = value[DIFFICULTIES.index(difficulty)] if isinstance(value, tuple) else value
     for lower, upper in _ORDERED:
         if values[lower] > values[upper]:
             raise DanmakuError(f"rule figure {lower} ({values[lower]}) is above {upper} ({values[upper]})")

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name
 from danmaku_env.core.shapes import cos, sin
 from danmaku_env.core.task import check_mapping
+from danmaku_env.duel import blitz
 from danmaku_env.duel.figures import check_figures, figure_values
 from danmaku_env.duel.patterns.toml_format import (
     BUILT_IN_SETS,
@@ -31,11 +32,12 @@ _MAX_START_FRAME = 100_000
 
 @dataclass(frozen=True)
 class Mode:
-    """What sets Survival and Versus apart."""
+    """What sets Survival, Versus and Blitz apart."""
 
     seats: int
     keywords: tuple[str, ...]
     weights: dict[str, float]  # of the reward's terms
+    figures: dict[str, float | tuple[float, ...]] = field(default_factory=dict)  # in place of the defaults
 
 
 _KEYWORDS = ("difficulty", "character", "opponent_character", "max_frames", "patterns", "rules")
@@ -49,11 +51,12 @@ MODES = {
         {"win": 3.0, "hit": -1.0, "opponent_hit": 1.0, "kill": 0.0, "gauge": 0.0},
     ),
 }
+MODES["blitz"] = replace(MODES["versus"], figures=blitz.FIGURES)
 
 
 @dataclass(frozen=True)
 class DuelSetup:
-    """Of Survival or Versus."""
+    """Of Survival, Versus or Blitz."""
 
     game: str
     difficulty: str
@@ -100,7 +103,8 @@ class DuelSetup:
         return keywords
 
     def fill_rules(self, rules: Any) -> None:
-        for name, value in figure_values(self.difficulty, self.figure_overrides).items():
+        overrides = {**MODES[self.game].figures, **self.figure_overrides}
+        for name, value in figure_values(self.difficulty, overrides).items():
             rules[name] = value
         rules.seats = MODES[self.game].seats
         rules.max_frames = self.max_frames

@@ -13,7 +13,8 @@ from danmaku_env.shooter.kinds import BulletKind, ParcelKind
 
 DOWNWARD = math.pi / 2
 NO_ROOM = -1
-_MARGIN = 16.0  # px outside the field at which a bullet is gone
+_MARGIN = 16.0  # px outside the field at which a bullet is gone, unless it is large enough to show from there
+LARGEST_PELLET = 96.0  # px a side
 
 
 @compiled
@@ -45,6 +46,12 @@ def heading_to_player(field: Field, x: float, y: float) -> float:
 
 
 @compiled
+def grown(field: Field, rules: Rules, side: float) -> float:
+    """The side of a pellet that appears now. It grows by whole pixels, and keeps its size once it flies."""
+    return min(side + int(rules.pellet_growth * field.frame * 0.001), LARGEST_PELLET)
+
+
+@compiled
 def land_pellet(field: Field, rules: Rules, parcel: Parcel) -> None:
     rng = field.rng
     speed = rules.pellet_speed + rules.pellet_speed_per_rank * field.rank
@@ -58,7 +65,7 @@ def land_pellet(field: Field, rules: Rules, parcel: Parcel) -> None:
         kind, side = BulletKind.HEAVY.value, rules.heavy_side
     else:
         kind, side = BulletKind.PELLET.value, rules.pellet_side
-    slot = spawn_bullet(field, kind, side, (parcel.x, parcel.y), heading, speed)
+    slot = spawn_bullet(field, kind, grown(field, rules, side), (parcel.x, parcel.y), heading, speed)
     if slot != NO_ROOM:
         field.bullets.returns[slot] = parcel.detail
 
@@ -67,7 +74,7 @@ def land_pellet(field: Field, rules: Rules, parcel: Parcel) -> None:
 def advance_bullets(field: Field, rules: Rules) -> None:
     """Steering follows the move, so that a bullet's velocity on screen is exactly its next step."""
     bullets = field.bullets
-    if fly(bullets, _MARGIN):
+    if fly(bullets, max(_MARGIN, grown(field, rules, rules.heavy_side) * 0.5)):
         sweep(bullets)
     if bullets.steered_until_frame >= field.frame:
         steer(bullets, rules, field.frame)

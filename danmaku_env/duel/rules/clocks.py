@@ -1,9 +1,10 @@
-"""What rises with time alone: rank, damage and card levels."""
+"""What comes with time alone: rank, damage, card levels and free pellets."""
 
 from danmaku_env.compiler.jit import compiled
 from danmaku_env.duel.rulebook import Rules
+from danmaku_env.duel.rules.sending import send
 from danmaku_env.duel.state import Field
-from danmaku_env.shooter.kinds import MAX_LEVEL
+from danmaku_env.shooter.kinds import MAX_LEVEL, ParcelKind
 
 
 @compiled
@@ -28,3 +29,5 @@ def tick_clocks(field: Field, rules: Rules) -> None:
     if field.frame % rules.card_level_frames == 0:
         player.card_level = min(player.card_level + 1, MAX_LEVEL)
         player.boss_level = min(player.boss_level + 1, MAX_LEVEL)
+    if field.frame >= rules.free_pellet_frames and field.frame % rules.free_pellet_frames == 0:
+        send(field, rules, ParcelKind.PELLET.value, 0, (player.x, player.y))
