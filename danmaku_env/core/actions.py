@@ -2,7 +2,7 @@
 
 import functools
 import reprlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any
 
@@ -18,7 +18,6 @@ _MOVES = {(HEADING_X[keys], HEADING_Y[keys], keys & SLOW): move for move, keys i
 MOVE_OF_KEYS = np.array(
     [_MOVES.get((HEADING_X[keys], HEADING_Y[keys], keys & SLOW), 0) for keys in range(KEY_WORDS)]
 )
-_WHOLE_NUMBERS = (int, np.int64, np.uint8)
 
 
 class Fire(IntEnum):
@@ -54,6 +53,11 @@ class ActionType:
     expected: str
     table: Ints  # each action's code, with an axis for each part of an action
     actions_of_keys: Array | None = None  # by key word
+    _code_of: dict[Any, int] = field(default_factory=dict, repr=False)
+
+    def __post_init__(self) -> None:
+        for parts, code in np.ndenumerate(self.table):
+            self._code_of[parts if len(parts) > 1 else parts[0]] = int(code)
 
     def space(self) -> spaces.Space[Any]:
         if self.name == "buttons":
@@ -72,10 +76,12 @@ class ActionType:
         return actions
 
     def code(self, action: Any) -> int:
-        """`codes` for one action, which is quick if that is a plain number."""
-        if type(action) in _WHOLE_NUMBERS and self.table.ndim == 1 and 0 <= action < len(self.table):
-            return self.table.item(action)
-        return int(self.codes(action))
+        """`codes` for one action, by a quicker way."""
+        plain = action.tolist() if type(action) is np.ndarray else action
+        try:
+            return self._code_of[tuple(plain) if type(plain) is list else plain]
+        except (KeyError, TypeError):
+            return int(self.codes(action))
 
     def codes(self, actions: Any, batch: tuple[int, ...] = ()) -> Ints:
         """Check actions whose leading shape is `batch`, and give their codes."""

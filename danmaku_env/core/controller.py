@@ -5,8 +5,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
-from danmaku_env.core.arrays import Bools, Floats, Ints, KeyWords, Observation
+from danmaku_env.core.arrays import Array, Bools, Floats, Ints, KeyWords, Observation
 from danmaku_env.core.errors import DanmakuError
+from danmaku_env.core.own_functions import ObsType
 
 
 class View(Protocol):
@@ -27,8 +28,12 @@ class View(Protocol):
     def playing(self) -> Bools:
         """False where the match has ended. Its key word is ignored, so a slow agent may skip it."""
 
-    def observe(self, obs_type: str = "features") -> Observation:
-        """What an env would show a learner in this seat."""
+    @property
+    def statistics(self) -> dict[str, Array]:
+        """This seat's totals since each match began, as `Game.statistics` gives them."""
+
+    def observe(self, obs_type: ObsType = "features") -> Observation:
+        """What an env would show a learner in this seat. It takes a name, or a function of a view."""
 
 
 @runtime_checkable
@@ -53,6 +58,7 @@ class Reasoning:
     cells: Floats | None = None  # rows by columns over the whole field or map; higher is better, NaN is none
     path: Floats | None = None  # points by (x, y)
     forces: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # arrows from the unit
+    value: float | None = None  # the return that a policy expects from here
 
 
 @runtime_checkable

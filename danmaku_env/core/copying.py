@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -41,6 +41,12 @@ def copy_records(records: Any, sources: Ints, targets: Ints) -> None:
     """Each target becomes what its source was before this call."""
     if not _copy.call(_words(records), _spans(records.dtype), sources, targets, np.zeros(len(records), bool)):
         unpack(records, targets, pack(records, sources))
+
+
+def copier(target: Any, source: Any) -> Callable[[], None]:
+    """A quick call that makes one array of records what another is then."""
+    arguments = (_words(target), _words(source), _spans(source.dtype))
+    return functools.partial(_copy_all.specialised(*arguments)[0], *arguments)
 
 
 def _words(records: Any) -> Ints:
@@ -103,6 +109,12 @@ def _copy(words: Ints, spans: Rows[Span], sources: Ints, targets: Ints, overwrit
         if targets[index] != sources[index]:
             _copy_record(words[targets[index]], words[sources[index]], spans)
     return True
+
+
+@entry_point
+def _copy_all(targets: Ints, sources: Ints, spans: Rows[Span]) -> None:
+    for index in range(len(sources)):
+        _copy_record(targets[index], sources[index], spans)
 
 
 @compiled

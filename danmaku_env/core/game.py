@@ -1,7 +1,7 @@
 """A batch of matches, played a frame at a time by key words alone."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, TypeAlias
@@ -87,6 +87,8 @@ class Game(ABC):
     env_id: str  # which `make_task` gives it
     frames_per_second: float  # at normal speed
     num_matches: int
+    # For each keyword that a curriculum may change: by match, the checked value for its next episodes.
+    upcoming: Mapping[str, list[Any]] = {}
 
     @abstractmethod
     def settings(self) -> dict[str, Any]:
@@ -151,6 +153,10 @@ class Game(ABC):
         """What these matches play at their next reset. None leaves it to the keywords."""
         if any(level is not None for level in levels):
             raise DanmakuError(f"{self.name} has no levels to choose from")
+
+    def check_upcoming(self, keyword: str, value: object) -> Any:
+        """A keyword's value as `upcoming` holds it."""
+        return value
 
     def snapshot(self, indices: Indices = None) -> Snapshot:
         matches = check_indices("indices", indices, self.num_matches)

@@ -11,7 +11,7 @@ from danmaku_env.core.arrays import Array, Ints
 from danmaku_env.core.batch import run_in_slices
 from danmaku_env.core.game import Game, Outcome
 from danmaku_env.pursuit.frame import WAIT, play_frames
-from danmaku_env.pursuit.kinds import HUNTER, PREY, SEATS
+from danmaku_env.pursuit.kinds import HUNTER, SEATS
 from danmaku_env.pursuit.setup import Setup
 from danmaku_env.pursuit.start import start_matches
 from danmaku_env.pursuit.state import new_batch, new_scratch
@@ -72,16 +72,7 @@ class PursuitGame(Game):
         return outcomes if self._check_seat(seat) == HUNTER else _OTHERS_OUTCOME[outcomes]
 
     def statistics(self, seat: int = 0) -> dict[str, Array]:
-        """`hits` is the hit points that the seat's units lost. The rest are the same from every seat."""
-        units, hunter = self.batch.units, self.batch.units[:, 0]
-        lost = units["full_hit_points"] - units["hit_points"]
-        return {
-            "hits": lost.sum(axis=1, where=units["seat"] == self._check_seat(seat)),
-            "catches": (~units["alive"] & (units["seat"] == PREY)).sum(axis=1),
-            "swept": (~hunter["alive"] & (hunter["hit_points"] > 0)).astype(np.int64),
-            "steps": np.array(self.batch.matches["steps"]),
-            "turns": np.array(self.batch.matches["turns"]),
-        }
+        return self.view(seat).statistics
 
     def checksum(self, match: int = 0) -> int:
         row, units = self.batch.matches[match], self.batch.units[match]

@@ -14,12 +14,13 @@ from typing import Any
 
 import numpy as np
 
-from danmaku_env.core.arrays import Bools, Ints, Observation
+from danmaku_env.core.arrays import Array, Bools, Ints, Observation
 from danmaku_env.core.errors import check_name
 from danmaku_env.core.game import Outcome
+from danmaku_env.core.own_functions import ObsType, own_observation
 from danmaku_env.navigation.searches import flood_fill
 from danmaku_env.navigation.steps import greedy_step
-from danmaku_env.pursuit.kinds import NOBODY, Behaviour
+from danmaku_env.pursuit.kinds import NOBODY, PREY, Behaviour
 from danmaku_env.pursuit.observation import observe
 from danmaku_env.pursuit.sight import blocked_cells, reachable_cells, seat_units
 from danmaku_env.pursuit.state import Batch
@@ -105,6 +106,19 @@ class PursuitView:
         """The cells that `mover` can still walk to in this turn, its own included. None after the end."""
         return reachable_cells(self._batch)
 
+    @cached_property
+    def statistics(self) -> dict[str, Array]:
+        """`hits` is the hit points that the seat's units lost. The rest are the same from every seat."""
+        units, hunter = self._batch.units, self._batch.units[:, 0]
+        lost = units["full_hit_points"] - units["hit_points"]
+        return {
+            "hits": lost.sum(axis=1, where=units["seat"] == self.seat),
+            "catches": (~units["alive"] & (units["seat"] == PREY)).sum(axis=1),
+            "swept": (~hunter["alive"] & (hunter["hit_points"] > 0)).astype(np.int64),
+            "steps": self.steps,
+            "turns": self.turns,
+        }
+
     def key_towards(self, match: int, x: int, y: int) -> int:
         """The arrow for the next step of this seat's unit on a shortest way to a cell.
 
@@ -117,6 +131,8 @@ class PursuitView:
         path = flood_fill(self.blocked[match], (unit.x, unit.y)).path_to((x, y))
         return greedy_step(path[1][0] - unit.x, path[1][1] - unit.y) if len(path) > 1 else 0
 
-    def observe(self, obs_type: str = "features") -> Observation:
+    def observe(self, obs_type: ObsType = "features") -> Observation:
+        if callable(obs_type):
+            return own_observation(obs_type, self)
         check_name("obs_type", obs_type, ["features"])
         return observe(self._batch, self.seat)

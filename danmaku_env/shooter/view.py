@@ -1,15 +1,35 @@
 """What is on screen in the shooter, from one seat, as named batch-first arrays."""
 
 import difflib
-from functools import cached_property
-from typing import Any, Protocol
+import functools
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
+from danmaku_env.core.actions import Attack
 from danmaku_env.core.arrays import Array, Bools, Ints, KeyWords, Observation
 from danmaku_env.core.errors import DanmakuError
+from danmaku_env.core.keys import MOVE_KEYS
+from danmaku_env.core.own_functions import ObsType, own_observation
+from danmaku_env.shooter.kinds import BOMB_GAUGE, GAUGE_PER_LEVEL
+from danmaku_env.shooter.limits import Limits
 from danmaku_env.shooter.observe.screen import EVERYWHERE, Group, gather_objects, gather_players
 from danmaku_env.shooter.observe.types import Observer
+
+# The gauge that each choice of an `attacks` action needs: the moves, and then each Attack.
+_GAUGE_NEEDED = np.array(
+    [0] * (len(MOVE_KEYS) + Attack.C1) + [level * GAUGE_PER_LEVEL for level in range(1, 5)] + [BOMB_GAUGE]
+)
+
+if TYPE_CHECKING:
+    from functools import cached_property
+else:
+
+    class cached_property(functools.cached_property):
+        """Without the lock that Python 3.11 takes, which costs more than most tables do."""
+
+        def __get__(self, view, owner=None):
+            return self if view is None else view.__dict__.setdefault(self.attrname, self.func(view))
 
 
 class Batch(Protocol):
@@ -17,12 +37,15 @@ class Batch(Protocol):
 
     name: str
     rules: Any
+    limits: Limits
     revision: int  # changes whenever the matches do, which tells a view that it is out of date
 
     @property
     def setup(self) -> Any: ...
 
     def field_of(self, seat: int) -> tuple[Any, int]: ...
+
+    def statistics(self, seat: int = 0) -> dict[str, Array]: ...
 
     def observer(self, obs_type: object) -> Observer: ...
 
@@ -170,16 +193,27 @@ class ShooterView(FieldView):
 
     @property
     def action_delay(self) -> int:
-        return int(self._game.rules["action_delay"][0])
+        return self._game.limits.action_delay
 
     @property
     def action_hold(self) -> int:
-        return int(self._game.rules["action_hold"][0])
+        return self._game.limits.action_hold
 
     @cached_property
     def pending_keys(self) -> KeyWords:
         """Matches by `action_delay`: the key words that are on their way, the next to take effect first."""
         return np.array(self._matches["fields"]["pending_keys"][:, self.seat, : self.action_delay])
 
-    def observe(self, obs_type: str = "features") -> Observation:
+    @cached_property
+    def statistics(self) -> dict[str, Array]:
+        return self._game.statistics(self._field[1])
+
+    def action_masks(self) -> Bools:
+        """For `attacks`, matches by the 17 moves and then the 7 attacks: those that the gauge can pay for."""
+        masks: Bools = self.player.gauge[:, None] >= _GAUGE_NEEDED
+        return masks
+
+    def observe(self, obs_type: ObsType = "features") -> Observation:
+        if callable(obs_type):
+            return own_observation(obs_type, self)
         return self._game.observe(self._game.observer(obs_type), self._field[1])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from danmaku_env import DanmakuError, make_game
-from danmaku_env.core.keys import BUILT_IN
+from danmaku_env.core.keys import BOMB, BUILT_IN
 from tests.env.shooter.helpers import Scene
 
 
@@ -38,3 +38,14 @@ def test_narrowed_hazards_keep_all_that_come_near():
         close = everything.live & (np.maximum(dx, dy) - everything.width / 2 <= 60)
         for match in range(8):
             assert set(everything.id[match, close[match]]) <= set(near.id[match])
+
+
+def test_a_view_gives_its_own_seats_statistics_and_what_its_gauge_can_pay_for():
+    game = make_game("versus", 5, rules={"start_gauge": 400})
+    game.reset(np.arange(5), np.arange(5))
+    game.advance(np.tile([0, BOMB], (5, 1)))
+    assert [game.view(seat).statistics["bombs"][0] for seat in range(2)] == [0, 1]
+    game.matches["fields"]["player"]["gauge"][:, 1] = 99.9, 100, 200, 399.9, 400
+    masks = game.view(1).action_masks()
+    assert masks[:, :19].all() and game.view(0).action_masks().all()
+    assert masks[:, 19:].tolist() == [[0] * 5, [1, 0, 0, 0, 0], [1, 1, 0, 0, 1], [1, 1, 1, 0, 1], [1] * 5]
