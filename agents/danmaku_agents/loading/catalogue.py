@@ -41,21 +41,16 @@ BASELINES = {
     "planner": _entry("searches sequences of moves", "shooter.planner:Planner"),
 }
 
+_SHIPPED = Path(__file__).parent.parent / "policies" / "shipped"
+# By name, each one's game, which is the second word of its name.
 SHIPPED_POLICIES = {
-    "ppo-barrage": "barrage",
-    "ppo-barrage-entities": "barrage",
-    "ppo-barrage-pixels": "barrage",
-    "ppo-barrage-human": "barrage",
-    "ppo-survival": "survival",
-    "ppo-versus": "versus",
-    "ppo-pursuit": "pursuit",
+    name: name.split("-")[1] for name in sorted(file.stem for file in _SHIPPED.glob("ppo-*.safetensors"))
 }
 
 
 def policy_path(agent: str) -> Path:
     """A shipped policy's file. Any other name is a path already."""
-    shipped = Path(__file__).parent.parent / "policies" / "shipped" / f"{agent}.safetensors"
-    return shipped if agent in SHIPPED_POLICIES else Path(agent)
+    return _SHIPPED / f"{agent}.safetensors" if agent in SHIPPED_POLICIES else Path(agent)
 
 
 def built_in_agents(game: str) -> list[str]:

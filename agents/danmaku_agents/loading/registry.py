@@ -124,6 +124,12 @@ def controller(agent: AnyAgent, game: str | None = None) -> ControllerMaker:
     return named_maker(source, game or "versus")
 
 
+def own_game(agent: AnyAgent | Source) -> str | None:
+    """The game that an agent trained on, if it is a trained one and that is known."""
+    training = source_of(agent).training()
+    return training.game if training else None
+
+
 def named_maker(source: Source, game: str) -> _AgentMaker:
     game = describe(game).name
     return _AgentMaker(source.name, source.maker(game), source.games(game))

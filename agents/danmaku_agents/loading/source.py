@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar
 
+from danmaku_agents.policies.file import PolicyFile
 from danmaku_agents.policies.provenance import Training
 from danmaku_env.core.controller import ControllerMaker
 from danmaku_env.core.errors import DanmakuError
@@ -48,6 +49,12 @@ class Source(ABC):
     def training(self) -> Training | None:
         """None for a hand-coded baseline. Of a user's own code nothing is known."""
         return Training()
+
+    def read(self) -> PolicyFile:
+        raise DanmakuError(
+            f"{self.name} is not a network of this package; name a shipped policy, a run folder, "
+            "a .safetensors file, or a model with a DanmakuPolicy"
+        )
 
     def own_files(self) -> dict[str, Path]:
         """By the path that each has in a copy."""

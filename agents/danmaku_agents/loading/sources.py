@@ -173,7 +173,7 @@ def source_of(agent: object, name: str | None = None) -> Source:
     """For an AGENT as users type it, or a live object. `name` replaces the one that it would go by."""
     if isinstance(agent, str | os.PathLike):
         source = _typed(str(os.fspath(agent)))
-    elif isinstance(loaded_from := getattr(agent, "source", None), Source):
+    elif isinstance(loaded_from := getattr(agent, "source", agent), Source):
         source = loaded_from
     elif is_sb3_model(agent):
         source = ModelSource(type(agent).__name__, "", agent=agent)
@@ -217,6 +217,14 @@ def _typed(agent: str) -> Source:
         hint = "; an argument is written AGENT:KEY=VALUE" if "=" in path.name else ""
         raise DanmakuError(f"{target}: {problem}{hint}")
     return _typed(check_name("agent", target, [*BASELINES, *SHIPPED_POLICIES]))
+
+
+def policy_file_of(agent: object) -> PolicyFile:
+    """An agent's network and its way of playing, for export. One that is no such network is refused."""
+    source = source_of(agent)
+    policy = source.read()
+    source.check(policy.design.game)
+    return policy
 
 
 def policy_of_agent(agent: object) -> PolicyFile | None:

@@ -4,18 +4,28 @@ import dataclasses
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from danmaku_agents.loading.catalogue import BASELINES
 from danmaku_agents.policies.file import Design, PolicyFile
+from danmaku_agents.policies.sb3_record import PROGRESS as PROGRESS
+from danmaku_agents.policies.sb3_record import RUN as RUN
 from danmaku_agents.policies.sb3_record import ZipRecord
-from danmaku_env.envs.usage import total_steps
 from danmaku_env.games import describe, describe_stored
 
 # By network and observation type: what it is handed besides the look-ahead that `features` holds.
-HAND_MADE_INPUTS = {("egocentric", "entities"): "closest approach", ("egocentric", "centred_pixels"): "rings"}
+HAND_MADE_INPUTS = {
+    ("moves", "entities"): "built-in collision test",
+    ("egocentric", "entities"): "closest approach",
+    ("egocentric", "centred_pixels"): "rings",
+}
 _PENALTIES = ("caution", "thrift", "centring")
+# The hand-coded teachers that a file of the first formats may name.
+_FIRST_BASELINES = (
+    "idle random tapper charger dodger wide-dodger reflex attacker cpu sentry chaser axis-chaser "
+    "wall-follower steering influence tactician planner"
+)
 _AND = " + "
 
 
@@ -24,7 +34,7 @@ class Training:
     """It covers ancestors and teachers too. None is unknown, and "" or [] is known to be none."""
 
     game: str | None = None
-    track: str | None = None  # features, entities or pixels
+    track: str | None = None  # features, entities, pixels, or own for a user's function
     frames: int | None = None  # played up to this checkpoint
     budget: int | None = None  # the frames that its run was limited to, if it was
     levels: int | None = None  # generated ones; 0 is unlimited
@@ -39,10 +49,16 @@ class Training:
     shaping: str | None = None  # departures from the env's default reward
     hand_made_input: str | None = None
     complete: bool | None = None  # unless it is true, it may have seen more levels and files than are listed
+    limits: dict[str, int] | None = None  # the action_delay and action_hold of its last training
 
     def has_seen(self, level: int) -> bool:
         """Whether a training level is one of its fixed set. An unlimited run meets hardly any twice."""
         return self.start_level <= level < self.start_level + (self.levels or 0)
+
+    def with_design(self, design: Design) -> "Training":
+        """With what a policy's design shows, which files from earlier releases leave out of their origin."""
+        built_in = HAND_MADE_INPUTS.get((design.network, design.obs_type), self.hand_made_input)
+        return dataclasses.replace(self, hand_made_input=built_in, limits=dataclasses.asdict(design.limits))
 
     def after(self, parent: "Training") -> "Training":
         """The training of a policy that began with the weights of `parent`."""
@@ -86,6 +102,10 @@ def _joined(*texts: str | None) -> str | None:
     return _AND.join(_union(*(text.split(_AND) for text in texts if text))) or None
 
 
+def track_of(obs_type: str) -> str:
+    return obs_type.removeprefix("centred_")
+
+
 def training_on(game: str, obs_type: str, levels: Mapping[str, Any] | None) -> Training:
     """What follows from the env alone. `levels` is from `levels_of`, or None in a game that has none."""
     levels = levels or {}
@@ -93,7 +113,7 @@ def training_on(game: str, obs_type: str, levels: Mapping[str, Any] | None) -> T
     is_generated = "split" in levels and not levels.get("chosen")
     return Training(
         game=game,
-        track=obs_type.removeprefix("centred_"),
+        track=track_of(obs_type),
         levels=levels["num_levels"] if is_generated else None,
         start_level=levels["start_level"] if is_generated else 0,
         families=_union(families, chosen) if (chosen := levels.get("chosen_families")) else families,
@@ -115,16 +135,17 @@ def training_of_run(
         patterns=_name_of(keywords.get("patterns")),
         prior="reflex's weights" if param.get("reflex") else "",
         shaping=_joined(_reweighted(keywords.get("reward")), *penalties) or "",
-        hand_made_input=HAND_MADE_INPUTS.get((design.network, design.obs_type), training.hand_made_input),
-    )
+    ).with_design(design)
 
 
 def _name_of(patterns: object) -> str | None:
     return patterns if isinstance(patterns, str | None) else "its own"
 
 
-def _reweighted(reward: Mapping[str, float] | None) -> str | None:
-    return _joined(*(f"{term}={weight:g}" for term, weight in (reward or {}).items()))
+def _reweighted(reward: Mapping[str, Any] | None) -> str | None:
+    """A term of the user's own has a function, or that function's name, in place of a weight."""
+    terms = (reward or {}).items()
+    return _joined(*(f"{term}={each:g}" if isinstance(each, Real) else term for term, each in terms))
 
 
 def stored_training(stored: Mapping[str, Any]) -> Training:
@@ -137,10 +158,10 @@ def training_in(policy: PolicyFile) -> Training:
     design, origin = policy.design, policy.origin
     try:
         if "complete" in origin.get("training", {}):
-            return stored_training(origin["training"])
+            return stored_training(origin["training"]).with_design(design)
         return _from_first_formats(design, origin)
     except (AttributeError, KeyError, TypeError, ValueError):  # the origin is optional, and has no digest
-        return Training(design.game, design.obs_type.removeprefix("centred_"), complete=False)
+        return Training(design.game, track_of(design.obs_type), complete=False).with_design(design)
 
 
 def _from_first_formats(design: Design, origin: Mapping[str, Any]) -> Training:
@@ -172,7 +193,7 @@ def _from_first_formats(design: Design, origin: Mapping[str, Any]) -> Training:
         prior=None if parent else _joined(own.prior, "firing habits" if has_habits else None) or "",
         shaping=own.shaping or (None if parent else ""),
         complete=not unknown_files
-        and all(name in BASELINES for name in _union(teacher and teacher.split(_AND))),
+        and all(name in _FIRST_BASELINES.split() for name in _union(teacher and teacher.split(_AND))),
     )
 
 
@@ -182,13 +203,14 @@ def training_in_zip(path: str | os.PathLike[str]) -> Training:
     note = record.first_env
     if record.run_training is not None:
         return dataclasses.replace(stored_training(record.run_training), **_if_it_went_on(record))
-    if "stints" not in note:
+    if "levels" not in note:
         return Training(complete=False)
     training = training_on(describe_stored(note["id"]).name, note["obs_type"], note["levels"])
     count = len(training.pattern_digests or ())
     training = dataclasses.replace(
         training,
-        frames=record.steps * note["frame_skip"] if record.steps_each == total_steps(note) else None,
+        frames=record.steps * note["frame_skip"],
+        complete=False,
         patterns=f"{count:,} BulletML file{'s' * (count > 1)}" if count else None,
         shaping=_reweighted(note["reward"]),  # a wrapper may have changed the reward too
         hand_made_input=training.hand_made_input or (None if record.has_own_network else ""),

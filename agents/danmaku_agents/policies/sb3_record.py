@@ -10,13 +10,20 @@ from typing import Any, Self
 from danmaku_agents.policies.file import SIZE_LIMIT
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.files import read_bytes
-from danmaku_env.envs.usage import note_in, was_stepped
+from danmaku_env.envs.usage import note_in
 
 # The attributes that `danmaku train` gives its model.
 PROGRESS = "danmaku_progress"
 RUN = "danmaku_run"  # its `training`, and the `start_time` of its call of learn()
 
 _PLAIN_NETWORKS = ("stable_baselines3.", "sb3_contrib.", "danmaku_agents.")
+
+
+def was_stepped(note: dict[str, Any], steps: float, since: int) -> bool:
+    if "stints" not in note:
+        return False
+    in_all = (note["earlier_steps"] + note["stints"][-1][0], max(last for _, last in note["stints"]))
+    return any(count == steps and last >= since for count, last in (*note["stints"], in_all))
 
 
 def not_a_model(name: str, error: Exception) -> DanmakuError:
