@@ -2,9 +2,11 @@
 
 import gzip
 import io
+import itertools
 import json
 import os
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -86,6 +88,11 @@ class Recording:
         except DanmakuError as error:
             raise DanmakuError(f"{path}: {error}") from error
         return recording
+
+
+def numbered(path: Path) -> Iterator[Path]:
+    """NAME, NAME-2, NAME-3 and so on."""
+    return (path.with_stem(f"{path.stem}-{copy}") if copy > 1 else path for copy in itertools.count(1))
 
 
 def is_recording(path: Path) -> bool:

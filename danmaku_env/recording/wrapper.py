@@ -1,6 +1,5 @@
 """The Gymnasium wrapper that records episodes."""
 
-import itertools
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -10,7 +9,7 @@ import gymnasium
 
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.envs.single import DanmakuEnv
-from danmaku_env.recording.format import SUFFIX
+from danmaku_env.recording.format import SUFFIX, numbered
 from danmaku_env.recording.recorder import Recorder, player_names
 
 
@@ -73,9 +72,9 @@ class RecordEpisodes(gymnasium.Wrapper[Any, Any, Any, Any], gymnasium.utils.Reco
 
     def _claim_name(self) -> Path:
         """Envs in other processes may share the folder, so a name is taken by creating its file."""
-        copies = (f"-{copy}" if copy > 1 else "" for copy in itertools.count(1))
+        names = numbered(self._folder / f"episode-{self._episode}{SUFFIX}")
         while True:
-            path = self._folder / f"episode-{self._episode}{next(copies)}{SUFFIX}"
+            path = next(names)
             try:
                 path.touch(exist_ok=False)
             except FileExistsError:

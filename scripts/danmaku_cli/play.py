@@ -29,6 +29,7 @@ def command(
     ] = None,
     record: showing.Record = None,
     video: showing.Video = None,
+    overwrite: showing.Overwrite = False,
 ) -> None:
     """Play by keyboard.
 
@@ -48,7 +49,7 @@ def command(
     names[own] = names[own] if agent is None else agent
     if opponent not in (None, _SECOND_PERSON):
         names[other] = opponent
-    with showing.outputs(record, video):
+    with showing.outputs(record, video, overwrite, is_sitting=True):
         session = Session(Lineup(game, seating.make_agents(env, names)), seed)
         if describe(env).setting == "map" and own not in session.render_state().view.units.seat:
             raise DanmakuError(f"this map has no {game.seats[own]}")

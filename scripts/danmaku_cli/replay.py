@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -10,9 +10,7 @@ from danmaku_agents.printing import say
 from danmaku_cli import seating, showing
 from danmaku_env import DanmakuError
 from danmaku_env.core.errors import check_integer, check_number
-
-if TYPE_CHECKING:
-    from danmaku_env.recording import Recording
+from danmaku_env.recording import Recording, ReplayMismatchError, verify
 
 _DIFFERS = 1  # the exit status
 
@@ -31,16 +29,16 @@ def command(
         str | None, typer.Option(metavar="AGENT", help="The second seat's, after a take-over.")
     ] = None,
     record: showing.Record = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a file that exists.")] = False,
 ) -> None:
     """Show a recording, and take over from any frame with Tab. --verify and --video open no window."""
     from danmaku_env.display.playback.session import Session
-    from danmaku_env.recording import Recording
 
     if video is None and (end is not None or scale != 1):
         raise DanmakuError("--end and --scale go with --video")
     if record is not None and (verify or video is not None):
         raise DanmakuError("--record saves a take-over in the window; leave out --verify and --video")
-    with showing.outputs(record, video):
+    with showing.outputs(record, video, overwrite):
         recording = Recording.load(file)
         seating.check_opponent(recording.game, opponent)
         start = check_integer("--start", start, 0, recording.frames)
@@ -62,7 +60,7 @@ def command(
 
 
 def _replay_in_window(
-    recording: "Recording", start: int, chosen: list[str | None], record: Path | None
+    recording: Recording, start: int, chosen: list[str | None], record: Path | None
 ) -> None:
     from danmaku_env.display.playback.session import Session
 
@@ -74,9 +72,7 @@ def _replay_in_window(
         showing.open_viewer(session, paused=start > 0)
 
 
-def _verified_result(file: Path, recording: "Recording") -> str:
-    from danmaku_env.recording import ReplayMismatchError, verify
-
+def _verified_result(file: Path, recording: Recording) -> str:
     try:
         return showing.result_line(verify(recording), recording)
     except ReplayMismatchError as error:
@@ -84,7 +80,7 @@ def _verified_result(file: Path, recording: "Recording") -> str:
         raise typer.Exit(_DIFFERS) from error
 
 
-def _agent_names(recording: "Recording", chosen: list[str | None]) -> list[str | None]:
+def _agent_names(recording: Recording, chosen: list[str | None]) -> list[str | None]:
     """A recorded agent returns to its seat only if it is built in: a name from a file must load no code."""
     from danmaku_agents.loading.catalogue import built_in_agents
 

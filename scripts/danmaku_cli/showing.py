@@ -15,11 +15,12 @@ from danmaku_cli.stopping import stoppable
 from danmaku_env import DanmakuError, Game, Outcome
 from danmaku_env.core.files import check_output, locked
 from danmaku_env.games import describe
+from danmaku_env.recording import SUFFIX, Recording, verify
+from danmaku_env.recording.format import is_recording, numbered
 
 if TYPE_CHECKING:
     from danmaku_env.display.playback.session import Session
     from danmaku_env.display.playback.show import Show
-    from danmaku_env.recording import Recording
 
 _PREVIEW_SECONDS = 10
 
@@ -37,13 +38,22 @@ Record = Annotated[
 Video = Annotated[
     Path | None, typer.Option(metavar="FILE", parser=_file_path, help="Write an .mp4 or a .gif.")
 ]
+Overwrite = Annotated[
+    bool,
+    typer.Option(
+        "--overwrite", help="Replace files that exist, and a recording's later episodes (NAME-2.dmk, ...)."
+    ),
+]
 
 
 @contextmanager
-def outputs(record: Path | None, video: Path | None) -> Iterator[None]:
-    """Hold a command's files while it runs, and refuse now what would fail only once it has played."""
-    from danmaku_env.recording.format import SUFFIX, is_recording
+def outputs(
+    record: Path | None, video: Path | None, overwrite: bool = False, *, is_sitting: bool = False
+) -> Iterator[None]:
+    """Hold a command's files while it runs, and refuse now what would fail or be lost once it has played.
 
+    A sitting may have several episodes, so the names that follow `record` are its own too.
+    """
     if video is not None:
         _check_video(video)
     if record is not None and video is not None and record.resolve() == video.resolve():
@@ -51,11 +61,21 @@ def outputs(record: Path | None, video: Path | None) -> Iterator[None]:
     if record is not None:
         check_output(record, SUFFIX)
     with stoppable(), ExitStack() as locks:
-        for path in filter(None, (record, video)):
+        paths = [path for path in (record, video) if path]
+        for path in paths:
             locks.enter_context(locked(path))
         if record is not None and record.exists() and not is_recording(record):
             raise DanmakuError(f"{record} exists and is not a recording; give --record another name")
+        paths += _later_episodes(record) if is_sitting else []
+        if not overwrite and (taken := [str(path) for path in paths if os.path.lexists(path)]):
+            raise DanmakuError(f"this would replace {', '.join(taken)}; choose another name, or --overwrite")
         yield
+
+
+def _later_episodes(first: Path | None) -> list[Path]:
+    """The recordings that an earlier sitting left beside its first one."""
+    names = itertools.islice(numbered(first), 1, None) if first else ()
+    return list(filter(is_recording, itertools.takewhile(os.path.lexists, names)))
 
 
 def _check_video(path: Path) -> None:
@@ -65,7 +85,7 @@ def _check_video(path: Path) -> None:
     check_output(path, path.suffix.lower())
 
 
-def result_line(game: Game, recording: "Recording") -> str:
+def result_line(game: Game, recording: Recording) -> str:
     description = describe(game.name)
     outcome, frames = Outcome(game.outcomes()[0]), int(game.frames[0])
     length = f"{frames:,} frames ({frames / game.frames_per_second:.1f} s)"
@@ -83,38 +103,39 @@ def result_line(game: Game, recording: "Recording") -> str:
 @contextmanager
 def saving(session: "Session", record: Path | None) -> Iterator[None]:
     """Save the recordings however the block ends. Unless it failed, print the results as well."""
-    from danmaku_env.recording import verify
-
     interrupted = False
     saved: list[Path] = []
+    replaced = [] if session.is_replay else _later_episodes(record)
     try:
         yield
     except KeyboardInterrupt:
         interrupted = True
     finally:
         try:
-            _save_recordings(session, record, saved)
+            _save_recordings(session, record, saved, replaced)
         except KeyboardInterrupt:  # it came while a file was being written
             interrupted = True
-            _save_recordings(session, record, saved)
+            _save_recordings(session, record, saved, replaced)
     for recording in session.recordings():
         say(result_line(verify(recording), recording))
     if interrupted:
         raise KeyboardInterrupt
 
 
-def _save_recordings(session: "Session", path: Path | None, saved: list[Path]) -> None:
-    """The first episode goes to `path`, and later ones beside it. `saved` keeps count across a Ctrl-C."""
+def _save_recordings(session: "Session", path: Path | None, saved: list[Path], replaced: list[Path]) -> None:
+    """The first episode goes to `path`, and later ones beside it. The lists keep count across a Ctrl-C."""
     if path is None:
         return
-    if path.exists() and not session.has_played:
-        say(f"No frame was played, so {path} stays as it was")
+    if not session.has_played and (path.exists() or replaced):
+        say("No frame was played, so no recording is replaced")
         return
     for recording in session.recordings()[len(saved) :]:
         with free_name(path) if saved else nullcontext(path) as target:
             recording.save(target)
         saved.append(target)
         say(f"Saved the recording as {target}")
+        while replaced:
+            replaced.pop().unlink(missing_ok=True)
 
 
 def save_video(show: "Show", path: Path, first: int, last: int, scale: float = 1.0) -> None:
@@ -158,8 +179,7 @@ def save_last_episode(session: "Session", path: Path) -> None:
 def free_name(wanted: Path) -> Iterator[Path]:
     """Hold the first of NAME, NAME-2, ... that no file has and no other command is about to write."""
     with ExitStack() as lock:
-        for copy in itertools.count(1):
-            path = wanted.with_stem(f"{wanted.stem}-{copy}") if copy > 1 else wanted
+        for path in numbered(wanted):
             if not os.path.lexists(path):
                 check_output(path, path.suffix.lower())
                 with suppress(DanmakuError):

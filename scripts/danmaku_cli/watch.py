@@ -28,6 +28,7 @@ def command(
     assignments: options.Set = None,
     record: showing.Record = None,
     video: showing.Video = None,
+    overwrite: showing.Overwrite = False,
     headless: Annotated[bool, typer.Option("--headless", help="Open no window.")] = False,
     pattern: Annotated[
         str | None,
@@ -45,7 +46,7 @@ def command(
     ] = None,
 ) -> None:
     """Watch an agent play an episode. With no display, save a GIF of it."""
-    with showing.outputs(record, video):
+    with showing.outputs(record, video, overwrite, is_sitting=True):
         if pattern is not None:
             others = (agent, seed, difficulty, opponent, map_name, assignments, record)
             if any(others) or not describe(env).is_shooter:

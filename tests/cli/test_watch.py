@@ -184,7 +184,7 @@ def test_a_patterns_options_are_checked(arguments, message, tmp_path, capsys):
 def test_bad_input_is_one_line_and_loses_nothing(arguments, message, tmp_path, capsys):
     short_recording("survival").save("kept.dmk")
     kept = (tmp_path / "kept.dmk").read_bytes()
-    assert run(["watch", *arguments, "--record", "kept.dmk"]) == 2
+    assert run(["watch", *arguments, "--record", "kept.dmk", "--overwrite"]) == 2
     error = capsys.readouterr().err
     assert message in error and error.count("\n") == 1
     assert (tmp_path / "kept.dmk").read_bytes() == kept
@@ -202,10 +202,29 @@ def test_record_replaces_no_other_file_and_takes_no_folder(command, content, tmp
 
 def test_a_recording_is_replaced_only_once_a_frame_is_played():
     short_recording("survival").save("a.dmk")
-    assert run(["watch", f"{__name__}:Misreads", "--headless", "--record", "a.dmk"]) == 2
+    assert run(["watch", f"{__name__}:Misreads", "--headless", "--record", "a.dmk", "--overwrite"]) == 2
     assert Recording.load("a.dmk").frames == 400
-    assert run([*SHORT, "--headless", "--record", "a.dmk"]) == 0
+    assert run([*SHORT, "--headless", "--record", "a.dmk", "--overwrite"]) == 0
     assert Recording.load("a.dmk").frames == 30
+
+
+@pytest.mark.parametrize("command", [SHORT, ["play"], ["replay", "old.dmk"]])
+@pytest.mark.parametrize(("flag", "name"), [("--record", "old.dmk"), ("--video", "old.gif")])
+def test_no_recording_or_video_is_replaced_unasked(command, flag, name, tmp_path, capsys):
+    short_recording("survival").save(name)
+    before = (tmp_path / name).read_bytes()
+    assert run([*command, flag, name]) == 2
+    assert f"would replace {name}" in capsys.readouterr().err
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [before]
+
+
+def test_two_sittings_never_share_a_name(tmp_path, capsys):
+    for name in ("me-2.dmk", "me-3.dmk", "me-2024.dmk"):
+        short_recording("survival").save(name)
+    assert run([*SHORT, "--headless", "--record", "me.dmk"]) == 2
+    assert "would replace me-2.dmk, me-3.dmk;" in capsys.readouterr().err
+    assert run([*SHORT, "--headless", "--record", "me.dmk", "--overwrite"]) == 0
+    assert {path.name for path in tmp_path.iterdir()} == {"me.dmk", "me-2024.dmk"}
 
 
 def test_an_agents_error_is_located_in_its_own_file(capsys):
