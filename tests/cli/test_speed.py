@@ -2,38 +2,26 @@
 
 import re
 
-from danmaku_agents.speed import mid_game, report, soak, suites
+from danmaku_agents.speed import groups, report, workloads
 from danmaku_agents.speed.peers import cartpole
 from danmaku_cli.main import run
+from danmaku_env.games import games_of
 
 
-def test_rows_are_mid_game_and_beside_cartpole(capsys, monkeypatch):
+def test_rows_play_what_they_say_beside_cartpole(capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "160")  # one block of columns
-    monkeypatch.setattr(mid_game, "STATES", 8)
-    monkeypatch.setattr(mid_game, "_MATCHES", 8)
-    monkeypatch.setattr(mid_game, "_FIRST_FRAME", 1000)
-    monkeypatch.setattr(suites, "STATES", 8)
-    monkeypatch.setattr(suites, "_LARGE_BATCH", 16)
-    monkeypatch.setattr(suites, "_SINGLE_STATES", 8)
+    for name, value in {"STATES": 8, "_MATCHES": 8, "_FIRST_FRAME": 1000, "_LEAST_STRETCHES": 2}.items():
+        monkeypatch.setattr(workloads, name, value)
+    monkeypatch.setattr(groups, "BATCH", 8)
     monkeypatch.setattr(report, "installed_peers", lambda: ([cartpole(100)], []))
-    assert run(["speed", "--only", "observations", "--only", "envs", "--only", "main", "--rounds", "1"]) == 0
-    printed = capsys.readouterr().out
-    rows = {
-        cells[0]: cells[1:] for line in reversed(printed.splitlines()) if (cells := re.split("  +", line))
-    }
-    assert rows["CartPole-v1"][4] == "1"
-    for game in ("survival", "versus", "barrage"):
-        for row in ("features", "bare simulation", "gym.make"):
-            assert int(rows[f"{game}, {row}"][3]) >= 100
-    assert rows["barrage, centred_pixels"][3] == rows["barrage, features"][3]
-    assert len(re.findall("^barrage, features", printed, re.MULTILINE)) == 3
-    for words in ("256 envs", "one thread", "a step", "Gymnasium"):
-        assert len(re.findall(rf"\d x {words}$", printed, re.MULTILINE)) == 2
-
-
-def test_the_soak_covers_every_game_difficulty_and_character(capsys, monkeypatch):
-    monkeypatch.setattr(soak, "_ENVS", 4)
-    assert run(["speed", "--soak", "2200"]) == 0
-    *stints, total = capsys.readouterr().out.splitlines()
-    assert len({tuple(line.split()[:3]) for line in stints}) == 2 * 4 * 6 + 4 * 2
-    assert total == "2,240 frames in all, with 0 faults."
+    only = [f"--only={group}" for group in ("main", "envs", "observations", "window")]
+    assert run(["speed", *only, "--rounds", "1"]) == 0
+    lines = [re.split("  +", line) for line in capsys.readouterr().out.splitlines()]
+    rows = {tuple(cells[:2]): cells[2:] for cells in lines}
+    assert rows["CartPole-v1", "1"][-1] == "1"
+    for game in games_of("shooter"):
+        for form, envs in (("", "8"), ("", "1"), (", bare simulation", "8")):
+            assert int(rows[f"{game}, mid-game{form}", envs][0]) >= 100
+    assert rows["barrage, mid-game, obs_type=pixels", "8"][0] == rows["barrage, mid-game", "8"][0]
+    assert ("versus, random keys, opponent=ppo-versus", "1") in rows
+    assert ("barrage, random keys, obs_type=pixels, frame_stack=4", "1") in rows

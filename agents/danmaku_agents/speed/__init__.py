@@ -1,1 +1,1 @@
-"""The speed benchmark and the soak behind `danmaku speed`."""
+"""The speed benchmark behind `danmaku speed`."""

@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# Makes the calibration figures of docs/rules.md, in about 20 minutes of processor time.
+# Makes the calibration figures of README.md, in about 20 minutes of processor time.
 # Arguments go to every `danmaku bench`, for example: --jobs 1, or --set rules.boss_frames=900.
 set -euo pipefail
+cd "$(dirname "$0")/../.."
 extra=("$@")
-bench() { "$(dirname "$0")/run.sh" bench --episodes 200 --details "$@" ${extra[@]+"${extra[@]}"}; }
-control=danmaku_agents.calibration
+bench() { scripts/run.sh bench --episodes 200 --details "$@" ${extra[@]+"${extra[@]}"}; }
+control=scripts.tools.control_agents
 
 bench dodger idle random $control:{top,bottom}_{left,right}
 for difficulty in easy hard lunatic; do

@@ -1,14 +1,13 @@
 """A long run of every shooter game in every setting, which looks for errors, non-finite values and leaks."""
 
 import sys
-from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import gymnasium
 import numpy as np
+import psutil
 
-from danmaku_agents.bound_agent import make
+from danmaku_agents import make
 from danmaku_env.core.keys import BOMB, KEY_WORDS
 from danmaku_env.games import ENV_IDS, describe, games_of
 from danmaku_env.shooter.kinds import CHARACTER_NAMES, DIFFICULTIES
@@ -26,24 +25,20 @@ SETTINGS = [
 ]
 
 
-@dataclass(frozen=True)
-class Stint:
-    setting: tuple[str, str, str]  # game, difficulty, and character or families
-    frames: int
-    episodes: int
-    faults: int  # steps with a value that is not finite, or an observation outside its space
-    peak_megabytes: float  # of the whole process, so far
-
-
-def soak(frames: int) -> Iterator[Stint]:
-    """Share the frames among all settings. Half of the envs play an agent, and half press random keys."""
-    steps = -(-frames // (len(SETTINGS) * _ENVS))
+def main(frames: int) -> int:
+    """Share the frames among all settings, and give the exit status."""
+    steps, total = -(-frames // (len(SETTINGS) * _ENVS)), 0
     for index, setting in enumerate(SETTINGS):
-        yield _stint(setting, steps, seed=index * _ENVS)
+        episodes, faults = _stint(*setting, steps, seed=index * _ENVS)
+        total += faults
+        memory = psutil.Process().memory_info().rss / 1e6
+        print(f"{' '.join(setting):<25} {episodes:,} episodes, {faults} faults, {memory:.0f} MB", flush=True)
+    print(f"{steps * _ENVS * len(SETTINGS):,} frames in all, with {total} faults.")
+    return int(total > 0)
 
 
-def _stint(setting: tuple[str, str, str], steps: int, seed: int) -> Stint:
-    name, difficulty, variant = setting
+def _stint(name: str, difficulty: str, variant: str, steps: int, seed: int) -> tuple[int, int]:
+    """The episodes that ended, and the faulty steps. Half of the envs play an agent, and half random keys."""
     game = describe(name)
     characters = {"character": variant, "opponent_character": "random", "patterns": "all"}
     keywords: dict[str, Any] = {"families": variant} if game.has_levels else characters
@@ -64,7 +59,7 @@ def _stint(setting: tuple[str, str, str], steps: int, seed: int) -> Stint:
             sound = sound and _is_sound(env.game.view())
         faults += not sound
         episodes += int(np.count_nonzero(terminated | truncated))
-    return Stint(setting, steps * _ENVS, episodes, faults, _peak_megabytes())
+    return episodes, faults
 
 
 def _is_sound(view: Any) -> bool:
@@ -75,9 +70,5 @@ def _is_sound(view: Any) -> bool:
     return all(np.isfinite(column).all() for column in columns)
 
 
-def _peak_megabytes() -> float:
-    if sys.platform == "win32":
-        return float("nan")
-    import resource
-
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+if __name__ == "__main__":
+    sys.exit(main(int(sys.argv[1])))

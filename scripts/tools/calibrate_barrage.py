@@ -1,4 +1,4 @@
-"""Prints a column of the calibration in docs/barrage.md. Give a folder of BulletML files, or nothing."""
+"""Prints a column of Barrage's calibration in README.md. Give a folder of BulletML files, or nothing."""
 
 import itertools
 import sys

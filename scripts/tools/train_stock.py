@@ -1,6 +1,7 @@
 """Tuned settings for stable-baselines3's stock MlpPolicy on Barrage. This trains both and scores them."""
 
 import time
+from typing import Any
 
 import torch
 from stable_baselines3 import DQN, PPO
@@ -14,7 +15,7 @@ STEPS = 2_000_000
 N_ENVS = 256
 ENV = {"action_type": "moves", "frame_skip": 2, "difficulty": "hard"}
 POLICY = {"net_arch": [128], "activation_fn": torch.nn.ReLU}
-SETTINGS = {
+SETTINGS: dict[type[PPO | DQN], dict[str, Any]] = {
     PPO: {
         "learning_rate": LinearSchedule(5e-3, 0.0, 1.0),
         "n_steps": 8,

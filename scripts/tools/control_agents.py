@@ -1,4 +1,4 @@
-"""Control agents, which the calibration in docs/rules.md measures the game with. Run them as module:Class."""
+"""Agents that try cheap tricks or lack weapons, with which calibrate.sh measures the game."""
 
 import functools
 
