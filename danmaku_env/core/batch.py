@@ -1,8 +1,10 @@
 """Sizing a batch, and running slices of it on threads."""
 
+import ctypes
 import functools
 import itertools
 import os
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -27,9 +29,11 @@ def check_batch_size(num_matches: object, bytes_each: int) -> int:
     return count
 
 
-def _memory_bytes() -> float:
-    if not hasattr(os, "sysconf"):  # Windows refuses an allocation that is too large by itself
-        return float("inf")
+def _memory_bytes() -> int:
+    if sys.platform == "win32":
+        status = (ctypes.c_uint64 * 8)(64)  # MEMORYSTATUSEX: its size in bytes, then the physical memory
+        ctypes.windll.kernel32.GlobalMemoryStatusEx(status)
+        return int(status[1])
     physical = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
     limit = _CONTAINER_LIMIT.read_text().strip() if _CONTAINER_LIMIT.exists() else ""
     return min(physical, int(limit)) if limit.isdigit() else physical

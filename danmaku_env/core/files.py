@@ -3,7 +3,11 @@
 import errno
 import itertools
 import os
+import re
 import reprlib
+import shlex
+import sys
+import time
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -18,6 +22,19 @@ _KNOWN_SUFFIXES = (
     ".mp4 .gif .npy .npz .pt .pth .ckpt .h5 .ipynb .jsonl .tsv .yaml .yml .ini .cfg .html .rst .tex "
     ".sh .gz .tar .jpg .jpeg .webm .mkv .mov .avi .xlsx .docx"
 )
+_RETRY_SECONDS = (0.02, 0.05, 0.1, 0.3, 0)  # the pause after each try: a scanner or an indexer soon lets go
+
+
+class FileInUseError(DanmakuError):
+    """Windows replaces no file that another program holds open. The new content waits beside it."""
+
+
+def shell_quoted(word: str | os.PathLike[str]) -> str:
+    """For a command that the user is told to type. Both cmd and PowerShell take double quotes."""
+    text = os.fspath(word)
+    if sys.platform != "win32":
+        return shlex.quote(text)
+    return text if re.fullmatch(r"[\w\\/:.=-]+", text) else f'"{text}"'
 
 
 def read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
@@ -89,16 +106,44 @@ def _system_error(error: BaseException | None) -> OSError | None:
 
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
-    """Yield a path to write to, with the same suffix. It takes the place of `path` if the block succeeds."""
+    """Yield a path to write to, with the same suffix. It takes the place of `path` if the block succeeds.
+
+    If `path` is in use, this raises FileInUseError, and `catch_up` can finish the work later.
+    """
     target = Path(path)
     draft = target.parent / f".{target.stem}.{os.getpid()}.draft{target.suffix}"
     with writing(path, draft, *target.parents):
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             yield draft
-            draft.replace(target)
+            _take_place(draft, target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def catch_up(path: Path) -> None:
+    """Put in place what `replacing` left waiting, if anything, or raise FileInUseError again."""
+    if _waiting(path).exists():
+        _take_place(_waiting(path), path)
+
+
+def _waiting(target: Path) -> Path:
+    return target.with_name(f"{target.stem}.danmaku-new{target.suffix}")
+
+
+def _take_place(new: Path, target: Path) -> None:
+    waiting = _waiting(target)
+    for pause in _RETRY_SECONDS:
+        try:
+            new.replace(target)
+        except PermissionError:
+            time.sleep(pause)
+        else:
+            with suppress(OSError):
+                waiting.unlink()  # if there is one, it is out of date
+            return
+    new.replace(waiting)
+    raise FileInUseError(f"{target} is open in another program, so its new content is in {waiting}")
 
 
 @contextmanager

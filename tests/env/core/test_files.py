@@ -1,11 +1,13 @@
 import errno
+import os
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
 
 from danmaku_env import DanmakuError
-from danmaku_env.core.files import locked, replacing, writing
+from danmaku_env.core.files import FileInUseError, catch_up, locked, replacing, shell_quoted, writing
 
 FULL = OSError(errno.ENOSPC, "No space left on device")
 
@@ -63,3 +65,57 @@ def test_other_errors_pass_unchanged(tmp_path):
         raise KeyError
     with pytest.raises(FileNotFoundError, match="input"), replacing(tmp_path / "out"):
         (tmp_path / "input").read_text()
+
+
+@contextmanager
+def held_open(path):
+    """As by a viewer on Windows. Elsewhere an open file can be replaced, so the refusal is put in."""
+    replace = os.replace
+
+    def refusing(source, target):
+        if os.fspath(target) == os.fspath(path):
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(source, target)
+
+    with pytest.MonkeyPatch.context() as patch, path.open("rb"):
+        if sys.platform != "win32":
+            patch.setattr(os, "replace", refusing)
+        patch.setattr("danmaku_env.core.files._RETRY_SECONDS", (0, 0))
+        yield
+
+
+def replace_text(path, text):
+    with replacing(path) as draft:
+        draft.write_text(text)
+
+
+@pytest.mark.parametrize(
+    ("finish", "last"), [(catch_up, "third"), (lambda path: replace_text(path, "fourth"), "fourth")]
+)
+def test_what_cannot_replace_an_open_file_waits_beside_it(tmp_path, finish, last):
+    path = tmp_path / "out.csv"
+    path.write_text("first")
+    with held_open(path):
+        for text in ("second", "third"):
+            with pytest.raises(FileInUseError, match=r"open in another program.*out\.danmaku-new\.csv"):
+                replace_text(path, text)
+        with pytest.raises(FileInUseError):
+            catch_up(path)
+    assert sorted(file.read_text() for file in tmp_path.iterdir()) == ["first", "third"]
+    finish(path)
+    catch_up(path)
+    assert list(tmp_path.iterdir()) == [path] and path.read_text() == last
+
+
+@pytest.mark.parametrize(
+    ("platform", "word", "typed"),
+    [
+        ("linux", "my run", "'my run'"),
+        ("win32", r"runs\a-1", r"runs\a-1"),
+        ("win32", r"C:\my runs\a", r'"C:\my runs\a"'),
+        ("win32", "a&b", '"a&b"'),
+    ],
+)
+def test_a_word_is_quoted_for_the_platforms_shell(monkeypatch, platform, word, typed):
+    monkeypatch.setattr(sys, "platform", platform)
+    assert shell_quoted(word) == typed
