@@ -40,7 +40,7 @@ def export(policy: AnyAgent, out: str | os.PathLike[str], *, overwrite: bool = F
 
 def _files(policy: PolicyFile, path: Path) -> dict[str, bytes]:
     if path.suffix.lower() == ".lua":
-        from danmaku_agents.lua.export import script_files
+        from danmaku_agents.exporting.lua_script import script_files
 
         return {name: text.encode() for name, text in script_files(policy, path.name).items()}
     for module in ("torch", "onnxscript"):

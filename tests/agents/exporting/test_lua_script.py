@@ -6,9 +6,9 @@ import re
 import numpy as np
 import pytest
 
+from danmaku_agents.exporting.lua_script import script_files
 from danmaku_agents.loading.catalogue import policy_path
 from danmaku_agents.lua import script_maker
-from danmaku_agents.lua.export import script_files
 from danmaku_agents.policies.file import read_policy
 from danmaku_agents.policies.loading import player_of
 from danmaku_env import DanmakuError, make_game

@@ -1,4 +1,4 @@
-"""A `features` policy as one ka_ai_duka script: its numbers, followed by the Lua in policy/."""
+"""A `features` policy as one ka_ai_duka script: its numbers, followed by the Lua in lua/."""
 
 import json
 from collections.abc import Mapping
@@ -26,7 +26,7 @@ from danmaku_env.shooter.limits import NO_LIMITS
 from danmaku_env.shooter.observe.clearance import HORIZONS, SAMPLES
 from danmaku_env.shooter.state import CHARACTER_TRAITS, MAX_ACTION_DELAY, CharacterTraits
 
-_SOURCES = Path(__file__).with_name("policy")
+_SOURCES = Path(__file__).with_name("lua")
 _HOLDS = range(1, 9)  # frames; those that a script can recognise, besides the one that it trained under
 # Our characters, at their numbers in the host's CharacterType. The others count as the first.
 _CHARACTERS = {0: "ORB", 1: "LASER", 2: "KNIFE", 5: "ICICLE", 10: "GALE", 11: "MIST"}
