@@ -11,11 +11,14 @@ import numpy as np
 from danmaku_env.barrage import state
 from danmaku_env.barrage.director import LEAST_Y, MOST_Y, PLACE_X, draw_attack, draw_script
 from danmaku_env.barrage.generator.families import FAMILIES
-from danmaku_env.barrage.library import PROGRAMS, library_of
+from danmaku_env.barrage.library import PROGRAM_FAMILIES, PROGRAMS, library_of
 from danmaku_env.barrage.plans import GENERATED_EMITTERS, ORIGIN
 from danmaku_env.barrage.state import (
+    ATTACK_FRAMES,
+    EPISODE_FRAMES,
     NO_PROGRAM,
     OWN_PROGRAM,
+    REST_FRAMES,
     SCRIPT_ATTACKS,
     SCRIPT_EMITTERS,
     SENTRY_PROGRAM,
@@ -33,15 +36,15 @@ from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT
 BULLETML = "bulletml"  # the program of a level that has its own
 
 _LARGEST_NUMBER = 10_000
-_NUDGE_SHARE, _NUDGE_PX = 0.08, 8.0  # at most: of a number's range, and of a place
-_SWAP_CHANCE = 0.5
+_NUDGE_SHARE, _NUDGE_PX = 0.15, 16.0  # at most: of a number's range, and of a place
+_SWAP_CHANCE = 0.25
+_LEAST = {"delay": 0, "reload": 0, "term": 0, "spacing": 0.1}  # any other whole number is at least 1
 _NAMES = list(PROGRAMS)
 _ROW = dtype_of(state.Attack)
-ROW_BYTES = _ROW.itemsize
 
 
-class _Numbers(dict[str, float]):
-    """A dict that cannot be changed, and so can be hashed."""
+class Numbers(dict[str, float]):
+    """A dict that cannot be changed, and so can be hashed. Its numbers have been let through before."""
 
     def _refuse(self, *arguments: Any, **keywords: Any) -> NoReturn:
         raise TypeError("an attack cannot be changed; make another with Level.with_attack")
@@ -52,7 +55,7 @@ class _Numbers(dict[str, float]):
         return hash(frozenset(self.items()))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Numbers, (dict(self),)
+        return Numbers, (dict(self),)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -62,7 +65,7 @@ class Attack:
     program: str
     x: float = ORIGIN[0]
     y: float = ORIGIN[1]
-    numbers: Mapping[str, float] = _Numbers()
+    numbers: Mapping[str, float] = Numbers()
     tint: int = 0
 
     def __post_init__(self) -> None:
@@ -74,12 +77,14 @@ class Attack:
         numbers = {name: (each.low + each.high) / 2 for name, each in ranges.items()}
         for name, value in self.numbers.items():
             check_name(f"{program} parameter", name, ranges)
-            numbers[name] = check_number(name, value, -_LARGEST_NUMBER, _LARGEST_NUMBER)
+            least = _LEAST.get(name, 1 if ranges[name].whole else -_LARGEST_NUMBER)
+            least = -_LARGEST_NUMBER if isinstance(self.numbers, Numbers) else least
+            numbers[name] = check_number(name, value, least, _LARGEST_NUMBER)
         vars(self).update(
             program=program,
             x=check_number("x", self.x, -HALF_WIDTH, HALF_WIDTH),
             y=check_number("y", self.y, 0, HEIGHT),
-            numbers=_Numbers(numbers),
+            numbers=Numbers(numbers),
             tint=check_integer("tint", self.tint, 0, TINTS - 1),
         )
 
@@ -126,10 +131,25 @@ def emitters_of(script: bytes, has_bulletml: bool) -> Emitters:
         if has_bulletml and program == OWN_PROGRAM:
             return Attack(BULLETML, x, y, tint=tint)
         name = _NAMES[program]
-        return Attack(name, x, y, dict(zip(PROGRAMS[name].ranges, parameters.tolist(), strict=False)), tint)
+        return Attack(
+            name, x, y, Numbers(zip(PROGRAMS[name].ranges, parameters.tolist(), strict=False)), tint
+        )
 
     emitters = rows_of(script).tolist()
     return tuple(tuple(attack(*row) for row in rows if row[0] != NO_PROGRAM) for rows in emitters)
+
+
+def families_in(script: bytes) -> set[str]:
+    programs = rows_of(script)["program"].ravel().tolist()
+    return {PROGRAM_FAMILIES[each] for each in programs if each > SENTRY_PROGRAM}
+
+
+def has_generated_shape(script: bytes) -> bool:
+    """Whether it lists the sentry and every emitter that a pressure can call on, as an edited level does."""
+    rows = rows_of(script)
+    if len(rows) != GENERATED_EMITTERS or rows["program"][0, 0] != SENTRY_PROGRAM:
+        return False
+    return len({row.tobytes() for row in rows[-1] if row["program"] != NO_PROGRAM}) == SCRIPT_ATTACKS
 
 
 def drawn_script(plans: Any) -> bytes:
@@ -149,25 +169,36 @@ def mutated_script(script: bytes, plans: Any, seed: int) -> bytes:
 def _mutate(
     attacks: Rows[state.Attack], rngs: Rows[Stream], plans: Rows[Plan], library: Library, seed: int
 ) -> None:
-    """Every attack is nudged, a sentry's only sideways. Then one may be swapped for a new one."""
+    """One attack is swapped for a new one, or else nudged, a sentry's only sideways."""
     plan, rng = plans[0], rngs[0]
     seed_stream(rng, seed, 0)
-    for row in range(len(attacks)):
-        attack = attacks[row]
-        if attack.program != NO_PROGRAM:
-            attack.x = _nudged(rng, attack.x, -PLACE_X, PLACE_X, _NUDGE_PX)
-        if attack.program > SENTRY_PROGRAM:
-            attack.y = _nudged(rng, attack.y, LEAST_Y, MOST_Y, _NUDGE_PX)
-        if SENTRY_PROGRAM < attack.program < plan.first_file:
-            ranges = library.ranges[attack.program]
-            for index in range(ranges.count):
-                low, high, value = ranges.rows[index].low, ranges.rows[index].high, attack.parameters[index]
-                size = _nudged(rng, abs(value), low, high, _NUDGE_SHARE * (high - low))
-                attack.parameters[index] = math.copysign(size, value)
-    attack = attacks[below(rng, len(attacks))]
-    if SENTRY_PROGRAM < attack.program < plan.first_file and uniform(rng, 0.0, 1.0) < _SWAP_CHANCE:
-        wipe(attack)
-        draw_attack(attack, rng, plan, library, 1, 0)
+    attack = attacks[_row_to_change(attacks, rng, plan)]
+    if SENTRY_PROGRAM < attack.program < plan.first_file:
+        if uniform(rng, 0.0, 1.0) < _SWAP_CHANCE:
+            wipe(attack)
+            draw_attack(attack, rng, plan, library, 1, 0)
+            return
+        ranges = library.ranges[attack.program]
+        for index in range(ranges.count):
+            low, high, value = ranges.rows[index].low, ranges.rows[index].high, attack.parameters[index]
+            size = _nudged(rng, abs(value), low, high, _NUDGE_SHARE * (high - low))
+            attack.parameters[index] = math.copysign(size, value)
+    attack.x = _nudged(rng, attack.x, -PLACE_X, PLACE_X, _NUDGE_PX)
+    if attack.program != SENTRY_PROGRAM:
+        attack.y = _nudged(rng, attack.y, LEAST_Y, MOST_Y, _NUDGE_PX)
+
+
+@compiled
+def _row_to_change(attacks: Rows[state.Attack], rng: Stream, plan: Plan) -> int:
+    """An attack's chance goes by the frames that follow its start, so that players meet the change."""
+    chosen = total = 0
+    for row in range(plan.emitter_count * SCRIPT_ATTACKS):
+        emitter, turn = divmod(row, SCRIPT_ATTACKS)
+        start = plan.entry_frames[emitter] + REST_FRAMES + turn * (ATTACK_FRAMES + REST_FRAMES)
+        if attacks[row].program > SENTRY_PROGRAM and start < EPISODE_FRAMES:
+            total += EPISODE_FRAMES - start
+            chosen = row if below(rng, total) < EPISODE_FRAMES - start else chosen
+    return chosen
 
 
 @compiled

@@ -6,6 +6,7 @@ from typing import Any
 from danmaku_env.barrage.state import (
     ATTACK_FRAMES,
     EPISODE_FRAMES,
+    FILE_SOURCE,
     NO_PROGRAM,
     REST_FRAMES,
     SCRIPT_ATTACKS,
@@ -18,7 +19,7 @@ from danmaku_env.barrage.state import (
     Schedule,
 )
 from danmaku_env.bulletml.code import MAX_PARAMETERS, Code
-from danmaku_env.bulletml.machine import start_program, stop_emitter
+from danmaku_env.bulletml.machine import clear_parameters, start_program, stop_emitter
 from danmaku_env.bulletml.state import EMITTER_SLOTS, TINTS, Emitter
 from danmaku_env.compiler.jit import compiled, entry_point
 from danmaku_env.compiler.records import Rows
@@ -141,15 +142,21 @@ def _open_fire(field: Field, plan: Plan, library: Library, index: int) -> None:
     schedule, emitter = field.schedules[index], field.emitters[index]
     attack = schedule.attack
     schedule.firing, schedule.due_frame = True, field.frame + ATTACK_FRAMES
-    emitter.x, emitter.y, emitter.tint = attack.x, attack.y, attack.tint
+    source = source_of(attack, plan, library)
+    field.attacks_begun[source] += 1
+    emitter.x, emitter.y, emitter.mark = attack.x, attack.y, source * TINTS + attack.tint
     emitter.vx = emitter.vy = 0.0
-    for parameter in range(MAX_PARAMETERS):
-        field.operands[parameter] = 1.0  # as BulletML has it for a parameter that nobody gave
+    clear_parameters(field)
     if attack.program < plan.first_file:
         ranges = library.ranges[attack.program]
         for parameter in range(ranges.count):
             field.operands[parameter] = at_rank(attack, ranges, parameter, field.pattern_rank)
     start_program(field, code_of(plan, library), index, attack.program)
+
+
+@compiled
+def source_of(attack: Attack, plan: Plan, library: Library) -> int:
+    return library.ranges[attack.program].source if attack.program < plan.first_file else FILE_SOURCE
 
 
 @compiled

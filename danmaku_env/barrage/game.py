@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from danmaku_env.barrage import kernel
-from danmaku_env.barrage.keywords import BarrageSetup, Choice, check_choice
+from danmaku_env.barrage.keywords import BarrageSetup, Choice, Levels, check_choice, check_levels
 from danmaku_env.barrage.level import Level
 from danmaku_env.barrage.levels_in_play import LevelsInPlay
-from danmaku_env.barrage.state import Match, Report
+from danmaku_env.barrage.state import Match, Report, RoomyMatch
 from danmaku_env.barrage.view import BarrageView
 from danmaku_env.core.arrays import Array, Ints
 from danmaku_env.core.errors import DanmakuError
@@ -26,6 +26,10 @@ class BarrageGame(ShooterGame):
     rules_record = Rules
     report_record = Report
     kernel = kernel.play
+
+    def __init__(self, setup: BarrageSetup, *others: Any) -> None:
+        super().__init__(setup, *others)
+        self.upcoming = {"levels": [setup.levels] * self.num_matches}
 
     def _allocate(self) -> None:
         super()._allocate()
@@ -61,6 +65,9 @@ class BarrageGame(ShooterGame):
             else:
                 self._chosen[match] = choice
 
+    def check_upcoming(self, keyword: str, value: object) -> Levels:
+        return check_levels(value, self.setup.files)
+
     def settings(self) -> dict[str, Any]:
         """All but a callable under `levels` is fit for JSON."""
         levels = self.setup.levels
@@ -85,23 +92,23 @@ class BarrageGame(ShooterGame):
         return super().statistics(seat) | {"level": np.array(self.matches["fields"]["level"][:, 0])}
 
     def _prepare(self, matches: Ints, seeds: Ints) -> None:
-        if self._chosen or self.setup.levels != ():
-            self._in_play.choose(self._choices(matches.tolist(), seeds.tolist()))
+        by_match = dict(zip(matches.tolist(), seeds.tolist(), strict=True))
+        self._in_play.choose(by_match, self._choices(by_match))
         super()._prepare(matches, seeds)
 
-    def _choices(self, matches: list[int], seeds: list[int]) -> dict[int, Choice]:
-        levels, choices = self.setup.levels, {}
-        if self._chosen:
-            choices = {match: self._chosen.pop(match) for match in matches if match in self._chosen}
-            seeds = [seed for match, seed in zip(matches, seeds, strict=True) if match not in choices]
-            matches = [match for match in matches if match not in choices]
-        if levels != () and matches:
-            others = (
-                self._ask(levels, len(seeds))
-                if callable(levels)
-                else [levels[s % len(levels)] for s in seeds]
-            )
-            choices.update(zip(matches, others, strict=True))
+    def _choices(self, seeds: dict[int, int]) -> dict[int, Choice]:
+        upcoming, choices = self.upcoming["levels"], {}
+        asking: dict[int, list[int]] = {}  # matches, by the id of their callable, which is asked once for all
+        for match, seed in seeds.items():
+            levels = upcoming[match]
+            if match in self._chosen:
+                choices[match] = self._chosen.pop(match)
+            elif callable(levels):
+                asking.setdefault(id(levels), []).append(match)
+            elif levels:
+                choices[match] = levels[seed % len(levels)]
+        for group in asking.values():
+            choices.update(zip(group, self._ask(upcoming[group[0]], len(group)), strict=True))
         return choices
 
     def _ask(self, levels: Callable[[int], Any], count: int) -> list[Choice]:
@@ -132,6 +139,12 @@ class BarrageGame(ShooterGame):
     def __setstate__(self, state: tuple[str, dict[str, Any]]) -> None:
         super().__setstate__(state)
         self._in_play.enter(state[1]["_in_play"])
+
+
+class RoomyBarrageGame(BarrageGame):
+    """With room for eight times the bullets, it shows what the game drops."""
+
+    match_record = RoomyMatch
 
 
 def _stored(choice: Choice) -> Any:

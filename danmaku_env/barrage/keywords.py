@@ -1,5 +1,6 @@
 """The keywords that decide how a Barrage match plays."""
 
+import numbers
 import os
 import reprlib
 from collections.abc import Callable, Mapping, Sequence
@@ -28,6 +29,7 @@ _GENERATOR_DEFAULTS = {"start_level": 0, "num_levels": 0, "families": "train", "
 KEYWORDS = ("difficulty", "max_frames", "levels", "patterns", "file_rules", *_GENERATOR_DEFAULTS)
 
 Choice = Level | int  # a number is a generated level under the game's keywords, or with `patterns` a file
+Levels = tuple[Choice, ...] | Callable[[int], Any]  # empty unless they are chosen
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class BarrageSetup:
     num_levels: int
     families: tuple[str, ...]  # none with files
     split: str
-    levels: tuple[Choice, ...] | Callable[[int], Any]  # empty unless they are chosen
+    levels: Levels
     files: PatternTexts
     left_out: Mapping[str, str]
     file_rules: int
@@ -67,7 +69,7 @@ class BarrageSetup:
             num_levels=num_levels,
             families=() if files else families,
             split=split,
-            levels=() if levels is None else levels if callable(levels) else _listed(levels, files),
+            levels=check_levels(levels, files),
             files=files,
             left_out=left_out,
             file_rules=file_rules,
@@ -111,14 +113,23 @@ def check_choice(given: object, files: PatternTexts) -> Choice:
     if isinstance(given, str | os.PathLike):
         return Level.load(given)
     if isinstance(given, Mapping):
-        return Level.from_dict(given)
+        return Level.from_dict(given, played_before=True)
     kinds = f"a Level, a file's path or a whole number from 0 to {last:,}"
     raise DanmakuError(f"a level must be {kinds}, not {reprlib.repr(given)}")
+
+
+def check_levels(levels: object, files: PatternTexts) -> Levels:
+    return () if levels is None else levels if callable(levels) else _listed(levels, files)
 
 
 def _listed(levels: object, files: PatternTexts) -> tuple[Choice, ...]:
     if isinstance(levels, np.ndarray):
         levels = levels.tolist()
+    if isinstance(levels, numbers.Integral) and not isinstance(levels, bool):
+        raise DanmakuError(
+            f"levels={levels} is unclear: give levels=[{levels}] for that one level, "
+            f"or num_levels={levels} for so many"
+        )
     if isinstance(levels, str | bytes) or not isinstance(levels, Sequence):
         levels = [levels]
     if not 1 <= len(levels[: MAX_LEVELS + 1]) <= MAX_LEVELS:

@@ -1,12 +1,12 @@
 """The Levels that a batch is playing, and the BulletML that they have brought with them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
 from danmaku_env.barrage.keywords import BarrageSetup, Choice
-from danmaku_env.barrage.level import Level
+from danmaku_env.barrage.level import Level, digest_of, ids_by_number
 from danmaku_env.barrage.library import library_of, own_code
 from danmaku_env.barrage.plans import head_of
 from danmaku_env.bulletml.code import Code
@@ -21,26 +21,32 @@ class LevelsInPlay:
     def __init__(self, matches: Any, setup: BarrageSetup) -> None:
         self.library = self._base = library_of(setup.files)._replace(plans=setup.plan())
         self._plans, self._bytes = matches["plans"][:, 0], matches["plans"].view(np.uint8)
-        self._ids, self._numbers = self._plans["level_id"], self._plans["start_level"]
+        self._ids, self._numbers = matches["level_id"], self._plans["start_level"]
         self._head_for_numbers = head_of(setup.plan(any_level=False))
+        self._start_level, self._level_count = self.library.plans[["start_level", "level_count"]].item()  # type: ignore[index]
+        self._id_of = _ids_of_numbers(setup)
         self._levels: dict[int, Level] = {}
         self._starts: dict[str, tuple[int, ...]] = {}  # in the library's tables, by text
 
     def level_of(self, match: int) -> Level | None:
         return self._levels.get(int(self._ids[match]))
 
-    def choose(self, choices: Mapping[int, Choice]) -> None:
-        """Write the plans that these matches will start with."""
+    def choose(self, seeds: Mapping[int, int], choices: Mapping[int, Choice]) -> None:
+        """Write the ids and the plans that matches will start with. Without a choice, the seed picks."""
+        for match, seed in seeds.items():
+            if match not in choices:
+                self._ids[match] = self._id_of(self._start_level + seed % self._level_count)
         levels = {}
         for match, choice in choices.items():
             if isinstance(choice, Level):
                 packed, number, level_id = choice.packed_plan(), choice.number, choice.id
                 levels[match] = choice
             else:
-                packed, number, level_id = self._head_for_numbers, choice, 0
+                packed, number, level_id = self._head_for_numbers, choice, self._id_of(choice)
             self._bytes[match].data[: len(packed)] = packed
             self._numbers[match], self._ids[match] = number, level_id
-        self.enter(levels)
+        if levels:
+            self.enter(levels)
 
     def enter(self, levels: Mapping[int, Level | None]) -> None:
         """Call it once these matches have these levels' plans."""
@@ -51,7 +57,7 @@ class LevelsInPlay:
                 if level.bulletml is not None:
                     texts[match] = level.bulletml
         if len(self._levels) > 2 * len(self._ids) + _SPARE_LEVELS:
-            playing = {match: self._levels[each] for match, each in enumerate(self._ids.tolist()) if each}
+            playing = {match: self.level_of(match) for match in range(len(self._ids))}
             self.library, self._levels, self._starts = self._base, {}, {}
             self.enter(playing)
         elif texts:
@@ -69,3 +75,10 @@ class LevelsInPlay:
         for match, text in texts.items():
             for name, start in zip(_STARTS, self._starts[text], strict=True):
                 self._plans[name][match] = start
+
+
+def _ids_of_numbers(setup: BarrageSetup) -> Callable[[int], int]:
+    """No Level plays as a file of `patterns` does, so that has an id of its own."""
+    if setup.files:
+        return [digest_of(repr((setup.difficulty, *file)).encode()) for file in setup.files].__getitem__
+    return ids_by_number(Level.generate(0, setup.difficulty, setup.split, setup.families))

@@ -20,6 +20,7 @@ PROGRAMS = {"sentry": sentry()} | {
     f"{family}/{index}": part for family, parts in FAMILIES.items() for index, part in enumerate(parts)
 }
 PROGRAM_FAMILIES = [name.partition("/")[0] for name in PROGRAMS]
+SOURCES = ("sentry", *FAMILIES)  # those before FILE_SOURCE
 
 
 @functools.lru_cache(maxsize=8)
@@ -28,8 +29,8 @@ def library_of(files: PatternTexts = ()) -> Library:
     families: Any = new_records(Family, len(FAMILIES))
     families[:] = [(PROGRAM_FAMILIES.index(name), PROGRAM_FAMILIES.count(name)) for name in FAMILIES]
     ranges = new_records(ParameterRanges, len(PROGRAMS))
-    for row, part in zip(ranges, PROGRAMS.values(), strict=True):
-        row.count = len(part.ranges)
+    for row, part, family in zip(ranges, PROGRAMS.values(), PROGRAM_FAMILIES, strict=True):
+        row.count, row.source = len(part.ranges), SOURCES.index(family)
         row.rows[: row.count] = [dataclasses.astuple(each) for each in part.ranges.values()]
     code = _assembled(*map(_with_parameters, PROGRAMS.values()), *(text for _, text in files))
     return Library(new_records(Plan, 1), families, ranges, code)

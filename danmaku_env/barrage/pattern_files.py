@@ -15,7 +15,7 @@ from danmaku_env.barrage.plans import level_head, unpacked
 from danmaku_env.barrage.rules import run_level, start_level
 from danmaku_env.barrage.state import EPISODE_FRAMES, SCRIPT_ATTACKS, Field, Library, Plan
 from danmaku_env.bulletml.assembler import assemble
-from danmaku_env.bulletml.document import SIZE_LIMIT, as_content, parse_document
+from danmaku_env.bulletml.document import SIZE_LIMIT, as_content, is_bulletml, parse_document
 from danmaku_env.compiler.jit import entry_point
 from danmaku_env.compiler.records import Rows, new_records
 from danmaku_env.core.errors import DanmakuError, printable
@@ -23,6 +23,7 @@ from danmaku_env.core.files import read_bytes
 
 MAX_FILES = 1000
 TOTAL_SIZE_LIMIT = 4 * 2**20  # bytes
+_NAMED = 10  # of a folder's other files
 
 _Source = tuple[str, str, bytes | None]  # a name, what messages call it, and the content or else None
 
@@ -41,7 +42,9 @@ def load_patterns(patterns: object, strict: bool = True) -> tuple[PatternTexts, 
             left_out[name] = problems[-1].removeprefix(printable(place.replace("\n", " "))).lstrip(",: ")
     if not texts:
         others = f"{where}: none of its {len(problems)} files can be played. " if len(problems) > 1 else ""
-        raise DanmakuError(others + problems[0] if problems else f"{where}: holds no .xml file")
+        raise DanmakuError(
+            others + problems[0] if problems else f"{where}: holds no .xml file, and no .bulletml file"
+        )
     for problem in problems:
         _name_once(problem)
     return tuple(texts), left_out
@@ -116,25 +119,30 @@ def _unsorted_sources(patterns: object) -> Iterator[_Source]:
     elif not os.path.isdir(patterns):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         yield Path(patterns).name, str(patterns), read_bytes(patterns, SIZE_LIMIT)
     else:
-        for file in _xml_files(Path(patterns)):
+        for file in _bulletml_files(Path(patterns)):
             content = None
             with contextlib.suppress(DanmakuError):  # its reason is given with those of the others
                 content = read_bytes(file, SIZE_LIMIT)
             yield file.relative_to(patterns).as_posix(), str(file), content
 
 
-def _xml_files(folder: Path) -> Iterator[Path]:
-    """Hidden files and folders are passed over: macOS and editors leave copies there."""
+def _bulletml_files(folder: Path) -> Iterator[Path]:
+    """Hidden files and folders are left out too: macOS and editors leave copies there."""
 
     def refuse(error: OSError) -> None:
         raise DanmakuError(f"{error.filename}: {error.strerror}") from error
 
-    seen = set()
+    seen, others = set(), []
     for parent, folders, files in os.walk(folder, onerror=refuse, followlinks=True):
-        here = Path(parent).resolve()
-        folders[:] = [] if here in seen else sorted(name for name in folders if not name.startswith("."))
-        if here not in seen:
-            seen.add(here)
-            yield from (
-                Path(parent, name) for name in files if name.lower().endswith(".xml") and name[0] != "."
-            )
+        if (here := Path(parent).resolve()) in seen:
+            folders.clear()
+            continue
+        seen.add(here)
+        wanted = {name for name in [*folders, *filter(is_bulletml, files)] if not name.startswith(".")}
+        others += [Path(parent, name).relative_to(folder).as_posix() for name in {*folders, *files} - wanted]
+        folders[:] = sorted(wanted.intersection(folders))
+        yield from (Path(parent, name) for name in files if name in wanted)
+    if others:
+        more = f" and {len(others) - _NAMED:,} more" * (len(others) > _NAMED)
+        names = ", ".join(sorted(others)[:_NAMED]) + more
+        _name_once(printable(f"what is hidden or no .xml or .bulletml file in {folder}: {names}"))

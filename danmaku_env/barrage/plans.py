@@ -74,6 +74,17 @@ def pressure_at(pressure: float) -> Pressure:
     )
 
 
+@functools.lru_cache(maxsize=256)
+def entry_frames_for(emitters: int, pressure: float, has_sentry: bool, all_enter: bool) -> tuple[int, ...]:
+    """If more must enter than the pressure has frames for, they come closer together."""
+    frames, others = pressure_at(pressure).entry_frames, emitters - has_sentry
+    if all_enter and others > len(frames):
+        frames = pressure_at(math.floor(pressure)).entry_frames
+        places = np.linspace(0, len(frames) - 1, others)
+        frames = tuple(map(round, np.interp(places, range(len(frames)), frames)))
+    return (0,) * has_sentry + frames[:others]
+
+
 def new_plan(pressure: float, split: str = "train", families: tuple[str, ...] = ()) -> Any:
     """An array of one, for generated level 0."""
     plans, (ranks, entry_frames, quotas) = new_records(Plan, 1), pressure_at(pressure)

@@ -1,7 +1,7 @@
 """One BulletML file alone on a field, for people who write patterns."""
 
 import os
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -47,5 +47,10 @@ class BulletMLPreview:
         emitter.x += self.x - start.x
         emitter.y += self.y - start.y
         scripted.x, scripted.y = start.x, start.y = self.x, self.y
-        field.player.safe_frames = 1
-        self.game.advance(np.zeros((1, 1), dtype=np.int64))
+        advance_unharmed(self.game)
+
+
+def advance_unharmed(game: Any) -> None:
+    """Play a frame in which the players stand still and nothing hits them."""
+    game.matches["fields"]["player"]["safe_frames"] = 1
+    game.advance(np.zeros((game.num_matches, 1), dtype=np.int64))

@@ -93,4 +93,4 @@ def _show(field: Field) -> None:
 def write_report(report: Report, match: Match, rules: Rules, seat: int) -> None:
     rewards.write_report(report, match, rules, seat)
     report.level, report.dropped = match.fields[0].level, match.fields[0].dropped
-    report.level_id = match.plans[0].level_id
+    report.level_id = match.level_id

@@ -3,7 +3,7 @@
 from typing import Annotated, NamedTuple
 
 from danmaku_env.bulletml.code import MAX_PARAMETERS, Code
-from danmaku_env.bulletml.state import EMITTER_SLOTS, Machine
+from danmaku_env.bulletml.state import EMITTER_SLOTS, Machine, Narrows, RoomyMachine
 from danmaku_env.compiler.records import Aligned, Record, Rows
 from danmaku_env.core.arrays import Floats, Ints
 from danmaku_env.core.streams import Stream
@@ -18,6 +18,8 @@ MAX_FRAMES = 10**7
 SCRIPT_EMITTERS = 12
 SCRIPT_ATTACKS = EPISODE_FRAMES // (ATTACK_FRAMES + REST_FRAMES)  # for each emitter
 FAMILY_SLOTS = 17
+# A bullet's source is the sentry, then each family in turn, or the level's BulletML.
+FILE_SOURCE = 1 + FAMILY_SLOTS
 
 NO_PROGRAM = -1
 SENTRY_PROGRAM = 0
@@ -62,6 +64,7 @@ class Field(Machine, shooter.Field):
     level: int
     enemies: Enemies
     last_entry_frame: int
+    attacks_begun: Annotated[Narrows, FILE_SOURCE + 1]  # by source
     schedules: Annotated[Rows[Schedule], EMITTER_SLOTS]
 
 
@@ -91,7 +94,6 @@ class Plan(Record):
     entry_frames: Annotated[Ints, EMITTER_SLOTS]  # in rising order
     first_quota: float  # of bullets
     last_quota: float
-    level_id: int
     start_level: int
     level_count: int
     family_count: int
@@ -102,6 +104,15 @@ class Plan(Record):
 class Match(shooter.Match):
     fields: Annotated[Rows[Field], 1]
     plans: Annotated[Rows[Plan], 1]
+    level_id: int  # which LevelsInPlay writes before the match starts
+
+
+class RoomyField(RoomyMachine, Field):
+    pass
+
+
+class RoomyMatch(Match):
+    fields: Annotated[Rows[RoomyField], 1]  # type: ignore[assignment]
 
 
 class Report(rewards.Report):
@@ -120,6 +131,7 @@ class RangeRow(Record):
 
 class ParameterRanges(Record):
     count: int
+    source: int  # of the program
     rows: Annotated[Rows[RangeRow], MAX_PARAMETERS]
 
 

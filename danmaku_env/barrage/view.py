@@ -4,9 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from danmaku_env.barrage.attacks import BULLETML
+from danmaku_env.barrage.director import source_of
 from danmaku_env.barrage.keywords import BarrageSetup
-from danmaku_env.barrage.library import PROGRAM_FAMILIES
-from danmaku_env.barrage.state import SENTRY_PROGRAM
+from danmaku_env.barrage.level import SPLIT_NAMES
+from danmaku_env.barrage.library import PROGRAM_FAMILIES, SOURCES
+from danmaku_env.barrage.state import FILE_SOURCE, SENTRY_PROGRAM
+from danmaku_env.bulletml.state import TINTS
 from danmaku_env.core.arrays import Array, Floats, Ints
 from danmaku_env.shooter.view import ShooterView
 
@@ -35,7 +39,7 @@ class BarrageView(ShooterView):
     @property
     def tints(self) -> Array:
         """A colour for each of `bullets`, from 0 to 7. It has no effect on play."""
-        return np.array(self._fields["bullets"]["tint"][:, : self.bullets.rows.shape[1]])
+        return np.array(self._fields["bullets"]["mark"][:, : self.bullets.rows.shape[1]] % TINTS)
 
     @property
     def emitter_tints(self) -> Array:
@@ -46,19 +50,44 @@ class BarrageView(ShooterView):
         game: Any = self._game
         if (level := game.level_of(match)) is not None:
             return str(level.title)
-        name = self.title(match) if self._setup.files else f"level {self.levels[match]}"
-        return f"{'test ' * (self._setup.split == 'test')}{name} on {self.difficulty}"
+        numbered = f"{SPLIT_NAMES[self._setup.split]} level {self.levels[match]}"
+        return f"{self.title(match) if self._setup.files else numbered} on {self.difficulty}"
 
     def title(self, match: int) -> str:
         """The file's name, or the families that are firing or about to."""
         game: Any = self._game
         field, level = self._fields[match], game.level_of(match)
         if level is not None and level.bulletml is not None:
-            return str(level.name)
+            return str(level.name or BULLETML)
         if level is None and self._setup.files:
             return self._setup.files[int(field["level"])][0]
         firing = field["schedules"]["attack"]["program"][: field["emitter_count"]]
         return ", ".join(dict.fromkeys(PROGRAM_FAMILIES[each] for each in firing if each != SENTRY_PROGRAM))
+
+    def hit_log(self, match: int) -> list[dict[str, Any]]:
+        """A match stands still at its one hit, so what hit the player is the thing that overlaps it most."""
+        game: Any = self._game
+        field, plan = self._fields[match], self._matches[match].plans[0]
+        if not field.tally.hits:
+            return []
+        player, bullets, bodies = field.player, field.bullets, field.enemies
+        sources = [source_of(each.attack, plan, *game.tables) for each in field.schedules[: bodies.count]]
+        sources += (bullets.mark[: bullets.count] // TINTS).tolist()
+        x, y = (np.append(bodies[axis][: bodies.count], bullets[axis][: bullets.count]) for axis in "xy")
+        sides = np.append(bodies.side[: bodies.count], np.full(bullets.count, bullets.side))
+        thing = (np.maximum(abs(x - player.x), abs(y - player.y)) - sides / 2).argmin()
+        hit = {"frame": int(self.frames[match]), "source": self._source_name(match, sources[thing])}
+        place = {"x": float(player.x), "y": float(player.y), "gauge": 0.0, "could_bomb": False}
+        return [hit | place | {"source_x": float(x[thing]), "source_y": float(y[thing])}]
+
+    def sources_met(self, match: int) -> dict[str, int]:
+        """How many attacks of each source began. One whose emitter hit the player on its way counts too."""
+        begun = enumerate(self._fields["attacks_begun"][match].tolist())
+        met = {self._source_name(match, source): count for source, count in begun if count}
+        return {hit["source"]: 1 for hit in self.hit_log(match)} | met
+
+    def _source_name(self, match: int, source: int) -> str:
+        return self.title(match) if source == FILE_SOURCE else SOURCES[source]
 
     @property
     def _fields(self) -> Any:

@@ -25,6 +25,7 @@ Place = tuple[float, float]
 
 VANISHED = math.inf  # the x of a bullet that has vanished: outside every field
 _DEFAULT_SPEED = 1.0
+_TINT_STEP = 3  # from a bullet to those that it fires
 
 
 @compiled
@@ -146,8 +147,9 @@ def _fire(
     pool.x[slot], pool.y[slot] = x, y
     pool.vx[slot], pool.vy[slot] = along_x * speed * machine.scale, along_y * speed * machine.scale
     pool.id[slot], pool.runner[slot] = machine.births & NEVER, runner
-    tint = machine.emitters[emitter].tint if parent_slot == NONE else int(pool.tint[parent_slot]) + 3
-    pool.tint[slot] = (tint + command.tint) % TINTS
+    mark = machine.emitters[emitter].mark if parent_slot == NONE else int(pool.mark[parent_slot])
+    tint = mark + int(command.tint) + (0 if parent_slot == NONE else _TINT_STEP)
+    pool.mark[slot] = mark - mark % TINTS + tint % TINTS
 
 
 @compiled

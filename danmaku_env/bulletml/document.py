@@ -14,6 +14,7 @@ from danmaku_env.core.errors import DanmakuError, check_name, printable
 from danmaku_env.core.files import read_bytes
 
 SIZE_LIMIT = 2**20  # bytes
+SUFFIXES = (".xml", ".bulletml")
 MAX_DEPTH = 100  # of elements within elements
 
 Element: TypeAlias = Any
@@ -42,11 +43,18 @@ _TYPES = {
 _LABELLED = f"{_ACTION} {_BULLET} fire fireRef".split()
 # Games add such elements and attributes for how a bullet looks. They change nothing that a player must dodge.
 _LOOKS = (
-    *("sprite", "texture", "image", "graphic", "appearance"),
+    *("sprite", "texture", "image", "graphic", "appearance", "scale", "changeScale"),
     *("color", "colour", "changeColor", "tint", "alpha", "opacity", "blend"),
 )
-# What Windows and Java call Shift_JIS is code page 932, which has more characters.
-_SHIFT_JIS = re.compile(rb"<\?xml[^>]*encoding\s*=\s*.(shift.jis|(x-)?sjis|windows-31j)['\"]", re.IGNORECASE)
+_DECLARED = re.compile(rb"(\xef\xbb\xbf)?<\?xml[^>]*encoding\s*=\s*.([\w.:-]{1,40})['\"]")
+# What Windows and Java write under these names. Python lacks the name, or some of the characters.
+_CODE_PAGES = {
+    **dict.fromkeys(("shift-jis", "sjis", "windows-31j", "cswindows31j", "windows-932"), "cp932"),
+    **dict.fromkeys(("euc-kr", "ks-c-5601-1987", "windows-949"), "cp949"),
+    "gb2312": "gbk",
+    "big5": "cp950",
+    "windows-874": "cp874",
+}
 
 _log = logging.getLogger(__name__)
 
@@ -85,6 +93,10 @@ def read_document(path: str | os.PathLike[str]) -> Document:
     return document
 
 
+def is_bulletml(path: str | os.PathLike[str]) -> bool:
+    return os.fspath(path).lower().endswith(SUFFIXES)
+
+
 def as_content(text: str) -> bytes:
     """Text has been decoded already, so the encoding that it declares no longer holds."""
     return re.sub(r"^\ufeff?\s*<\?xml[^>]*>", "", text).encode(errors="replace")
@@ -103,16 +115,29 @@ def parse_document(name: str, content: bytes) -> Document:
     return document
 
 
+def _in_unicode(name: str, content: bytes) -> bytes:
+    """Python decodes it, since the other encodings that lxml knows depend on the platform."""
+    if not (declared := _DECLARED.match(content)):
+        return content
+    encoding = "utf-8" if declared[1] else declared[2].decode().lower().replace("_", "-").removeprefix("x-")
+    try:
+        text = content.decode("utf-8" if encoding == "utf-16" else _CODE_PAGES.get(encoding, encoding))
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise DanmakuError(
+            f"{name}, line {line}: not valid XML: not the {encoding} that it declares"
+        ) from None
+    except (LookupError, UnicodeError):
+        raise DanmakuError(f"{name}: unknown encoding {encoding!r}; save it as UTF-8") from None
+    return as_content(text)
+
+
 def _parse_xml(name: str, content: bytes) -> Element:
     """Any fault is refused but a namespace that is no URI, as when Shift_JIS has made an overline of a ~."""
-    encoding = "CP932" if _SHIFT_JIS.match(content) else None
     options = {"load_dtd": False, "no_network": True, "remove_comments": True, "remove_pis": True}
-    parser, root = (
-        etree.XMLParser(recover=True, encoding=encoding, resolve_entities="internal", **options),
-        None,
-    )
+    parser, root = etree.XMLParser(recover=True, resolve_entities="internal", **options), None
     with contextlib.suppress(etree.XMLSyntaxError):
-        root = etree.fromstring(content, parser)
+        root = etree.fromstring(_in_unicode(name, content), parser)
     for fault in parser.error_log.filter_from_errors():
         if fault.type != etree.ErrorTypes.WAR_NS_URI:
             raise DanmakuError(f"{name}, line {fault.line}: not valid XML: {' '.join(fault.message.split())}")

@@ -113,5 +113,6 @@ def _combine(machine: Machine, symbol: int, left: float, right: float) -> float:
         return left * right
     if right == 0.0:
         machine.dropped += 1
+        machine.zero_divisions += 1
         return 0.0
     return left / right

@@ -16,6 +16,7 @@ RUNNER_SLOTS = 480
 CELL_SLOTS = 1792
 EMITTER_SLOTS = 16
 TINTS = 8
+_ROOMY_SLOTS, _ROOMY_CELLS = 8192, 2**17
 
 NONE = -1  # in place of a slot or a command
 NEVER = 2**31 - 1  # in place of a frame
@@ -39,7 +40,7 @@ class Bullets(Aligned):
     vy: Annotated[Floats, BULLET_SLOTS]
     id: Annotated[Narrows, BULLET_SLOTS]  # rises in order of birth
     runner: Annotated[Shorts, BULLET_SLOTS]  # NONE for a bullet that just flies on
-    tint: Annotated[Bytes, BULLET_SLOTS]
+    mark: Annotated[Bytes, BULLET_SLOTS]  # its tint, plus TINTS times the source that its emitter had
 
 
 class Runner(Record):
@@ -91,7 +92,7 @@ class Emitter(Record):
     running: int  # top actions
     vanished: bool
     has_fired: bool
-    tint: int
+    mark: int  # for its bullets; the host sets it
 
 
 class Machine(Aligned):
@@ -107,6 +108,7 @@ class Machine(Aligned):
     frame: int
     births: int
     dropped: int  # bullets with no room, actions cut short, and divisions by zero
+    zero_divisions: int  # among those
     fuel: int  # commands and tokens left to this frame
     emitter_count: int
     operands: Annotated[Floats, MAX_PARAMETERS + MAX_PENDING_VALUES]
@@ -115,3 +117,40 @@ class Machine(Aligned):
     motions: Motions
     cells: Cells
     bullets: Bullets
+
+
+class _ManyBullets(Bullets):
+    x: Annotated[Floats, _ROOMY_SLOTS]
+    y: Annotated[Floats, _ROOMY_SLOTS]
+    vx: Annotated[Floats, _ROOMY_SLOTS]
+    vy: Annotated[Floats, _ROOMY_SLOTS]
+    id: Annotated[Narrows, _ROOMY_SLOTS]
+    runner: Annotated[Shorts, _ROOMY_SLOTS]
+    mark: Annotated[Bytes, _ROOMY_SLOTS]
+
+
+class _ManyMotions(Motions):
+    goal: Annotated[Floats, QUANTITIES * _ROOMY_SLOTS]
+    rate: Annotated[Floats, QUANTITIES * _ROOMY_SLOTS]
+    end_frame: Annotated[Narrows, QUANTITIES * _ROOMY_SLOTS]
+
+
+class _ManyRunners(Runners):
+    wake_frame: Annotated[Narrows, _ROOMY_SLOTS]
+    bullet: Annotated[Shorts, _ROOMY_SLOTS]
+    emitter: Annotated[Bytes, _ROOMY_SLOTS]
+    rows: Annotated[Rows[Runner], _ROOMY_SLOTS]
+
+
+class _ManyCells(Cells):
+    value: Annotated[Floats, _ROOMY_CELLS]
+    below: Annotated[Narrows, _ROOMY_CELLS]  # type: ignore[assignment]
+
+
+class RoomyMachine(Machine):
+    """For where speed matters less than that nothing is dropped."""
+
+    runners: _ManyRunners
+    motions: _ManyMotions
+    cells: _ManyCells
+    bullets: _ManyBullets

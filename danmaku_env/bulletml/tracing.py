@@ -3,7 +3,6 @@
 import os
 import sys
 import warnings
-from typing import Annotated
 
 import numpy as np
 
@@ -11,64 +10,17 @@ from danmaku_env.bulletml.assembler import assemble
 from danmaku_env.bulletml.code import Code
 from danmaku_env.bulletml.document import read_document
 from danmaku_env.bulletml.machine import clear_parameters, run_frame, start_program, stop_emitter
-from danmaku_env.bulletml.state import (
-    QUANTITIES,
-    Bullets,
-    Cells,
-    Machine,
-    Motions,
-    Narrows,
-    Runner,
-    Runners,
-    Shorts,
-)
+from danmaku_env.bulletml.state import Machine, RoomyMachine
 from danmaku_env.compiler.jit import entry_point
 from danmaku_env.compiler.records import Rows, new_records
-from danmaku_env.core.arrays import Bytes, Floats
+from danmaku_env.core.arrays import Floats
 from danmaku_env.core.errors import check_integer, check_number
 
 TARGET = (24.0, 160.0)
 MAX_BULLETS = 2000
 MAX_FRAMES = 36_000
 
-_SLOTS = 8192  # within a frame, bullets are born before their parents vanish
-_CELLS = 2**17
 _EVERYWHERE = (sys.float_info.max, 0.0, sys.float_info.max)
-
-
-class _ManyBullets(Bullets):
-    x: Annotated[Floats, _SLOTS]
-    y: Annotated[Floats, _SLOTS]
-    vx: Annotated[Floats, _SLOTS]
-    vy: Annotated[Floats, _SLOTS]
-    id: Annotated[Narrows, _SLOTS]
-    runner: Annotated[Shorts, _SLOTS]
-    tint: Annotated[Bytes, _SLOTS]
-
-
-class _ManyMotions(Motions):
-    goal: Annotated[Floats, QUANTITIES * _SLOTS]
-    rate: Annotated[Floats, QUANTITIES * _SLOTS]
-    end_frame: Annotated[Narrows, QUANTITIES * _SLOTS]
-
-
-class _ManyRunners(Runners):
-    wake_frame: Annotated[Narrows, _SLOTS]
-    bullet: Annotated[Shorts, _SLOTS]
-    emitter: Annotated[Bytes, _SLOTS]
-    rows: Annotated[Rows[Runner], _SLOTS]
-
-
-class _ManyCells(Cells):
-    value: Annotated[Floats, _CELLS]
-    below: Annotated[Narrows, _CELLS]  # type: ignore[assignment]
-
-
-class _LargeMachine(Machine):
-    runners: _ManyRunners
-    motions: _ManyMotions
-    cells: _ManyCells
-    bullets: _ManyBullets
 
 
 def trace(path: str | os.PathLike[str], frames: int, rank: float, rand: float) -> list[Floats]:
@@ -79,7 +31,7 @@ def trace(path: str | os.PathLike[str], frames: int, rank: float, rand: float) -
     frame with more than 2,000 bullets.
     """
     frames = check_integer("frames", frames, 0, MAX_FRAMES)
-    machines = new_records(_LargeMachine, 1)
+    machines = new_records(RoomyMachine, 1)
     machine = machines[0]
     machine.pattern_rank, machine.fixed_rand = (
         check_number("rank", rank, 0, 1),

@@ -1,6 +1,5 @@
 """`danmaku level`: save a generated level."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -11,11 +10,16 @@ from danmaku_agents.printing import say
 from danmaku_cli import options
 from danmaku_env import DanmakuError
 from danmaku_env.core.errors import check_name
-from danmaku_env.core.files import check_output
+from danmaku_env.core.files import check_output, shell_quoted
 
 
 def command(
-    level: Annotated[int, typer.Argument(metavar="LEVEL", help="The level's number.")],
+    level: Annotated[
+        int,
+        typer.Argument(
+            metavar="LEVEL", help="A test level's number; --set split=train for a training level's."
+        ),
+    ],
     out: Annotated[
         Path, typer.Option(metavar="FILE", help="A .json file to edit, or .xml for other BulletML programs.")
     ],
@@ -31,16 +35,18 @@ def command(
 ) -> None:
     """Save a generated Barrage level, to edit it or to play it again."""
     from danmaku_env.barrage import Level, save_level
+    from danmaku_env.bulletml.document import SUFFIXES, is_bulletml
 
-    check_output(out, ".json", ".xml", overwrite=overwrite)
-    keywords = options.assigned("--set", assignments)
+    check_output(out, ".json", *SUFFIXES, overwrite=overwrite)
+    keywords = {"split": "test"} | options.assigned("--set", assignments)
     pressure = None if difficulty is None else parse_value(difficulty)
     if pressure is not None and keywords.setdefault("difficulty", pressure) != pressure:
         raise DanmakuError("--difficulty and --set difficulty disagree; give one of them")
-    if out.suffix.lower() == ".xml":
+    if is_bulletml(out):
         save_level(out, level, overwrite, **keywords)
     else:
         for keyword in keywords:
             check_name("level keyword", keyword, ("difficulty", "families", "split"))
         Level.generate(level, **keywords).save(out, overwrite)
-    say(f"Saved {out}. To play it: danmaku play --env barrage --set {shlex.quote(f'levels={out}')}")
+    say(f"Saved {Level.load(out).title} as {out}")
+    say(f"To play it: danmaku play --env barrage --set {shell_quoted(f'levels={out}')}")

@@ -67,6 +67,7 @@ def command(
         raise DanmakuError("--record and --picture name the same file")
     number = parse_value(level)
     source: Any = number if isinstance(number, int | float) else Path(level)
+    keywords = keywords if isinstance(source, Path) else {"split": "test"} | keywords
     with showing.outputs(record, None):
         solution = solve(source, seconds=seconds, widen=True, seed=seed, progress=True, **keywords)
         _report(solution)

@@ -23,7 +23,7 @@ def test_a_proof_of_a_number_or_its_saved_level_verifies(tmp_path, capsys):
     assert run(["solve", "three.json", "--record", "b.dmk", *SHORT]) == 0
     assert (tmp_path / "a.dmk").read_bytes() == (tmp_path / "b.dmk").read_bytes()
     assert run(["replay", "a.dmk", "--verify"]) == 0
-    assert "solver in barrage, level 3 on hard: cleared after 200 frames" in capsys.readouterr().out
+    assert "solver in barrage, test level 3 on hard: cleared after 200 frames" in capsys.readouterr().out
 
 
 def test_a_designer_gets_a_report_and_a_picture_that_replaces_nothing(tmp_path, capsys):

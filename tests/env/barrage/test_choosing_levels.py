@@ -56,15 +56,33 @@ def test_a_level_is_seen_and_rewarded_the_same_in_an_env_of_another_difficulty()
 def test_a_level_given_at_reset_holds_for_that_episode():
     envs = gymnasium.make_vec(ID, 3, start_level=50, num_levels=1, max_frames=2)
     _, info = envs.reset(options={"level": [MIXED[1], 9, None]})
-    assert (info["level"].tolist(), info["level_id"].tolist()) == ([3, 9, 50], [MIXED[1].id, 0, 0])
+    ids = [MIXED[1].id, Level.generate(9).id, Level.generate(50).id]
+    assert (info["level"].tolist(), info["level_id"].tolist()) == ([3, 9, 50], ids)
     for _ in range(3):
         info = envs.step(np.zeros(3, dtype=int))[-1]
-    assert (info["level"].tolist(), info["level_id"].tolist()) == ([50] * 3, [0] * 3)
+    assert (info["level"].tolist(), info["level_id"].tolist()) == ([50] * 3, [ids[2]] * 3)
+
+
+@pytest.mark.parametrize("levels", [None, range(2**62, 2**62 + 9)])
+def test_a_numbered_level_has_the_id_of_its_level_object(levels):
+    keywords = {"difficulty": "hard", "split": "test", "families": "held-out"}
+    envs = gymnasium.make_vec(ID, 3, levels=levels, max_frames=1, **keywords)
+    for info in [envs.reset(seed=4)[1], *(envs.step(np.zeros(3, dtype=int))[-1] for _ in range(4))]:
+        assert info["level_id"].tolist() == [Level.generate(each, **keywords).id for each in info["level"]]
+
+
+@pytest.mark.parametrize("number", [200, np.int64(200), np.array(200), 0])
+def test_a_bare_number_of_levels_is_refused(number):
+    with pytest.raises(
+        DanmakuError, match=rf"levels=\[{number}\] for that one level, or num_levels={number}"
+    ):
+        make_game("barrage", levels=number)
 
 
 def test_with_patterns_a_number_is_a_file():
     env = gymnasium.make(ID, patterns={"a": RING, "b": RING})
-    assert env.reset(seed=0, options={"level": 1})[1]["level"] == 1
+    chosen, first, second = env.reset(seed=0, options={"level": 1}), env.reset(seed=0), env.reset(seed=1)
+    assert chosen[1]["level"] == 1 and chosen[1]["level_id"] == second[1]["level_id"] != first[1]["level_id"]
     with pytest.raises(DanmakuError, match="from 0 to 1"):
         env.reset(options={"level": 2})
 

@@ -32,9 +32,9 @@ def test_a_saved_level_fires_the_bullets_of_the_game(family, tmp_path, monkeypat
 
 
 def test_the_command_saves_what_the_function_does(tmp_path):
-    save_level(tmp_path / "expected.xml", 7, difficulty="hard", split="test")
+    save_level(tmp_path / "expected.xml", 7, difficulty="hard", split="train")
     assert (
-        run(["level", "7", "--difficulty", "hard", "--set", "split=test", "--out", str(tmp_path / "7.xml")])
+        run(["level", "7", "--difficulty", "hard", "--set", "split=train", "--out", str(tmp_path / "7.xml")])
         == 0
     )
     assert (tmp_path / "7.xml").read_bytes() == (tmp_path / "expected.xml").read_bytes()

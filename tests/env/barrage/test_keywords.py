@@ -47,13 +47,14 @@ def test_info_names_the_level():
     assert (info["level"], info["dropped"], info["bullets"]) == (40, 0, 0)
 
 
-def test_a_folder_is_searched_to_any_depth_and_the_settings_hold_its_files(tmp_path):
-    for name in ("b.xml", "deep/er/A.XML", "notes.txt", "._b.xml", ".trash/c.xml"):
+def test_a_folder_is_searched_to_any_depth_and_the_settings_hold_its_files(tmp_path, caplog):
+    for name in ("b.xml", "deep/er/A.XML", "deep/z.BulletML", "notes.txt", "._b.xml", ".trash/c.xml"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(RING if name[0] in "bd" else "not a pattern")
     (tmp_path / "deep" / "circle").symlink_to(tmp_path)
-    game = started([0, 1, 2], patterns=tmp_path)
-    assert game.pattern_names == ["b.xml", "deep/er/A.XML"]
+    game = started([0, 1, 3], patterns=tmp_path)
+    assert game.pattern_names == ["b.xml", "deep/er/A.XML", "deep/z.BulletML"]
+    assert "._b.xml, .trash, notes.txt" in caplog.text
     assert game.statistics()["level"].tolist() == [0, 1, 0]
     expected, settings = checksums([4, 5], patterns=str(tmp_path)), json.loads(json.dumps(game.settings()))
     (tmp_path / "b.xml").unlink()

@@ -10,6 +10,7 @@ from danmaku_env import DanmakuError
 from danmaku_env.barrage import Attack, Level, save_level
 from danmaku_env.barrage.level import MAX_BYTES
 from danmaku_env.barrage.preview import BulletMLPreview
+from danmaku_env.recording import Recording, verify
 from danmaku_env.shooter.kinds import DIFFICULTIES
 from tests.env.barrage.helpers import RING, stand, started
 from tests.env.bulletml.helpers import RandomPattern
@@ -71,6 +72,53 @@ def test_a_level_made_by_hand_fires_what_it_says():
     assert len(level.with_attack(0, 0, program="fan/1", count=3).emitters[0][0].numbers) == 6
 
 
+@pytest.mark.parametrize("sentries", [0, 1])
+@pytest.mark.parametrize(("count", "pressure"), [(7, 1), (10, 1), (11, 1.01), (11, -1)])
+def test_every_emitter_of_a_hand_built_level_enters(count, pressure, sentries, tmp_path):
+    emitters = [[Attack("sentry")]] * sentries + [[Attack("fan", x=each)] * 5 for each in range(count)]
+    level = Level(emitters, pressure)
+    level.save(tmp_path / "level.json")
+    game = started([0, 1, 2], True, levels=[level, level.as_dict(), tmp_path / "level.json"])
+    assert stand(game, 1001).view().enemies.count.tolist() == [len(emitters)] * 3
+    assert [game.level_of(match) for match in range(3)] == [level] * 3
+
+
+def test_a_recording_of_a_level_that_is_now_mended_or_refused_still_verifies():
+    game = verify(Recording.load(STORED / "recordings" / "barrage-hand-built-v0.dmk"))
+    level = game.level_of(0)
+    assert (len(level.emitters), game.view().enemies.count[0], game.frames[0]) == (9, 2, 700)
+    assert level.emitters[0][0].numbers["count"] == -5
+
+
+@pytest.mark.parametrize(
+    "changes", [{"families": "held-out", "split": "test"}, {"split": "test"}, {"number": 4}], ids=str
+)
+def test_replacing_what_the_generator_goes_by_draws_the_level_again_unless_it_was_edited(changes):
+    level = Level.generate(3)
+    assert dataclasses.replace(level, **changes) == Level.generate(**{"number": 3} | changes)
+    for edited in (level.mutated(0), level.with_attack(1, 0, x=0)):
+        with pytest.raises(DanmakuError, match="would stay as they are"):
+            dataclasses.replace(edited, **changes)
+
+
+def test_emitters_that_are_given_are_kept_and_their_families_are_named():
+    level, other = Level.generate(3), Level.generate(4, families="weave")
+    mixed = dataclasses.replace(level, emitters=other.emitters)
+    assert mixed.emitters == other.emitters and mixed.families == (*level.families, "weave")
+    with pytest.raises(DanmakuError, match="its families cannot change"):
+        dataclasses.replace(Level([[Attack("ring")]]), families="held-out")
+
+
+@pytest.mark.parametrize("numbers", [{"count": -5}, {"count": 0}, {"period": 0.5}, {"delay": -1}], ids=str)
+def test_a_number_that_cannot_mean_what_it_says_is_refused(numbers):
+    with pytest.raises(DanmakuError, match=f"{next(iter(numbers))} must be a number from"):
+        Level.generate(3).with_attack(1, 0, program="split", **numbers)
+
+
+def test_ids_are_those_of_earlier_versions():
+    assert Level.generate(3).id == 760651151815109849
+
+
 def test_more_pressure_means_more_bullets_between_and_beyond_the_names():
     pressures = [-1, -0.5, 0, 0.5, 1, 1.5, 2, 3, 4, 5]
     counts = bullets([Level.generate(number, each) for each in pressures for number in range(4)])
@@ -81,8 +129,10 @@ def test_a_mutation_is_repeatable_and_small():
     parents = [Level.generate(number) for number in range(12)]
     children = [parent.mutated(seed) for seed, parent in enumerate(parents)]
     assert children[0] == parents[0].mutated(0) != parents[0].mutated(1)
-    assert episode(children[0], 100) != episode(parents[0], 100)
-    assert np.abs(bullets(children) / bullets(parents) - 1).mean() < 0.05
+    for parent, child in zip(parents, children, strict=True):
+        assert np.count_nonzero(np.array(parent.emitters) != np.array(child.emitters)) == 1
+    changes = np.abs(bullets(children) / bullets(parents) - 1)
+    assert changes.min() > 0 and changes.mean() < 0.05
 
 
 def test_a_long_line_of_mutations_stays_valid(pattern):
@@ -92,7 +142,7 @@ def test_a_long_line_of_mutations_stays_valid(pattern):
         assert Level.from_dict(json.loads(json.dumps(level.as_dict()))) == level
 
 
-@pytest.mark.parametrize("name", ["level.json", "level.xml", "level"])
+@pytest.mark.parametrize("name", ["level.json", "level.xml", "level.BulletML", "level"])
 def test_a_saved_level_gives_the_same_episode_back(name, tmp_path, pattern):
     edited = dataclasses.replace(Level.generate(3, 2.5).mutated(1), name="a --> b")
     for level in (Level.generate(3), edited, Level.from_bulletml(pattern, rank=0.9)):
@@ -142,9 +192,10 @@ def test_a_level_from_bulletml_is_what_the_preview_shows(pattern):
     assert (view.enemies.count[0], view.pattern_rank[0], view.title(0)) == (1, 0.8, "mine.xml")
 
 
-def test_the_command_saves_a_level_that_the_keyword_takes(tmp_path):
+def test_the_command_saves_a_level_that_the_keyword_takes(tmp_path, capsys):
     path = str(tmp_path / "7.json")
-    assert run(["level", "7", "--difficulty", "2.5", "--set", "split=test", "--out", path]) == 0
+    assert run(["level", "7", "--difficulty", "2.5", "--out", path]) == 0
+    assert "Saved test level 7 on pressure 2.5" in capsys.readouterr().out
     assert episode(path, 200) == episode(Level.generate(7, 2.5, "test"), 200)
 
 
@@ -159,6 +210,15 @@ def changed(**changes):
         ("[" * 10**5, "not valid JSON"),
         (" " * (MAX_BYTES + 1), "larger than the limit"),
         ('{"format": 1, "episodes": []}', "not a level"),
+        (changed()[:-1] + ', "pressure": 3}', "'pressure' is given twice"),
+        (
+            changed(emitters=[[{"program": "ring", "x": 0, "y": 1}]]).replace('"y"', '"x"'),
+            "'x' is given twice",
+        ),
+        (
+            changed(emitters=[[{"program": "ring", "numbers": {"count": -5}}]]),
+            "count must be a number from 1",
+        ),
         (changed(format=2), "upgrade"),
         (changed(presure=2), "did you mean 'pressure'"),
         (changed(pressure=float("nan")), "from -1 to 5"),

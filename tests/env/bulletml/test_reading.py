@@ -35,6 +35,17 @@ SAVED = {
         f"windows' {name}": f'<?xml version="1.0" encoding="{name}"?><!-- ① -->{CLEAN}'.encode("cp932")
         for name in ("Shift_JIS", "Windows-31J")
     },
+    **{
+        name: f'<?xml version="1.0" encoding="{name}"?>{CLEAN}'.encode(codec)
+        for name, codec in [
+            ("x-sjis", "cp932"),
+            ("EUC-JP", "euc_jp"),
+            ("GB2312", "gbk"),
+            ("Windows-31J", "utf-8-sig"),
+            ("utf-16", "utf-8"),
+        ]
+    },
+    "scale": CLEAN.replace("<bullet/>", '<bullet scale="3"><scale>2</scale></bullet>').encode(),
     "looks as attributes": CLEAN.replace("<bullet/>", '<bullet color="red" sprite="2"/>').encode(),
     "looks": CLEAN.replace("<bullet/>", '<bullet><sprite>2</sprite> <color r="1"><red/></color></bullet>')
     .replace("<fireRef", "<appearance>big</appearance><fireRef")
@@ -125,6 +136,8 @@ def test_a_mistake_is_named_with_its_file_and_line(run, mistake, message):
         ("", "not valid XML"),
         (CLEAN[:-3], "not valid XML"),
         (CLEAN + CLEAN, "not valid XML"),
+        (f'<?xml version="1.0" encoding="klingon"?>{CLEAN}', "unknown encoding 'klingon'"),
+        (f'<?xml version="1.0" encoding="ascii"?>{CLEAN}', "line 2: not valid XML: not the ascii"),
         ("<html/>", "not BulletML"),
         ("<bulletml/>", "nothing would run"),
         (document("", *[element("action", label="top2")] * 16), "limit of 16"),
