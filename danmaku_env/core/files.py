@@ -1,6 +1,5 @@
 """Reading users' files within a size limit, and writing ours atomically, one process at a time."""
 
-import errno
 import itertools
 import os
 import re
@@ -20,8 +19,9 @@ from danmaku_env.core.errors import DanmakuError
 _KNOWN_SUFFIXES = (
     ".dmk .json .xml .toml .txt .lua .py .safetensors .zip .onnx .pkl .pickle .csv .md .svg .png .pdf "
     ".mp4 .gif .npy .npz .pt .pth .ckpt .h5 .ipynb .jsonl .tsv .yaml .yml .ini .cfg .html .rst .tex "
-    ".sh .gz .tar .jpg .jpeg .webm .mkv .mov .avi .xlsx .docx"
+    ".sh .gz .tar .jpg .jpeg .webm .mkv .mov .avi .xlsx .docx .bulletml"
 )
+_LONGEST_NAME = 260  # that is shown whole
 _RETRY_SECONDS = (0.02, 0.05, 0.1, 0.3, 0)  # the pause after each try: a scanner or an indexer soon lets go
 
 
@@ -42,8 +42,8 @@ def read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
         with Path(path).open("rb") as file:
             content = file.read(limit + 1)
     except (OSError, ValueError) as error:  # the second for a name with a zero byte
-        is_name = isinstance(error, OSError) and error.errno != errno.ENAMETOOLONG
-        name = path if is_name else reprlib.repr(str(path))
+        is_name = len(str(path)) <= _LONGEST_NAME and "\n" not in str(path)
+        name = path if is_name else reprlib.repr(str(path))  # a file's content, given in place of its name
         raise DanmakuError(f"{name}: {getattr(error, 'strerror', error)}") from error
     if len(content) > limit:
         raise DanmakuError(f"{path}: larger than the limit of {limit:,} bytes")

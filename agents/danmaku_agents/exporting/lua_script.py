@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from danmaku_agents.lua.folder import MAX_SOURCE_BYTES
+from danmaku_agents.lua.folder import BARE_NAME, MAX_SOURCE_BYTES
 from danmaku_agents.networks import tables
 from danmaku_agents.policies.file import Design, PolicyFile
 from danmaku_agents.policies.numpy_network import REFLEX_GAIN
@@ -17,11 +17,11 @@ from danmaku_env.barrage.state import EPISODE_FRAMES
 from danmaku_env.core.arrays import Array
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.keys import MOVE_KEYS
-from danmaku_env.duel.figures import Figures
+from danmaku_env.duel.figures import figure_values
+from danmaku_env.duel.keywords import MODES
 from danmaku_env.duel.rules.ex_attacks import MIST_SPEED_FACTOR
-from danmaku_env.games import describe
+from danmaku_env.games import describe, games_of
 from danmaku_env.shooter import features, kinds
-from danmaku_env.shooter.figures import default_values
 from danmaku_env.shooter.limits import NO_LIMITS
 from danmaku_env.shooter.observe.clearance import HORIZONS, SAMPLES
 from danmaku_env.shooter.state import CHARACTER_TRAITS, MAX_ACTION_DELAY, CharacterTraits
@@ -35,6 +35,8 @@ _RULES = (
     "knockback_frames hit_safe_frames hit_ring_frames charge_safe_frames charge_delay_frames zone_growth "
     "c2_ring_frames c3_ring_frames c4_ring_frames"
 )
+# No host lists the bullets that are on their way from the other field. This is that feature's usual value.
+_USUAL_INCOMING = {"survival": 0.25, "versus": 0.2, "blitz": 0.7}
 _MOVE_TABLES = ("keys_scale", "wall_range", "score_gain", "head_gain", "neighbours")
 _NETWORKS: dict[str, dict[str, Any]] = {  # the fixed numbers that each one's Lua file reads
     "generic": {"reflex_gain": REFLEX_GAIN},
@@ -56,6 +58,10 @@ end
 def script_files(policy: PolicyFile, name: str) -> dict[str, str]:
     """The text of each file to write. The script, which gets `name`, needs no other."""
     design = policy.design
+    if not BARE_NAME.fullmatch(name):
+        raise DanmakuError(
+            f"ka_ai_duka would not load {name}; use only ASCII letters, digits, _ and - before .lua"
+        )
     if not describe(design.game).is_shooter:
         raise DanmakuError(f"it plays {design.game}, and a script plays the shooters")
     if design.obs_type != "features":
@@ -66,7 +72,7 @@ def script_files(policy: PolicyFile, name: str) -> dict[str, str]:
         "NETWORK": _NETWORKS[design.network],
         "WEIGHTS": _weights(policy),
     }
-    parts = ("common", "keyboard", "unseen", "clearance", "features", design.network, "main")
+    parts = ("common", "keyboard", "unseen", "freeze", "clearance", "features", design.network, "main")
     text = "\n".join(
         [
             _HEADER.format(game=design.game),
@@ -133,10 +139,8 @@ def _game() -> dict[str, Any]:
         "enemies": features.NEAREST_ENEMIES,
         "max_delay": MAX_ACTION_DELAY,
         "mist": MIST_SPEED_FACTOR,
-        "barrage_frames": EPISODE_FRAMES,
-        "barrage_safe_frames": SAFE_FRAMES,
         "zone_radii": [CHARACTER_TRAITS[character][zone] for character in characters],
-        "rules": [_rules(number) for number in range(len(kinds.DIFFICULTIES))],
+        "rules": {game: [_rules(game, each) for each in kinds.DIFFICULTIES] for game in games_of("shooter")},
         "fields": {
             group: [name.removeprefix(prefix) for name in features.FEATURE_NAMES if name.startswith(prefix)]
             for group, prefix in groups.items()
@@ -144,6 +148,11 @@ def _game() -> dict[str, Any]:
     }
 
 
-def _rules(difficulty: int) -> dict[str, Any]:
-    figures = default_values(Figures, kinds.DIFFICULTIES[difficulty])
-    return {name: figures[name] for name in _RULES.split()} | {"barrage_ranks": PRESSURES[difficulty].ranks}
+def _rules(game: str, difficulty: str) -> dict[str, Any]:
+    figures = figure_values(difficulty, MODES[game].figures if game in MODES else {})
+    rules = {name: figures[name] for name in _RULES.split()}
+    if describe(game).has_levels:
+        ranks = PRESSURES[kinds.DIFFICULTIES.index(difficulty)].ranks
+        rules |= {"barrage_ranks": ranks, "barrage_frames": EPISODE_FRAMES}
+        rules |= {"least_damage": 1, "start_safe_frames": SAFE_FRAMES}
+    return rules | {"is_duel": describe(game).is_duel, "usual_incoming": _USUAL_INCOMING.get(game, 0)}

@@ -33,16 +33,16 @@ class ScriptController:
         keys = np.zeros(len(view.playing), dtype=np.uint8)
         for match, playing in enumerate(view.playing.tolist()):
             if playing:
-                keys[match], wants_snapshot = self._script(match).play(view, match)
+                keys[match], wants_snapshot = self._script(view, match).play(view, match)
                 if wants_snapshot:
                     save_snapshot(view, match, self.name, self._seeds[match])
             else:
                 self._scripts.pop(match, None)  # frees its memory and closes its files
         return keys
 
-    def _script(self, match: int) -> Script:
+    def _script(self, view: ShooterView, match: int) -> Script:
         if match not in self._scripts:
-            self._scripts[match] = Script(self._folder, self.name, self._seeds[match])
+            self._scripts[match] = Script(self._folder, self.name, view.game, self._seeds[match])
         return self._scripts[match]
 
     def __reduce__(self) -> NoReturn:
@@ -55,7 +55,7 @@ def script_maker(path: str | os.PathLike[str], game: str) -> ControllerMaker:
         raise DanmakuError(f"{path}: a Lua script plays {', '.join(games_of('shooter'))}, not {game}")
     file = Path(path)
     folder = Folder(Path(os.path.realpath(file.parent)))
-    problem = Script(folder, file.name, seed=0).check()
+    problem = Script(folder, file.name, game, seed=0).check()
     if problem:
         raise DanmakuError(f"{str(file).removesuffix(file.name)}{problem}")
     return functools.partial(ScriptController, folder, file.name)

@@ -12,12 +12,12 @@ from danmaku_env.core.files import read_bytes
 
 MAX_SOURCE_BYTES = 4 * 2**20
 
-_BARE_NAME = re.compile(r"[\w-]+\.[\w-]+", re.ASCII)
+BARE_NAME = re.compile(r"[A-Za-z0-9_-]+\.[A-Za-z0-9]+")  # all that ka_ai_duka opens
 _ESCAPE = b"\x1b"  # Lua takes whatever begins with it for bytecode
 
 
 def check_bare(name: str) -> str:
-    if not _BARE_NAME.fullmatch(name):
+    if not BARE_NAME.fullmatch(name):
         raise DanmakuError(f"{name}: a script may use only a bare name in its own folder, such as log.txt")
     return name
 

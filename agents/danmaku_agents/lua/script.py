@@ -56,7 +56,7 @@ def _no_attributes(target: object, name: object, is_setting: bool) -> None:
 class Script:
     """The memory limit is on only while the script runs: reaching it inside lupa would abort the process."""
 
-    def __init__(self, folder: Folder, file_name: str, seed: int) -> None:
+    def __init__(self, folder: Folder, file_name: str, game: str, seed: int) -> None:
         self._folder = folder
         self._file_name = file_name
         self._screen = Screen()
@@ -71,7 +71,7 @@ class Script:
             max_memory=0,
         )
         self._reply = self._lua.table()
-        self._host = {name.decode(): function for name, function in self._start_host(seed).items()}
+        self._host = {name.decode(): function for name, function in self._start_host(game, seed).items()}
 
     def check(self) -> str:
         """Why the file cannot be compiled, or nothing."""
@@ -104,10 +104,11 @@ class Script:
             raise self._reply[3]  # from `_answer`: Ctrl-C, most likely
         return result
 
-    def _start_host(self, seed: int) -> Any:
+    def _start_host(self, game: str, seed: int) -> Any:
         script = weakref.proxy(self)  # with no cycle, dropping a Script closes its state and files at once
         settings = {
             "file_name": os.fsencode(self._file_name),
+            "game": game.encode(),
             "seed": int(derive_seeds(np.array([seed]), "lua")[0]) % 2**52,  # exact in a Lua number
             "frames_per_second": FRAMES_PER_SECOND,
             "limits": LIMITS,

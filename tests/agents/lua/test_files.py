@@ -8,6 +8,7 @@ from danmaku_agents.lua import script_maker
 from danmaku_agents.lua.script import LIMITS
 from danmaku_env import DanmakuError
 from tests.agents.lua.helpers import play, run_once, write_script
+from tests.platforms import needs_posix, needs_symbolic_links
 
 OUTSIDE = "return 'outside'"
 
@@ -112,7 +113,7 @@ def test_python_opens_the_files_so_that_any_path_works_on_any_system(folder, mon
 @pytest.mark.parametrize(
     "name",
     ["../outside.lua", r"..\\outside.lua", "sub/inner.lua", "./main.lua", "..", "", "log", ".hidden",
-     r"a.txt\n", r"main.lua\0.txt", "a.b.c", r"\200.txt"],
+     r"a.txt\n", r"main.lua\0.txt", "a.b.c", "log.old_1", "a b.txt", r"\200.txt"],
 )  # fmt: skip
 def test_only_bare_names_are_taken(folder, name):
     run_once(folder, refused(f"'{name}'", "bare name"))
@@ -122,6 +123,7 @@ def test_an_absolute_path_is_refused(folder):
     run_once(folder, refused(f"[[{folder.parent / 'outside.lua'}]]", "bare name"))
 
 
+@needs_symbolic_links
 @pytest.mark.parametrize("target", ["../outside.lua", "../new.lua", "sub/inner.lua"])
 @pytest.mark.parametrize("name", ["link.lua", "LINK.lua"])
 def test_a_link_does_not_lead_out(folder, name, target):
@@ -129,6 +131,7 @@ def test_a_link_does_not_lead_out(folder, name, target):
     run_once(folder, refused(f"'{name}'", "leads out"))
 
 
+@needs_symbolic_links
 def test_the_script_itself_is_no_link_out_but_its_folder_may_be_one(folder):
     (folder / "link.lua").symlink_to("../outside.lua")
     with pytest.raises(DanmakuError, match="leads out"):
@@ -142,6 +145,7 @@ def test_a_hard_link_cannot_be_opened(folder):
     run_once(folder, "assert(select(2, io.open('link.txt', 'w')):find('hard link'))")
 
 
+@needs_posix("named pipes among its files")
 def test_only_plain_files_are_opened(folder):
     os.mkfifo(folder / "pipe.txt")
     (folder / "loop.txt").symlink_to("loop.txt")

@@ -3,7 +3,7 @@ import pytest
 from tests.agents.lua.helpers import play, play_file, run_once, write_script
 
 GLOBALS = """
-    assert error ipairs next pairs pcall select tonumber tostring type unpack xpcall _VERSION _G
+    assert error ipairs next pairs pcall select tonumber tostring type unpack xpcall _VERSION _G danmaku_game
     coroutine math table string os io dofile loadfile sendKeys hitTest saveSnapshot
     game_sides player_side difficulty round HitType ItemType ChargeType CharacterType ExAttackType main
 """

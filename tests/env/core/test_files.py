@@ -7,7 +7,15 @@ from contextlib import contextmanager
 import pytest
 
 from danmaku_env import DanmakuError
-from danmaku_env.core.files import FileInUseError, catch_up, locked, replacing, shell_quoted, writing
+from danmaku_env.core.files import (
+    FileInUseError,
+    catch_up,
+    locked,
+    read_bytes,
+    replacing,
+    shell_quoted,
+    writing,
+)
 
 FULL = OSError(errno.ENOSPC, "No space left on device")
 
@@ -119,3 +127,12 @@ def test_what_cannot_replace_an_open_file_waits_beside_it(tmp_path, finish, last
 def test_a_word_is_quoted_for_the_platforms_shell(monkeypatch, platform, word, typed):
     monkeypatch.setattr(sys, "platform", platform)
     assert shell_quoted(word) == typed
+
+
+@pytest.mark.parametrize(
+    "text", ["a" * 5000, "a/" * 2000, "<bulletml>\n" * 20], ids=["word", "path", "lines"]
+)
+def test_text_that_is_given_as_a_files_name_is_not_printed_whole(text):
+    with pytest.raises(DanmakuError) as caught:
+        read_bytes(text, 100)
+    assert len(str(caught.value)) < 150

@@ -4,7 +4,7 @@ do
   local SAMPLES, MOVES, FADE = GAME.samples, #GAME.move_keys, GAME.fade
   local LAST = SAMPLES[#SAMPLES]
   local lane_x, lane_y, gaps = {}, {}, {}  -- by sample, then move; places are relative to the player
-  local laser_ages = {}  -- by id
+  local ESCAPE_FRAMES = 5
 
   -- The hazard is a circle, or a box of these halves along the axis (along_x, along_y).
   local function narrow(x, y, vx, vy, radius, half_x, half_y, along_x, along_y, armed, speed)
@@ -30,14 +30,6 @@ do
     end
   end
 
-  -- The host does not say when a warning line turns into a beam. An EX laser starts at its emitter.
-  local function warning_frames(laser, side)
-    for _, attack in ipairs(side.exAttacks) do
-      if attack.type == ExAttackType.Marisa and attack.x == laser.x and attack.y == laser.y then return 60 end
-    end
-    return 50
-  end
-
   -- The moves begin at x, y, in `lead` frames.
   function clearances(side, x, y, lead, speeds)
     for sample, frame in ipairs(SAMPLES) do
@@ -46,7 +38,7 @@ do
         lane_x[lane], lane_y[lane], gaps[lane] = to_x - x, to_y - y, FADE
       end
     end
-    local square, circle, ages = side.player.hitBodyRect, side.player.hitBodyCircle, {}
+    local square, circle = side.player.hitBodyRect, side.player.hitBodyCircle
     for _, group in ipairs({ side.bullets, side.enemies, side.exAttacks }) do
       for i = 1, #group do
         local object = group[i]
@@ -55,10 +47,11 @@ do
         if body and object.enabled and not (is_mist or object.isPseudoEnemy or object.hittable == false) then
           local dx, dy, along_x, along_y, armed = body.x + vx * lead - x, body.y + vy * lead - y, 1, 0, 0
           if body.type == HitType.RotatableRect then
-            ages[object.id] = (laser_ages[object.id] or -1) + 1
             along_x, along_y = math.cos(body.angle), math.sin(body.angle)
             dx, dy = dx + along_x * body.width / 2, dy + along_y * body.width / 2
-            armed = warning_frames(object, side) - ages[object.id] - lead
+            -- No host says when a warning line turns into a beam, so each counts as one. A player who
+            -- stands in a laser and is not being hit has a moment to leave.
+            armed = hitTest(body, square) and ESCAPE_FRAMES or 0
           end
           local radius = body.type == HitType.Circle and body.radius + circle.radius
           local half_x = not radius and (body.width + square.width) / 2
@@ -67,7 +60,6 @@ do
         end
       end
     end
-    laser_ages = ages
     local values = {}
     for move = 1, MOVES do
       local sample = 0

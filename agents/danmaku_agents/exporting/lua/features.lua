@@ -3,7 +3,6 @@ local observe
 do
   local WIDTH, HEIGHT = GAME.half_width, GAME.height
   local SCALE = { speed = 8, bullets = 360, safe_frames = 128, rank = 22, combo = 128, spell_points = 5e5, level = 16 }
-  local USUAL_INCOMING = 0.2  -- the host lists no bullet that is still on its way from the other field
   local own, other, speeds
 
   local function speeds_of(side)
@@ -45,21 +44,24 @@ do
     out.speed_fast, out.speed_slow = speeds.fast / SCALE.speed, speeds.slow / SCALE.speed
     out.charge_speed, out.combo = player.chargeSpeed / SCALE.speed, unit(player.combo / SCALE.combo)
     out.spell_points, out.rank = unit(player.spellPoint / SCALE.spell_points), own.rank / SCALE.rank
-    if own.is_barrage then
-      local first, last = rules.barrage_ranks[1], rules.barrage_ranks[2]
-      out.rank = floor((first + (last - first) * min(own.frame / GAME.barrage_frames, 1)) * SCALE.rank) / SCALE.rank
+    if rules.barrage_ranks then
+      local first, last = unpack(rules.barrage_ranks)
+      out.rank = floor((first + (last - first) * min(own.frame / rules.barrage_frames, 1)) * SCALE.rank) / SCALE.rank
     end
-    out.incoming = own.is_barrage and 0 or USUAL_INCOMING
+    out.incoming = rules.usual_incoming
     return out
   end
 
-  local function opponent_features(side)
+  local function opponent_features(side, rules)
     -- A game for one has a second side too, but a policy that trained in one has never seen it.
-    local out = POLICY.is_duel and other.full_life > 0 and shared_features(side, other) or {}
-    out.card_level = side.player.cardAttackLevel / SCALE.level
-    for _, enemy in ipairs(side.enemies) do
-      if enemy.isBoss then out.boss = 1 end
+    local out = {}
+    if POLICY.is_duel and rules.is_duel then
+      out = shared_features(side, other)
+      for _, enemy in ipairs(side.enemies) do
+        if enemy.isBoss then out.boss = 1 end
+      end
     end
+    out.card_level = side.player.cardAttackLevel / SCALE.level
     return out
   end
 
@@ -96,10 +98,12 @@ do
     speeds = speeds_of(side)
   end
 
-  -- Call it on every frame, since it keeps count.
+  -- Call it on every frame, since it keeps count. It gives nothing while play is frozen.
   function observe()
+    if is_frozen(own and own.ring + other.ring > 0) then return end
     local side, other_side = game_sides[player_side], game_sides[3 - player_side]
-    local player, rules = side.player, GAME.rules[min(difficulty + 1, #GAME.rules)]
+    local by_difficulty = GAME.rules[danmaku_game] or GAME.rules.versus  -- the original names no game
+    local player, rules = side.player, by_difficulty[min(difficulty + 1, #by_difficulty)]
     follow(side, other_side, rules)
     local x, y, delay, last = player.x, player.y, keyboard.delay, keyboard.sent(0)
     for ahead = 1, delay do
@@ -110,7 +114,7 @@ do
       clearance = clearances(side, x, y, delay, speeds),
       enemies = nearest(side.enemies, player, GAME.enemies),
       pickup = nearest(side.items, player, 1)[1] or {},
-      opponent = opponent_features(other_side),
+      opponent = opponent_features(other_side, rules),
       keys = { 0, 0, 0, 0, 0, 0, 0, 0, 0 },
     }
     if POLICY.reads_keys then

@@ -14,7 +14,7 @@ do
   -- The word that was sent this many frames before the last one, as the hold let it through.
   function keyboard.sent(age) return keyboard.guess.sent[frame - age] or 0 end
 
-  function keyboard.send(wanted)
+  function keyboard.note(wanted)
     frame = frame + 1
     for _, guess in ipairs(guesses) do
       local word, last = wanted, guess.sent[frame - 1] or 0
@@ -24,7 +24,6 @@ do
       guess.hold_left = max(guess.hold_left - 1, 0)
       guess.sent[frame], guess.sent[frame - GAME.max_delay - 1] = word, nil
     end
-    sendKeys(wanted)
   end
 
   -- The player has just gone from `before` to `player`. Among equally good guesses the last one stays.

@@ -1,6 +1,6 @@
 -- From scores to keys. An action's code is a key word, plus 256 times a fire mode.
 local TAP, CHARGE, DROP_BOMB, C1 = 1, 2, 3, 4  -- fire modes; those from C1 on last until their release
-local frame, frames, word, fire_mode = 0, {}, 0, 0
+local frame, frames, word, fire_mode, wanted = 0, {}, 0, 0, 0
 
 local function best_code(scores)
   local code, before = 0, 0
@@ -38,7 +38,10 @@ end
 
 function main()
   local seen = observe()
-  if frame % POLICY.frame_skip == 0 then decide(seen) end
-  frame = frame + 1
-  keyboard.send(word + fire(game_sides[player_side].player, keyboard.sent(0)))
+  if seen then
+    if frame % POLICY.frame_skip == 0 then decide(seen) end
+    frame, wanted = frame + 1, word + fire(game_sides[player_side].player, keyboard.sent(0))
+    keyboard.note(wanted)
+  end
+  sendKeys(wanted)
 end

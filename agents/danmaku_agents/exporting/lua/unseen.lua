@@ -1,15 +1,13 @@
 -- What the policy reads and the host does not tell, worked out from what changes by danmaku-env's rules.
 -- There is one of these records for each side.
 local function start_round(unseen, rules)
-  unseen.frame, unseen.damage = 0, rules.least_damage
-  unseen.safe, unseen.knockback, unseen.ring, unseen.held, unseen.zone = 0, 0, 0, 0, 0
+  unseen.frame, unseen.damage, unseen.safe = 0, rules.least_damage, rules.start_safe_frames or 0
+  unseen.knockback, unseen.ring, unseen.held, unseen.zone = 0, 0, 0, 0
 end
 
 local function new_unseen(player, rules)
   local unseen = { full_life = player.life, rank = rules.start_rank, rounds = round }
   start_round(unseen, rules)
-  unseen.is_barrage = player.life == 1
-  if unseen.is_barrage then unseen.damage, unseen.safe = 1, GAME.barrage_safe_frames end
   return unseen
 end
 
@@ -31,7 +29,7 @@ local function advance_unseen(unseen, player, word, rules)
   local before = unseen.before
   if unseen.knockback > 0 then word = 0 end
   unseen.frame, unseen.held = unseen.frame + 1, has(word, SHOT) and unseen.held + 1 or 0
-  if unseen.is_barrage then
+  if rules.barrage_ranks then
     unseen.safe, unseen.held = max(unseen.safe - 1, 0), 0
     return
   end

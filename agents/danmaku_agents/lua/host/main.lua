@@ -14,7 +14,7 @@ string.dump = nil
 python, io = nil, nil
 
 local env = { _VERSION = _VERSION, string = string, math = copy(math), table = copy(table), os = {}, io = {} }
-env._G = env
+env._G, env.danmaku_game = env, settings.game
 for name in strings.gmatch("assert error ipairs next pairs select tonumber tostring type unpack", "%a+") do
   env[name] = _G[name]
 end
