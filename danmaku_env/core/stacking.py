@@ -17,9 +17,11 @@ class FrameStack:
     An episode's first observation stands for those before it.
     """
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, num_matches: int = 0) -> None:
         self.size = size
-        self._pushed = np.zeros(0, dtype=np.int64)  # by match, in this episode
+        self._slots = (np.arange(size)[:, None] + np.arange(size)) % size  # in order, by the oldest one
+        self._pushed = np.zeros(num_matches, dtype=np.int64)  # by match, in this episode
+        self._pushed_to_all = 0
         self._rings: Any = None  # for each part, matches by slots; a push overwrites the oldest slot
 
     def reset(self, matches: Ints) -> None:
@@ -41,20 +43,33 @@ class FrameStack:
         map_observation(add, self._rings_for(observations, 1), observations)
         self._pushed[matches] = pushed + 1
 
+    def push_all(self, observations: Observation) -> Observation:
+        """A quick `push` and `read` of every match, for a stack that otherwise only gets `write`."""
+        newest = self._pushed_to_all
+        self._pushed_to_all = (newest + 1) % self.size
+        slots = self._slots[self._pushed_to_all]
+        if not isinstance(observations, dict):
+            self._rings[:, newest] = observations
+            stacks: Observation = self._rings.take(slots, 1)
+            return stacks
+        for name, ring in self._rings.items():
+            ring[:, newest] = observations[name]
+        return {name: ring.take(slots, 1) for name, ring in self._rings.items()}
+
     def read(self, matches: Ints) -> Observation:
         """A new array of these matches by `size` by the shape of an observation, or a dict of such."""
-        slots = (
-            matches[:, None] * self.size + (self._pushed[matches, None] + np.arange(self.size)) % self.size
-        )
+        oldest = (self._pushed[matches] + self._pushed_to_all) % self.size
+        slots = matches[:, None] * self.size + self._slots[oldest]
         stacks: Observation = map_observation(
             lambda ring: ring.reshape(-1, *ring.shape[2:]).take(slots, 0), self._rings
         )
         return stacks
 
     def write(self, matches: Ints, stacks: Observation) -> None:
-        """Make `read` give these stacks."""
+        """Make `read` give these stacks. A stack of one observation stands for `size` of them."""
         self.reset(matches)
-        put_rows(self._rings_for(stacks, 2), matches, stacks)
+        places: Any = (matches[:, None], self._slots[self._pushed_to_all])
+        put_rows(self._rings_for(stacks, 2), places, stacks)
         self._pushed[matches] = self.size
 
     def _rings_for(self, sample: Observation, leading_axes: int) -> Any:

@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.vector.utils import create_empty_array
 
 from danmaku_env.core.actions import ActionType
 from danmaku_env.core.arrays import Array, Ints, Observation
 from danmaku_env.core.errors import DanmakuError, check_name, check_number
 from danmaku_env.core.game import Game
 from danmaku_env.core.lineup import Lineup
+from danmaku_env.core.own_functions import FunctionError, ObsType, ViewFunction, function_name, own_reward
 
 MAX_FRAME_SKIP = 3600
 _MAX_WEIGHT = 1e6
@@ -27,12 +29,14 @@ class Task(ABC):
     lineup: Lineup  # the learners have the first seats, which stay None
     learners = 1
     action_type: ActionType
-    obs_type = "features"
+    obs_type: ObsType = "features"
     observation_space: spaces.Space[Any]  # of one env, which is what stacks the frames
     frame_skip = 1
     frame_stack = 1
     repeat_action_probability = 0.0
-    weights: dict[str, float]  # of the reward's terms
+    weights: dict[str, float]  # of the game's reward terms
+    own_terms: dict[str, ViewFunction]
+    codes: Ints  # the checked actions that the next step plays
     num_threads: int
     render_modes: tuple[str, ...] = ("human", "rgb_array")
     # About each row's last step or reset. A record begins with `reward` and `outcome`, and has a `seed`.
@@ -47,18 +51,69 @@ class Task(ABC):
         """The keywords of the game of this name, without those of `learner_settings`."""
 
     @abstractmethod
+    def _reset(self, matches: Ints, seeds: Ints, out: Observation | None) -> Observation: ...
+
+    @abstractmethod
+    def _step(self, restart: tuple[Ints, Ints] | None, out: Observation | None) -> Observation:
+        """These two know nothing of a user's functions, and write `_game_reports`."""
+
     def reset(self, matches: Ints, seeds: Ints, out: Observation | None = None) -> Observation:
         """Start these matches anew, and write their rows of `out`, or of a new batch of observations."""
+        if not self._has_functions:
+            return self._reset(matches, seeds, out)
+        observations = self._reset(matches, seeds, None)
+        rows = self.rows_in(matches)
+        self._copy_reports(rows)
+        observations = self.observe() if callable(self.obs_type) else observations
+        if out is None:
+            return observations
+        put_rows(out, rows, rows_of(observations, rows))
+        return out
 
-    @abstractmethod
-    def step(self, codes: Ints, restart: tuple[Ints, Ints] | None = None) -> Observation:
-        """Play a checked code in every row. A match that has ended stands still and earns nothing.
+    def step(self, restart: tuple[Ints, Ints] | None = None, out: Observation | None = None) -> Observation:
+        """Play `codes`. A match that has ended stands still and earns nothing.
 
-        `restart` has the matches that start anew instead, and their seeds.
+        `restart` has the matches that start anew instead, and their seeds. The observations may be in `out`.
         """
+        if not self._has_functions:
+            return self._step(restart, out)
+        played = self.game.playing
+        if restart is not None:
+            played[restart[0]] = False
+        observations = self._step(restart, None)
+        self._copy_reports(slice(None))
+        for seat in range(self.learners):
+            view, reports = self.game.view(seat), self.reports[seat :: self.learners]
+            for term, function in self.own_terms.items():
+                reports[f"reward_{term}"] = earned = own_reward(term, function, view, played)
+                reports["reward"] += earned
+        return self.observe() if callable(self.obs_type) else observations
 
-    @abstractmethod
-    def observe(self) -> Observation: ...
+    def observe(self) -> Observation:
+        def read(view: Any) -> Any:
+            observations = view.observe(self.obs_type)
+            if callable(self.obs_type) and (form := _form_of(observations)) != self._own_form:
+                raise FunctionError(
+                    f"the obs_type function {function_name(self.obs_type)} must always return rows "
+                    f"of one shape and type, but gave {self._own_form} at first and then {form}"
+                )
+            return observations
+
+        observations: Observation = self.by_row(read)
+        return observations
+
+    def blank_observations(self) -> Observation:
+        """Arrays that can be the `out` of a step."""
+        blank: Any = create_empty_array(self.observation_space, len(self.reports))
+        return blank if self.frame_stack == 1 else map_observation(lambda part: part[:, 0].copy(), blank)
+
+    def by_row(self, read: ViewFunction) -> Any:
+        """What a function reads from each learner's view."""
+        seats = [read(self.game.view(seat)) for seat in range(self.learners)]
+        return seats[0] if self.learners == 1 else map_observation(_interleaved, *seats)
+
+    def rows_in(self, matches: Ints) -> Ints:
+        return matches if self.learners == 1 else (matches[:, None] * 2 + [0, 1]).reshape(-1)
 
     def learner_settings(self) -> dict[str, Any]:
         return {
@@ -67,18 +122,49 @@ class Task(ABC):
             "frame_skip": self.frame_skip,
             "frame_stack": self.frame_stack,
             "repeat_action_probability": self.repeat_action_probability,
-            "reward": self.weights,
+            "reward": self.weights | self.own_terms,
             "num_threads": self.num_threads,
         }
 
+    def _take_reward(self, defaults: Mapping[str, float], given: object) -> None:
+        self.weights, self.own_terms = dict(defaults), {}
+        for term, value in check_mapping("reward", given).items():
+            if not callable(value):
+                check_name("reward term", term, defaults)
+                self.weights[term] = check_number(f"reward term {term!r}", value, -_MAX_WEIGHT, _MAX_WEIGHT)
+            elif isinstance(term, str) and term and term not in defaults:
+                self.own_terms[term] = value
+            else:
+                raise DanmakuError(f"a reward function needs a name that no built-in term has, not {term!r}")
+        self.info_names += tuple(f"reward_{term}" for term in (*self.weights, *self.own_terms))
+
+    def _take_observation(self, function: ViewFunction, spare: Game) -> None:
+        """Its space comes from a trial on a spare batch, which leaves the env's own games alone."""
+        everyone = np.arange(spare.num_matches)
+        spare.reset(everyone, everyone)
+        first = spare.view().observe(function)
+        self.obs_type, self._own_form, boxes = function, _form_of(first), map_observation(_box_of, first)
+        self.observation_space = spaces.Dict(boxes) if isinstance(boxes, dict) else boxes
+
     def _make_reports(self, dtype: np.dtype[Any]) -> None:
-        self._report_dtype = dtype
-        self.report_bits = np.zeros((self.game.num_matches * self.learners, dtype.itemsize // 8), np.int64)
+        """`dtype` is that of the game's reports. A user's terms make those of the task wider."""
+        own = {f"reward_{term}": np.dtype(np.float64) for term in self.own_terms}
+        fields = {name: dtype[name] for name in dtype.names or ()} | own
+        self._dtypes = dtype, np.dtype(list(fields.items()))
+        rows = self.game.num_matches * self.learners
+        self._game_bits = np.zeros((rows, len(dtype)), np.int64)
+        self._has_functions = bool(own) or callable(self.obs_type)
+        self.report_bits = np.zeros((rows, len(fields)), np.int64) if self._has_functions else self._game_bits
         self._bind()
+
+    def _copy_reports(self, rows: Ints | slice) -> None:
+        self.report_bits[rows] = 0
+        self.report_bits[rows, : self._game_bits.shape[1]] = self._game_bits[rows]
 
     def _bind(self) -> None:
         """Make the views of the reports, which a copy or a pickle would turn into separate arrays."""
-        self.reports = self.report_bits.view(self._report_dtype)[:, 0]
+        self._game_reports = self._game_bits.view(self._dtypes[0])[:, 0]
+        self.reports = self.report_bits.view(self._dtypes[1])[:, 0]
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -103,7 +189,7 @@ def pick(observations: Observation, row: int) -> Observation:
 
 
 def rows_of(observations: Observation, rows: Ints | slice | int) -> Observation:
-    """Without `map_observation`, since a single env calls this in every step."""
+    """Without `map_observation`, since it is called in every step."""
     if isinstance(observations, dict):
         return {name: part[rows] for name, part in observations.items()}
     return observations[rows]
@@ -119,10 +205,14 @@ def check_mapping(what: str, value: object) -> Mapping[str, Any]:
     raise DanmakuError(f"{what} must map names to values, not be a {type(value).__name__}")
 
 
-def reward_weights(defaults: Mapping[str, float], overrides: object) -> dict[str, float]:
-    """The weights of a game's reward terms, under the `reward` keyword."""
-    weights = dict(defaults)
-    for term, weight in check_mapping("reward", overrides).items():
-        check_name("reward term", term, defaults)
-        weights[term] = check_number(f"reward term {term!r}", weight, -_MAX_WEIGHT, _MAX_WEIGHT)
-    return weights
+def _form_of(observations: Observation) -> Any:
+    return map_observation(lambda part: (part.shape[1:], part.dtype.type.__name__), observations)
+
+
+def _box_of(rows: Array) -> spaces.Box:
+    limits = np.iinfo(np.uint8) if rows.dtype == np.uint8 else np.finfo(np.float32)
+    return spaces.Box(limits.min, limits.max, rows.shape[1:], rows.dtype.type)
+
+
+def _interleaved(*seats: Array) -> Array:
+    return np.stack(seats, axis=1).reshape(-1, *seats[0].shape[1:])

@@ -9,14 +9,16 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 
-from danmaku_env.core.arrays import Array, Ints, Observation
+from danmaku_env.core.arrays import Array, Bools, Ints, Observation
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name
 from danmaku_env.core.game import Game, Indices, check_indices
+from danmaku_env.core.own_functions import function_name
 from danmaku_env.core.stacking import FrameStack
 from danmaku_env.core.streams import MAX_SEED, derive_seeds, fresh_seeds
-from danmaku_env.core.task import map_observation, put_rows, rows_of
+from danmaku_env.core.task import map_observation, put_rows
 from danmaku_env.envs.infos import Infos
-from danmaku_env.envs.keywords import keyword_values, make_env_task
+from danmaku_env.envs.keywords import CHANGING_KEYWORDS, change_keyword, keyword_values, make_env_task
+from danmaku_env.envs.opponent_pool import copy_seating, restore_seating
 from danmaku_env.envs.snapshot import EnvSnapshot
 from danmaku_env.envs.usage import Usage
 from danmaku_env.games import GameDescription
@@ -29,10 +31,6 @@ def check_seed(seed: object) -> int:
     return check_integer("a seed", seed, 0, 2**64 - 1)
 
 
-def next_seeds(seeds: Ints) -> Ints:
-    return derive_seeds(seeds, "next episode")
-
-
 def _game_seed(seed: object) -> int:
     """Games take 63 bits, but Minari, for one, draws its seeds from 64."""
     checked = check_seed(seed)
@@ -42,11 +40,11 @@ def _game_seed(seed: object) -> int:
 class TaskEnv:
     """A batch of envs over one Task. An env is a learner's seat in a match, so self-play has two to a match.
 
-    Each keyword can be read as an attribute, and none can be set.
+    Each keyword can be read as an attribute, and those of a curriculum can be set.
     """
 
     metadata: dict[str, Any]
-    _keywords: Mapping[str, Any] = {}
+    _keywords: Mapping[str, list[Any]] = {}  # each one's value in each env
     _started = False
     _renderer: "EnvRenderer | None" = None
 
@@ -62,14 +60,23 @@ class TaskEnv:
             "render_modes": list(task.render_modes),
             "render_fps": int(steps_per_second) if steps_per_second % 1 == 0 else steps_per_second,
         }
-        self.infos = Infos(task)
-        # By name, the arrays in which an env form keeps something for each match. Clones take them along.
-        self.carried: dict[str, Array] = {}
         self._envs = np.arange(num_envs)
         self._matches = np.arange(task.game.num_matches)
-        self._stack = FrameStack(task.frame_stack) if task.frame_stack > 1 else None
+        # The seed of the last episode that each match began by itself, from which its next one is derived.
+        self._own_seeds = np.zeros_like(self._matches)
+        # By name, the arrays in which an env form keeps something for each match. Clones take them along.
+        self.carried: dict[str, Array] = {"own_seeds": self._own_seeds}
+        self._stack = FrameStack(task.frame_stack, num_envs) if task.frame_stack > 1 else None
+        shown = function_name(task.obs_type) if callable(task.obs_type) else task.obs_type
+        self._layout = (shown, str(task.observation_space), task.learners)
         self._own_reward = keywords.get("reward")
-        self._keywords = keyword_values(game, task) | dict(keywords)
+        values = keyword_values(game, task) | dict(keywords)
+        self._keywords = {name: [value] * num_envs for name, value in values.items()}
+        self._bind()
+
+    def _bind(self) -> None:
+        """Make all that points into the task's arrays, which a copy or a pickle would part from them."""
+        self.infos = Infos(self.task)
 
     @property
     def game(self) -> Game:
@@ -89,21 +96,35 @@ class TaskEnv:
         def __getattr__(self, name):
             if name not in self._keywords:
                 raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
-            value = self._keywords[name]
-            return copy.copy(value) if isinstance(value, dict | list) else value
+            return self.keyword(name, 0)
 
         def __setattr__(self, name, value):
-            if name in self._keywords:
-                raise fixed_error(name)
-            super().__setattr__(name, value)
+            if name in self._keywords or name in CHANGING_KEYWORDS:
+                self.set_keyword(name, [value] * len(self._envs), self._envs.tolist())
+            else:
+                super().__setattr__(name, value)
 
-    def envs_of(self, matches: Ints) -> Ints:
-        learners = self.task.learners
-        return matches if learners == 1 else self._envs.reshape(-1, learners)[matches].reshape(-1)
+    def is_keyword(self, name: str) -> bool:
+        return name in self._keywords
+
+    def keyword(self, name: str, env: int) -> Any:
+        value = self._keywords[name][env]
+        return copy.copy(value) if isinstance(value, dict | list) else value
+
+    def set_keyword(self, name: str, values: Sequence[Any], envs: Sequence[int]) -> None:
+        """Give each of these envs its value, from its next episode on."""
+        if name not in self._keywords:
+            raise DanmakuError(f"{self.description.name} has no {name} to change")
+        change_keyword(self.task, name, values, envs)
+        for env, value in zip(envs, values, strict=True):
+            self._keywords[name][env] = value
+        if name == "levels":
+            self.usage.note_levels(values)
+        self.infos = Infos(self.task)
 
     def _reset(self, matches: Ints, seeds: Sequence[int | None], levels: list[Any] | None = None) -> Any:
         """Reset these matches, each with its seed and level, and give the whole batch's observations."""
-        chosen = next_seeds(self.game.seeds[matches]) if self._started else fresh_seeds(len(matches))
+        chosen = self._next_seeds(matches) if self._started else fresh_seeds(len(matches))
         for index, seed in enumerate(seeds):
             if seed is not None:
                 chosen[index] = _game_seed(seed)
@@ -115,29 +136,44 @@ class TaskEnv:
         self._started = True
         return observations
 
+    def _next_seeds(self, matches: Ints) -> Ints:
+        return derive_seeds(self._own_seeds[matches], "next episode")
+
     def _restart(self, matches: Ints, seeds: Ints, out: Observation | None) -> Any:
         """Their first observations go into `out`, which may be None if they are the whole batch."""
+        observations = self.task.reset(matches, seeds, out if self._stack is None else None)
+        self._begin_episodes(matches, seeds, observations)
         if self._stack is None:
-            return self.task.reset(matches, seeds, out)
-        envs = self.envs_of(matches)
-        first = rows_of(self.task.reset(matches, seeds), envs)
-        self._stack.reset(envs)
-        self._stack.push(envs, first)
+            return observations
         if out is None:
             return self._stack.read(self._envs)
+        envs = self.task.rows_in(matches)
         put_rows(out, envs, self._stack.read(envs))
         return out
 
-    def _step(self, codes: Ints, restart: tuple[Ints, Ints] | None = None) -> Any:
-        """Play a code in every env, except that the matches of `restart` start anew with its seeds."""
-        observations = self.task.step(codes, restart)
+    def _step(self, restart: tuple[Ints, Ints] | None = None, out: Observation | None = None) -> Any:
+        """Play the task's codes, except that the matches of `restart` start anew with its seeds."""
+        observations = self.task.step(restart, out)
         self.usage.count_step()
-        if self._stack is None:
-            return observations
         if restart is not None:
-            self._stack.reset(self.envs_of(restart[0]))
-        self._stack.push(self._envs, observations)
-        return self._stack.read(self._envs)
+            self._begin_episodes(*restart, observations)
+        stack = self._stack
+        return observations if stack is None else stack.push_all(observations)
+
+    def _begin_episodes(self, matches: Ints, seeds: Ints, observations: Observation) -> None:
+        self._own_seeds[matches] = seeds
+        if self._stack is not None:
+            envs = self.task.rows_in(matches)
+            self._stack.write(envs, map_observation(lambda part: part[envs, None], observations))
+
+    def _action_masks(self) -> Bools:
+        """A row for each env, in sb3-contrib's form: the choices of each part of an action, end to end."""
+        self._require_reset("action_masks")
+        action_type = self.task.action_type
+        if action_type.name != "attacks":
+            return np.ones((len(self._envs), sum(action_type.table.shape)), dtype=bool)
+        masks: Bools = self.task.by_row(lambda view: view.action_masks())
+        return masks
 
     def _observe(self) -> Any:
         return self.task.observe() if self._stack is None else self._stack.read(self._envs)
@@ -153,7 +189,9 @@ class TaskEnv:
         snapshot = self._snapshot_of(self.game.snapshot(matches), matches)
         if not np.array_equal(matches, self._matches):
             return snapshot
-        return dataclasses.replace(snapshot, controllers=self.task.lineup.copy_controllers())
+        return dataclasses.replace(
+            snapshot, seatings={seat: copy_seating(self.task.lineup, seat) for seat in self._other_seats()}
+        )
 
     def restore(self, snapshot: EnvSnapshot, indices: Indices = None) -> Any:
         """Put a snapshot into these matches, or into all of them, and give the observation.
@@ -164,11 +202,13 @@ class TaskEnv:
             raise DanmakuError(
                 f"restore() needs a snapshot from an env's snapshot(), not {type(snapshot).__name__}"
             )
-        if self._stack is not None and snapshot.layout != self._layout():
+        if self._stack is not None and snapshot.layout != self._layout:
             raise DanmakuError("this snapshot is of an env with another form, frame_stack or obs_type")
         if indices is not None:
             self._require_reset("restore")
         self.game.restore(snapshot.game, indices)
+        if not self._started:
+            self._own_seeds[:] = fresh_seeds(len(self._matches))
         self._take_over(snapshot, self._matches_at(indices))
         self._started = True
         return self._observe()
@@ -184,24 +224,28 @@ class TaskEnv:
     def _matches_at(self, indices: Indices) -> Ints:
         return check_indices("indices", indices, len(self._matches))
 
-    def _layout(self) -> tuple[str, int, int]:
-        return self.task.obs_type, self.frame_stack, self.task.learners
+    def _other_seats(self) -> range:
+        return range(self.task.learners, len(self.game.seats))
 
     def _snapshot_of(self, game: Any, matches: Ints) -> EnvSnapshot:
         stacks = None
         if self._stack is not None:
             by_match = (len(matches), self.task.learners)
             stacks = map_observation(
-                lambda part: part.reshape(*by_match, *part.shape[1:]), self._stack.read(self.envs_of(matches))
+                lambda part: part.reshape(*by_match, *part.shape[1:]),
+                self._stack.read(self.task.rows_in(matches)),
             )
         carried = {name: values[matches] for name, values in self.carried.items()}
-        return EnvSnapshot(game, self._layout(), stacks, carried)
+        return EnvSnapshot(game, self._layout, stacks, matches, carried)
 
     def _take_over(self, snapshot: EnvSnapshot, matches: Ints) -> None:
         """Restore what a snapshot holds besides the game."""
+        own_seeds = self._own_seeds[matches]
         for name, values in self.carried.items():
             saved = snapshot.carried.get(name)
             values[matches] = saved if saved is not None and saved.shape[1:] == values.shape[1:] else 0
+        # Only an episode that comes back to its own place decides the seeds after it.
+        self._own_seeds[matches] = np.where(snapshot.origins == matches, self._own_seeds[matches], own_seeds)
         if self._stack is not None:
             stacks = map_observation(
                 lambda part: np.broadcast_to(part, (len(matches), *part.shape[1:])).reshape(
@@ -209,18 +253,11 @@ class TaskEnv:
                 ),
                 snapshot.stacks,
             )
-            self._stack.write(self.envs_of(matches), stacks)
-        lineup, saved_controllers = self.task.lineup, snapshot.controllers
-        if (
-            saved_controllers is not None
-            and len(snapshot) == len(self._matches)
-            and np.array_equal(matches, self._matches)
-            and all(
-                saved is None or type(saved) is type(own)
-                for saved, own in zip(saved_controllers, lineup.controllers, strict=True)
-            )
-        ):
-            lineup.restore_controllers(saved_controllers)
+            self._stack.write(self.task.rows_in(matches), stacks)
+        lineup = self.task.lineup
+        if snapshot.seatings and len(snapshot) == len(matches) and np.array_equal(matches, self._matches):
+            for seat in self._other_seats():
+                restore_seating(lineup, seat, snapshot.seatings.get(seat))
         elif any(each is not None for each in lineup.controllers):
             lineup.reset_controllers(matches, self.game.seeds[matches])
 
@@ -247,8 +284,8 @@ class TaskEnv:
             self._renderer = None
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_renderer": None}
+        return {**vars(self), "_renderer": None, "infos": None}
 
-
-def fixed_error(name: str) -> DanmakuError:
-    return DanmakuError(f"{name} is fixed when the env is made; make another env to change it")
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._bind()

@@ -1,6 +1,8 @@
 """A Task's reports as `info`, in the shape that each library wants."""
 
+import functools
 import operator
+import struct
 from collections.abc import Iterable
 from typing import Any
 
@@ -25,7 +27,9 @@ class Infos:
         self._fields = np.array([fields.index(name) for name in names])
         self._float_fields = [(name, fields.index(name)) for name in names if dtype[name].kind == "f"]
         self._values_of = operator.itemgetter(*self._fields.tolist())
-        self._has_pool = any(isinstance(each, OpponentPool) for each in task.lineup.controllers)
+        self._has_pool = any(
+            isinstance(each, OpponentPool) and each.has_lists for each in task.lineup.controllers
+        )
         self.names = ["opponent"] * self._has_pool + names
         self._first_float = len(self.names) - len(self._float_fields)
         self._mask_names = [f"_{name}" for name in self.names]
@@ -34,15 +38,26 @@ class Infos:
         # The dicts that `for_all` keeps, and the reports at its last call. No report has a seed of -1.
         self._last: list[Info] = [{}] * len(task.reports)
         self._last_bits = np.full_like(task.report_bits, -1)
+        # Likewise for `of_single`. A pickle cannot hold this, and so an env makes its Infos anew.
+        formats = ("8x" if name in _EVER_CHANGING else "dq"[dtype[name].kind == "i"] for name in fields)
+        self._bits = task.report_bits[0]
+        self._read_steady = functools.partial(struct.Struct("".join(formats)).unpack, self._bits.data)
+        self._changing_fields = [(name, fields.index(name)) for name in self._ever_changing]
+        self._steady: tuple[Any, ...] = ()
+        self._scalars: Info = {}
 
-    def as_scalars(self) -> Info:
-        """For a single env. They are NumPy's scalars, since TorchRL asks each value for its dtype."""
-        bits = self._task.report_bits[0]
-        info = dict(zip(self._report_names, self._values_of(bits), strict=False))
-        floats = bits.view(np.float64)
-        for name, field in self._float_fields:
-            info[name] = floats[field]
-        return {"opponent": self._opponents()[0]} | info if self._has_pool else info
+    def of_single(self) -> tuple[float, int, Info]:
+        """A single env's reward, outcome and info. That has NumPy's scalars, as TorchRL asks for dtypes."""
+        bits = self._bits
+        steady = self._read_steady()
+        if steady != self._steady:
+            self._steady = steady
+            self._scalars = dict(zip(self._report_names, self._values_of(bits), strict=False))
+            self._scalars |= {name: bits.view(np.float64)[field] for name, field in self._float_fields}
+        info = {"opponent": self._opponents()[0]} | self._scalars if self._has_pool else self._scalars.copy()
+        for name, field in self._changing_fields:
+            info[name] = bits[field]
+        return steady[0], steady[1], info
 
     def as_arrays(self, mask: Bools | None = None) -> Info:
         """For a Gymnasium vector env: an array for each name, and a mask of the envs that it holds."""
@@ -79,6 +94,8 @@ class Infos:
         for name in self._ever_changing:
             for info, value in zip(infos, task.reports[name].tolist(), strict=False):
                 info[name] = value
+        for info, drawn in zip(infos, self._opponents().tolist() if self._has_pool else (), strict=False):
+            info["opponent"] = drawn
         return infos
 
     def _table(self) -> Ints:
@@ -88,4 +105,4 @@ class Infos:
 
     def _opponents(self) -> Any:
         pool: Any = self._task.lineup.controllers[1]
-        return pool.drawn
+        return pool.seating.drawn

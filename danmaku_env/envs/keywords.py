@@ -5,18 +5,19 @@
 
 import functools
 import os
+import pkgutil
 from collections.abc import Mapping, Sequence
-from importlib import metadata
 from typing import Any
 
 from danmaku_env.core.controller import Controller, controller_from
 from danmaku_env.core.errors import DanmakuError, check_integer
 from danmaku_env.core.task import Task
-from danmaku_env.envs.opponent_pool import OpponentPool
-from danmaku_env.games import GameDescription, make_task
+from danmaku_env.envs.opponent_pool import Opponent, OpponentPool
+from danmaku_env.games import GameDescription, describe, make_task
 
-_AGENTS_GROUP = "danmaku_env.agents"
 _MAX_OPPONENTS = 1000
+SEAT_KEYWORDS = {"opponent": 1, "sweeper": 2}
+CHANGING_KEYWORDS = ("start_frame", "levels", "opponent")
 
 
 class UnexpectedKeywordError(DanmakuError, TypeError):
@@ -33,12 +34,35 @@ def make_env_task(game: GameDescription, num_envs: int, keywords: Mapping[str, A
     if _is_word(keywords.get("opponent"), "self"):
         del keywords["opponent"]
         return make_task(game.id, _self_play_matches(game, num_envs), keywords, learners=2)
-    if isinstance(opponents := keywords.get("opponent"), list | tuple):
-        check_integer("the number of opponents", len(opponents), 1, _MAX_OPPONENTS)
-        keywords["opponent"] = functools.partial(_pool, opponents, game)
-    for seat in keywords.keys() & {"opponent", "sweeper"}:
-        keywords[seat] = _maker(keywords[seat], game)
-    return make_task(game.id, num_envs, keywords)
+    seats = {name: keywords[name] for name in SEAT_KEYWORDS if name in keywords}
+    task = make_task(game.id, num_envs, keywords | dict.fromkeys(seats))
+    for name, given in seats.items():
+        if _is_list(name, given):
+            change_keyword(task, name, [given] * num_envs, range(num_envs))
+        else:
+            task.lineup.controllers[SEAT_KEYWORDS[name]] = controller_from(name, _maker(given, game))
+    return task
+
+
+def change_keyword(task: Task, name: str, values: Sequence[Any], matches: Sequence[int]) -> None:
+    """Give each of these matches its value from its next episode on. A bad value changes nothing."""
+    game, distinct = task.game, {id(value): value for value in values}
+    if name in game.upcoming:
+        checked = {key: game.check_upcoming(name, value) for key, value in distinct.items()}
+        upcoming = game.upcoming[name]
+    elif name in SEAT_KEYWORDS and task.learners == 1:
+        checked = _opponents(name, distinct, describe(game.name))
+        pool = OpponentPool.at(task.lineup, SEAT_KEYWORDS[name])
+        pool.has_lists |= any(_is_list(name, value) for value in distinct.values())
+        upcoming = pool.upcoming
+    else:
+        raise fixed_error(name)
+    for match, value in zip(matches, values, strict=True):
+        upcoming[match] = checked[id(value)]
+
+
+def fixed_error(name: str) -> DanmakuError:
+    return DanmakuError(f"{name} is fixed when the env is made; make another env to change it")
 
 
 def keyword_values(game: GameDescription, task: Task) -> dict[str, Any]:
@@ -65,29 +89,33 @@ def _self_play_matches(game: GameDescription, num_envs: int) -> int:
     return num_envs // 2
 
 
-def _pool(opponents: Sequence[Any], game: GameDescription) -> OpponentPool:
-    if any(_is_word(each, "self") for each in opponents):
-        raise DanmakuError('"self" takes the second seat of every match, so it cannot be in a list')
-    # An opponent that is listed twice is made, and asked for its keys, once.
-    firsts = [opponents.index(each) for each in opponents]
-    made = {first: controller_from("opponent", _maker(opponents[first], game)) for first in set(firsts)}
-    return OpponentPool([made[first] for first in firsts], game.built_in_player or "")
+def _is_list(name: str, value: object) -> bool:
+    return name == "opponent" and isinstance(value, list | tuple)
+
+
+def _opponents(name: str, values: Mapping[int, Any], game: GameDescription) -> dict[int, list[Opponent]]:
+    """The list that each value stands for. An opponent that is named twice is made, and asked, once."""
+    lists = {key: value if _is_list(name, value) else [value] for key, value in values.items()}
+    for listed in lists.values():
+        check_integer("the number of opponents", len(listed), 1, _MAX_OPPONENTS)
+    agents = [agent for listed in lists.values() for agent in listed]
+    if any(_is_word(agent, "self") for agent in agents):
+        raise DanmakuError(
+            '"self" takes the second seat of every match, so it cannot be in a list or set later'
+        )
+    firsts = dict.fromkeys(map(agents.index, agents))
+    made = {first: controller_from(name, _maker(agents[first], game)) for first in firsts}
+    return {key: [made[agents.index(agent)] for agent in listed] for key, listed in lists.items()}
 
 
 def _maker(agent: object, game: GameDescription) -> object:
     if _is_word(agent, "cpu", game.built_in_player):
         return None
-    return (
-        functools.partial(_named_agent, agent, game.name) if isinstance(agent, str | os.PathLike) else agent
-    )
+    is_agent = isinstance(agent, str | os.PathLike) or (hasattr(agent, "predict") and not callable(agent))
+    return functools.partial(_loaded_agent, agent, game.name) if is_agent else agent
 
 
-def _named_agent(agent: str | os.PathLike[str], game: str) -> Controller:
-    """The agents stand on this package, so they are found through an entry point and not imported."""
-    for entry_point in metadata.entry_points(group=_AGENTS_GROUP, name="controller"):
-        made: Controller = entry_point.load()(agent, game)()
-        return made
-    raise DanmakuError(
-        f"to find the agent {os.fspath(agent)!r} by name, install danmaku-env again with pip, "
-        "or pass danmaku_agents.controller(AGENT)"
-    )
+def _loaded_agent(agent: object, game: str) -> Controller:
+    """The agents stand on this package, so they are looked up only when one is asked for."""
+    made: Controller = pkgutil.resolve_name("danmaku_agents:controller")(agent, game)()
+    return made

@@ -1,47 +1,81 @@
-"""A list of opponents in one seat, of which each episode meets one."""
+"""Opponents in one seat that differ by match or by episode: of a list, a curriculum or a snapshot."""
 
+import copy
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from danmaku_env.core.arrays import Array, Bools, Ints
 from danmaku_env.core.controller import Controller, View, name_of
 from danmaku_env.core.keys import BUILT_IN
-from danmaku_env.core.lineup import ask
+from danmaku_env.core.lineup import Lineup, ask
+from danmaku_env.games import describe
+
+Opponent = Controller | None  # None is the game's own player
+
+
+class Seating(NamedTuple):
+    """Who plays the episodes that are running."""
+
+    shares: list[tuple[Opponent, Bools]]  # each opponent, with its matches
+    drawn: Ints  # by match, its opponent's index in the list that it was drawn from
 
 
 class OpponentPool:
-    """A Controller. None among its `opponents` is the game's own player."""
+    """A Controller. Each episode draws its opponent from its match's list in `upcoming`."""
 
     lowest_key = BUILT_IN
 
-    def __init__(self, opponents: Sequence[Controller | None], built_in_name: str) -> None:
-        self._names = [built_in_name if each is None else name_of(each) for each in opponents]
-        self._controllers = list({id(each): each for each in opponents if each is not None}.values())
-        places = {id(each): place for place, each in enumerate(self._controllers)}
-        self._controller_of = np.array([places.get(id(each), -1) for each in opponents])
-        self.drawn = np.zeros(0, dtype=np.int64)  # by match, an index into `opponents`
+    def __init__(self, lineup: Lineup, seat: int) -> None:
+        """It takes the seat, and at first plays just as whoever had it."""
+        self.seating = _seating_of(lineup, seat)
+        self.upcoming: list[Sequence[Opponent]] = [[lineup.controllers[seat]]] * lineup.game.num_matches
+        self.has_lists = False
+        self._built_in_name = describe(lineup.game.name).built_in_player or ""
+        self._seeds = np.zeros(lineup.game.num_matches, dtype=np.int64)
+        lineup.controllers[seat] = self
+
+    @classmethod
+    def at(cls, lineup: Lineup, seat: int) -> "OpponentPool":
+        seated = lineup.controllers[seat]
+        return seated if isinstance(seated, cls) else cls(lineup, seat)
 
     @property
     def name(self) -> str:
-        return " or ".join(dict.fromkeys(self._names[index] for index in self.drawn)) or "a list of opponents"
+        names = (self._built_in_name if each is None else name_of(each) for each, _ in self.seating.shares)
+        return " or ".join(dict.fromkeys(names))
 
     def reset(self, matches: Ints, seeds: Ints) -> None:
-        for controller in self._controllers:
-            controller.reset(matches.copy(), seeds.copy())
-        if not len(self.drawn):
-            self.drawn = np.zeros(len(matches), dtype=np.int64)
-        self.drawn[matches] = seeds % len(self._names)  # an opponent's seeds are hashes
+        shares, drawn = self.seating
+        if len(matches) == len(drawn):
+            shares = []
+        seated = {id(each): (each, own.copy()) for each, own in shares}
+        for _, own in seated.values():
+            own[matches] = False
+        self._seeds[matches] = seeds
+        for match, seed in zip(matches.tolist(), seeds.tolist(), strict=True):
+            drawn[match] = index = seed % len(self.upcoming[match])  # an opponent's seeds are hashes
+            opponent = self.upcoming[match][index]
+            if id(opponent) not in seated:
+                seated[id(opponent)] = opponent, np.zeros(len(drawn), dtype=bool)
+            seated[id(opponent)][1][match] = True
+        for place, (opponent, own) in enumerate(seated.values()):
+            # One that takes its seat only now must be told of every match.
+            starting = matches[own[matches]] if place < len(shares) else np.arange(len(drawn))
+            if opponent is not None and len(starting):
+                opponent.reset(starting, self._seeds[starting])
+        self.seating = Seating([share for share in seated.values() if share[1].any()], drawn)
 
     def keys(self, view: View) -> Array:
-        keys = np.full(len(self.drawn), BUILT_IN)
-        places, playing = self._controller_of[self.drawn], view.playing
-        for place, controller in enumerate(self._controllers):
-            own = (places == place) & playing
-            if own.any():
+        shares, drawn = self.seating
+        if len(shares) == 1 and shares[0][0] is not None:
+            return ask(shares[0][0], view, len(drawn))
+        keys = np.full(len(drawn), BUILT_IN)
+        for opponent, matches in shares:
+            if opponent is not None and (own := matches & view.playing).any():
                 part: Any = _PartOfView(view, own)
-                keys[own] = ask(controller, part, len(keys))[own]
+                keys[own] = ask(opponent, part, len(keys))[own]
         return keys
 
 
@@ -53,3 +87,41 @@ class _PartOfView:
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._view, name)
+
+
+def copy_seating(lineup: Lineup, seat: int) -> Seating | None:
+    """With the opponents' memories. None if one of them cannot be copied."""
+    if lineup.controllers[seat] is None:
+        return _seating_of(lineup, seat)
+    try:
+        return copy.deepcopy(_seating_of(lineup, seat))
+    except TypeError:
+        return None
+
+
+def restore_seating(lineup: Lineup, seat: int, saved: Seating | None) -> None:
+    """Once the game is restored, let copies finish its episodes in place of their namesakes in this lineup.
+
+    Later episodes always meet the lineup's own opponents. Without namesakes, so do these, afresh.
+    """
+    seated, game = lineup.controllers[seat], lineup.game
+    if seated is None:
+        return
+    own = [each for each, _ in _seating_of(lineup, seat).shares]
+    if isinstance(seated, OpponentPool):
+        own += {id(each): each for choices in seated.upcoming for each in choices}.values()
+    if saved is not None and {_kind(each) for each, _ in saved.shares} <= set(map(_kind, own)):
+        OpponentPool.at(lineup, seat).seating = copy.deepcopy(saved)
+    else:
+        lineup.reset_seat(seat, np.arange(game.num_matches), game.seeds)
+
+
+def _seating_of(lineup: Lineup, seat: int) -> Seating:
+    seated, count = lineup.controllers[seat], lineup.game.num_matches
+    if isinstance(seated, OpponentPool):
+        return seated.seating
+    return Seating([(seated, np.ones(count, dtype=bool))], np.zeros(count, dtype=np.int64))
+
+
+def _kind(opponent: Opponent) -> tuple[type, str]:
+    return type(opponent), name_of(opponent)

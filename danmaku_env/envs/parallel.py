@@ -1,4 +1,4 @@
-"""Versus as a PettingZoo ParallelEnv."""
+"""A duel as a PettingZoo ParallelEnv."""
 
 import copy
 from collections.abc import Mapping
@@ -33,6 +33,7 @@ class VersusParallelEnv(TaskEnv, ParallelEnv):  # type: ignore[misc]
         self.action_spaces = {agent: self._new_action_space() for agent in self.possible_agents}
         seat_space: Any = make_task(game.id, 1, self.game.settings()).observation_space
         self.state_space = spaces.Box(np.tile(seat_space.low, 2), np.tile(seat_space.high, 2))
+        self.np_random = np.random.default_rng()  # for wrappers, such as SuperSuit's; no game draws from it
         self.max_cycles: int | None = None  # steps, after which the episode is truncated
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
@@ -43,6 +44,8 @@ class VersusParallelEnv(TaskEnv, ParallelEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: ByAgent | None = None) -> tuple[ByAgent, ByAgent]:
         observations = self._reset(self._matches, [seed])
+        if seed is not None:
+            self.np_random = np.random.default_rng(seed)
         self.agents = list(self.possible_agents)
         if self.render_mode == "human":
             self.render()
@@ -53,7 +56,8 @@ class VersusParallelEnv(TaskEnv, ParallelEnv):  # type: ignore[misc]
         agents = self.agents
         if not agents:
             return {}, {}, {}, {}, {}
-        observations = self._step(self._codes(actions))
+        self.task.codes[:] = self._codes(actions)
+        observations = self._step()
         outcome = self.task.reports["outcome"][0]
         terminated = outcome not in (Outcome.PLAYING, Outcome.TIMEOUT)
         truncated = bool(outcome == Outcome.TIMEOUT) or self._out_of_cycles()
@@ -82,13 +86,13 @@ class VersusParallelEnv(TaskEnv, ParallelEnv):  # type: ignore[misc]
     def close(self) -> None:
         self._close_renderer()
 
-    def _codes(self, actions: Mapping[str, Any]) -> Any:
+    def _codes(self, actions: Mapping[str, Any]) -> list[int]:
         for agent in actions:
             check_name("agent", agent, self.agents)
         for agent in self.agents:
             if agent not in actions:
                 raise DanmakuError(f"step() needs an action for {agent}")
-        return np.array([self.task.action_type.code(actions[agent]) for agent in self.agents])
+        return [self.task.action_type.code(actions[agent]) for agent in self.agents]
 
     def _out_of_cycles(self) -> bool:
         return (

@@ -29,6 +29,7 @@ class DanmakuVecEnv(VecEnv):
     """
 
     def __init__(self, game: str, n_envs: int, step_infos: bool = True, **keywords: Any) -> None:
+        keywords.setdefault("render_mode", "rgb_array")  # as stable-baselines3's make_vec_env does
         self.vector_env = vector = DanmakuVectorEnv(
             game, n_envs, autoreset_mode=AutoresetMode.SAME_STEP, **keywords
         )
@@ -137,6 +138,9 @@ class DanmakuVecEnv(VecEnv):
                 self._writer.write_row(info["episode"])
         self.episode_count += len(envs)
 
+    def action_masks(self) -> np.ndarray:
+        return self.vector_env.action_masks()
+
     def snapshot(self, indices: Any = None) -> EnvSnapshot:
         return self.vector_env.snapshot(indices)
 
@@ -176,7 +180,7 @@ class DanmakuVecEnv(VecEnv):
         self, method_name: str, *method_args: Any, indices: VecEnvIndices = None, **method_kwargs: Any
     ) -> list[Any]:
         envs = list(self._get_indices(indices))
-        if not all(map(callable, self.get_attr(method_name, envs))):
+        if not all(map(callable, self.get_attr(method_name, envs[:1]))):
             raise DanmakuError(f"{method_name} is not a method; read it with get_attr")
         results = self.vector_env.sub_envs.call(method_name, envs, *method_args, **method_kwargs)
         if method_name == "reset":

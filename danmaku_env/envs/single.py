@@ -1,11 +1,13 @@
 """The Gymnasium env: a batch of one."""
 
+import functools
 import itertools
 from typing import Any
 
 import gymnasium
 import numpy as np
 
+from danmaku_env.core.arrays import Array, Bools
 from danmaku_env.core.errors import check_name
 from danmaku_env.core.game import Outcome
 from danmaku_env.core.keys import BOMB, DOWN, LEFT, RIGHT, SHOT, SLOW, UP
@@ -24,7 +26,13 @@ class DanmakuEnv(TaskEnv, gymnasium.Env[Any, Any]):
         self._adopt(describe_stored(env_id(game, version)), 1, render_mode, keywords)
         self.observation_space = self.task.observation_space
         self.action_space = self._new_action_space()
-        self._codes = np.zeros(1, dtype=np.int64)
+
+    def _bind(self) -> None:
+        """Every step is observed into the same arrays, since a copy costs less than binding new ones."""
+        super()._bind()
+        self._out = self.task.blank_observations()
+        row = rows_of(self._out, 0)
+        self._copy_row = functools.partial(_copy_parts, row) if isinstance(row, dict) else row.copy
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -39,18 +47,25 @@ class DanmakuEnv(TaskEnv, gymnasium.Env[Any, Any]):
         super().reset(seed=seed)
         if self.render_mode == "human":
             self.render()
-        return rows_of(observations, 0), self.infos.as_scalars()
+        return rows_of(observations, 0), self.infos.of_single()[2]
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        self._require_reset("step")
-        task, codes = self.task, self._codes
-        codes[0] = task.action_type.code(action)
-        observation = rows_of(self._step(codes), 0)
-        reward, outcome = task.reports.item(0)[:2]
+        if not self._started:
+            self._require_reset("step")
+        task, out = self.task, self._out
+        task.codes[0] = task.action_type.code(action)
+        observations = self._step(None, out)
+        observation = self._copy_row() if observations is out else rows_of(observations, 0)
+        reward, outcome, info = self.infos.of_single()
         if self.render_mode == "human":
             self.render()
         truncated = outcome == _TIMEOUT
-        return observation, reward, bool(outcome) and not truncated, truncated, self.infos.as_scalars()
+        return observation, reward, outcome != 0 and not truncated, truncated, info
+
+    def action_masks(self) -> Bools:
+        """For sb3-contrib's MaskablePPO. Under `attacks`, it rules out what the gauge cannot pay for."""
+        masks: Bools = self._action_masks()[0]
+        return masks
 
     def restore(self, snapshot: EnvSnapshot, indices: Any = None) -> Any:
         return rows_of(super().restore(snapshot, indices), 0)
@@ -72,3 +87,7 @@ class DanmakuEnv(TaskEnv, gymnasium.Env[Any, Any]):
         ]
         words = np.array([sum(bits[key] for key in keys) for keys in held], dtype=np.uint8)
         return dict(zip(held, self.task.action_type.from_keys(words), strict=True))
+
+
+def _copy_parts(parts: dict[str, Array]) -> dict[str, Array]:
+    return {name: part.copy() for name, part in parts.items()}

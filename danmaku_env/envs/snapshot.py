@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from danmaku_env.core.arrays import Array, Observation
-from danmaku_env.core.controller import Controller
+from danmaku_env.core.arrays import Array, Ints, Observation
 from danmaku_env.core.game import Indices, Snapshot, check_indices
 from danmaku_env.core.task import rows_of
+from danmaku_env.envs.opponent_pool import Seating
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,12 +14,13 @@ class EnvSnapshot:
     """Of one or more matches. Indexing it, with a number or a list, gives a snapshot of some of them."""
 
     game: Snapshot
-    layout: tuple[str, int, int]  # the obs_type, the frame_stack and the learners in a match
-    # The arrays of these two have the match as their first axis.
+    layout: tuple[str, str, int]  # the obs_type, the observation space and the learners in a match
+    # The arrays of these three have the match as their first axis.
     stacks: Observation | None = field(repr=False)
+    origins: Ints = field(repr=False)  # each one's index in its batch
     carried: dict[str, Array] = field(repr=False)
-    # A Controller's memory can be copied only whole, so a part of a batch has None.
-    controllers: list[Controller | None] | None = field(default=None, repr=False)
+    # A Controller's memory can be copied only whole, so a part of a batch has None. By seat.
+    seatings: dict[int, Seating | None] | None = field(default=None, repr=False)
 
     def __len__(self) -> int:
         return len(self.game)
@@ -34,6 +35,7 @@ class EnvSnapshot:
             game,
             self.layout,
             None if self.stacks is None else rows_of(self.stacks, chosen),
+            self.origins[chosen],
             {name: values[chosen] for name, values in self.carried.items()},
-            self.controllers if len(self) == len(game) == 1 else None,
+            self.seatings if len(self) == len(game) == 1 else None,
         )

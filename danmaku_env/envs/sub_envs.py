@@ -11,12 +11,12 @@ import numpy as np
 from danmaku_env.core.arrays import Bools
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name
 from danmaku_env.core.task import check_mapping, pick
-from danmaku_env.envs.base import fixed_error
+from danmaku_env.envs.keywords import CHANGING_KEYWORDS, fixed_error
 
 _UNKNOWN_SEED = -1  # as Gymnasium has it
 _SPACES = ("observation_space", "action_space")
 # The methods that each env has for itself.
-_OWN_METHODS = ("reset", "render", "get_wrapper_attr", "has_wrapper_attr", "set_wrapper_attr")
+_OWN_METHODS = ("reset", "render", "action_masks", "get_wrapper_attr", "has_wrapper_attr", "set_wrapper_attr")
 
 
 class SubEnvs:
@@ -48,6 +48,8 @@ class SubEnvs:
         if name == "render_mode":
             self._require_all(name, envs, all(value == values[0] for value in values))
             vector.render_mode = values[0] and check_name(name, values[0], vector.task.render_modes)
+        elif vector.is_keyword(name) or name in CHANGING_KEYWORDS:
+            vector.set_keyword(name, values, envs)
         elif hasattr(vector, name):
             raise fixed_error(name)
         else:
@@ -58,6 +60,8 @@ class SubEnvs:
         envs = self._checked(envs)
         if name == "reset":
             return self._reset(envs, *arguments, **keywords)
+        if name == "action_masks":
+            return list(self._vector.action_masks()[envs])
         members = self.get(name, envs)
         if name in _OWN_METHODS or name in self._attributes:
             return [member(*arguments, **keywords) if callable(member) else member for member in members]
@@ -81,7 +85,12 @@ class SubEnvs:
             return self._generators[env]
         if name == "spec":
             return self.spec
+        if self._vector.is_keyword(name):
+            return self._vector.keyword(name, env)
         return getattr(self._vector, f"single_{name}" if name in _SPACES else name)
+
+    def _action_masks(self, env: int) -> Any:
+        return self.call("action_masks", [env])[0]
 
     def _has_wrapper_attr(self, env: int, name: str) -> bool:
         return env in self._attributes.get(name, ()) or name in _OWN_METHODS or hasattr(self._vector, name)
@@ -104,6 +113,8 @@ class SubEnvs:
 
     def _checked(self, envs: Sequence[int]) -> list[int]:
         count = self._vector.num_envs
+        if list(envs) == (everyone := list(range(count))):
+            return everyone
         return [check_integer("an env's index", env, -count, count - 1) % count for env in envs]
 
     def _require_all(self, what: str, envs: list[int], alike: bool = True) -> None:

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from danmaku_env.core.own_functions import function_name
 from danmaku_env.core.task import Task
 from danmaku_env.games import describe
 
@@ -41,6 +42,10 @@ def levels_of(settings: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
+def _plain(value: Any, kind: type) -> Any:
+    return f"own:{function_name(value)}" if callable(value) else kind(value)
+
+
 class Usage:
     """The note is plain JSON, so that the model loads where this package is not installed."""
 
@@ -50,11 +55,11 @@ class Usage:
         self.note: dict[str, Any] = {
             "id": game.id,
             "action_type": task.action_type.name,
-            "obs_type": task.obs_type,
+            "obs_type": _plain(task.obs_type, str),
             "frame_skip": task.frame_skip,
             "frame_stack": task.frame_stack,
             **{name: value for name, value in settings.items() if name in _LIMITS},
-            "reward": {term: float(weight) for term, weight in (reward or {}).items()},
+            "reward": {term: _plain(weight, float) for term, weight in (reward or {}).items()},
             "levels": levels_of(settings) if game.has_levels else None,
             "stints": [self._stint],  # the latest few; each call of learn() and each evaluation begins one
             "earlier_steps": 0,  # of all stints but the last

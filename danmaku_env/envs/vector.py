@@ -11,7 +11,7 @@ from danmaku_env.core.arrays import Array, Bools, Ints, Observation
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name
 from danmaku_env.core.game import Outcome
 from danmaku_env.core.task import check_mapping, pick
-from danmaku_env.envs.base import TaskEnv, check_seed, next_seeds
+from danmaku_env.envs.base import TaskEnv, check_seed
 from danmaku_env.envs.snapshot import EnvSnapshot
 from danmaku_env.envs.sub_envs import SubEnvs
 from danmaku_env.games import describe_stored, env_id
@@ -111,9 +111,10 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
         ended = self.carried["ended"]
         due = ended.nonzero()[0]
         if len(due) and self.autoreset_mode is AutoresetMode.DISABLED:
-            env = self.envs_of(due)[0]
+            env = self.task.rows_in(due)[0]
             raise DanmakuError(f"env {env} has ended; reset it with options={{'reset_mask': mask}} first")
-        observations = self._step(codes, (due, self._seeds_after(due)) if len(due) else None)
+        self.task.codes[:] = codes
+        observations = self._step((due, self._next_seeds(due)) if len(due) else None)
         reports = self.task.reports
         terminated, truncated, either = _ENDINGS.take(reports["outcome"], axis=1)
         if self.max_episode_steps is not None:
@@ -128,10 +129,10 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
         If that fails, as a user's `levels` may, the next `play` gives this step again, so that none is lost.
         """
         matches = self.carried["ended"].nonzero()[0]
-        last = [pick(step[0], env) for env in self.envs_of(matches).tolist()]
+        last = [pick(step[0], env) for env in self.task.rows_in(matches).tolist()]
         self._unreturned = step
         try:
-            self._restart(matches, self._seeds_after(matches), step[0])
+            self._restart(matches, self._next_seeds(matches), step[0])
         except DanmakuError as error:
             error.add_note(
                 "The actions were played. The next step() takes no new ones, and gives their results."
@@ -140,6 +141,10 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
         self._unreturned = None
         self.carried["ended"][matches] = False
         return last
+
+    def action_masks(self) -> Bools:
+        """A row for each env, as a single env gives it."""
+        return self._action_masks()
 
     def render(self) -> Any:
         """A picture per env; in `human` mode the window shows the first env."""
@@ -172,12 +177,6 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
         self._unreturned = None
         if "ended" not in snapshot.carried:
             self.carried["ended"] |= ~self.game.playing
-        if self.carried["ended"].any():
-            self.task.reports["seed"] = self.game.seeds.repeat(self.task.learners)
-
-    def _seeds_after(self, ended: Ints) -> Ints:
-        """From the reports, which lie together; the game's own seeds are a cache miss each."""
-        return next_seeds(self.task.reports["seed"][:: self.task.learners][ended])
 
     def _restart_with_finals(self, step: Step) -> dict[str, Any]:
         ended = step[2] | step[3]

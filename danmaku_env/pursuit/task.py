@@ -12,7 +12,7 @@ from danmaku_env.core.controller import controller_from
 from danmaku_env.core.errors import check_integer, check_name
 from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.lineup import Lineup
-from danmaku_env.core.task import Task, put_rows, reward_weights, rows_of
+from danmaku_env.core.task import Task, put_rows, rows_of
 from danmaku_env.pursuit.frame import REWARD_WEIGHTS, WAIT, Report, write_reports
 from danmaku_env.pursuit.game import PursuitGame
 from danmaku_env.pursuit.kinds import HUNTER, PREY, SEATS, SWEEPER
@@ -26,19 +26,22 @@ _LEARNER_KEYWORDS = ("action_type", "obs_type", "reward", "num_threads")
 class PursuitTask(Task):
     game: PursuitGame
     render_modes = ("human", "rgb_array", "ansi")
-    info_names = ("frames", "life", *(f"reward_{term}" for term in REWARD_WEIGHTS))
+    info_names = ("frames", "life")
 
     def __init__(self, game_name: str, num_matches: int, keywords: dict[str, Any]) -> None:
         for keyword in keywords:
             check_name("Pursuit keyword", keyword, (*self.game_keywords(game_name), *_LEARNER_KEYWORDS))
-        check_name("obs_type", keywords.get("obs_type", "features"), ["features"])
         action_type = check_name("action_type", keywords.get("action_type", "keys"), ["keys", "buttons"])
         self.num_threads = check_integer("num_threads", keywords.get("num_threads", 1), 1, MAX_THREADS)
         self.action_type = ACTION_TYPES[action_type]
-        self.observation_space = observation_space()
-        self.weights = reward_weights(REWARD_WEIGHTS, keywords.get("reward"))
+        self._take_reward(REWARD_WEIGHTS, keywords.get("reward"))
         self._weights = np.array(list(self.weights.values()))
         self.game = PursuitGame(make_setup(keywords), num_matches, self.num_threads)
+        if callable(obs_type := keywords.get("obs_type", "features")):
+            self._take_observation(obs_type, PursuitGame(self.game.setup, num_matches))
+        else:
+            check_name("obs_type", obs_type, ["features"])
+            self.observation_space = observation_space()
         others = [controller_from(name, keywords.get(name)) for name in ("opponent", "sweeper")]
         self.lineup = Lineup(self.game, [None, *others])
         self._everyone = np.arange(self.game.num_matches)
@@ -48,19 +51,23 @@ class PursuitTask(Task):
     def game_keywords(self, name: str) -> tuple[str, ...]:
         return (*SETUP_KEYWORDS, "opponent", "sweeper")
 
-    def reset(self, matches: Ints, seeds: Ints, out: Observation | None = None) -> Observation:
+    def _bind(self) -> None:
+        super()._bind()
+        self.codes = self._keys[:, HUNTER]
+
+    def _reset(self, matches: Ints, seeds: Ints, out: Observation | None) -> Observation:
         self._start(matches, seeds)
+        observations = observe(self.game.batch, HUNTER)
         if out is None:
-            return self.observe()
-        put_rows(out, matches, rows_of(self.observe(), matches))
+            return observations
+        put_rows(out, matches, rows_of(observations, matches))
         return out
 
     def _start(self, matches: Ints, seeds: Ints) -> None:
         self.lineup.reset(matches, seeds)
-        write_reports(self.game.batch, self._weights, matches, self.reports)
+        write_reports(self.game.batch, self._weights, matches, self._game_reports)
 
-    def step(self, codes: Ints, restart: tuple[Ints, Ints] | None = None) -> Observation:
-        self._keys[:, HUNTER] = codes
+    def _step(self, restart: tuple[Ints, Ints] | None, out: Observation | None) -> Observation:
         controllers = self.lineup.controllers
         if controllers[PREY] is None and controllers[SWEEPER] is None:
             self._play(self._keys)
@@ -71,10 +78,10 @@ class PursuitTask(Task):
             except BaseException:
                 self.game.batch = before
                 raise
-        write_reports.call(self.game.batch, self._weights, self._everyone, self.reports)
+        write_reports.call(self.game.batch, self._weights, self._everyone, self._game_reports)
         if restart is not None:
             self._start(*restart)
-        return self.observe()
+        return observe(self.game.batch, HUNTER)
 
     def _play_with_controllers(self) -> None:
         """The hunter's frame, then one for each unit that a Controller moves."""
@@ -94,9 +101,6 @@ class PursuitTask(Task):
         self.game.play(keys)
         if self.on_frame is not None:
             self.on_frame()
-
-    def observe(self) -> Observation:
-        return observe(self.game.batch, HUNTER)
 
     def as_text(self, match: int) -> str:
         return picture(self.game.batch, match)

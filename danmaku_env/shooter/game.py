@@ -3,6 +3,8 @@
 import functools
 import zlib
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from threading import get_ident
 from typing import Any, Protocol
 
 import numpy as np
@@ -11,7 +13,7 @@ from danmaku_env.compiler.jit import entry_point
 from danmaku_env.compiler.records import dtype_of, new_records
 from danmaku_env.core.arrays import Array, Bools, Ints, Observation
 from danmaku_env.core.batch import check_batch_size, run_in_slices
-from danmaku_env.core.copying import copy_records, pack, unpack
+from danmaku_env.core.copying import copier, copy_records, pack, unpack
 from danmaku_env.core.errors import check_name
 from danmaku_env.core.game import Game, Outcome
 from danmaku_env.core.keys import BUILT_IN
@@ -25,6 +27,7 @@ from danmaku_env.shooter.stepping import NO_SEED, Step, play_and_observe
 from danmaku_env.shooter.view import ShooterView
 
 _MOST_AT_A_TIME = 16  # matches that a thread takes
+_BOUND = ("_frames", "_playing", "_one_frame", "_observers", "_calls", "_fills")  # which no pickle can hold
 
 # Stored recordings depend on these lists.
 _CHECKED_PLAYER = ("x", "y", "life", "gauge", "charge", "combo", "spell_points", "rank", "round_wins")
@@ -44,6 +47,21 @@ class Setup(Protocol):
     def as_keywords(self) -> dict[str, Any]: ...
 
     def fill_rules(self, rules: Any) -> None: ...
+
+
+@dataclass(eq=False, slots=True)
+class Orders:
+    """What a compiled call is to do, as `Step` describes it. They keep its arguments from call to call."""
+
+    codes: Ints
+    frames: int
+    reports: Any
+    observer: Observer | None = None
+    is_new: bool = True
+    # By thread, since each has its own working memory: the call, its Step, and the observer's memory.
+    bound: dict[int, tuple[Callable[..., None], Step, Any]] = field(default_factory=dict)
+    out: Any = None  # the last observations, and the same as the observer takes them
+    arrays: tuple[Array, ...] = ()
 
 
 class ShooterGame(Game):
@@ -73,113 +91,117 @@ class ShooterGame(Game):
         self.matches = new_records(self.match_record, self.num_matches)
         self._everyone = np.arange(self.num_matches)
         self._seeds = np.full(self.matches["fields"].shape, NO_SEED)
-        self._codes = np.full((self.num_matches, 2), BUILT_IN)
-        self._no_reports = new_records(self.report_record, (self.num_matches, 0))
+        self._frames: Ints = self.matches["frame"]
+        self._playing: Bools = self.matches["playing"]
+        self._one_frame = self.orders(np.full((self.num_matches, 2), BUILT_IN))
+        self._observers = observers_under(self.limits)
         self._taken = np.zeros(1, np.int64)
         self._share = min(self.num_matches // (8 * self.threads) + 1, _MOST_AT_A_TIME)
         self._calls: dict[Observer | None, Callable[..., None]] = {}
+        self._fills: dict[Observer, Callable[..., None]] = {}
 
     def settings(self) -> dict[str, Any]:
         return self.setup.as_keywords() | self.limits.as_keywords()
 
     def reset(self, matches: Ints, seeds: Ints) -> None:
-        self.restart(*self._check_reset(matches, seeds), self._no_reports)
+        self.restart(*self._check_reset(matches, seeds), self._one_frame)
 
     def advance(self, keys: Ints) -> None:
-        self._codes[:, : len(self.seats)] = self._check_keys(keys)
-        self.play(self._codes, 1, self._no_reports)
+        self._one_frame.codes[:, : len(self.seats)] = self._check_keys(keys)
+        self.play(self._one_frame)
 
     def observer(self, obs_type: object) -> Observer:
-        observers = observers_under(self.limits)
-        return observers[check_name("obs_type", obs_type, observers)]
+        if not (type(obs_type) is str and obs_type in self._observers):
+            obs_type = check_name("obs_type", obs_type, self._observers)
+        return self._observers[obs_type]
 
-    def play(
-        self,
-        codes: Ints,
-        frames: int,
-        reports: Any,
-        observer: Observer | None = None,
-        restart: tuple[Ints, Ints] | None = None,
-        new_step: bool = True,
-    ) -> Any:
+    def orders(self, codes: Ints, is_new: bool = True) -> Orders:
+        """To play one frame, with no reports or observations."""
+        return Orders(codes, 1, new_records(self.report_record, (self.num_matches, 0)), None, is_new)
+
+    def play(self, orders: Orders, out: Any = None, restart: tuple[Ints, Ints] | None = None) -> Any:
         """Play every match, but start anew those of `restart`, with its seeds. Nothing is checked.
 
-        `Step` describes the arguments. Gives the observer's observations, with a row for each report.
+        Gives the observations, in `out` if there is one, with a row for each report.
         """
         if restart is not None:
             self._prepare(*restart)
-        out = None if observer is None else observer.empty(reports.size)
-        self._taken[0] = 0
-        orders = (codes, frames, new_step, reports)
+        self._begin(orders, out)
         if self.threads == 1:
-            self._run(self._everyone, orders, observer, out)
+            self._run(orders, self._everyone)
         else:
+            run_in_slices(functools.partial(self._run_part, orders), self.num_matches, self.threads)
+        return orders.out
 
-            def work(_: int, part: slice) -> None:
-                """With an observer, the threads share out the matches as they go."""
-                self._run(self._everyone[part] if observer is None else self._everyone, orders, observer, out)
-
-            run_in_slices(work, self.num_matches, self.threads)
-        return out
-
-    def restart(
-        self, matches: Ints, seeds: Ints, reports: Any, observer: Observer | None = None, out: Any = None
-    ) -> Any:
+    def restart(self, matches: Ints, seeds: Ints, orders: Orders, out: Any = None) -> Any:
         """Start these matches anew, and write only their reports and rows of `out`. Nothing is checked."""
         matches = np.ascontiguousarray(matches, np.int64)
         self._prepare(matches, seeds)
-        if observer is not None and out is None:
-            out = observer.empty(reports.size)
-        self._taken[0] = 0
-        self._run(matches, (self._codes, 0, True, reports), observer, out)
-        return out
+        self._begin(orders, out)
+        self._run(orders, matches)
+        return orders.out
 
     def _prepare(self, matches: Ints, seeds: Ints) -> None:
         """Every reset comes through here, just before the compiled call that carries it out."""
-        for field in range(self._seeds.shape[1]):
-            self._seeds[matches, field] = seat_seeds(seeds, field)
+        for seat in range(self._seeds.shape[1]):
+            self._seeds[matches, seat] = seat_seeds(seeds, seat)
 
-    def _run(
-        self, chosen: Ints, orders: tuple[Ints, int, bool, Any], observer: Observer | None, out: Any
-    ) -> None:
+    def _begin(self, orders: Orders, out: Any) -> None:
         self.revision += 1
-        step = Step(self.matches, self.rules, thread_scratch.value, chosen, self._seeds, *orders)
-        if observer is None:
-            arguments: tuple[Any, ...] = (step, 0, len(chosen), self.tables)
+        self._taken[0] = 0
+        if (out is None or out is not orders.out) and (observer := orders.observer) is not None:
+            orders.out = observer.empty(orders.reports.size) if out is None else out
+            orders.arrays = observer.arrays(orders.out)
+
+    def _run_part(self, orders: Orders, thread: int, part: slice) -> None:
+        """With an observer, the threads share out the matches as they go."""
+        self._run(orders, self._everyone[part] if orders.observer is None else self._everyone)
+
+    def _run(self, orders: Orders, chosen: Ints) -> None:
+        call, step, memory = orders.bound.get(get_ident()) or self._bind(orders)
+        if chosen is not self._everyone:
+            step = Step(*step[:3], chosen, *step[4:])
+        if memory is None:
+            call(step, 0, len(chosen), self.tables)
         else:
-            arguments = (
-                step,
-                self.tables,
-                observer.memory.value,
-                observer.arrays(out),
-                self._taken,
-                self._share,
-            )
+            call(step, self.tables, memory, orders.arrays, self._taken, self._share)
+
+    def _bind(self, orders: Orders) -> tuple[Callable[..., None], Step, Any]:
+        observer, state = orders.observer, (self.matches, self.rules, thread_scratch.value)
+        step = Step(
+            *state, self._everyone, self._seeds, orders.codes, orders.frames, orders.is_new, orders.reports
+        )
+        memory = None if observer is None else observer.memory.value
         if observer not in self._calls:
             call, play = self.kernel.specialised(step, 0, 0, self.tables)
             if observer is not None:
-                _, fill = observer.kernel.specialised(
-                    self.matches, self.rules, 0, 0, arguments[2], *arguments[3]
-                )
+                _, fill = observer.kernel.specialised(self.matches, self.rules, 0, 0, memory, *orders.arrays)
+                arguments = (step, self.tables, memory, orders.arrays, self._taken, self._share)
                 call = functools.partial(play_and_observe.specialised(play, fill, *arguments)[0], play, fill)
             self._calls[observer] = call
-        self._calls[observer](*arguments)
+        return orders.bound.setdefault(get_ident(), (self._calls[observer], step, memory))
 
-    def observe(self, observer: Observer, seat: int = 0, matches: Ints | None = None) -> Observation:
-        """The rows of these matches, or of all."""
-        out = observer.empty(self.num_matches if matches is None else len(matches))
-        arrays = observer.arrays(out)
-
-        def fill(first_row: int, part: slice) -> None:
-            observer.kernel.call(
-                self.matches[part], self.rules, seat, first_row, observer.memory.value, *arrays
-            )
-
-        if matches is None:
-            run_in_slices(lambda _, part: fill(part.start or 0, part), self.num_matches, self.threads)
+    def observe(self, observer: Observer, seat: int = 0) -> Observation:
+        out = observer.empty(self.num_matches)
+        arguments = (self.matches, self.rules, seat, 0, observer.memory.value, *observer.arrays(out))
+        if observer not in self._fills:
+            self._fills[observer] = observer.kernel.specialised(*arguments)[0]
+        fill = self._fills[observer]
+        if self.threads == 1:
+            fill(*arguments)
         else:
-            for row, match in enumerate(matches.tolist()):
-                fill(row, slice(match, match + 1))
+
+            def work(_: int, part: slice) -> None:
+                fill(
+                    self.matches[part],
+                    self.rules,
+                    seat,
+                    part.start or 0,
+                    observer.memory.value,
+                    *arguments[5:],
+                )
+
+            run_in_slices(work, self.num_matches, self.threads)
         return out
 
     def field_of(self, seat: int) -> tuple[Any, int]:
@@ -189,7 +211,9 @@ class ShooterGame(Game):
         return _blank(self.match_record, self.num_matches), 0
 
     def view(self, seat: int = 0) -> ShooterView:
-        return ShooterView(self, self._check_seat(seat))
+        return ShooterView(
+            self, seat if type(seat) is int and 0 <= seat < len(self.seats) else self._check_seat(seat)
+        )
 
     @property
     def applied_keys(self) -> Ints:
@@ -201,11 +225,11 @@ class ShooterGame(Game):
 
     @property
     def frames(self) -> Ints:
-        return np.array(self.matches["frame"])
+        return self._frames.copy()
 
     @property
     def playing(self) -> Bools:
-        return np.array(self.matches["playing"])
+        return self._playing.copy()
 
     def outcomes(self, seat: int = 0) -> Ints:
         outcomes = np.array(self.matches["fields"]["outcome"][:, self._check_seat(seat)])
@@ -231,6 +255,11 @@ class ShooterGame(Game):
                 )
         return checksum
 
+    def backup(self) -> tuple[Callable[[], None], Callable[[], None]]:
+        """Two quick calls: one saves every match's record, and the other puts them back."""
+        spare = new_records(self.match_record, self.num_matches)
+        return copier(spare, self.matches), copier(self.matches, spare)
+
     def _dump(self, matches: Ints) -> tuple[Any, ...]:
         return pack(self.matches, matches)
 
@@ -246,7 +275,7 @@ class ShooterGame(Game):
         # As bytes, because NumPy leaves garbage in a copied record's padding, and unpickles a slower dtype.
         version, state = super().__getstate__()
         stored = {"matches": pack(self.matches, self._everyone), "rules": self.rules.view(np.uint8)}
-        return version, state | stored | {"_calls": {}, "_no_reports": None}
+        return version, state | stored | dict.fromkeys(_BOUND)
 
     def __setstate__(self, state: tuple[str, dict[str, Any]]) -> None:
         super().__setstate__(state)

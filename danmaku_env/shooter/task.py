@@ -1,28 +1,27 @@
 """A shooter game as a learner meets it."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
 from danmaku_env.compiler.records import dtype_of
 from danmaku_env.core.actions import ACTION_TYPES
-from danmaku_env.core.arrays import Array, Ints, Observation
+from danmaku_env.core.arrays import Ints, Observation
 from danmaku_env.core.batch import MAX_THREADS
-from danmaku_env.core.controller import controller_from
+from danmaku_env.core.controller import Controller, controller_from
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name, check_number
 from danmaku_env.core.keys import BUILT_IN
-from danmaku_env.core.lineup import Lineup
-from danmaku_env.core.task import MAX_FRAME_SKIP, Task, map_observation, reward_weights
-from danmaku_env.shooter.game import ShooterGame
+from danmaku_env.core.lineup import Lineup, ask
+from danmaku_env.core.task import MAX_FRAME_SKIP, Task
+from danmaku_env.shooter.game import Orders, ShooterGame
 from danmaku_env.shooter.limits import LIMIT_KEYWORDS, Limits
-from danmaku_env.shooter.observe.types import OBSERVERS
 
 # For the message when one is given to another shooter.
 _GAMES_OF_KEYWORD = {
-    **dict.fromkeys(("character", "opponent_character", "rules"), "survival and versus"),
-    **dict.fromkeys(("opponent", "rounds_to_win"), "versus"),
+    **dict.fromkeys(("character", "opponent_character", "rules"), "survival, versus and blitz"),
+    **dict.fromkeys(("opponent", "rounds_to_win"), "versus and blitz"),
     "start_frame": "survival",
     **dict.fromkeys(("levels", "num_levels", "start_level"), "barrage"),
 }
@@ -50,23 +49,26 @@ class ShooterTask(Task):
         ]
         if self.action_type.name == "moves" and self.is_armed:
             raise DanmakuError(f"the action_type 'moves' cannot shoot, so it is for barrage, not {name}")
-        self.obs_type = check_name("obs_type", keywords.get("obs_type", "features"), OBSERVERS)
         self.frame_skip = check_integer("frame_skip", keywords.get("frame_skip", 1), 1, MAX_FRAME_SKIP)
         self.repeat_action_probability = repeat = check_number(
             "repeat_action_probability", keywords.get("repeat_action_probability", 0.0), 0, 1
         )
-        self.weights = weights = reward_weights(self.default_weights(name), keywords.get("reward"))
+        self.info_names = ("frames", "life", "bullets", *self.extra_info_names)
+        self._take_reward(self.default_weights(name), keywords.get("reward"))
         self.num_threads = threads = check_integer(
             "num_threads", keywords.get("num_threads", 1), 1, MAX_THREADS
         )
-        terms = (f"reward_{term}" for term in weights)
-        self.info_names = ("frames", "life", "bullets", *self.extra_info_names, *terms)
 
         self.game = self.make_game(name, num_matches, keywords, threads, Limits.from_keywords(keywords))
-        self.observation_space = self.game.observer(self.obs_type).space()
+        if callable(obs_type := keywords.get("obs_type", "features")):
+            # A curriculum's callable must not be asked for the levels of a trial.
+            plain = {key: value for key, value in keywords.items() if not callable(value)}
+            self._take_observation(obs_type, self.make_game(name, num_matches, plain, 1, self.game.limits))
+        else:
+            self.obs_type, self.observation_space = obs_type, self.game.observer(obs_type).space()
         rules = self.game.rules[0]
         rules.repeat_probability, rules.sticky_seats = repeat, learners if repeat else 0
-        for term, weight in weights.items():
+        for term, weight in self.weights.items():
             rules.weights[term] = weight
         opponent = controller_from("opponent", keywords.get("opponent"))
         self.lineup = Lineup(self.game, [None, opponent][: len(self.game.seats)])
@@ -96,53 +98,48 @@ class ShooterTask(Task):
 
     def _bind(self) -> None:
         super()._bind()
-        self._seat_reports = self.reports.reshape(-1, self.learners)
-        self._learner_codes = self._codes[:, : self.learners]
-        self._observer = self.game.observer(self.obs_type)
+        game, codes = self.game, self._codes
+        self.codes, self._opponent_codes = codes[:, : self.learners].reshape(-1), codes[:, 1]
+        reports = self._game_reports.view(dtype_of(game.report_record)).reshape(-1, self.learners)
+        observer = None if callable(self.obs_type) else game.observer(self.obs_type)
+        self._whole_step = Orders(codes, self.frame_skip, reports, observer)
+        first, later = game.orders(codes), game.orders(codes, is_new=False)
+        last = Orders(codes, 1, reports, observer, is_new=self.frame_skip == 1)
+        self._each_frame = [*[first, *[later] * self.frame_skip][: self.frame_skip - 1], last]
+        self._backup: tuple[Callable[[], None], Callable[[], None]] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_observer": None}
+        return vars(self) | dict.fromkeys(("_whole_step", "_each_frame", "_backup"))
 
-    def reset(self, matches: Ints, seeds: Ints, out: Observation | None = None) -> Observation:
+    def _reset(self, matches: Ints, seeds: Ints, out: Observation | None) -> Any:
         self.lineup.reset_controllers(matches, seeds)
-        observations: Observation = self.game.restart(matches, seeds, self._seat_reports, self._observer, out)
-        return observations
+        return self.game.restart(matches, seeds, self._whole_step, out)
 
-    def step(self, codes: Ints, restart: tuple[Ints, Ints] | None = None) -> Observation:
-        self._learner_codes[:] = codes.reshape(-1, self.learners)
-        if self.on_frame is not None or self.lineup.controllers[-1] is not None:
-            out = self._step_frame_by_frame()
-            return out if restart is None else self.reset(*restart, out)
-        observations: Observation = self.game.play(
-            self._codes, self.frame_skip, self._seat_reports, self._observer, restart
-        )
-        return observations
+    def _step(self, restart: tuple[Ints, Ints] | None, out: Observation | None) -> Any:
+        opponent = self.lineup.controllers[-1]
+        if opponent is None and self.on_frame is None:
+            return self.game.play(self._whole_step, out, restart)
+        if opponent is None or self.frame_skip == 1:
+            out = self._play_each_frame(opponent, out)
+        else:
+            save, take_back = self._backup = self._backup or self.game.backup()
+            save()
+            try:
+                out = self._play_each_frame(opponent, out)
+            except BaseException:  # the opponent may fail after the step's first frames have been played
+                take_back()
+                self.game.revision += 1
+                raise
+        return out if restart is None else self._reset(*restart, out)
 
-    def observe(self) -> Observation:
-        seats = [self.game.observe(self._observer, seat) for seat in range(self.learners)]
-        observations: Observation = seats[0] if self.learners == 1 else map_observation(_interleaved, *seats)
-        return observations
-
-    def _step_frame_by_frame(self) -> Observation:
-        """If the opponent fails in a later frame of the step, the earlier ones are taken back."""
-        game, codes = self.game, self._codes.copy()
-        has_opponent = self.lineup.controllers[-1] is not None
-        before = game.snapshot() if has_opponent and self.frame_skip > 1 else None
-        for frame in range(self.frame_skip):
-            playing = game.playing.any()
-            if has_opponent and playing:
-                try:
-                    codes[:, 1] = self.lineup.keys()[:, 1]
-                except BaseException:
-                    if before is not None:
-                        game.restore(before)
-                    raise
-            observer = self._observer if frame == self.frame_skip - 1 else None
-            observations: Observation = game.play(codes, 1, self._seat_reports, observer, new_step=frame == 0)
-            if self.on_frame is not None and playing:
+    def _play_each_frame(self, opponent: Controller | None, out: Observation | None) -> Any:
+        game = self.game
+        for orders in self._each_frame:
+            view = game.view(len(game.seats) - 1)
+            is_playing = 1 in view.playing.tobytes()  # which is far quicker than `any`
+            if is_playing and opponent is not None:
+                self._opponent_codes[:] = ask(opponent, view, game.num_matches)
+            observations = game.play(orders, out)
+            if is_playing and self.on_frame is not None:
                 self.on_frame()
         return observations
-
-
-def _interleaved(*seats: Array) -> Array:
-    return np.stack(seats, axis=1).reshape(-1, *seats[0].shape[1:])

@@ -1,5 +1,7 @@
 """Cloning by index, with all that an env holds besides its game."""
 
+import copy
+
 import gymnasium
 import numpy as np
 import pytest
@@ -8,7 +10,7 @@ from danmaku_env import ENV_IDS, DanmakuError, parallel_env
 from danmaku_env.core.task import pick
 from danmaku_env.recording import RecordEpisodes, Recording, verify
 from danmaku_env.sb3 import make_vec_env
-from tests.env.envs.helpers import BARRAGE, SHORT, SURVIVAL, VERSUS, assert_same, play
+from tests.env.envs.helpers import BARRAGE, SHORT, SURVIVAL, VERSUS, Holder, assert_same, play
 
 KEYS = np.random.default_rng(0).integers(256, size=(40, 4))
 
@@ -27,10 +29,56 @@ def test_a_clone_goes_on_as_its_source_does_and_spares_the_rest(env_id, frame_st
         each.reset(seed=0)
         play(each, KEYS[:4])
     envs.clone([0, 1], [1, 2])
-    sources = [0, 0, 1, 3]
+    sources, compared = [0, 0, 1, 3], {0, 1, 2, 3}
     for keys in KEYS:
         step, expected = envs.step(keys[sources]), untouched.step(keys)
-        assert_same([row(step, env) for env in range(4)], [row(expected, env) for env in sources])
+        assert_same([row(step, env) for env in compared], [row(expected, sources[env]) for env in compared])
+        compared -= {env for env in (1, 2) if step[2][env] or step[3][env]}
+    assert compared == {0, 3}
+
+
+def seeds_after(envs):
+    """Of each env's next two episodes, which take one step each."""
+    seeds = [envs.step([0] * 4) and envs.game.seeds.tolist() for _ in range(4)]
+    return [list(dict.fromkeys(own))[-2:] for own in zip(*seeds, strict=True)]
+
+
+@pytest.mark.parametrize("make", [gymnasium.make_vec, make_vec_env])
+@pytest.mark.parametrize(
+    "spread",
+    [
+        lambda envs: envs.clone(0, [1, 2, 3]),
+        lambda envs: envs.restore(envs.snapshot(0), [1, 2, 3]),
+        lambda envs: envs.restore(envs.snapshot([0, 0, 0, 0])),
+    ],
+)
+def test_after_a_copied_episode_each_env_goes_on_with_its_own_seeds(make, spread):
+    envs = make(BARRAGE, 4, max_frames=1)
+    envs.reset()
+    untouched = copy.deepcopy(envs)
+    spread(envs)
+    assert len(set(envs.game.seeds)) == 1
+    assert seeds_after(envs) == seeds_after(untouched)
+
+
+def test_copies_in_an_env_that_was_never_reset_part_too():
+    source, envs = (gymnasium.make_vec(BARRAGE, 4, max_frames=1) for _ in range(2))
+    source.reset(seed=0)
+    envs.restore(source.snapshot([0, 0, 0, 0]))
+    assert len({seed for own in seeds_after(envs) for seed in own}) == 8
+
+
+@pytest.mark.parametrize(
+    ("theirs", "own"),
+    [("idle", "random"), (["idle", "cpu"], ["random", "cpu"]), (lambda: Holder(0x40), lambda: Holder(0x80))],
+)
+def test_an_env_keeps_its_opponent_after_a_snapshot_with_another(theirs, own):
+    source, env, untouched = (gymnasium.make_vec(VERSUS, 4, opponent=each) for each in (theirs, own, own))
+    source.reset(seed=0)
+    env.restore(source.snapshot())
+    play(env, KEYS[:3])
+    assert_same(env.reset(seed=1), untouched.reset(seed=1))
+    assert_same(play(env, KEYS), play(untouched, KEYS))
 
 
 @pytest.mark.parametrize("env_id", ENV_IDS.values())
@@ -56,7 +104,7 @@ def test_an_ended_env_is_revived_by_a_clone_and_a_clone_of_one_is_reset():
     info = envs.step([0, 0, 0])[4]
     assert info["frames"].tolist() == [2, 0, 2]
     single = gymnasium.make(BARRAGE)
-    single.reset(seed=0)
+    single.reset(seed=1), single.reset()
     assert info["seed"][1] == single.reset()[1]["seed"]
 
 

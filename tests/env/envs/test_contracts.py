@@ -17,17 +17,34 @@ from danmaku_agents import controller
 from danmaku_env import DanmakuError, parallel_env
 from danmaku_env.games import ENV_IDS, describe
 from danmaku_env.sb3 import make_vec_env
-from tests.env.envs.helpers import PURSUIT, SHORT, SURVIVAL, VERSUS, assert_same, play, with_opponent
+from tests.env.envs.helpers import (
+    BLITZ,
+    PURSUIT,
+    SHORT,
+    SURVIVAL,
+    VERSUS,
+    assert_same,
+    place,
+    play,
+    rightness,
+    with_opponent,
+)
 from tests.env.shooter.helpers import wandering_keys
+from tests.platforms import needs_posix
 from tests.processes import python
 
 SHOOTER_FORMS = [{"obs_type": name} for name in ("entities", "grid", "pixels", "centred_pixels")] + [
     {"action_type": "factored"}
 ]
+OWN = {"obs_type": place, "reward": {"right": rightness}, "frame_stack": 2}
 FORMS = [(env_id, {}) for env_id in ENV_IDS.values()]
 FORMS += [(env_id, {"action_type": "buttons"}) for env_id in ENV_IDS.values()]
+FORMS += [(env_id, {"obs_type": place}) for env_id in (SURVIVAL, PURSUIT)]
 FORMS += [
-    (env_id, form) for env_id in ENV_IDS.values() if describe(env_id).is_shooter for form in SHOOTER_FORMS
+    (env_id, form)
+    for env_id in ENV_IDS.values()
+    if describe(env_id).is_shooter and env_id != BLITZ
+    for form in SHOOTER_FORMS
 ]
 
 
@@ -54,8 +71,9 @@ def test_both_checkers_pass_without_a_warning(env_id, form):
         (SURVIVAL, {"obs_type": "entities", "max_episode_steps": 20}),
         (VERSUS, {"opponent": controller("random"), "repeat_action_probability": 0.2}),
         (PURSUIT, {"opponent": controller("random"), "max_episode_steps": 20}),
+        *((env_id, OWN) for env_id in (VERSUS, PURSUIT)),
     ],
-    ids=[*ENV_IDS.values(), "entities", "versus-opponent", "pursuit-opponent"],
+    ids=[*ENV_IDS.values(), "entities", "versus-opponent", "pursuit-opponent", "versus-own", "pursuit-own"],
 )
 def test_the_native_vector_env_equals_sync(env_id, form, mode):
     keywords = SHORT[env_id] | form
@@ -221,6 +239,6 @@ def test_keys_and_buttons_give_the_same_game_for_all_words(env_id):
         assert_same(keys.step(words), buttons.step((words[:, None] >> np.arange(8) & 1).astype(dtype)))
 
 
-@pytest.mark.parametrize("start_method", ["fork", "spawn"])
+@pytest.mark.parametrize("start_method", [pytest.param("fork", marks=needs_posix("fork")), "spawn"])
 def test_worker_processes_play_the_same_games_without_pygame(start_method):
     assert python("-m", "tests.env.envs.in_workers", start_method).stdout.split() == list(ENV_IDS.values())

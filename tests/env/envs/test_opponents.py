@@ -10,17 +10,24 @@ from danmaku_env import ControllerError, DanmakuError, Outcome, parallel_env
 from danmaku_env.core.task import pick
 from danmaku_env.recording import RecordEpisodes, Recording, verify
 from danmaku_env.sb3 import make_vec_env
-from tests.env.envs.helpers import PURSUIT, SHORT, SURVIVAL, VERSUS, assert_same
+from tests.env.envs.helpers import BLITZ, PURSUIT, SHORT, SURVIVAL, VERSUS, assert_same, place, rightness
 
 KEYS = np.random.default_rng(0).integers(256, size=(70, 4))
 
 
 @pytest.mark.parametrize("mode", [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP])
-@pytest.mark.parametrize("form", [{}, {"obs_type": "entities", "frame_stack": 2, "num_threads": 2}])
-def test_two_envs_of_self_play_are_the_two_pettingzoo_agents(mode, form):
-    keywords = SHORT[VERSUS] | form | {"repeat_action_probability": 0.1}
-    envs = gymnasium.make_vec(VERSUS, 4, opponent="self", autoreset_mode=mode, **keywords)
-    match = parallel_env(**keywords)
+@pytest.mark.parametrize(
+    ("env_id", "form"),
+    [
+        (VERSUS, {"obs_type": "entities", "frame_stack": 2, "num_threads": 2}),
+        (BLITZ, {}),
+        (BLITZ, {"obs_type": place, "frame_stack": 2, "reward": {"right": rightness}}),
+    ],
+)
+def test_two_envs_of_self_play_are_the_two_pettingzoo_agents(mode, env_id, form):
+    keywords = SHORT[env_id] | form | {"repeat_action_probability": 0.1}
+    envs = gymnasium.make_vec(env_id, 4, opponent="self", autoreset_mode=mode, **keywords)
+    match = parallel_env(env_id, **keywords)
     observations, expected = envs.reset(seed=5)[0], match.reset(seed=7)[0]
     assert envs.game.num_matches == 2
     outcomes = set()
@@ -61,7 +68,7 @@ def test_a_match_is_reset_whole():
 
 
 @pytest.mark.parametrize(
-    ("env_id", "opponents"), [(VERSUS, ["cpu", "random", "attacker"]), (PURSUIT, ["built-in", "random"])]
+    ("env_id", "opponents"), [(BLITZ, ["cpu", "random", "attacker"]), (PURSUIT, ["built-in", "random"])]
 )
 def test_each_episode_meets_the_listed_opponent_that_info_names(env_id, opponents):
     envs = gymnasium.make_vec(env_id, 4, opponent=opponents, **SHORT[env_id])

@@ -43,7 +43,7 @@ def test_nor_can_a_keyword_that_is_not_in_use():
     with pytest.raises(DanmakuError, match="patterns is fixed"):
         make_vec_env(ENV_IDS["barrage"], frame_stack=2).set_attr("patterns", "mine.xml")
     with pytest.raises(DanmakuError, match="opponent is fixed"):
-        make_vec_env(ENV_IDS["versus"]).set_attr("opponent", "planner")
+        make_vec_env(ENV_IDS["versus"], 2, opponent="self").set_attr("opponent", "planner")
 
 
 def test_set_attr_keeps_to_its_indices():

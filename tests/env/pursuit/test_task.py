@@ -68,7 +68,8 @@ def test_settings_seeds_and_applied_keys_replay_a_batch_with_controllers(tmp_pat
     replay.reset(np.arange(5), env.game.seeds)
     env.task.on_frame = lambda: replay.advance(env.game.applied_keys)
     for codes in np.random.default_rng(0).integers(0, 256, (30, 5)):
-        env.task.step(codes)
+        env.task.codes[:] = codes
+        env.task.step()
         assert [*map(replay.checksum, range(5))] == [*map(env.game.checksum, range(5))]
     assert (replay.frames > replay.statistics()["steps"]).all()
 
