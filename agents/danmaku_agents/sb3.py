@@ -14,8 +14,7 @@ from torch import Tensor
 from danmaku_agents.networks.base import PolicyNetwork
 from danmaku_agents.networks.buffers import SampledBuffer
 from danmaku_agents.networks.distribution import ActionMap, ChoiceDistribution
-from danmaku_agents.networks.move_encoders import obs_type_of
-from danmaku_agents.networks.moves import MoveNetwork
+from danmaku_agents.networks.moves import MoveNetwork, obs_type_of
 from danmaku_agents.networks.tuning import ACTION_TYPES_PLAYED, HIDDEN, PPO_SETTINGS, SAMPLED_SHARE
 from danmaku_agents.policies.choices import choices_for
 from danmaku_env.core.actions import ACTION_TYPES

@@ -9,7 +9,6 @@ from gymnasium.vector.utils import create_empty_array
 from stable_baselines3.common.buffers import RolloutBuffer
 from stable_baselines3.common.type_aliases import RolloutBufferSamples
 
-from danmaku_agents.networks.move_encoders import part_read
 from danmaku_agents.networks.tuning import SAMPLED_SHARE
 from danmaku_env.core.arrays import Array
 from danmaku_env.core.task import map_observation, rows_of
@@ -33,7 +32,7 @@ class SampledBuffer(RolloutBuffer):
         **keywords: Any,
     ) -> None:
         blank: Any = create_empty_array(space, 1, np.zeros)
-        self._blank, self._share = part_read(blank), share
+        self._blank, self._share = blank, share
         super().__init__(buffer_size, _NOTHING, *rest, **keywords)
 
     def reset(self) -> None:
@@ -46,7 +45,7 @@ class SampledBuffer(RolloutBuffer):
 
     def add(self, obs: Any, *rest: Any, **keywords: Any) -> None:
         kept, self.observations = self.observations, np.empty((self.buffer_size, 0))
-        map_observation(lambda store, part: np.copyto(store[self.pos], part), kept, part_read(obs))
+        map_observation(lambda store, part: np.copyto(store[self.pos], part), kept, obs)
         super().add(self.observations[0], *rest, **keywords)
         self.observations = kept
 

@@ -1,55 +1,65 @@
-"""The move network: one small MLP scores each of the 17 moves, so what it learns of one holds for all.
-
-Inside, tensors are channels by moves by batch: with the batch last, every loop of torch's is a long one.
-"""
+"""The move network's weights in torch. forward.py has what it does with them."""
 
 import itertools
+import math
 from collections.abc import Sequence
 from typing import Any
 
 import torch
 from gymnasium import spaces
-from torch import Tensor, nn
+from torch import nn
 
+from danmaku_agents.networks.attack_rule import RULE_SHAPE
 from danmaku_agents.networks.base import PolicyNetwork
-from danmaku_agents.networks.move_encoders import ENCODERS, obs_type_of
-from danmaku_agents.networks.tables import HEAD_GAIN, MOVE_WIDTH, MOVES, NEIGHBOURS, SCORE_GAIN
-from danmaku_agents.networks.tuning import HIDDEN
+from danmaku_agents.networks.forward import MovePass
+from danmaku_agents.networks.pixels import PixelReader
+from danmaku_agents.networks.readers import HAZARD_TABLES, EntityReader, FeatureReader
+from danmaku_agents.networks.tables import MOVES
+from danmaku_agents.networks.tuning import HIDDEN, MOVE_WIDTHS
 from danmaku_env.core.arrays import Array
+from danmaku_env.core.errors import DanmakuError
+from danmaku_env.shooter.features import FEATURE_NAMES
+from danmaku_env.shooter.limits import Limits, keys_vector_length
+from danmaku_env.shooter.observe.entities import COLUMNS
+from danmaku_env.shooter.observe.images import PIXELS
+from danmaku_env.shooter.state import MAX_ACTION_DELAY
 
-
-class Dense(nn.Linear):
-    """A linear layer along the first axis."""
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        outputs = self.weight @ inputs.flatten(1)
-        if self.bias is not None:
-            outputs += self.bias[:, None]
-        return outputs.view(-1, *inputs.shape[1:])
+_KEYS_LENGTHS = {0, *(keys_vector_length(Limits(delay, 2)) for delay in range(MAX_ACTION_DELAY + 1))}
 
 
 class MoveNetwork(PolicyNetwork):
     """From a batch of raw observations to scores (batch by options) and values (batch by 1).
 
-    The first 17 options are the moves. `hidden` has the widths of the MLP that sums up the whole scene.
+    The first 17 options are the moves. `hidden` has the widths of the MLP that sums up the whole scene, and
+    `move_width` is that of the layers which the moves share.
     """
 
-    neighbours: Tensor
-
-    def __init__(self, space: spaces.Space[Any], options: int = MOVES, hidden: Sequence[int] = HIDDEN):
-        super().__init__()
-        width, summary = MOVE_WIDTH, hidden[0]
-        self.encoder = ENCODERS[obs_type_of(space)](space)
-        self.first = Dense(self.encoder.width, width)
-        self.summary = Dense(width + self.encoder.context_width, summary)
-        self.second = Dense(width, width, bias=False)
-        self.beside = Dense(width, width, bias=False)
-        self.back = Dense(summary, width)
-        self.score = Dense(width, 1, bias=False)
-        self.shortcut = Dense(self.encoder.width, 1, bias=False)
-        self.body = nn.ModuleList(itertools.starmap(Dense, itertools.pairwise(hidden)))
-        self.head = Dense(hidden[-1], 1 + options)  # the value comes first
-        self.register_buffer("neighbours", torch.tensor(NEIGHBOURS), persistent=False)
+    def __init__(
+        self,
+        space: spaces.Space[Any],
+        options: int = MOVES,
+        hidden: Sequence[int] = HIDDEN,
+        move_width: int | None = None,
+        reader: MovePass | None = None,
+        attack_rule: bool = False,
+    ) -> None:
+        width, summary = move_width or MOVE_WIDTHS[obs_type_of(space)], hidden[0]
+        reader = reader or reader_for(space, width)
+        super().__init__(reader)
+        self.encoder = nn.ParameterDict(
+            [(name, torch.as_tensor(each)) for name, each in reader.first_weights().items()]
+        )
+        self.first = nn.Linear(reader.width, width)
+        self.summary = nn.Linear(width + reader.context_width, summary)
+        self.second = nn.Linear(width, width, bias=False)
+        self.beside = nn.Linear(width, width, bias=False)
+        self.back = nn.Linear(summary, width)
+        self.score = nn.Linear(width, 1, bias=False)
+        self.shortcut = nn.Linear(reader.width, 1, bias=False)
+        self.body = nn.ModuleList(itertools.starmap(nn.Linear, itertools.pairwise(hidden)))
+        self.head = nn.Linear(hidden[-1], 1 + options)  # the value comes first
+        if attack_rule:  # no parameter, since it is not learnt by gradients
+            self.register_buffer("attack_rule", torch.zeros(RULE_SHAPE))
         for layer in (self.first, self.second):
             nn.init.kaiming_normal_(layer.weight)
         # No action is preferred at first, and an input that one game never sets does no harm in the next.
@@ -58,21 +68,35 @@ class MoveNetwork(PolicyNetwork):
         nn.init.normal_(self.head.weight, std=0.003)
         nn.init.zeros_(self.head.bias)
 
-    def forward(self, observations: Tensor | dict[str, Tensor]) -> tuple[Tensor, Tensor]:
-        seen, context = self.encoder(observations)
-        first = self.first(seen).relu()
-        summary = self.summary(torch.cat([first.sum(dim=1) / MOVES, context])).relu()
-        nearby = self.neighbours.expand(len(first), -1, -1) @ first
-        second = (self.second(first) + self.beside(nearby)).add_(self.back(summary)[:, None]).relu_()
-        moves = SCORE_GAIN * (self.score(second) + self.shortcut(seen))[0]
-        for layer in self.body:
-            summary = layer(summary).relu()
-        head = self.head(summary)
-        return torch.cat([moves + HEAD_GAIN * head[1 : 1 + MOVES], head[1 + MOVES :]]).T, head[:1].T
-
     def take_over(self, tensors: dict[str, Array]) -> None:
-        """Take the moves and the value of a network that has other fire options, or none."""
+        """Take the moves, the value and any attack rule that both have from a network with other fire options."""
         own = {name: tensor.cpu().numpy().copy() for name, tensor in self.stored().items()}
-        for name in ("head.weight", "head.bias"):
-            own[name][: 1 + MOVES] = tensors[name][: 1 + MOVES]
-        self.load_stored(own | {name: each for name, each in tensors.items() if not name.startswith("head.")})
+        for name in own.keys() & tensors.keys():
+            rows = slice(1 + MOVES if name.startswith("head.") else None)
+            own[name][rows] = tensors[name][rows]
+        self.load_stored(own)
+
+
+def reader_for(space: spaces.Space[Any], width: int) -> MovePass:
+    obs_type, shape = obs_type_of(space), space.shape or ()
+    if obs_type == "centred_pixels":
+        return PixelReader(math.prod(shape) // PIXELS**2, units=width // 2)
+    return EntityReader() if obs_type == "entities" else FeatureReader(math.prod(shape[:-1]))
+
+
+def obs_type_of(space: spaces.Space[Any]) -> str:
+    """The native `frame_stack` may have stacked it, and SB3 may have put a picture's channel first."""
+    shapes = [part.shape or () for part in (space.values() if isinstance(space, spaces.Dict) else [space])]
+    if isinstance(space, spaces.Dict):
+        if {*HAZARD_TABLES, "player", "opponent"} <= space.keys() and (space["bullets"].shape or ())[-1:] == (
+            len(COLUMNS),
+        ):
+            return "entities"
+    elif len(shapes[0]) > 2 and shapes[0].count(PIXELS) == 2:
+        return "centred_pixels"
+    elif len(shapes[0]) in (1, 2) and shapes[0][-1] - len(FEATURE_NAMES) in _KEYS_LENGTHS:
+        return "features"
+    raise DanmakuError(
+        "the move network reads a shooter's features, entities or centred_pixels, stacked only by the env's "
+        f"frame_stack; it cannot read the shape {', '.join(map(str, shapes))}"
+    )

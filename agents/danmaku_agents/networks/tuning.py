@@ -3,6 +3,7 @@
 from typing import Any
 
 HIDDEN = (64, 64)
+MOVE_WIDTHS = {"features": 16, "entities": 32, "centred_pixels": 16}
 ACTION_TYPES_PLAYED = ("moves", "attacks", "keys")
 SAMPLED_SHARE = 0.2
 

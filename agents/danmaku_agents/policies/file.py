@@ -3,6 +3,7 @@
 import dataclasses
 import hashlib
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -37,12 +38,14 @@ class Design:
     algorithm: str
     choices: Choices
     hidden: list[int]  # the widths of the body's layers
-    scorer_width: int  # of the scorer that the 17 moves share; 0 for none
+    scorer_width: int = 0  # only a retired network has a scorer
     frame_stack: int = 1
-    network: str = "generic"  # or "moves", or "egocentric"
+    network: str = "generic"  # or "moves", or a retired one
     env_id: str = ""  # on reading, a file without it gets the id that its game had then
     action_delay: int = 0  # the human limits that it trained under
     action_hold: int = 1
+    move_width: int = 16  # of the move network's shared layers
+    attack_rule: bool = False  # whether a linear rule chooses the attacks, in place of the head
 
     @property
     def limits(self) -> Limits:
@@ -90,9 +93,14 @@ def read_policy(path: Path) -> PolicyFile:
         game = describe_stored(design.env_id or design.game)
     except DanmakuError as error:
         raise DanmakuError(f"{path}: {error}") from error
-    return PolicyFile(
-        dataclasses.replace(design, game=game.name, env_id=game.id), tensors, header.get("origin", {})
-    )
+    network = stored_network(design.network, tensors)
+    design = dataclasses.replace(design, game=game.name, env_id=game.id, network=network)
+    return PolicyFile(design, tensors, header.get("origin", {}))
+
+
+def stored_network(name: str, tensors: Mapping[str, Any]) -> str:
+    """Release 2.0 stored the retired `nearest` under the name `moves`."""
+    return "nearest" if name == "moves" and "encoder.weight" in tensors else name
 
 
 def _refuse_newer(path: Path, header: dict[str, Any]) -> None:

@@ -2,6 +2,7 @@
 
 import functools
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +11,10 @@ from gymnasium import spaces
 from gymnasium.vector.utils import create_empty_array
 
 from danmaku_agents.policies.file import PolicyFile, read_policy
-from danmaku_agents.policies.numpy_network import NumpyEgocentric, NumpyNetwork
 from danmaku_agents.policies.player import NetworkChooser, PolicyPlayer
+from danmaku_env.core.arrays import Floats, Observation
 from danmaku_env.core.controller import ControllerMaker
-from danmaku_env.core.errors import DanmakuError, check_name, require_extra
+from danmaku_env.core.errors import DanmakuError, require_extra
 from danmaku_env.games import describe, make_task
 
 BEST_POLICY = "best.safetensors"
@@ -42,22 +43,21 @@ def player_of(policy: PolicyFile) -> PolicyPlayer:
 
 def chooser_of(policy: PolicyFile) -> NetworkChooser:
     design = policy.design
-    greedy = design.algorithm == "dqn"
-    check_name("network", design.network, ("moves", "generic", "egocentric"))
-    if design.network == "moves" and design.obs_type in ("features", "entities"):
-        from danmaku_agents.policies.numpy_moves import NumpyMoveNetwork
+    outputs = _network_of(policy)
+    return NetworkChooser(
+        lambda observations: outputs(observations)[:, :-1], design.choices, design.algorithm == "dqn"
+    )
 
-        return NetworkChooser(NumpyMoveNetwork(policy), design.choices, greedy)
-    if design.network == "egocentric":
-        from danmaku_agents.policies.inputs import Inputs
 
-        return NetworkChooser(NumpyEgocentric(policy, Inputs(design)), design.choices, greedy)
-    if design.obs_type == "features":
-        return NetworkChooser(NumpyNetwork(policy), design.choices, greedy)
+def _network_of(policy: PolicyFile) -> Callable[[Observation], Floats]:
+    from danmaku_agents.networks.exact import ExactNetwork, exact_pass
+
+    if forward_pass := exact_pass(policy.design):
+        return ExactNetwork(policy, forward_pass)
     require_extra("torch", "train")
     from danmaku_agents.policies.torch_network import FrozenNetwork
 
-    return NetworkChooser(FrozenNetwork(policy, observation_space_of(policy)), design.choices, greedy)
+    return FrozenNetwork(policy, observation_space_of(policy))
 
 
 def observation_space_of(policy: PolicyFile) -> spaces.Space[Any]:

@@ -11,7 +11,7 @@ from torch import Tensor
 from danmaku_agents.networks.base import PolicyNetwork
 from danmaku_agents.networks.distribution import ActionMap, ChoiceDistribution
 from danmaku_agents.policies.file import Design
-from danmaku_agents.policies.torch_network import Network, network_for
+from danmaku_agents.policies.torch_network import network_for
 from danmaku_agents.sb3 import DanmakuPolicy
 
 
@@ -32,7 +32,7 @@ class _ActionValues(BasePolicy):
 
     def __init__(self, design: Design, observation_space: spaces.Space[Any], action_space: spaces.Space[Any]):
         super().__init__(observation_space, action_space)
-        self.network = Network(design, observation_space)
+        self.network = network_for(design, observation_space)
         self.action_map = ActionMap(design.choices, design.action_type)
 
     def forward(self, obs: PyTorchObs) -> Tensor:

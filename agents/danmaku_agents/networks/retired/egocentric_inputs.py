@@ -1,16 +1,16 @@
 """What the egocentric network reads: numbers around the player, each labelled with its direction.
 
 Nothing here is learnt. Arrays have the matches last, so that every loop is a long one.
-They are NumPy's in play and in training, and torch's when a policy is exported.
 """
 
 import itertools
-import sys
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from danmaku_agents.networks.operations import beside, library
+from danmaku_agents.networks.tables import HORIZONS
 from danmaku_agents.policies.file import Design
 from danmaku_agents.shooter.aiming import SHOT_SPEED
 from danmaku_env.core.arrays import Array, Observation, Singles
@@ -22,7 +22,6 @@ from danmaku_env.shooter.observe.entities import COLUMNS
 from danmaku_env.shooter.observe.images import PIXELS
 
 TURN = 32  # directions are counted in these parts of a turn
-HORIZONS = (CLEARANCE.stop - CLEARANCE.start) // len(MOVE_KEYS)
 # Just over no charge, and just under C1, C2, C3 and C4, as shares of the full charge.
 CHARGE_EDGES = (0.001, 0.249, 0.499, 0.749, 0.999)
 CHARGE_STAGES = len(CHARGE_EDGES) + 2  # with shot up, and down with no charge yet
@@ -67,12 +66,8 @@ _CLEARANCE_LABELS = [move_label(key, horizon) for key in MOVE_KEYS.tolist() for 
 _HIT_LABELS = [Label(f"{name} hit", direction) for name, direction in _CLEARANCE_LABELS]
 
 
-def _library(values: Any) -> Any:
-    return np if isinstance(values, np.ndarray) else sys.modules["torch"]
-
-
 def _singles(values: Any) -> Any:
-    return _library(values).asarray(values, dtype=_library(values).float32)
+    return library(values).asarray(values, dtype=library(values).float32)
 
 
 def _matches_last(values: Any) -> Any:
@@ -82,19 +77,19 @@ def _matches_last(values: Any) -> Any:
 
 
 def _plain(name: str, values: Any) -> Block:
-    rows = _library(values[0]).stack(values) if isinstance(values, list) else values
+    rows = library(values[0]).stack(values) if isinstance(values, list) else values
     return [Label(f"{name}{index}") for index in range(len(values))], _singles(rows)
 
 
 def _vector(name: str, x: Singles, y: Singles) -> Block:
     """A vector's length along each of the eight directions."""
-    across, down = (_library(x).asarray(each.reshape(-1, *[1] * x.ndim)) for each in (_ARROW_X, _ARROW_Y))
+    across, down = (beside(x, each.reshape(-1, *[1] * x.ndim)) for each in (_ARROW_X, _ARROW_Y))
     along = across * x + down * y
     return [Label(name, direction) for direction in _ARROW_DIRECTIONS], along
 
 
 def _player(player: Singles, opponent: Singles, game: GameDescription) -> list[Block]:
-    xp, own = _library(player), dict(zip(FEATURE_NAMES, player, strict=False))
+    xp, own = library(player), dict(zip(FEATURE_NAMES, player, strict=False))
     x, y = own["player.x"] * HALF_WIDTH, (own["player.y"] + 1) * (HEIGHT / 2)
     from_start = xp.sqrt(x * x + (y - START_Y) * (y - START_Y)) + _START_RANGE
     wall_x = x - x.clip(_WALL_RANGE - PLAYER_MAX_X, PLAYER_MAX_X - _WALL_RANGE)
@@ -108,20 +103,20 @@ def _player(player: Singles, opponent: Singles, game: GameDescription) -> list[B
     ]
     spare: Any = _SPARE_GAUGE
     if game.is_duel:
-        spare = xp.asarray(np.array([_SPARE_WITHOUT_BOSS, _SPARE_BESIDE_BOSS]))[1 * (opponent[_BOSS] > 0)]
+        spare = beside(x, np.array([_SPARE_WITHOUT_BOSS, _SPARE_BESIDE_BOSS]))[1 * (opponent[_BOSS] > 0)]
         blocks.append(_plain("opponent", opponent))
     if game.has_weapons:
-        passed = xp.asarray(np.array(CHARGE_EDGES))[:, None] < own["player.charge"]
+        passed = beside(x, np.array(CHARGE_EDGES))[:, None] < own["player.charge"]
         stage = (own["player.shot_held"] > 0) * (1 + passed.sum(axis=0))
         c2_under_way = (own["player.charge"] > 0) & (own["player.can_bomb"] > 0)
         stage += CHARGE_STAGES * ((own["player.gauge"] >= spare) | c2_under_way)
-        blocks.append(_plain("stage", xp.arange(2 * CHARGE_STAGES)[:, None] == stage))
+        blocks.append(_plain("stage", beside(x, np.arange(2 * CHARGE_STAGES))[:, None] == stage))
         blocks.append(_plain("player", player[FEATURE_NAMES.index("player.life") :]))
     return blocks
 
 
 def _features(observations: Singles, game: GameDescription) -> list[Block]:
-    xp, features = _library(observations), _matches_last(observations)
+    xp, features = library(observations), _matches_last(observations)
     clearance = xp.round(features[CLEARANCE] * _EXACT) / _EXACT
     by_move = clearance.reshape(len(MOVE_KEYS), HORIZONS, -1)
     worst = xp.stack(list(itertools.accumulate(by_move.swapaxes(0, 1), xp.maximum)), 1)  # up to each horizon
@@ -152,12 +147,12 @@ def _targets(features: Singles) -> list[Block]:
         nearest = above * kind * ((above * kind).cumsum(axis=0) == 1)
         aim = (aims * nearest).sum(axis=0)
         blocks += [
-            _vector(f"to {name}", aim, _library(aim).zeros_like(aim)),
+            _vector(f"to {name}", aim, library(aim).zeros_like(aim)),
             _plain(name, [nearest.sum(axis=0), abs(aim)]),
         ]
     has_item, item_x, item_y = features[_ENEMIES.stop :][:3]
     x, y = item_x * HALF_WIDTH, item_y * HEIGHT
-    distance = _library(x).sqrt(x * x + y * y) + _START_RANGE
+    distance = library(x).sqrt(x * x + y * y) + _START_RANGE
     return [
         *blocks,
         _vector("to item", x / distance, y / distance),
@@ -170,7 +165,7 @@ def _targets(features: Singles) -> list[Block]:
 def _objects(observations: dict[str, Array], has_weapons: bool) -> list[Block]:
     """Each array is inputs by objects by matches. An object's inputs fade with its distance."""
     tables = _NEAREST if has_weapons else {"bullets": _NEAREST["bullets"]}
-    xp = _library(observations["bullets"])
+    xp = library(observations["bullets"])
     rows, live = (
         _matches_last(
             xp.concatenate([observations[name + suffix][:, :count] for name, count in tables.items()], 1)
@@ -217,7 +212,7 @@ _RETINA_LABELS = [Label(f"ring{ring}", way) for ring in range(len(_RING_EDGES) -
 
 def _retina(pictures: Array) -> list[Block]:
     """The mean shade in cells that grow with their distance from the player."""
-    sums = _singles(pictures.reshape(-1, PIXELS * PIXELS)[:, _RETINA]).sum(axis=1)
+    sums = _singles(pictures.reshape(-1, PIXELS * PIXELS)[:, beside(pictures, _RETINA)]).sum(axis=1)
     return [(_RETINA_LABELS, sums.T * (1 / (128 * len(_RETINA))))]
 
 
@@ -229,7 +224,7 @@ class Inputs:
 
     def __call__(self, observations: Observation) -> Singles:
         flat, objects = self._blocks(observations)
-        xp, columns = _library(flat[0][1]), [values for _, values in flat]
+        xp, columns = library(flat[0][1]), [values for _, values in flat]
         if objects:
             by_object = xp.concatenate([values for _, values in objects]).swapaxes(0, 1)
             columns.append(by_object.reshape(-1, by_object.shape[-1]))

@@ -1,11 +1,16 @@
-"""For each observation type, the layers that turn a batch of observations into flat vectors."""
+"""The generic network in torch: an encoder for the type of observation, an MLP, and two linear heads."""
 
+import itertools
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import torch
 from gymnasium import spaces
 from torch import Tensor, nn
+
+from danmaku_agents.networks.base import PolicyNetwork
+from danmaku_agents.networks.forward import GenericPass
 
 _SET_WIDTH = 32
 _MASK_SUFFIX = "_mask"
@@ -75,3 +80,23 @@ def encoder_for(space: spaces.Space[Any], stack: int) -> FlatEncoder | SetEncode
         return SetEncoder(space, stack)
     shape = space.shape or ()
     return FlatEncoder(shape) if len(shape) <= 2 else ImageEncoder(shape)
+
+
+def orthogonal_layer(inputs: int, outputs: int, gain: float = math.sqrt(2)) -> nn.Linear:
+    layer = nn.Linear(inputs, outputs)
+    nn.init.orthogonal_(layer.weight, gain)
+    nn.init.zeros_(layer.bias)
+    return layer
+
+
+class GenericNetwork(PolicyNetwork):
+    def __init__(self, space: spaces.Space[Any], options: int, hidden: Sequence[int], stack: int = 1) -> None:
+        super().__init__(GenericPass())
+        self.encoder = encoder_for(space, stack)
+        widths = itertools.pairwise([self.encoder.width, *hidden])
+        self.body = nn.ModuleList(itertools.starmap(orthogonal_layer, widths))
+        self.head = orthogonal_layer(hidden[-1], options, gain=0.01)
+        self.value = orthogonal_layer(hidden[-1], 1, gain=0.1)
+
+    def forward(self, observations: Tensor | dict[str, Tensor]) -> tuple[Tensor, Tensor]:
+        return super().forward(self.encoder(observations))
