@@ -9,6 +9,7 @@ from gymnasium import spaces
 from danmaku_agents.loading.registry import AnyAgent, named_maker
 from danmaku_agents.loading.source import Source
 from danmaku_agents.loading.sources import source_of
+from danmaku_agents.loading.trained import TrainedSource
 from danmaku_agents.policies.choices import action_of_each_code
 from danmaku_agents.policies.player import PolicyPlayer
 from danmaku_env.core.actions import ACTION_TYPES
@@ -39,6 +40,7 @@ class LoadedPolicy:
         state: Any = None,
         episode_start: Any = None,
         deterministic: bool = True,
+        action_masks: Any = None,
     ) -> tuple[Array, Any]:
         """The action for an observation, or for each of a batch, and the `state` for the next call.
 
@@ -51,7 +53,10 @@ class LoadedPolicy:
             player = copy.deepcopy(state or player)
             starting = rows if state is None else np.flatnonzero(episode_start)
             player.reset(starting, starting)
-        actions = self._actions[player.choose(observations, rows, deterministic)]
+        if action_masks is not None:
+            observations = player.with_masks(observations, np.reshape(action_masks, (len(rows), -1)))
+        draws = None if deterministic else np.random.random(len(rows))
+        actions = self._actions[player.choose(observations, rows, draws)]
         return (actions if batch else actions[0]), (player if player.has_memory else None)
 
     def _as_batch(self, observation: Any) -> tuple[Any, tuple[int, ...]]:
@@ -93,6 +98,7 @@ def load_policy(agent: AnyAgent, *, action_type: str | None = None, game: str | 
     only for a Pursuit agent whose file does not name its game.
     """
     source = source_of(agent)
+    source = source.held() if isinstance(source, TrainedSource) else source
     training = source.training()
     game = game or (training.game if training else None)
     player = named_maker(source, game or "versus")().inner if training else None

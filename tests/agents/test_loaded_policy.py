@@ -1,12 +1,17 @@
+import shutil
+
 import gymnasium as gym
 import numpy as np
 import pytest
 from sb3_contrib import RecurrentPPO
 from stable_baselines3 import PPO
 from stable_baselines3.common.evaluation import evaluate_policy
+from stable_baselines3.common.vec_env import VecCheckNan, VecNormalize
 
 from danmaku_agents import FunctionPolicy, controller, load_policy, make
 from danmaku_agents.evaluation import play_episodes
+from danmaku_agents.loading.catalogue import policy_path
+from danmaku_agents.loading.sources import source_of
 from danmaku_env import ENV_IDS, DanmakuError
 from danmaku_env.sb3 import make_vec_env
 from tests.agents.training.helpers import small_learner
@@ -98,6 +103,49 @@ def test_observations_that_do_not_fit_are_refused(observation, cause):
     policy = load_policy(FunctionPolicy(lambda rows: np.zeros(len(rows))))
     with pytest.raises(DanmakuError, match=cause):
         policy.predict(policy.observation_space.sample() * np.nan if observation is None else observation)
+
+
+@pytest.mark.parametrize("name", ["policy.safetensors", "model.zip"])
+def test_samples_come_from_the_episode_s_seed_at_any_batch_size(tmp_path, name):
+    learner = small_learner("barrage")
+    learner.policy().write(tmp_path / "policy.safetensors")
+    learner.model.save(tmp_path / "model.zip")
+
+    def digests(seeds, arguments=":deterministic=false"):
+        episodes = play_episodes(
+            "barrage", f"{tmp_path / name}{arguments}", seeds, keywords={"max_frames": 9}
+        )
+        return [each.keys_digest for each in episodes]
+
+    together = digests(range(3))
+    assert together == digests([0]) + digests([1, 2])
+    assert len({*together, *digests([0], "")}) == 4
+
+
+def test_a_loaded_policy_plays_as_it_was_loaded(tmp_path):
+    def digests(agent):
+        copy = source_of(agent).packed().unpack(tmp_path)  # as it reaches a worker
+        return [play_episodes("barrage", each, [0], keywords={"max_frames": 99}) for each in (agent, copy)]
+
+    path = tmp_path / "policy.safetensors"
+    shutil.copy(policy_path("ppo-barrage"), path)
+    model = PPO("MlpPolicy", make_vec_env(BARRAGE), seed=0)
+    loaded = [load_policy(path), load_policy(model)]
+    before = [digests(path), digests(model)]
+    shutil.copy(policy_path("ppo-barrage-entities"), path)
+    model.policy.action_net.bias.data[7] = 9
+    assert [digests(each) for each in loaded] == before
+    assert digests(path) != before[0] and digests(model) != before[1]
+
+
+def test_a_function_that_holds_a_model_in_a_wrapped_env_reaches_workers(tmp_path):
+    model = PPO("MlpPolicy", VecNormalize(VecCheckNan(make_vec_env(BARRAGE))), n_steps=4, batch_size=4).learn(
+        4
+    )
+    policy = FunctionPolicy(lambda seen: model.predict(model.env.normalize_obs(seen), deterministic=True)[0])
+    copy = source_of(policy).packed().unpack(tmp_path)
+    here, there = (play_episodes("barrage", each, [0], keywords={"max_frames": 9}) for each in (policy, copy))
+    assert here == there and model.env.num_envs == 1
 
 
 def test_an_agent_that_reads_the_screen_is_pointed_to_make():

@@ -8,13 +8,13 @@ from typing import Any, NoReturn, TypeAlias, cast
 
 from danmaku_agents.loading.catalogue import BASELINES
 from danmaku_agents.loading.objects import is_made
-from danmaku_agents.loading.sb3_models import Model
 from danmaku_agents.loading.source import Source
 from danmaku_agents.loading.sources import BaselineSource, source_of
+from danmaku_agents.loading.trained import Model
 from danmaku_agents.loading.user_code import described, place_of
 from danmaku_agents.policies.function import FunctionPolicy
 from danmaku_agents.policies.player import PolicyPlayer
-from danmaku_env.core.arrays import Ints, KeyWords
+from danmaku_env.core.arrays import Ints, KeyWords, Observation
 from danmaku_env.core.controller import Controller, ControllerMaker, Reasoning, reasoning_of
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.games import describe
@@ -54,6 +54,10 @@ class Agent:
             return reasoning_of(self.inner, view, match)
         except Exception as error:
             _raise_located(error)
+
+    def observation(self, view: Any, match: int) -> tuple[str, Observation] | None:
+        """What a policy sees. Other agents read the screen."""
+        return self.inner.observation(view, match) if isinstance(self.inner, PolicyPlayer) else None
 
 
 def _raise_located(error: Exception) -> NoReturn:
@@ -109,7 +113,7 @@ def controller(agent: AnyAgent, game: str | None = None) -> ControllerMaker:
 
     `agent` is a built-in name, a run folder, a policy file, a .zip, a .lua file or module:Class, with any
     :KEY=VALUE arguments; or a class, a FunctionPolicy or a stable-baselines3 model itself. Given a `game`, an
-    agent that cannot play it is refused at once. Without one, policies and scripts are made for Versus.
+    agent that cannot play it is refused at once. Without one, it is made for its own game, or else Versus.
     """
     if isinstance(agent, _AgentMaker):
         return agent
@@ -121,7 +125,7 @@ def controller(agent: AnyAgent, game: str | None = None) -> ControllerMaker:
         classes = list(dict.fromkeys(map(source.maker, games)))
         make = functools.partial(_EitherFamily, *classes) if len(classes) > 1 else classes[0]
         return _AgentMaker(source.name, make, games)
-    return named_maker(source, game or "versus")
+    return named_maker(source, game or own_game(source) or "versus")
 
 
 def own_game(agent: AnyAgent | Source) -> str | None:

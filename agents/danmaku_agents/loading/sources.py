@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import Any
 
 from danmaku_agents.loading.agent_spec import AgentSpec
-from danmaku_agents.loading.catalogue import BASELINES, SHIPPED_POLICIES, policy_path
-from danmaku_agents.loading.objects import ObjectSource
-from danmaku_agents.loading.sb3_models import ModelSource, ZipSource, is_sb3_model
+from danmaku_agents.loading.catalogue import BASELINES, SHIPPED_POLICIES
+from danmaku_agents.loading.objects import ObjectSource, is_sb3_model
 from danmaku_agents.loading.source import Source
+from danmaku_agents.loading.trained import PolicySource as PolicySource
+from danmaku_agents.loading.trained import ShippedSource, ZipSource, model_source
 from danmaku_agents.loading.user_code import described, module_files, refuse_python_file, search_here_too
-from danmaku_agents.policies.file import PolicyFile, read_policy
+from danmaku_agents.policies.file import PolicyFile
 from danmaku_agents.policies.function import FunctionPolicy
-from danmaku_agents.policies.provenance import Training, training_in
 from danmaku_env.core.controller import Controller, ControllerMaker
 from danmaku_env.core.errors import DanmakuError, check_name, require_extra
 from danmaku_env.games import describe
@@ -46,34 +46,6 @@ class BaselineSource(Source):
 
     def training(self) -> None:
         return None
-
-    def own_files(self) -> dict[str, Path]:
-        return {}
-
-
-class PolicySource(Source):
-    """A policy file, or the one that a run folder stands for."""
-
-    runs_user_code = False
-
-    def maker(self, game: str) -> ControllerMaker:
-        from danmaku_agents.policies.loading import policy_maker
-
-        return policy_maker(self.path, game)
-
-    def read(self) -> PolicyFile:
-        return read_policy(self.path)
-
-    def training(self) -> Training:
-        return training_in(self.read())
-
-
-class ShippedSource(PolicySource):
-    """Every machine has its file."""
-
-    @property
-    def path(self) -> Path:
-        return policy_path(self.target)
 
     def own_files(self) -> dict[str, Path]:
         return {}
@@ -176,7 +148,7 @@ def source_of(agent: object, name: str | None = None) -> Source:
     elif isinstance(loaded_from := getattr(agent, "source", agent), Source):
         source = loaded_from
     elif is_sb3_model(agent):
-        source = ModelSource(type(agent).__name__, "", agent=agent)
+        source = model_source(name or type(agent).__name__, agent)
     elif callable(agent) or isinstance(agent, Controller):
         own_name = getattr(agent, "__name__", getattr(agent, "name", type(agent).__name__))
         source = ObjectSource(str(own_name), "", agent=agent)
@@ -191,23 +163,23 @@ def source_of(agent: object, name: str | None = None) -> Source:
 def _typed(agent: str) -> Source:
     spec = AgentSpec.parse(agent)
     target, path = spec.name, Path(spec.name)
-    is_built_in = target in BASELINES or target in SHIPPED_POLICIES
     is_folder = bool(target) and path.is_dir()
     suffix = "" if is_folder else path.suffix.lower()
-    if spec.arguments and (is_built_in or suffix == ".lua"):
-        raise DanmakuError(f"{target} takes no arguments")
-    if is_built_in:
-        return (BaselineSource if target in BASELINES else ShippedSource)(agent, target)
-    if suffix == ".lua":
-        return ScriptSource(agent, target)
-    if suffix == ".zip":
-        return ZipSource(agent, target, spec.values())
-    if is_folder or suffix == ".safetensors":
+    if target in BASELINES or suffix == ".lua":
         if spec.arguments:
-            raise DanmakuError(f"{target} takes no arguments, since a policy file holds its own settings")
+            raise DanmakuError(f"{target} takes no arguments")
+        return (ScriptSource if suffix else BaselineSource)(agent, target)
+    if target in SHIPPED_POLICIES or is_folder or suffix in (".safetensors", ".zip"):
         from danmaku_agents.policies.loading import policy_of_run
 
-        return PolicySource(agent, str(policy_of_run(path)) if is_folder else target)
+        kind = (
+            ShippedSource if target in SHIPPED_POLICIES else ZipSource if suffix == ".zip" else PolicySource
+        )
+        for key in spec.arguments:
+            check_name(f"argument of {target}", key, kind.known_arguments)
+        return kind(
+            agent, str(policy_of_run(path)) if is_folder and kind is PolicySource else target, spec.values()
+        )
     refuse_python_file(target)
     module, _, attribute = target.partition(":")
     if all(word.isidentifier() for word in (*module.split("."), *attribute.split("."))):

@@ -1,76 +1,24 @@
 """Any function from a batch of observations to actions, as a Controller."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, Self
 
 import numpy as np
 
 from danmaku_agents.per_match import cleared
-from danmaku_agents.policies.player import PolicyPlayer
+from danmaku_agents.policies.player import PolicyPlayer, Weighing
 from danmaku_env.core.actions import ACTION_TYPES, ActionType
-from danmaku_env.core.arrays import Array, Ints, KeyWords, Observation
+from danmaku_env.core.arrays import Array, Ints, Observation
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name
+from danmaku_env.core.own_functions import ObsType
 from danmaku_env.core.stacking import MAX_FRAME_STACK
 from danmaku_env.core.task import MAX_FRAME_SKIP, rows_of
-from danmaku_env.games import describe
 
 _MAX_BATCH_SIZE = 4096
 
 
-class FunctionPolicy(PolicyPlayer):
-    """Plays `act(observations) -> actions` as an env made with the same four keywords would.
-
-    With `memory`, it is `act(observations, memory) -> actions, memory`. `memory` is what one episode begins
-    with: an array, a tuple or a dict of arrays, or a function from the episode's seed to one of those.
-    `act` always gets `batch_size` rows, some of them repeats, so that its rounding does not change with the
-    number of matches and a jit compiles it once.
-
-    Calling a FunctionPolicy gives another with the same `act`, so it is its own maker.
-    """
-
-    def __init__(
-        self,
-        act: Callable[..., Any],
-        *,
-        obs_type: str = "features",
-        action_type: str = "keys",
-        frame_skip: int = 1,
-        frame_stack: int = 1,
-        memory: Any = None,
-        batch_size: int = 16,
-    ) -> None:
-        if not callable(act):
-            raise DanmakuError(f"a FunctionPolicy takes a function, not a {type(act).__name__}")
-        self._function = _Function(
-            act,
-            ACTION_TYPES[check_name("action_type", action_type, ACTION_TYPES)],
-            memory,
-            check_integer("batch_size", batch_size, 1, _MAX_BATCH_SIZE),
-        )
-        super().__init__(
-            self._function,
-            obs_type,
-            check_integer("frame_skip", frame_skip, 1, MAX_FRAME_SKIP),
-            check_integer("frame_stack", frame_stack, 1, MAX_FRAME_STACK),
-            action_type,
-        )
-        self.has_memory = memory is not None
-
-    def __call__(self) -> Self:
-        return copy.deepcopy(self)
-
-    def reset(self, matches: Ints, seeds: Ints) -> None:
-        super().reset(matches, seeds)
-        self._function.reset(matches, seeds)
-
-    def keys(self, view: Any) -> KeyWords:
-        if self.action_type in ("factored", "attacks") and not describe(view.game).is_shooter:
-            raise DanmakuError(f"{view.game} has no {self.action_type} actions")
-        return super().keys(view)
-
-
-class _Function:
+class FunctionChooser:
     """A Chooser that keeps each match's memory."""
 
     def __init__(
@@ -96,28 +44,29 @@ class _Function:
             for rows, array in zip(self._memory, arrays, strict=True):
                 rows[match] = array
 
-    def memory_of(self, matches: Ints) -> Any:
-        return _nested_as(self._layout, [rows[matches] for rows in self._memory])
+    def batches(self, observations: Observation, matches: Ints) -> Iterator[tuple[Ints, tuple[Any, ...]]]:
+        """Some matches at a time, with the function's arguments, in which the last row fills the batch up."""
+        for start in range(0, len(matches), self._batch_size):
+            rows = np.minimum(np.arange(start, start + self._batch_size), len(matches) - 1)
+            arrays = [each[matches[rows]] for each in self._memory]
+            memory = () if self._first_memory is None else (_nested_as(self._layout, arrays),)
+            yield matches[start : start + self._batch_size], (rows_of(observations, rows), *memory)
 
     def codes(self, observations: Observation, matches: Ints) -> Ints:
-        codes, size = np.empty(len(matches), dtype=np.int64), self._batch_size
-        for start in range(0, len(matches), size):
-            rows = np.minimum(np.arange(start, start + size), len(matches) - 1)
-            own = matches[start : start + size]
-            if self._first_memory is None:
-                actions = self.act(rows_of(observations, rows))
-            else:
-                answer = self.act(rows_of(observations, rows), self.memory_of(matches[rows]))
-                if not isinstance(answer, tuple) or len(answer) != 2:
+        codes = []
+        for own, arguments in self.batches(observations, matches):
+            actions = self.act(*arguments)
+            if self._first_memory is not None:
+                if not isinstance(actions, tuple) or len(actions) != 2:
                     raise DanmakuError("with a memory, the function must return (actions, memory)")
-                actions = answer[0]
-                self._remember(own, _arrays_of(answer[1]))
-            codes[start : start + size] = self.action_type.codes(actions, (size,))[: len(own)]
-        return codes
+                actions, memory = actions
+                self._remember(own, _arrays_of(memory))
+            codes.append(self.action_type.codes(actions, (self._batch_size,))[: len(own)])
+        return np.concatenate(codes)
 
-    def probabilities(self, observations: Observation) -> dict[int, float]:
-        """None, since one more call might change the function's play."""
-        return {}
+    def weigh(self, observations: Observation, matches: Ints) -> Weighing | None:
+        """One more call might change the function's play."""
+        return None
 
     def _remember(self, matches: Ints, arrays: list[Array]) -> None:
         given = [(self._batch_size, *rows.shape[1:]) for rows in self._memory]
@@ -133,6 +82,55 @@ class _Function:
         other = copy.copy(self)
         other._memory = [rows.copy() for rows in self._memory]
         return other
+
+
+class FunctionPolicy(PolicyPlayer):
+    """Plays `act(observations) -> actions` as an env made with the same four keywords would.
+
+    With `memory`, it is `act(observations, memory) -> actions, memory`. `memory` is what one episode begins
+    with: an array, a tuple or a dict of arrays, or a function from the episode's seed to one of those.
+    `act` always gets `batch_size` rows, some of them repeats, so that its rounding does not change with the
+    number of matches and a jit compiles it once.
+
+    Calling a FunctionPolicy gives another with the same `act`, so it is its own maker.
+    """
+
+    chooser_class = FunctionChooser
+
+    def __init__(
+        self,
+        act: Callable[..., Any],
+        *,
+        obs_type: ObsType = "features",
+        action_type: str = "keys",
+        frame_skip: int = 1,
+        frame_stack: int = 1,
+        memory: Any = None,
+        batch_size: int = 16,
+    ) -> None:
+        if not callable(act):
+            raise DanmakuError(f"a FunctionPolicy takes a function, not a {type(act).__name__}")
+        self._function = self.chooser_class(
+            act,
+            ACTION_TYPES[check_name("action_type", action_type, ACTION_TYPES)],
+            memory,
+            check_integer("batch_size", batch_size, 1, _MAX_BATCH_SIZE),
+        )
+        super().__init__(
+            self._function,
+            obs_type,
+            check_integer("frame_skip", frame_skip, 1, MAX_FRAME_SKIP),
+            check_integer("frame_stack", frame_stack, 1, MAX_FRAME_STACK),
+            action_type,
+        )
+        self.has_memory = memory is not None
+
+    def __call__(self) -> Self:
+        return copy.deepcopy(self)
+
+    def reset(self, matches: Ints, seeds: Ints) -> None:
+        super().reset(matches, seeds)
+        self._function.reset(matches, seeds)
 
 
 def _arrays_of(memory: Any) -> list[Array]:

@@ -6,20 +6,20 @@ import numpy as np
 
 from danmaku_env.core.arrays import Observation
 from danmaku_env.core.keys import BOMB, HEADING_X, HEADING_Y, SHOT, SLOW
-from danmaku_env.games import describe
+from danmaku_env.core.own_functions import ObsType
 from danmaku_env.shooter.features import FEATURE_NAMES
 from danmaku_env.shooter.limits import HEAD_VALUES, WORD_VALUES, Limits, keys_vector_length
 
 
-def observe_as_trained(view: Any, obs_type: str, limits: Limits | None) -> Observation:
+def observe_as_trained(view: Any, obs_type: ObsType, limits: Limits | None) -> Observation:
     """With the keys vector cut to the length that `limits` give it, or filled up with its oldest word.
 
     Without `limits` it is as the game gives it. A picture has one shape under all limits.
     """
     observations: Any = view.observe(obs_type)
-    if limits is None or obs_type not in ("features", "entities") or not describe(view.game).is_shooter:
+    if limits is None or obs_type not in ("features", "entities") or not hasattr(view, "action_delay"):
         return observations  # type: ignore[no-any-return]
-    length, given = map(keys_vector_length, (limits, Limits(view.action_delay, view.action_hold)))
+    length, given = keys_vector_length(limits), keys_vector_length(view)
     if length == given:
         return observations  # type: ignore[no-any-return]
     if given:

@@ -3,29 +3,40 @@
 import copy
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from danmaku_agents.per_match import cleared, memory_for
 from danmaku_agents.policies.choices import Choices, best_codes, code_probabilities
+from danmaku_agents.policies.holding import find_due, press_codes
 from danmaku_agents.policies.limits import observe_as_trained
+from danmaku_agents.policies.provenance import OWN
 from danmaku_env.core.actions import MOVE_OF_KEYS
-from danmaku_env.core.arrays import Floats, Ints, KeyWords, Observation
+from danmaku_env.core.arrays import Array, Floats, Ints, KeyWords, Observation
 from danmaku_env.core.controller import Reasoning
+from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.keys import KEY_WORDS, MOVE_KEYS
+from danmaku_env.core.own_functions import ObsType
 from danmaku_env.core.stacking import FrameStack
+from danmaku_env.core.streams import FIRST_DERIVED_SEED, derive_seeds
 from danmaku_env.core.task import rows_of
 from danmaku_env.games import describe
 from danmaku_env.shooter.limits import Limits
+
+
+class Weighing(NamedTuple):
+    codes: Ints  # of every action
+    chances: Floats  # matches by codes
+    values: Floats | None = None  # by match, if the policy estimates its return
 
 
 class Chooser(Protocol):
     def codes(self, observations: Observation, matches: Ints) -> Ints:
         """The likeliest action, as a code, for each of these matches, whose observations are given."""
 
-    def probabilities(self, observations: Observation) -> dict[int, float]:
-        """The chance of each code, for a batch of one."""
+    def weigh(self, observations: Observation, matches: Ints) -> Weighing | None:
+        """It changes nothing. None is from a chooser that cannot tell."""
 
 
 @dataclass(frozen=True)
@@ -37,62 +48,98 @@ class NetworkChooser:
     def codes(self, observations: Observation, matches: Ints) -> Ints:
         return best_codes(self.choices, self.network(observations))
 
-    def probabilities(self, observations: Observation) -> dict[int, float]:
+    def weigh(self, observations: Observation, matches: Ints) -> Weighing:
+        scores = self.network(observations)
+        rows = [code_probabilities(self.choices, row) for row in scores]
+        codes, chances = np.array(list(rows[0])), np.array([list(row.values()) for row in rows])
         if self.greedy:
-            return {int(best_codes(self.choices, self.network(observations))[0]): 1.0}
-        return code_probabilities(self.choices, self.network(observations)[0])
+            chances = 1.0 * (codes == best_codes(self.choices, scores)[:, None])
+        return Weighing(codes, chances)
 
 
 class PolicyPlayer:
-    """Takes its likeliest action every `frame_skip` frames, and repeats it in between.
+    """Takes an action every `frame_skip` frames, and repeats it in between.
 
     Given the human `limits` that it trained under, it gets observations of that shape under any others.
     """
 
     has_memory = False  # besides its stacked frames
+    deterministic = True  # else each action is a sample, which the episode's seed and the frame decide
 
     def __init__(
         self,
         chooser: Chooser,
-        obs_type: str,
+        obs_type: ObsType,
         frame_skip: int,
         frame_stack: int = 1,
         action_type: str = "keys",
         limits: Limits | None = None,
     ) -> None:
+        self.obs_type = obs_type
         self.action_type = action_type
-        self._limits = limits
-        self._chooser = chooser
-        self._obs_type = obs_type
         self.frame_skip = frame_skip
+        self.limits = limits
+        self._chooser = chooser
         self._stack = FrameStack(frame_stack) if frame_stack > 1 else None
-        self._codes = np.zeros(0, dtype=np.int64)
-        self._decisions = np.zeros(0, dtype=np.int64)  # the number of the one in force, from 1
+        self._has_fire_modes = action_type in ("factored", "attacks")
+        # By match. The decision in force is counted from 1, and `_due` is scratch memory.
+        self._codes = self._fire_modes = self._decisions = self._seeds = self._due = np.zeros(0, np.int64)
 
     def reset(self, matches: Ints, seeds: Ints) -> None:
-        self._codes = cleared(self._codes, matches)
-        self._decisions = cleared(self._decisions, matches)
+        self._codes, self._fire_modes, self._decisions, self._seeds, self._due = (
+            cleared(state, matches)
+            for state in (self._codes, self._fire_modes, self._decisions, self._seeds, self._due)
+        )
+        if not self.deterministic:
+            self._seeds[matches] = derive_seeds(seeds, "samples")
         if self._stack:
             self._stack.reset(matches)
 
     def keys(self, view: Any) -> KeyWords:
-        codes, in_force = memory_for(view, self._codes), memory_for(view, self._decisions)
-        decisions = view.frames // self.frame_skip + 1
-        # Without a skip every call is a decision: Pursuit's other seats are asked several times in a step.
-        is_due = ((decisions != in_force) | (self.frame_skip == 1)) & view.playing
-        if (self._stack or self.has_memory) and not describe(view.game).is_shooter:
-            is_due &= view.turn == view.seat  # an env never shows a learner the other seats' turns
-        due, fire_modes = np.flatnonzero(is_due), codes // KEY_WORDS
-        if len(due):
-            codes[due] = self._chooser.codes(self._observe(view, due, self._stack), due)
-            in_force[due] = decisions[due]
-        if codes.max() < KEY_WORDS and not fire_modes.any():  # plain key words
-            return np.array(codes, dtype=np.uint8)
-        from danmaku_env.shooter.controls import fire_mode_chosen, press
+        codes, playing = memory_for(view, self._codes), view.playing
+        if (self._stack or self.has_memory or self._has_fire_modes) and not describe(view.game).is_shooter:
+            if self._has_fire_modes:
+                raise DanmakuError(f"{view.game} has no {self.action_type} actions")
+            playing = playing & (
+                view.turn == view.seat
+            )  # an env never shows a learner the other seats' turns
+        if count := find_due.call(view.frames, playing, self.frame_skip, self._decisions, self._due):
+            due = self._due[:count]
+            draws = None if self.deterministic else self._draws(due)
+            codes[due] = self.choose(self._inputs(view, due, self._stack), due, draws)
+        keys: KeyWords = codes.astype(np.uint8)
+        if self._has_fire_modes:
+            press_codes.call(codes, self._fire_modes, view.player.rows, keys)
+        return keys
 
-        keys, fire_modes = press(codes, fire_mode_chosen(codes, fire_modes), view.player)
-        codes[:] = codes % KEY_WORDS + KEY_WORDS * fire_modes
-        return np.asarray(keys, dtype=np.uint8)
+    def choose(self, observations: Observation, matches: Ints, draws: Floats | None = None) -> Ints:
+        """A code for each of these matches: the likeliest, or the sample that a draw from 0 to 1 picks."""
+        weighing = None if draws is None else self._chooser.weigh(observations, matches)
+        codes = self._chooser.codes(observations, matches)  # this moves a memory on
+        if draws is None or weighing is None:
+            return codes
+        bounds = weighing.chances.cumsum(axis=1, dtype=np.float64)
+        samples: Ints = weighing.codes[(bounds[:, :-1] <= draws[:, None] * bounds[:, -1:]).sum(axis=1)]
+        return samples
+
+    def explain(self, view: Any, match: int) -> Reasoning:
+        """What it would weigh if a decision were due now."""
+        matches = np.array([match])
+        weighing = self._chooser.weigh(self._inputs(view, matches, copy.deepcopy(self._stack)), matches)
+        if weighing is None:
+            return Reasoning()
+        moves = MOVE_OF_KEYS[weighing.codes % KEY_WORDS]
+        chances = np.bincount(moves, weighing.chances[0])
+        return Reasoning(
+            note="chance of each move",
+            probabilities={MOVE_KEYS.item(move): chances.item(move) for move in np.unique(moves)},
+            value=None if weighing.values is None else weighing.values.item(0),
+        )
+
+    def observation(self, view: Any, match: int) -> tuple[str, Observation]:
+        """Its observation type, and what it would see of this match if a decision were due now."""
+        seen = self._observe(view, np.array([match]), copy.deepcopy(self._stack))
+        return OWN if callable(self.obs_type) else self.obs_type, rows_of(seen, 0)
 
     def env_keywords(self, game: str) -> dict[str, Any]:
         """Those of an env whose observations and actions are its own."""
@@ -100,38 +147,26 @@ class PolicyPlayer:
         if self._stack:
             keywords["frame_stack"] = self._stack.size
         if describe(game).is_shooter:
-            keywords |= {"obs_type": self._obs_type, "frame_skip": self.frame_skip}
-        return keywords | (self._limits.as_keywords() if self._limits else {})
+            keywords |= {"obs_type": self.obs_type, "frame_skip": self.frame_skip}
+        elif callable(self.obs_type):
+            keywords["obs_type"] = self.obs_type
+        return keywords | (self.limits.as_keywords() if self.limits else {})
 
-    def choose(self, observations: Observation, matches: Ints, deterministic: bool) -> Ints:
-        """The codes for observations that an env has made, with a row for each of these matches."""
-        chances = (
-            []
-            if deterministic
-            else [self._probabilities(rows_of(observations, matches[[row]]), row) for row in matches.tolist()]
-        )
-        codes = self._chooser.codes(observations, matches)  # this moves a memory on
-        for row, each in enumerate(chances):
-            if each:
-                weights = np.array(list(each.values()))
-                codes[row] = np.random.choice(list(each), p=weights / weights.sum())
-        return codes
+    def with_masks(self, observations: Observation, masks: Array) -> Observation:
+        """What its chooser takes, given the env's action masks. Most have no use for them."""
+        return observations
 
-    def explain(self, view: Any, match: int) -> Reasoning:
-        """What it would weigh if a decision were due now."""
-        observation = self._observe(view, np.array([match]), copy.deepcopy(self._stack))
-        by_move: dict[int, float] = {}
-        for code, chance in self._probabilities(observation, match).items():
-            move = int(MOVE_KEYS[MOVE_OF_KEYS[code % KEY_WORDS]])
-            by_move[move] = by_move.get(move, 0.0) + chance
-        return Reasoning(note="chance of each move", probabilities=by_move) if by_move else Reasoning()
-
-    def _probabilities(self, observation: Observation, match: int) -> dict[int, float]:
-        return self._chooser.probabilities(observation)
+    def _draws(self, matches: Ints) -> Floats:
+        hashes = derive_seeds(self._seeds[matches] ^ self._decisions[matches], "sample")
+        return (hashes % FIRST_DERIVED_SEED >> 9) / 2.0**53  # the bits that a float holds
 
     def _observe(self, view: Any, matches: Ints, stack: FrameStack | None) -> Observation:
-        observations = rows_of(observe_as_trained(view, self._obs_type, self._limits), matches)
+        observations = observe_as_trained(view, self.obs_type, self.limits)
+        if len(matches) < len(view.playing):
+            observations = rows_of(observations, matches)
         if stack is None:
             return observations
         stack.push(matches, observations)
         return stack.read(matches)
+
+    _inputs = _observe  # what its chooser takes

@@ -1,18 +1,21 @@
 """How a policy was trained, as far as its own file can tell."""
 
 import dataclasses
-import os
-from collections.abc import Mapping
+import functools
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
-from pathlib import Path
 from typing import Any
 
 from danmaku_agents.policies.file import Design, PolicyFile
-from danmaku_agents.policies.sb3_record import PROGRESS as PROGRESS
-from danmaku_agents.policies.sb3_record import RUN as RUN
-from danmaku_agents.policies.sb3_record import ZipRecord
+from danmaku_env.core.own_functions import ObsType
 from danmaku_env.games import describe, describe_stored
+from danmaku_env.shooter.limits import Limits
+
+OWN = "own"
+# The attributes that `train` gives its model.
+PROGRESS = "danmaku_progress"
+RUN = "danmaku_run"  # its `training`, and the `start_time` of its call of learn()
 
 # By network and observation type: what it is handed besides the look-ahead that `features` holds.
 HAND_MADE_INPUTS = {
@@ -50,6 +53,7 @@ class Training:
     hand_made_input: str | None = None
     complete: bool | None = None  # unless it is true, it may have seen more levels and files than are listed
     limits: dict[str, int] | None = None  # the action_delay and action_hold of its last training
+    task: str | None = None  # the game and the keywords that set its difficulty, as a text
 
     def has_seen(self, level: int) -> bool:
         """Whether a training level is one of its fixed set. An unlimited run meets hardly any twice."""
@@ -102,8 +106,8 @@ def _joined(*texts: str | None) -> str | None:
     return _AND.join(_union(*(text.split(_AND) for text in texts if text))) or None
 
 
-def track_of(obs_type: str) -> str:
-    return obs_type.removeprefix("centred_")
+def track_of(obs_type: ObsType) -> str:
+    return OWN if callable(obs_type) else obs_type.removeprefix("centred_")
 
 
 def training_on(game: str, obs_type: str, levels: Mapping[str, Any] | None) -> Training:
@@ -143,9 +147,11 @@ def _name_of(patterns: object) -> str | None:
 
 
 def _reweighted(reward: Mapping[str, Any] | None) -> str | None:
-    """A term of the user's own has a function, or that function's name, in place of a weight."""
+    """A term of the user's own has a text that names its function in place of a weight."""
     terms = (reward or {}).items()
-    return _joined(*(f"{term}={each:g}" if isinstance(each, Real) else term for term, each in terms))
+    return _joined(
+        *(f"{term}={each:g}" if isinstance(each, Real) else f"{term}={each}" for term, each in terms)
+    )
 
 
 def stored_training(stored: Mapping[str, Any]) -> Training:
@@ -158,8 +164,12 @@ def training_in(policy: PolicyFile) -> Training:
     design, origin = policy.design, policy.origin
     try:
         if "complete" in origin.get("training", {}):
-            return stored_training(origin["training"]).with_design(design)
-        return _from_first_formats(design, origin)
+            training = stored_training(origin["training"]).with_design(design)
+        else:
+            training = _from_first_formats(design, origin)
+        difficulty = origin.get("settings", {}).get("set", {}).get("difficulty")
+        task = f"{design.game}, difficulty={difficulty}" if difficulty else design.game
+        return dataclasses.replace(training, task=training.task or task)
     except (AttributeError, KeyError, TypeError, ValueError):  # the origin is optional, and has no digest
         return Training(design.game, track_of(design.obs_type), complete=False).with_design(design)
 
@@ -197,26 +207,27 @@ def _from_first_formats(design: Design, origin: Mapping[str, Any]) -> Training:
     )
 
 
-def training_in_zip(path: str | os.PathLike[str]) -> Training:
-    """Of a stable-baselines3 model. Nothing is unpickled."""
-    record = ZipRecord.read(Path(path))
-    note = record.first_env
-    if record.run_training is not None:
-        return dataclasses.replace(stored_training(record.run_training), **_if_it_went_on(record))
-    if "levels" not in note:
-        return Training(complete=False)
-    training = training_on(describe_stored(note["id"]).name, note["obs_type"], note["levels"])
+def training_under(note: Mapping[str, Any]) -> Training:
+    """What a model is known to have met in the env that wrote this note."""
+    training = training_on(describe_stored(note["id"]).name, note["obs_type"], note.get("levels"))
     count = len(training.pattern_digests or ())
-    training = dataclasses.replace(
+    return dataclasses.replace(
         training,
-        frames=record.steps * note["frame_skip"],
-        complete=False,
-        patterns=f"{count:,} BulletML file{'s' * (count > 1)}" if count else None,
-        shaping=_reweighted(note["reward"]),  # a wrapper may have changed the reward too
-        hand_made_input=training.hand_made_input or (None if record.has_own_network else ""),
+        patterns=f"{count:,} BulletML file{'s' * (count > 1)}" if count else note.get("patterns"),
+        shaping=_reweighted(note.get("reward")),
+        limits=dataclasses.asdict(Limits.from_keywords(note)),
     )
-    return dataclasses.replace(training, **_if_it_went_on(record))
 
 
-def _if_it_went_on(record: ZipRecord) -> dict[str, Any]:
-    return {} if record.last_env else {"frames": None, "budget": None, "complete": False}
+def in_doubt(stages: Sequence[Training]) -> Training:
+    """Of a model that went through these stages and perhaps others, so that nothing is known to be absent."""
+    known = functools.reduce(lambda parent, stage: stage.after(parent), stages) if stages else Training()
+    return dataclasses.replace(
+        known,
+        frames=None,
+        budget=None,
+        prior=known.prior or None,
+        shaping=known.shaping or None,
+        hand_made_input=known.hand_made_input or None,
+        complete=False,
+    )

@@ -39,9 +39,9 @@ def test_a_path_that_exists_is_taken_whole_and_arguments_that_are_paths_are_its_
     ("agent", "cause"),
     [
         ("dodger:horizon=9", "dodger takes no arguments"),
-        ("ppo-versus:frame_skip=2", "ppo-versus takes no arguments"),
+        ("ppo-versus:frame_skip=2", "argument of ppo-versus 'frame_skip'"),
         ("a.lua:x=1", "a.lua takes no arguments"),
-        ("a.safetensors:frame_skip=2", "holds its own settings"),
+        ("a.safetensors:frame_skip=2", "choose from deterministic"),
         ("a.zip:frame_skip=2:frame_skip=3", "frame_skip is given twice"),
         ("a.zip,frame_skip=2", "written AGENT:KEY=VALUE"),
     ],

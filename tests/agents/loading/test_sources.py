@@ -5,6 +5,7 @@ import pytest
 from danmaku_agents.loading.source import MAX_CARRIED_BYTES
 from danmaku_agents.loading.sources import source_of
 from danmaku_env import DanmakuError
+from tests.platforms import needs_symbolic_links
 
 
 def carried(agent):
@@ -33,7 +34,12 @@ def files(tmp_path, monkeypatch):
     for name, text in texts.items():
         Path(name).parent.mkdir(exist_ok=True)
         Path(name).write_text(text)
+
+
+@needs_symbolic_links
+def test_a_link_out_of_a_scripts_folder_does_not_travel(tmp_path):
     Path("ai/outside.txt").symlink_to(tmp_path / "unrelated.py")
+    assert "outside.txt" not in carried("ai/main.lua").files
 
 
 @pytest.mark.parametrize(

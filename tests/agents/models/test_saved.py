@@ -6,13 +6,18 @@ import numpy as np
 import pytest
 import torch
 from sb3_contrib import QRDQN, TRPO, MaskablePPO, RecurrentPPO
+from sb3_contrib.common.maskable.utils import get_action_masks
+from sb3_contrib.common.wrappers import ActionMasker
 from stable_baselines3 import A2C, DQN, PPO
 from stable_baselines3.common.callbacks import CheckpointCallback
 from stable_baselines3.common.vec_env import VecFrameStack, VecNormalize, VecTransposeImage
 
 from danmaku_agents import controller
-from danmaku_agents.loading.sources import source_of
+from danmaku_agents.loading.sources import policy_file_of, source_of
+from danmaku_agents.sb3 import DanmakuPolicy
 from danmaku_env import DanmakuError
+from danmaku_env.core.actions import MOVE_OF_KEYS
+from danmaku_env.core.keys import MOVE_KEYS
 from danmaku_env.core.task import rows_of
 from danmaku_env.games import ENV_IDS
 from danmaku_env.sb3 import make_vec_env
@@ -46,7 +51,7 @@ class Ripple(torch.nn.Module):
         return torch.sin(10 * values)
 
 
-def trained(env, algorithm=A2C, steps=16, callback=None):
+def trained(env, algorithm=A2C, steps=24, callback=None):
     """A small model whose action turns on every input. It has no CNN, which would be slow."""
     policy, network = "MlpPolicy", {"net_arch": [16], "activation_fn": Ripple}
     if isinstance(env.observation_space, gym.spaces.Dict):
@@ -81,12 +86,15 @@ def assert_sends_its_own_keys(model, agent):
     def predict(observations, starts):
         nonlocal state
         rows = np.arange(16) % 2  # the batch size that it plays at, since torch's rounding changes with it
-        actions, state = model.predict(rows_of(observations, rows), state, starts[rows], deterministic=True)
+        masks = {"action_masks": get_action_masks(env)[rows]} if isinstance(model, MaskablePPO) else {}
+        seen = rows_of(observations, rows)
+        actions, state = model.predict(seen, state, starts[rows], deterministic=True, **masks)
         return actions[:2]
 
     game = env.unwrapped.game.name
     maker = pickle.loads(pickle.dumps(controller(agent, game)))
-    lineup = assert_plays_as_in(env, predict, maker, SHORT[game], SKIP if game == "survival" else 1, 20)
+    keywords = SHORT[game] | ({"action_delay": env.get_attr("action_delay")[0]} if game == "survival" else {})
+    lineup = assert_plays_as_in(env, predict, maker, keywords, SKIP if game == "survival" else 1, 20)
     chances = lineup.controllers[0].explain(lineup.game.view(), 1).probabilities
     assert sum(chances.values()) == pytest.approx(1, abs=1e-4)
 
@@ -100,6 +108,10 @@ CASES = {
     "QRDQN": (QRDQN, [], {}),
     "TRPO": (TRPO, [], {}),
     "normalised": (PPO, [VecNormalize], {}),
+    "normalised, with a delay": (A2C, [VecNormalize], {"action_delay": 6}),
+    "normalised DQN, with a delay": (DQN, [normalise(clip_obs=1.0)], {"action_delay": 6}),
+    "masked": (MaskablePPO, [], {"action_type": "attacks"}),
+    "masked, normalised and stacked": (MaskablePPO, [VecNormalize, stack(2)], {"action_type": "attacks"}),
     "normalised DQN": (DQN, [VecNormalize], {}),
     "normalised within the bounds": (A2C, [normalise(clip_obs=1.0)], {}),
     "normalised in part": (A2C, [normalise(norm_obs_keys=["player"])], {"obs_type": "entities"}),
@@ -128,6 +140,63 @@ def test_a_zip_sends_the_keys_that_it_sends_in_its_own_env(tmp_path, case):
     algorithm, wrappers, keywords = CASES[case]
     model = trained(wrapped(*wrappers, **keywords), algorithm)
     assert_sends_its_own_keys(model, save(model, tmp_path))
+
+
+def nearest(view):
+    return np.hstack([view.observe("features")[:, :20], view.frames[:, None] / 9])
+
+
+def as_parts(view):
+    return {"frames": view.frames[:, None] / 9, "player": view.observe("entities")["player"]}
+
+
+LIVE_CASES = {
+    "normalised": (PPO, [VecNormalize, stack(2)], {}),
+    "masked": CASES["masked"],
+    "a function": (A2C, [], {"obs_type": nearest, "frame_stack": 2}),
+    "a function, normalised": (DQN, [VecNormalize], {"obs_type": nearest}),
+    "a function with parts": (A2C, [stack(2)], {"obs_type": as_parts}),
+}
+
+
+@pytest.mark.parametrize("case", LIVE_CASES)
+def test_a_live_model_sends_the_keys_that_it_sends_in_its_own_env(case):
+    algorithm, wrappers, keywords = LIVE_CASES[case]
+    model = trained(wrapped(*wrappers, **keywords), algorithm)
+    assert_sends_its_own_keys(model, model)
+
+
+@pytest.mark.parametrize("case", ["buttons", "entities", "masked", "recurrent", "DQN"])
+def test_the_chances_and_the_value_are_the_model_s(case):
+    algorithm, wrappers, keywords = CASES[case]
+    model = trained(wrapped(*wrappers, **keywords), algorithm)
+    for weights in model.policy.parameters():
+        weights.data *= 0.3
+    env, agent = model.get_env(), controller(model)()
+    seen = rows_of(env.reset(), np.zeros(2000, int))
+    agent.reset(np.arange(2), np.arange(2))
+    reasoning, kind = agent.explain(env.game.view(), 0), env.vector_env.task.action_type
+    draws = range(200 if algorithm is DQN else 1)  # it explores in the whole batch or in none of it
+    actions = np.concatenate([model.predict(rows_of(seen, slice(2000 // len(draws))))[0] for _ in draws])
+    moves = MOVE_KEYS[MOVE_OF_KEYS[kind.codes(actions, (2000,)) % 256]]
+    assert reasoning.probabilities == pytest.approx(
+        {move: (moves == move).mean() for move in MOVE_KEYS}, abs=0.05
+    )
+    if algorithm not in (DQN, RecurrentPPO):
+        value = model.policy.predict_values(model.policy.obs_to_tensor(seen)[0])[0].item()
+        assert reasoning.value == pytest.approx(value, abs=1e-4)
+
+
+@pytest.mark.parametrize("keywords", [{"action_type": "keys", "frame_stack": 2}, {"action_type": "attacks"}])
+def test_a_model_with_the_move_network_becomes_a_policy_file_that_plays_its_keys(tmp_path, keywords):
+    model = PPO(DanmakuPolicy, wrapped(action_delay=2, **keywords), n_steps=4, batch_size=8, seed=0)
+    for weights in model.policy.parameters():
+        torch.nn.init.normal_(weights, std=0.2)
+    for agent in (model, save(model, tmp_path)):
+        policy_file_of(agent).write(tmp_path / "policy.safetensors")
+        assert_sends_its_own_keys(model, tmp_path / "policy.safetensors")
+    with pytest.raises(DanmakuError, match="not a DanmakuPolicy"):
+        policy_file_of(trained(wrapped()))
 
 
 @pytest.mark.parametrize("algorithm", [PPO, DQN])
@@ -166,7 +235,7 @@ def test_a_model_saved_without_its_last_observation_takes_the_statistics_of_its_
 def test_each_model_in_a_folder_gets_its_own_statistics(tmp_path):
     checkpoints = CheckpointCallback(4, tmp_path, "run", save_vecnormalize=True)
     save(trained(wrapped(VecNormalize), callback=checkpoints), tmp_path, "final", "stats.pkl")
-    save(trained(wrapped(VecNormalize), steps=24), tmp_path, "zoo", "zoo/vecnormalize.pkl")
+    save(trained(wrapped(VecNormalize), steps=40), tmp_path, "zoo", "zoo/vecnormalize.pkl")
     orphan = save(trained(wrapped(VecNormalize), steps=32), tmp_path, "orphan", None)
     expected = {
         "run_8_steps": "run_vecnormalize_8_steps.pkl",
@@ -186,9 +255,17 @@ def test_each_model_in_a_folder_gets_its_own_statistics(tmp_path):
         controller(tmp_path / "zoo" / "orphan.zip")
 
 
+def without_notes(model):
+    model.action_space, model._last_episode_starts, model.ep_info_buffer = (
+        gym.spaces.Discrete(256),
+        None,
+        None,
+    )
+    return model
+
+
 def test_a_zip_that_does_not_record_its_frame_skip_is_refused_until_told(tmp_path):
-    model = trained(wrapped())
-    model.action_space = gym.spaces.Discrete(256)
+    model = without_notes(trained(wrapped()))
     agent = save(model, tmp_path)
     with pytest.raises(DanmakuError, match="add :frame_skip=N"):
         controller(agent)
@@ -198,8 +275,7 @@ def test_a_zip_that_does_not_record_its_frame_skip_is_refused_until_told(tmp_pat
 
 
 def test_a_zip_that_does_not_record_its_picture_is_refused_until_told(tmp_path):
-    model = trained(wrapped(stack(2), obs_type="centred_pixels"))
-    model.action_space = gym.spaces.Discrete(256)
+    model = without_notes(trained(wrapped(stack(2), obs_type="centred_pixels")))
     agent = f"{save(model, tmp_path)}:frame_skip={SKIP}"
     with pytest.raises(DanmakuError, match=":obs_type=pixels or :obs_type=centred_pixels"):
         controller(agent)
@@ -224,14 +300,15 @@ def few_actions(env):
         (lambda: trained(halved(single())), "changed observations"),
         (lambda: trained(gym.wrappers.NormalizeObservation(single()), steps=0), "no observation of versus"),
         (lambda: trained(gym.wrappers.FlattenObservation(single(frame_stack=2))), "no observation of versus"),
+        (lambda: trained(single(obs_type=nearest)), "load it with an env that has that function"),
         (lambda: trained(few_actions(single()), steps=0), "no action type"),
-        (lambda: trained(single(), MaskablePPO, steps=0), "action masks"),
+        (lambda: trained(ActionMasker(single(), lambda _: [True] * 256), MaskablePPO), "own action masks"),
         (lambda: trained(single("pursuit"), steps=0), "trained on pursuit and cannot play versus"),
     ],
 )
 def test_a_model_whose_env_cannot_be_made_again_is_refused(tmp_path, make, cause):
     with pytest.raises(DanmakuError, match=cause):
-        controller(save(make(), tmp_path))
+        controller(save(make(), tmp_path), "versus")
 
 
 def test_bad_files_and_arguments_are_named(tmp_path):
