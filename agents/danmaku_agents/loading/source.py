@@ -28,11 +28,11 @@ class Source(ABC):
     target: str  # a built-in name, a file or module:name
     arguments: dict[str, Any] = field(default_factory=dict)
     folder: Path | None = None  # where a copy of its files lies, if it is read from one
+    slow_imports: tuple[str, ...] = ()  # ours, so they do not count against its timeout
 
     # Code may open any path beside it, so on this machine it plays where it lies and not from a copy.
     plays_in_place: ClassVar[bool] = False
     runs_user_code: ClassVar[bool] = True
-    slow_imports: ClassVar[tuple[str, ...]] = ()  # ours, so they do not count against its timeout
 
     @abstractmethod
     def maker(self, game: str) -> ControllerMaker:

@@ -15,6 +15,8 @@ from danmaku_agents.policies.provenance import Training, training_in
 from danmaku_env.core.controller import Controller, ControllerMaker
 from danmaku_env.core.errors import DanmakuError, require_extra
 
+_FOR_MODELS = ("danmaku_agents.models.saved",)
+
 
 class Model(Protocol):
     """A stable-baselines3 algorithm, for annotations that must not import torch."""
@@ -72,7 +74,9 @@ class TrainedSource(Source):
     def held(self) -> "HeldSource":
         """As it is now, whatever becomes of its files."""
         arguments = {"deterministic": self.arguments.get("deterministic", True)}
-        return HeldSource(self.name, "", arguments, agent=self.load(), digest=self.fingerprint())
+        return HeldSource(
+            self.name, "", arguments, None, self.slow_imports, agent=self.load(), digest=self.fingerprint()
+        )
 
 
 def _sampling(maker: Any) -> Controller:
@@ -101,9 +105,10 @@ class ShippedSource(PolicySource):
         return {}
 
 
+@dataclass(frozen=True)
 class ZipSource(TrainedSource):
     known_arguments = ("deterministic", "frame_skip", "obs_type", "vec_normalize")
-    slow_imports = ("danmaku_agents.models.saved",)
+    slow_imports: tuple[str, ...] = _FOR_MODELS
 
     def load(self) -> Trained:
         require_extra("stable_baselines3", "train")
@@ -133,4 +138,4 @@ def model_source(name: str, model: object) -> HeldSource:
     from danmaku_agents.models.saved import live_model
 
     saved = live_model(name, model)
-    return HeldSource(name, "", agent=saved, digest=saved.digest()[:DIGEST_LENGTH])
+    return HeldSource(name, "", slow_imports=_FOR_MODELS, agent=saved, digest=saved.digest()[:DIGEST_LENGTH])

@@ -20,6 +20,7 @@ RUN = "danmaku_run"  # its `training`, and the `start_time` of its call of learn
 # By network and observation type: what it is handed besides the look-ahead that `features` holds.
 HAND_MADE_INPUTS = {
     ("moves", "entities"): "built-in collision test",
+    ("nearest", "entities"): "built-in collision test",
     ("egocentric", "entities"): "closest approach",
     ("egocentric", "centred_pixels"): "rings",
 }
@@ -62,6 +63,7 @@ class Training:
     def with_design(self, design: Design) -> "Training":
         """With what a policy's design shows, which files from earlier releases leave out of their origin."""
         built_in = HAND_MADE_INPUTS.get((design.network, design.obs_type), self.hand_made_input)
+        built_in = _joined(built_in, "attack rule's inputs") if design.attack_rule else built_in
         return dataclasses.replace(self, hand_made_input=built_in, limits=dataclasses.asdict(design.limits))
 
     def after(self, parent: "Training") -> "Training":
