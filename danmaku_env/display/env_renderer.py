@@ -53,8 +53,7 @@ class EnvRenderer:
         window = current_window()
         assert window is not None
         width = window.get_width() // len(_sharing)
-        scene.draw(
-            window, state, pygame.Rect(list(_sharing).index(self) * width, 0, width, window.get_height())
-        )
+        area = pygame.Rect(list(_sharing).index(self) * width, 0, width, window.get_height())
+        scene.draw(window, state, area=area)
         pygame.display.flip()
         self._clock.tick(self._fps)

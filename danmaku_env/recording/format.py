@@ -6,7 +6,7 @@ import itertools
 import json
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -31,6 +31,11 @@ _KIND = "danmaku-recording"
 
 # From this frame on, these are the names of who controls each seat.
 Seating: TypeAlias = tuple[int, tuple[str, ...]]
+
+
+def credit(players: Sequence[Seating], seat: int) -> str:
+    """All who held a seat."""
+    return " and ".join(dict.fromkeys(names[seat] for _, names in players))[:200]
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +67,12 @@ class Recording:
             raise DanmakuError(f"{self.game} has {len(game.seats)} seat(s), not {self.keys.shape[1]}")
         game.reset(np.arange(1), np.array([self.seed]))
         return game
+
+    def _repr_html_(self) -> str:
+        """A notebook shows it as a video."""
+        from danmaku_env.display.playback.notebook import recording_html
+
+        return recording_html(self)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         document = {

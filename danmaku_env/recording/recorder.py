@@ -38,7 +38,7 @@ class Recorder:
         if game.frames[match] != 0 or not game.playing[match]:
             raise DanmakuError("a recording must start right after its match is reset")
         self._seed, self._settings = int(game.seeds[match]), game.settings_of(match)
-        self._players: list[Seating] = [(0, tuple(players or player_names(lineup)))]
+        self.players: list[Seating] = [(0, tuple(players or player_names(lineup)))]
         # A row per frame: each seat's key word, then the checksum and the outcome that they led to.
         # One call adds a whole row, so that Ctrl-C never leaves half of one.
         self._width = len(game.seats) + _RESULTS
@@ -67,7 +67,7 @@ class Recorder:
     def cut(self, frames: int) -> None:
         """Keep only so many frames, because the game goes on from there."""
         del self._rows[(frames + 1) * self._width :]
-        self._players = [seating for seating in self._players if seating[0] <= frames]
+        self.players = [seating for seating in self.players if seating[0] <= frames]
 
     def keys_at(self, frame: int) -> Ints:
         """The key words that were played when `frame` frames had passed."""
@@ -84,7 +84,7 @@ class Recorder:
             settings=self._settings,
             seed=self._seed,
             outcome=Outcome(rows[-1, _OUTCOME]).label,
-            players=tuple(self._players),
+            players=tuple(self.players),
             keys=rows[1:, :-_RESULTS].copy(),
             checksums={frame: int(rows[frame, _CHECKSUM]) for frame in checked},
         )
@@ -94,8 +94,8 @@ class Recorder:
         return [game.checksum(match), int(game.outcomes()[match])]
 
     def _seat(self, frame: int, names: tuple[str, ...]) -> None:
-        earlier = [seating for seating in self._players if seating[0] < frame]
-        self._players = earlier if earlier and earlier[-1][1] == names else [*earlier, (frame, names)]
+        earlier = [seating for seating in self.players if seating[0] < frame]
+        self.players = earlier if earlier and earlier[-1][1] == names else [*earlier, (frame, names)]
 
 
 def record_episode(lineup: Lineup, seed: int) -> Recording:

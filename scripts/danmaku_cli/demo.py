@@ -35,7 +35,7 @@ def command(
     )
     status = bench.command([*baselines, policy], env=env, episodes=episodes)
     print(f"\n3/3  danmaku watch {policy} --env {env}", flush=True)
-    watch.command(policy, env=env)
+    watch.command([policy], env=env)
     return status
 
 

@@ -1,13 +1,17 @@
 """`danmaku play`: by keyboard, against an agent or a second person."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from danmaku_agents.printing import say
 from danmaku_cli import options, seating, showing
 from danmaku_env import DanmakuError, Game, Lineup
 from danmaku_env.core.errors import check_name
 from danmaku_env.games import describe
+
+if TYPE_CHECKING:
+    from danmaku_env.display.playback.comparison import Comparison
 
 _SECOND_PERSON = "human"
 
@@ -31,7 +35,7 @@ def command(
     video: showing.Video = None,
     overwrite: showing.Overwrite = False,
 ) -> None:
-    """Play by keyboard.
+    """Play by keyboard, and compare yourself with the agents.
 
     The arrows move, and Shift slows. Z shoots and X bombs, except in Barrage. T starts again, N goes on to
     the next level or seed, Tab hands over to an agent, and H lists the keys.
@@ -43,7 +47,7 @@ def command(
     game = seating.make_match(env, keywords)
     own = _seat_index(game, seat)
     other = 1 if own == 0 else 0
-    names = seating.stand_ins(env)
+    names = list(describe(env).stand_ins)
     if describe(env).is_duel:
         names[own], names[other] = names  # the cpu is the default opponent on either side
     names[own] = names[own] if agent is None else agent
@@ -51,17 +55,44 @@ def command(
         names[other] = opponent
     with showing.outputs(record, video, overwrite, is_sitting=True):
         session = Session(Lineup(game, seating.make_agents(env, names)), seed)
-        if describe(env).setting == "map" and own not in session.render_state().view.units.seat:
+        if describe(env).setting == "map" and own not in session.render_states()[0].view.units.seat:
             raise DanmakuError(f"this map has no {game.seats[own]}")
         if not showing.has_display():
             raise DanmakuError("play needs a display, and there is none; watch makes a GIF without one")
-        session.hand_over(own)
-        if opponent == _SECOND_PERSON:
-            session.hand_over(other)
+        seats = [own, other] if opponent == _SECOND_PERSON else [own]
+        for each in seats:
+            session.hand_over(each)
+        session.comparison = _comparison(env, keywords, names, seats)
         with showing.saving(session, record):
             showing.open_viewer(session)
         if video is not None:
             showing.save_last_episode(session, video)
+        _print_means(session.comparison)
+
+
+def _comparison(
+    env: str, keywords: dict[str, Any], names: list[str | None], seats: list[int]
+) -> "Comparison":
+    """The agents take the person's seat, against the same opponent."""
+    from danmaku_agents.loading.catalogue import built_in_agents
+    from danmaku_env.display.playback.comparison import Comparison
+
+    def lineup_of(agent: str) -> Lineup:
+        seated = [agent if seat == seats[0] else name for seat, name in enumerate(names)]
+        return Lineup(seating.make_match(env, keywords), seating.make_agents(env, seated))
+
+    can_stand_in = len(seats) == 1 and (seats[0] == 0 or describe(env).is_duel)
+    rivals = ("reflex", f"ppo-{env}", str(describe(env).stand_ins[0])) if can_stand_in else ()
+    return Comparison(env, seats, [each for each in rivals if each in built_in_agents(env)], lineup_of)
+
+
+def _print_means(comparison: "Comparison") -> None:
+    if not comparison.counted:
+        say("No episode was played to its end unaided and at full speed, so there is nothing to compare.")
+        return
+    say(f"Episodes played unaided and at full speed, {comparison.heading()}:")
+    comparison.play_agents()
+    say(*(f"  {name:<14}{mean:>8}" for name, mean in comparison.means().items()))
 
 
 def _seat_index(game: Game, seat: str) -> int:

@@ -10,6 +10,7 @@ from danmaku_agents.printing import say
 from danmaku_cli import seating, showing
 from danmaku_env import DanmakuError
 from danmaku_env.core.errors import check_integer, check_number
+from danmaku_env.games import describe
 from danmaku_env.recording import Recording, ReplayMismatchError, verify
 
 _DIFFERS = 1  # the exit status
@@ -84,7 +85,7 @@ def _agent_names(recording: Recording, chosen: list[str | None]) -> list[str | N
     """A recorded agent returns to its seat only if it is built in: a name from a file must load no code."""
     from danmaku_agents.loading.catalogue import built_in_agents
 
-    names, built_in = seating.stand_ins(recording.game), built_in_agents(recording.game)
+    names, built_in = list(describe(recording.game).stand_ins), built_in_agents(recording.game)
     for seat, name in enumerate(names):
         recorded = (players[seat] for _, players in recording.players if players[seat] in built_in)
         given = chosen[seat] if seat < len(chosen) else None

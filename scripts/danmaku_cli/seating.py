@@ -1,13 +1,16 @@
 """Which agent sits where, in the commands that open a window."""
 
-from typing import Any
+import dataclasses
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from danmaku_env import Controller, DanmakuError, Game, make_game
+from danmaku_agents.printing import say
+from danmaku_env import Controller, DanmakuError, Game, Lineup, make_game
 from danmaku_env.games import GAMES, describe
 
-
-def stand_ins(game: str) -> list[str | None]:
-    return list(describe(game).stand_ins)
+if TYPE_CHECKING:
+    from danmaku_agents.loading.source import Source
 
 
 def check_opponent(game: str, opponent: str | None) -> None:
@@ -18,14 +21,67 @@ def check_opponent(game: str, opponent: str | None) -> None:
 
 def make_match(game: str, keywords: dict[str, Any]) -> Game:
     """A batch of one, in which agents play as they do in a benchmark, and on the same levels."""
+    from danmaku_agents.evaluation.settings import scoring_keywords
     from danmaku_agents.learner_keywords import without_learner_keywords
 
-    if describe(game).has_levels and keywords.get("patterns") is None:
-        keywords = {"split": "test"} | keywords
-    return make_game(game, **without_learner_keywords(keywords))
+    return make_game(game, **without_learner_keywords(scoring_keywords(game, keywords)))
 
 
 def make_agents(game: str, names: list[str | None]) -> list[Controller | None]:
     from danmaku_agents import controller
 
     return [None if name is None else controller(name, game)() for name in names]
+
+
+class RunFollower:
+    """Gives the seats whose agent is a run folder the newest weights there.
+
+    A run that has finished begins with its best ones, as in a benchmark.
+    """
+
+    def __init__(self, names: list[str | None]) -> None:
+        from danmaku_agents.loading.agent_spec import AgentSpec
+        from danmaku_agents.loading.sources import source_of
+
+        sources = {seat: source_of(name) for seat, name in enumerate(names) if name}
+        self._runs = {
+            seat: source
+            for seat, source in sources.items()
+            if source.path.parent == Path(AgentSpec.parse(source.name).name)
+        }
+        self._seen = {seat: _newest(run) for seat, run in self._runs.items() if not _is_training(run)}
+
+    def has_more(self) -> bool:
+        return any(
+            _is_training(run) or _newest(run) != self._seen.get(seat) for seat, run in self._runs.items()
+        )
+
+    def renew(self, lineup: Lineup) -> None:
+        from danmaku_agents.loading.registry import named_maker
+
+        for seat, run in self._runs.items():
+            if (newest := _newest(run)) and newest != self._seen.get(seat):
+                source = dataclasses.replace(run, target=str(newest[1]))
+                frames = getattr(source.training(), "frames", None)
+                name = f"{run.name} at {frames:,} frames" if frames else run.name
+                lineup.controllers[seat] = named_maker(
+                    dataclasses.replace(source, name=name), lineup.game.name
+                )()
+                self._seen[seat] = newest
+                say(f"Taking up the newest weights, {newest[1]}")
+
+
+def _newest(run: "Source") -> tuple[int, Path] | None:
+    """The policy that was written last, with its time. A run that is being started anew has none."""
+    from danmaku_agents.policies.loading import BEST_POLICY, LATEST_POLICY
+
+    files = (run.path.with_name(name) for name in (BEST_POLICY, LATEST_POLICY))
+    return max(((file.stat().st_mtime_ns, file) for file in files if file.exists()), default=None)
+
+
+def _is_training(run: "Source") -> bool:
+    from danmaku_agents.training.run_folder import RunFolder
+
+    with suppress(DanmakuError):  # a folder of policies alone
+        return not RunFolder(run.path.parent).stored_progress().finished
+    return False

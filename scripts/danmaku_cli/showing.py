@@ -3,7 +3,7 @@
 import itertools
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -16,9 +16,10 @@ from danmaku_env import DanmakuError, Game, Outcome
 from danmaku_env.core.files import check_output, locked
 from danmaku_env.games import describe
 from danmaku_env.recording import SUFFIX, Recording, verify
-from danmaku_env.recording.format import is_recording, numbered
+from danmaku_env.recording.format import credit, is_recording, numbered
 
 if TYPE_CHECKING:
+    from danmaku_env.display.playback.abreast import Abreast
     from danmaku_env.display.playback.session import Session
     from danmaku_env.display.playback.show import Show
 
@@ -95,13 +96,13 @@ def result_line(game: Game, recording: Recording) -> str:
     if description.has_levels:
         view: Any = game.view(0)
         ending, episode = "cleared" if outcome == Outcome.TIMEOUT else ending, view.level_title(0)
-    player = " and ".join(dict.fromkeys(names[0] for _, names in recording.players))[:200]
+    player = credit(recording.players, 0)
     hits = game.statistics()["hits"][0]
     return f"{player} in {game.name}, {episode}: {ending} after {length}, hits taken {hits}"
 
 
 @contextmanager
-def saving(session: "Session", record: Path | None) -> Iterator[None]:
+def saving(session: "Session | Abreast", record: Path | None) -> Iterator[None]:
     """Save the recordings however the block ends. Unless it failed, print the results as well."""
     interrupted = False
     saved: list[Path] = []
@@ -122,7 +123,9 @@ def saving(session: "Session", record: Path | None) -> Iterator[None]:
         raise KeyboardInterrupt
 
 
-def _save_recordings(session: "Session", path: Path | None, saved: list[Path], replaced: list[Path]) -> None:
+def _save_recordings(
+    session: "Session | Abreast", path: Path | None, saved: list[Path], replaced: list[Path]
+) -> None:
     """The first episode goes to `path`, and later ones beside it. The lists keep count across a Ctrl-C."""
     if path is None:
         return
@@ -167,12 +170,14 @@ def save_preview(show: "Show", stem: str, start: int = 0) -> None:
         save_video(show, path, first, show.length)
 
 
-def save_last_episode(session: "Session", path: Path) -> None:
-    """As a video: the last one in which a frame was played."""
+def save_last_episode(show: "Session | Abreast", path: Path) -> None:
+    """As a video: each agent's last one in which a frame was played."""
+    from danmaku_env.display.playback.abreast import Abreast
     from danmaku_env.display.playback.session import Session
 
-    recording = session.recordings()[-1]
-    save_video(Session.replaying(recording), path, 0, recording.frames)
+    sessions = show.sessions if isinstance(show, Abreast) else [show]
+    replays = Abreast([Session.replaying(session.recordings()[-1]) for session in sessions])
+    save_video(replays, path, 0, replays.length)
 
 
 @contextmanager
@@ -194,9 +199,9 @@ def has_display() -> bool:
     return surface.has_display()
 
 
-def open_viewer(show: "Show", paused: bool = False) -> None:
+def open_viewer(show: "Show", paused: bool = False, goes_on: Callable[[], bool] = bool) -> None:
     from danmaku_env.display.window.viewer import Viewer
 
-    viewer = Viewer(show)
+    viewer = Viewer(show, goes_on)
     viewer.transport.paused = paused
     viewer.run()

@@ -1,25 +1,32 @@
-"""`danmaku watch`: an agent's episode, or one pattern, in a window."""
+"""`danmaku watch`: agents' episodes, or one pattern, in a window."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from danmaku_agents.printing import say
 from danmaku_cli import options, seating, showing
 from danmaku_env import DanmakuError, Lineup
+from danmaku_env.core.errors import check_integer
 from danmaku_env.games import describe
 from danmaku_env.shooter.kinds import FRAMES_PER_SECOND, MAX_LEVEL
 
 if TYPE_CHECKING:
+    from danmaku_env.display.playback.abreast import Abreast
     from danmaku_env.display.playback.pattern_show import PatternShow
+    from danmaku_env.display.playback.session import Session
 
 _DEFAULT_LEVEL, _DEFAULT_RANK = 8, 0.5
+_MOST_AGENTS = 12
 _PATTERN_FRAMES = 10 * FRAMES_PER_SECOND  # of a pattern that nobody watches live
 
 
 def command(
-    agent: Annotated[str | None, typer.Argument(metavar="AGENT", help="Who plays the first seat.")] = None,
+    agents: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="AGENT...", help="Who plays the first seat. Several play side by side."),
+    ] = None,
     env: options.Env = "survival",
     seed: options.Seed = 0,
     difficulty: options.Difficulty = None,
@@ -35,7 +42,7 @@ def command(
         typer.Option(
             metavar="NAME_OR_FILE",
             help="In place of an AGENT, show a pattern alone: a name, a .toml file, or BulletML for Barrage "
-            "(an .xml file or a folder).",
+            "(an .xml or .bulletml file, or a folder).",
         ),
     ] = None,
     level: Annotated[
@@ -45,47 +52,61 @@ def command(
         float | None, typer.Option(metavar="X", help="A BulletML pattern's $rank, 0 to 1; default 0.5.")
     ] = None,
 ) -> None:
-    """Watch an agent play an episode. With no display, save a GIF of it."""
+    """Watch agents play an episode. With no display, save a GIF of it.
+
+    A run folder that is being trained plays on, and each episode has its newest weights.
+    """
     with showing.outputs(record, video, overwrite, is_sitting=True):
         if pattern is not None:
-            others = (agent, seed, difficulty, opponent, map_name, assignments, record)
+            others = (agents, seed, difficulty, opponent, map_name, assignments, record)
             if any(others) or not describe(env).is_shooter:
                 raise DanmakuError("--pattern goes only with --level or --rank, --video and --headless")
             _watch_pattern(_pattern_show(pattern, env, level, rank), video, headless)
             return
-        if agent is None:
+        if not agents:
             raise DanmakuError("give an AGENT, such as reflex, or --pattern NAME_OR_FILE")
         if level is not None or rank is not None:
             hint = "; --seed picks the level that an agent plays" if describe(env).has_levels else ""
             raise DanmakuError(f"--level and --rank go with --pattern{hint}")
+        check_integer("the number of agents", len(agents), 1, _MOST_AGENTS)
         keywords = options.env_keywords(env, difficulty, map_name, assignments)
         seating.check_opponent(env, opponent)
-        agents = seating.make_agents(env, [agent] if opponent is None else [agent, opponent])
-        _watch(Lineup(seating.make_match(env, keywords), agents), seed, record, video, headless)
+        seatings = [[agent] if opponent is None else [agent, opponent] for agent in agents]
+        windowed = not headless and showing.has_display()
+        show = _watch(env, keywords, seatings, seed, record, windowed)
+        if video is not None:
+            showing.save_last_episode(show, video)
+        elif not windowed and not headless:
+            showing.save_preview(show, f"{env}-seed{seed}")
 
 
-def _watch(lineup: Lineup, seed: int, record: Path | None, video: Path | None, headless: bool) -> None:
+def _watch(
+    env: str, keywords: dict[str, Any], seatings: list[Any], seed: int, record: Path | None, windowed: bool
+) -> "Session | Abreast":
+    from danmaku_env.display.playback.abreast import Abreast
     from danmaku_env.display.playback.session import Session
 
-    session = Session(lineup, seed)
-    windowed = not headless and showing.has_display()
-    with showing.saving(session, record):
+    lineups = [
+        Lineup(seating.make_match(env, keywords), seating.make_agents(env, names)) for names in seatings
+    ]
+    runs = [seating.RunFollower(names) for names in seatings]
+    sessions = [Session(lineup, seed, run.renew) for lineup, run in zip(lineups, runs, strict=True)]
+    show = Abreast(sessions) if len(sessions) > 1 else sessions[0]
+    with showing.saving(show, record):
         if windowed:
-            showing.open_viewer(session)
-        while not windowed and not session.ended:
-            session.step({})
-    if video is not None:
-        showing.save_last_episode(session, video)
-    elif not windowed and not headless:
-        showing.save_preview(session, f"{lineup.game.name}-seed{seed}")
+            showing.open_viewer(show, goes_on=lambda: any(run.has_more() for run in runs))
+        while not windowed and not show.ended:
+            show.step({})
+    return show
 
 
 def _pattern_show(source: str, env: str, level: int | None, rank: float | None) -> "PatternShow":
+    from danmaku_env.bulletml.document import is_bulletml
     from danmaku_env.display.playback.pattern_show import PatternShow
     from danmaku_env.duel.patterns.toml_format import load_patterns
 
     is_folder = Path(source).is_dir() and source not in [each.name for each in load_patterns("all")]
-    if is_folder or source.lower().endswith(".xml") or describe(env).has_levels:
+    if is_folder or is_bulletml(source) or describe(env).has_levels:
         from danmaku_env.barrage.preview import BulletMLPreview
 
         if level is not None:

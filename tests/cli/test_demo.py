@@ -28,7 +28,7 @@ def test_without_the_train_extra_it_uses_the_shipped_policy(missing, monkeypatch
     calls = []
     monkeypatch.setitem(sys.modules, missing, None)
     monkeypatch.setattr(demo.bench, "command", lambda agents, **_: calls.append(agents[-1]))
-    monkeypatch.setattr(demo.watch, "command", lambda agent, env: calls.append(agent))
+    monkeypatch.setattr(demo.watch, "command", lambda agent, env: calls.extend(agent))
     assert run(["demo"]) == 0
     assert calls == ["ppo-survival", "ppo-survival"]
     assert "needs the train extra" in capsys.readouterr().out

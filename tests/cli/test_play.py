@@ -1,5 +1,7 @@
 import pytest
 
+from danmaku_agents.evaluation import play_episodes
+from danmaku_cli import showing
 from danmaku_cli.main import run
 from danmaku_env.recording import Recording, verify
 from tests.env.display.helpers import script_window
@@ -44,3 +46,21 @@ def test_every_episode_of_a_sitting_is_saved_and_no_other_file_replaced(tmp_path
     assert [(each.seed, each.frames) for each in saved] == [(0, 1), (0, 2), (2, 1)]
     assert len(list(tmp_path.iterdir())) == 4 and (tmp_path / "a-2.dmk").read_text() == "mine"
     assert "human in barrage, test level 2 on normal: stopped" in capsys.readouterr().out
+
+
+def test_closing_prints_the_sittings_mean_beside_the_agents(monkeypatch, capsys):
+    def play_twice(session):
+        for aid in ("", "slow motion"):
+            session.restart(1)
+            session.note_aid(aid)
+            while not session.ended:
+                session.step({0: 0})
+
+    monkeypatch.setattr(showing, "has_display", lambda: True)
+    monkeypatch.setattr(showing, "open_viewer", play_twice)
+    assert run(["play", "--env=barrage", "--agent=idle", "--set=max_frames=240"]) == 0
+    heading, *rows = capsys.readouterr().out.splitlines()[-5:]
+    assert heading.endswith("mean of 1:")
+    for row, agent in zip(rows, ("idle", "reflex", "ppo-barrage", "planner"), strict=True):
+        [episode] = play_episodes("barrage", agent, [1], keywords={"max_frames": 240})
+        assert row.split() == [agent.replace("idle", "you"), f"{episode.frames / 60:.1f}", "s"]

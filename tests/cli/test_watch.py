@@ -1,5 +1,6 @@
 import gzip
 import os
+import shutil
 import signal
 import sys
 
@@ -8,12 +9,14 @@ import pytest
 from PIL import Image, ImageSequence
 
 from danmaku_agents.evaluation import play_episodes
+from danmaku_agents.loading.catalogue import policy_path
 from danmaku_cli import showing
 from danmaku_cli.main import run
 from danmaku_env.core.files import locked
 from danmaku_env.recording import Recording, verify
 from tests.env.display.helpers import bulletml_ring, script_window
 from tests.env.recording.helpers import short_recording
+from tests.platforms import needs_posix
 
 SHORT = ["watch", "idle", "--set", "max_frames=30"]
 
@@ -87,9 +90,10 @@ def test_ctrl_c_still_saves_the_recording():
     assert verify(Recording.load("a.dmk")).frames[0] == 25
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("name", ["SIGTERM", pytest.param("SIGHUP", marks=needs_posix("SIGHUP"))])
 @pytest.mark.parametrize("command", ["watch --headless", "watch", "play --agent", "replay old.dmk --agent"])
-def test_a_signal_saves_what_was_played(command, number, monkeypatch, tmp_path):
+def test_a_signal_saves_what_was_played(command, name, monkeypatch, tmp_path):
+    number = getattr(signal, name)
     short_recording("survival").save("old.dmk")
     script_window(monkeypatch, ["tab", *["period"] * 9])
     monkeypatch.setattr(Signalled, "number", number)
@@ -108,6 +112,7 @@ def test_a_signal_while_saving_loses_nothing(agent, monkeypatch):
     assert Recording.load("a.dmk").frames >= 3
 
 
+@needs_posix("SIGHUP")
 def test_under_nohup_a_closed_terminal_stops_nothing(monkeypatch):
     monkeypatch.setattr(Signalled, "number", signal.SIGHUP)
     handler = signal.signal(signal.SIGHUP, signal.SIG_IGN)
@@ -120,6 +125,7 @@ def test_under_nohup_a_closed_terminal_stops_nothing(monkeypatch):
 @pytest.mark.parametrize(
     ("flag", "name"), [("--record", "a.dmk"), ("--video", "a.mp4"), ("--video", "a.gif")]
 )
+@needs_posix("/dev/full")
 def test_a_full_disk_is_reported_with_the_files_name(flag, name, tmp_path, capsys):
     (tmp_path / f".a.{os.getpid()}.draft{name[1:]}").symlink_to("/dev/full")
     assert run(["watch", "idle", "--set", "max_frames=2", "--headless", flag, name]) == 2
@@ -255,3 +261,38 @@ def test_a_level_that_is_survived_reads_cleared(tmp_path, capsys):
     assert run(["replay", record, "--verify"]) == 0
     assert capsys.readouterr().out.count("test level 0 on normal: cleared after 30 frames") == 2
     assert Recording.load(record).outcome == "timeout"
+
+
+def test_agents_side_by_side_play_the_episodes_that_they_play_alone(capsys):
+    command = ["watch", "idle", "random", "--env=barrage", "--seed=3", "--set=max_frames=9", "--headless"]
+    assert run([*command, "--record", "a.dmk", "--video", "a.gif"]) == 0
+    assert capsys.readouterr().out.count("in barrage, test level 3 on normal") == 2
+    alone = short_recording("barrage", split="test", max_frames=9)
+    assert Recording.load("a.dmk").players == ((0, ("idle",)),)
+    assert Recording.load("a-2.dmk").keys.tolist() == alone.keys.tolist()
+    with Image.open("a.gif") as gif:
+        assert gif.size == (2 * 648, 540)
+
+
+def test_each_episode_of_a_run_has_its_newest_weights(tmp_path, monkeypatch, capsys):
+    (tmp_path / "run").mkdir()
+    shutil.copy2(policy_path("ppo-barrage"), "run/best.safetensors")
+
+    def train_and_go_on(show, goes_on):
+        for seeds_on in (0, None):
+            while not show.ended:
+                show.step({})
+            if seeds_on is not None:
+                assert not goes_on()
+                shutil.copy(policy_path("ppo-barrage-entities"), "run/latest.safetensors")
+                assert goes_on()
+                show.restart(seeds_on)
+
+    monkeypatch.setattr(showing, "has_display", lambda: True)
+    monkeypatch.setattr(showing, "open_viewer", train_and_go_on)
+    assert run(["watch", "run", "--env=barrage", "--set=max_frames=40", "--record", "a.dmk"]) == 0
+    assert "Taking up the newest weights" in capsys.readouterr().out
+    for name, agent in {"a.dmk": "ppo-barrage", "a-2.dmk": "ppo-barrage-entities"}.items():
+        alone = short_recording("barrage", 0, agents=[agent], split="test", max_frames=40)
+        assert Recording.load(name).keys.tolist() == alone.keys.tolist()
+    assert Recording.load("a-2.dmk").players_at(0)[0].startswith("run at ")

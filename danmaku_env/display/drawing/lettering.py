@@ -10,6 +10,7 @@ from danmaku_env.display.drawing.palette import Colour
 
 _LONGEST = 200  # characters; no line in the picture has room for more
 _OVERSAMPLING = 3  # small text drawn directly has uneven gaps between its letters
+_SHRUNK, _LEGIBLE = 0.6, 9  # a line shrinks to fit, down to this share of its size or to so many pixels
 _USUAL_FONT = Path(pygame.__file__).with_name(pygame.font.get_default_font())
 
 
@@ -23,14 +24,15 @@ def _font(file: Path, pixels: int) -> pygame.font.Font:
 
 @lru_cache(maxsize=512)
 def lettered(text: str, pixels: int, colour: Colour, room: int) -> pygame.Surface:
-    """One line, with its middle left out if it is wider than `room` pixels."""
+    """One line, which is made smaller if it is wider than `room` pixels, and at last loses its middle."""
     if len(text) > _LONGEST:
         text = text[: _LONGEST // 2] + text[-_LONGEST // 2 :]
     line = whole = "".join(letter if letter.isprintable() and letter <= "\uffff" else "?" for letter in text)
     font = _font(font_for(whole, _USUAL_FONT), pixels * _OVERSAMPLING)
-    kept = len(whole) // 2
-    while kept and font.size(line)[0] > room * _OVERSAMPLING:
+    kept, least = len(whole) // 2, max(_SHRUNK, _LEGIBLE / max(pixels, _LEGIBLE))
+    while kept and font.size(line)[0] * least > room * _OVERSAMPLING:
         line = f"{whole[: kept - 1]}…{whole[-kept:]}"
         kept -= 1
-    large = font.render(line or " ", True, colour)
-    return pygame.transform.smoothscale(large, [max(1, side // _OVERSAMPLING) for side in large.get_size()])
+    large = font.render(line, True, colour)
+    divisor = max(_OVERSAMPLING, large.get_width() / max(room, 1))
+    return pygame.transform.smoothscale(large, [max(1, int(side / divisor)) for side in large.get_size()])

@@ -168,6 +168,8 @@ class Painter:
 
     def text(self, text: str, place: Point, style: Style, room: float = 2000.0) -> float:
         """Write a line whose middle is at the height of `place`. Gives its width."""
+        if not text or style.size * self.scale < 1:
+            return 0.0
         image = lettered(text, round(style.size * self.scale), style.colour, round(room * self.scale))
         x, y = self.pixel(place)
         width, height = image.get_size()

@@ -1,4 +1,4 @@
-"""An agent's reasoning, drawn over its field or map."""
+"""An agent's reasoning, drawn over its field or map, and beside it."""
 
 import math
 from collections.abc import Mapping
@@ -8,10 +8,11 @@ import numpy as np
 from danmaku_env.core.arrays import Floats
 from danmaku_env.core.controller import Reasoning
 from danmaku_env.core.keys import HEADING_X, HEADING_Y, KEY_WORDS, SLOW
-from danmaku_env.display.drawing import sprites
+from danmaku_env.display.drawing import sprites, widgets
 from danmaku_env.display.drawing.painter import CENTRE, Box, Painter, Style, image_of
 from danmaku_env.display.drawing.palette import (
     BLUE,
+    CARD,
     CYAN,
     GOLD,
     GREEN,
@@ -26,7 +27,7 @@ from danmaku_env.display.drawing.palette import (
 from danmaku_env.display.drawing.sprite_canvas import Point
 
 FAST_REACH, _SLOW_REACH = 44, 24  # how far from the unit a move's mark is
-_LONGEST_ARROW = 64
+_LONGEST_ARROW = 40
 _FORCE_COLOURS = (GREEN, RED, GOLD, CYAN, PINK)
 # From the worst cell to the best.
 _HEAT = np.array([(*RED, 110), (*BLUE, 50), (*CYAN, 70), (*GREEN, 130)])
@@ -64,11 +65,27 @@ def draw_choices(painter: Painter, reasoning: Reasoning) -> None:
     _draw_forces(painter, reasoning.forces)
 
 
+def draw_sheet(painter: Painter, reasoning: Reasoning, area: Box) -> None:
+    """The value, the choices and the note, on a part of a panel, where no bullet or edge hides them."""
+    painter.box(CARD, area)
+    inner = painter.at((area.centre[0] - widgets.KEY_PAD_WIDTH / 2, area.y))
+    inner.text("REASONING", (0, 10), widgets.LABEL)
+    lines = widgets.panel_lines(str(reasoning.note))
+    lines = [*lines[:2], "".join(lines[2:])]
+    for row, line in enumerate(lines):
+        inner.text(line, (0, 26 + 12 * row), Style(11, GOLD), widgets.KEY_PAD_WIDTH)
+    with painter.clipped(area):
+        draw_choices(painter.at((area.centre[0], area.y + 126)), reasoning)
+    if reasoning.value is not None:
+        widgets.draw_row(inner, area.height - 14, "VALUE", f"{reasoning.value:.3f}")
+
+
 def draw_note(painter: Painter, reasoning: Reasoning, area: Box) -> None:
-    if reasoning.note:
-        strip = Box(area.x, area.y, area.width, 20)
-        painter.shade(NIGHT, strip, 0.75)
-        painter.text(str(reasoning.note), strip.centre, Style(11, GOLD, CENTRE), area.width - 8)
+    """The note and the value, across the top of `area`."""
+    value = "" if reasoning.value is None else f"  ·  value {reasoning.value:.3f}"
+    strip = area._replace(height=20)
+    painter.shade(NIGHT, strip, 0.75)
+    painter.text(f"{reasoning.note}{value}", strip.centre, Style(11, GOLD, CENTRE), area.width - 8)
 
 
 def _place(word: int) -> Point:
@@ -113,4 +130,4 @@ def _draw_arrow(painter: Painter, label: str, angle: float, length: float, colou
     x, y = math.cos(angle), math.sin(angle)
     painter.bar(colour, (0, 0), (x * length, y * length), 1.2)
     painter.stamp(sprites.arrow(colour), (x * length, y * length), 9, angle + math.pi / 2)
-    painter.text(label, (x * (length + 20), y * (length + 12)), Style(10, colour, CENTRE), 80)
+    painter.text(label, (x * (length + 10), y * (length + 4) + 9), Style(10, colour, CENTRE), 52)

@@ -2,10 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
+from danmaku_env.core.arrays import Observation
 from danmaku_env.core.controller import Reasoning
 from danmaku_env.core.game import Game, Outcome
+
+PEOPLE = ("human", "human 2")
+
+Table: TypeAlias = Sequence[tuple[str, str, str]]  # the first row is the heading
 
 
 class Emitter(NamedTuple):
@@ -23,10 +28,19 @@ class RenderState:
     players: Sequence[str]  # who controls each seat
     keys: Sequence[int]  # what each seat pressed last, or BUILT_IN
     emitter: Emitter | None = None  # when one pattern is shown alone; its name stands as the player's
-    reasonings: Mapping[int, Reasoning] = field(default_factory=dict)  # by seat
     hit_boxes: bool = False
+    legends: Mapping[str, str] = field(default_factory=dict)  # what this keyboard has in place of US letters
+    # These are by seat.
+    hits: Mapping[int, Mapping[str, Any]] = field(default_factory=dict)  # the latest of each hit log
+    reasonings: Mapping[int, Reasoning] = field(default_factory=dict)
+    observations: Mapping[int, tuple[str, Observation]] = field(default_factory=dict)  # each with its type
+    credits: Mapping[int, str] = field(default_factory=dict)  # all who played, once the episode has ended
+    comparisons: Mapping[int, Table] = field(default_factory=dict)
 
     @staticmethod
     def of(game: Game, players: Sequence[str], match: int = 0) -> "RenderState":
         outcome, keys = Outcome(game.outcomes()[match]), game.applied_keys[match].tolist()
-        return RenderState(game.view(0), match, int(game.seeds[match]), outcome, players, keys)
+        views: list[Any] = [game.view(seat) for seat in range(len(game.seats))]
+        logs = [view.hit_log(match) for view in views if hasattr(view, "hit_log")]
+        hits = {seat: log[-1] for seat, log in enumerate(logs) if log}
+        return RenderState(views[0], match, int(game.seeds[match]), outcome, players, keys, hits=hits)

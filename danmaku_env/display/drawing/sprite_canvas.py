@@ -41,6 +41,14 @@ class Sketch:
         pygame.draw.circle(self.surface, colour, _pixel((0, 0)), radius * _PIXELS / 2, width)
         return self
 
+    def square(self, colour: Colour, half_side: float) -> Self:
+        """With rounded corners."""
+        side = half_side * _PIXELS
+        pygame.draw.rect(
+            self.surface, colour, (*_pixel((-half_side, -half_side)), side, side), 0, round(side / 5)
+        )
+        return self
+
     def shape(self, colour: Colour, points: Sequence[Point], opacity: float = 1.0) -> Self:
         pygame.draw.polygon(self.surface, _rgba(colour, opacity), [_pixel(point) for point in points])
         return self

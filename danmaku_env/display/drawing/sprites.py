@@ -43,6 +43,13 @@ def bubble(colour: Colour) -> Surface:
 
 
 @cache
+def block(colour: Colour) -> Surface:
+    """A grown pellet. Its hit box is a square, and the dark middle lets smaller bullets show over it."""
+    sketch = Sketch(colour).glow(0.5).square(_light(colour), 0.5).square(colour, 0.46)
+    return sketch.square(_dark(colour), 0.38).star(colour, 4, 0.2, 0.08).surface
+
+
+@cache
 def diamond(colour: Colour) -> Surface:
     return Sketch(colour).glow(0.9).star(colour, 4, 0.72, 0.42).star(WHITE, 4, 0.42, 0.22).surface
 

@@ -71,11 +71,11 @@ class PatternShow(Show):
         while self.frame < frame:
             self._advance()
 
-    def render_state(self) -> RenderState:
+    def render_states(self) -> list[RenderState]:
         preview = self.preview
         keys = [self._words[self.frame - 1] if self.frame else 0]
         emitter = Emitter(preview.level, preview.x, preview.y)
-        return dataclasses.replace(RenderState.of(self.game, [preview.name]), keys=keys, emitter=emitter)
+        return [dataclasses.replace(RenderState.of(self.game, [preview.name]), keys=keys, emitter=emitter)]
 
     def summary(self) -> str:
         self.seek(self.length)

@@ -1,22 +1,22 @@
 """An episode whose seats change hands, and which can be rewound. It draws nothing."""
 
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
-from danmaku_env.core.arrays import Ints
+from danmaku_env.core.arrays import Ints, Observation
 from danmaku_env.core.controller import Controller, Explainer, Reasoning, name_of
 from danmaku_env.core.errors import ControllerError, DanmakuError
 from danmaku_env.core.lineup import Lineup
-from danmaku_env.display.drawing.render_state import RenderState
-from danmaku_env.display.playback.best import Best
+from danmaku_env.display.drawing.render_state import PEOPLE, RenderState
 from danmaku_env.display.playback.checkpoints import Checkpoints
+from danmaku_env.display.playback.comparison import Comparison
 from danmaku_env.display.playback.show import Show
-from danmaku_env.recording.format import MAX_FRAMES, Recording
+from danmaku_env.recording.format import MAX_FRAMES, Recording, credit
 from danmaku_env.recording.recorder import Recorder, player_names
 
-PEOPLE = ("human", "human 2")
 _LONGEST_CATCH_UP = 1200  # frames that agents go through again after a rewind; past it they are reset
 
 
@@ -24,22 +24,25 @@ class Session(Show):
     """Agents are asked in every frame, also while a person has their seat, so they can take it back at once.
 
     A rewind loses nothing by itself: the frames after it are dropped when the next one is played.
+    `renew` may change the lineup's agents before each episode.
     """
 
-    def __init__(self, lineup: Lineup, seed: int) -> None:
-        self.game, self._lineup = lineup.game, lineup
+    def __init__(self, lineup: Lineup, seed: int, renew: Callable[[Lineup], None] | None = None) -> None:
+        self.game, self._lineup, self._renew = lineup.game, lineup, renew
         self.people = {}
-        self.is_replay = False
         self.has_played = False  # a frame of its own, as opposed to a recording's
-        self.best = Best()
+        self.comparison: Comparison | None = None
         self._earlier: list[Recording] = []
         self._start(seed)
 
     def _start(self, seed: int) -> None:
+        if self._renew:
+            self._renew(self._lineup)
         self._lineup.reset(np.arange(1), np.array([seed]))
         self.frame = 0
         self._recorder = Recorder(self._lineup)
-        self._unaided_seat: int | None = None  # of a person who has played every frame so far, once
+        self._aid = ""  # the first help that a person had
+        self._aid_at_end = ""  # as it was when the last frame was played
         self._following: Recording | None = None  # played in place of the agents, until a hand-over
         self._snapshots = Checkpoints(self.game.snapshot())
         self._agents = Checkpoints(self._copy_agents())
@@ -92,7 +95,7 @@ class Session(Show):
             return
         if self._following is None:
             self._play_frame(words)
-        elif self.explaining:
+        elif self.explaining or self.observing:
             self._catch_up_agents()
             self._ask_agents()
             self._repeat_frame()
@@ -108,9 +111,29 @@ class Session(Show):
         while self.frame < frame:
             self._repeat_frame()
 
-    def render_state(self) -> RenderState:
-        reasonings = self._reasonings() if self.explaining and self.game.playing[0] else {}
-        return dataclasses.replace(RenderState.of(self.game, self._names()), reasonings=reasonings)
+    def note_aid(self, aid: str) -> None:
+        self._aid = self._aid or aid
+
+    def warm_up(self) -> None:
+        """Have the agents load or compile now, and not as a person starts to play."""
+        if self.game.playing[0]:
+            self._catch_up_agents()
+            self._ask_agents()
+
+    def render_states(self) -> list[RenderState]:
+        parts: dict[str, Any] = {}
+        if self.game.playing[0] and (self.explaining or self.observing):
+            self._catch_up_agents()
+            parts["reasonings"] = self._from_agents(_reasoning) if self.explaining else {}
+            parts["observations"] = self._observations() if self.observing else {}
+        elif not self.game.playing[0]:
+            players = (self._following or self._recorder).players
+            parts["credits"] = {seat: credit(players, seat) for seat in range(len(self.game.seats))}
+            if self.comparison:
+                own = self.comparison.seats[0]
+                parts["comparisons"] = {own: self.comparison.table(self.game)}
+                parts["credits"][own] += self._aid_at_end and f"  ·  not counted: {self._aid_at_end}"
+        return [dataclasses.replace(RenderState.of(self.game, self._names()), **parts)]
 
     def _names(self) -> tuple[str, ...]:
         if self._following and not self.people:
@@ -123,18 +146,20 @@ class Session(Show):
             self._recorder.cut(self.frame)
             self._snapshots.forget_after(self.frame)
             self._agents.forget_after(self.frame)
-            self._unaided_seat = None
-        own_seat = next((seat for seat, person in self.people.items() if person == 0), None)
-        unaided_seat = own_seat if self.frame == 0 or own_seat == self._unaided_seat else None
+            self.note_aid("a rewind")
+        if self.comparison and set(self.people) != set(self.comparison.seats):
+            self.note_aid("a hand-over")
+        if self.explaining or self.observing:
+            self.note_aid("hints")
         self._catch_up_agents()
         keys = self._ask_agents()
         for seat in self.people:
             keys[0, seat] = words[seat]
         self._advance(keys)
         self._recorder.capture(self._names())
-        self.has_played, self._unaided_seat = True, unaided_seat
-        if unaided_seat is not None:
-            self.best.note(self.game, unaided_seat)
+        self.has_played, self._aid_at_end = True, self._aid
+        if self.comparison and not self.game.playing[0] and not self._aid:
+            self.comparison.count(self.game)
 
     def _repeat_frame(self) -> None:
         if self.frame < self._recorder.frames or self._following is None:
@@ -177,15 +202,28 @@ class Session(Show):
             self._repeat_frame()
         self._agents_frame = target
 
-    def _reasonings(self) -> dict[int, Reasoning]:
-        self._catch_up_agents()
-        agents: enumerate[object] = enumerate(self._lineup.controllers)
-        return {seat: self._explain(agent, seat) for seat, agent in agents if isinstance(agent, Explainer)}
+    def _observations(self) -> dict[int, tuple[str, Observation]]:
+        """Without a policy, the first seat shows what an env would give one."""
+        return self._from_agents(_observation) or {0: ("features", self.game.view(0).observe()[0])}
 
-    def _explain(self, agent: Explainer, seat: int) -> Reasoning:
-        try:
-            reasons = agent.explain(self.game.view(seat), 0)
-            return dataclasses.replace(reasons, note=": ".join(filter(None, [name_of(agent), reasons.note])))
-        except Exception as error:
-            cause = str(error) if isinstance(error, DanmakuError) else f"{type(error).__name__}: {error}"
-            raise ControllerError(f"{name_of(agent)} failed to explain: {cause}") from error
+    def _from_agents(self, ask: Callable[[Any, Any], Any]) -> dict[int, Any]:
+        """By seat, where `ask(agent, view)` has an answer."""
+        answers = {}
+        for seat, agent in enumerate(self._lineup.controllers):
+            try:
+                answers[seat] = ask(agent, self.game.view(seat))
+            except Exception as error:
+                cause = str(error) if isinstance(error, DanmakuError) else f"{type(error).__name__}: {error}"
+                raise ControllerError(f"{name_of(agent)} failed to explain: {cause}") from error
+        return {seat: answer for seat, answer in answers.items() if answer}
+
+
+def _reasoning(agent: object, view: Any) -> Reasoning | None:
+    if not isinstance(agent, Explainer):
+        return None
+    reasons = agent.explain(view, 0)
+    return dataclasses.replace(reasons, note=": ".join(filter(None, [name_of(agent), reasons.note])))
+
+
+def _observation(agent: Any, view: Any) -> tuple[str, Observation] | None:
+    return agent.observation(view, 0) if hasattr(agent, "observation") else None

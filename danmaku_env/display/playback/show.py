@@ -1,4 +1,4 @@
-"""What the window and the video writer play: one game that can be stepped and wound either way."""
+"""What the window and the video writer play: what can be stepped and wound either way."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -11,7 +11,8 @@ class Show(ABC):
     game: Game  # a batch of one
     frame: int  # calls of `advance` so far
     people: dict[int, int]  # the seats that people hold, each with its person: 0 or 1
-    explaining = False  # whether a render state carries the agents' reasoning
+    is_replay = False
+    explaining = observing = False  # whether a render state carries the agents' reasoning, and observations
 
     @property
     @abstractmethod
@@ -30,4 +31,8 @@ class Show(ABC):
     def seek(self, frame: int) -> None: ...
 
     @abstractmethod
-    def render_state(self) -> RenderState: ...
+    def render_states(self) -> list[RenderState]:
+        """One for each episode that is shown."""
+
+    def note_aid(self, aid: str) -> None:  # noqa: B027
+        """A person had this help, so the episode is not compared with the agents'."""

@@ -34,13 +34,13 @@ def filmed_frames(show: Show, path: Path, first: int, last: int) -> list[int]:
 def write_video(show: Show, path: Path, frames: Iterable[int], scale: float = 1.0) -> None:
     """`frames` come from `filmed_frames`. The video plays at the game's own speed."""
     check_video_path(path)
-    scene = scene_for(show.render_state())
+    scene = scene_for(*show.render_states())
     surface = new_surface(scene.size(scale))
 
     def pictures() -> Iterator[bytes]:
         for frame in frames:
             show.seek(frame)
-            scene.draw(surface, show.render_state())
+            scene.draw(surface, *show.render_states())
             yield surface.get_buffer().raw
 
     width, height = surface.get_size()

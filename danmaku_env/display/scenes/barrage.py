@@ -1,7 +1,6 @@
 """The picture of Barrage."""
 
 import math
-import re
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
@@ -22,7 +21,7 @@ from danmaku_env.display.drawing.palette import (
     mix,
 )
 from danmaku_env.display.drawing.render_state import RenderState
-from danmaku_env.display.drawing.widgets import KEY_PAD_WIDTH, LABEL, draw_figure
+from danmaku_env.display.drawing.widgets import KEY_PAD_WIDTH, LABEL, draw_figure, draw_name, panel_lines
 from danmaku_env.display.scenes.field_scene import FieldScene
 from danmaku_env.display.scenes.shooter_field import draw_ship
 from danmaku_env.display.scenes.shooter_objects import Look, Thing, draw_bullets, live_rows, things
@@ -31,7 +30,6 @@ from danmaku_env.shooter.kinds import FRAMES_PER_SECOND, EnemyKind
 
 # Each with the turn after which it looks the same, or 0 if it is round. All have the same hit box.
 _SHAPES = ((sprites.ball, 0.0), (sprites.grain, math.pi), (sprites.star, 0.0), (sprites.dart, math.tau))
-_LINE = re.compile(r".{1,18}$|.{0,17}[-_ ]|.{18}")  # what fits a panel, ending between words if it can
 _TITLE_LINES = 11
 
 
@@ -89,14 +87,15 @@ def _draw_state(painter: Painter, state: RenderState) -> None:
     if state.emitter:
         draw_figure(painter, (0, 20), "EMITTER", f"{state.emitter.x:.0f}, {state.emitter.y:.0f}", VIOLET)
     else:
-        draw_figure(painter, (0, 20), "PLAYER", state.players[0], CYAN)
+        painter.text("PLAYER", (0, 20), LABEL)
+        draw_name(painter, 42, state.players[0], CYAN)
         left = view.max_frames - int(view.frames[match])
         draw_figure(painter, (0, 86), "TIME LEFT", f"{left / FRAMES_PER_SECOND:.1f} s")
     dropped = int(view.dropped[match])
     draw_figure(painter, (0, 152), "RANK", f"{view.pattern_rank[match]:.2f}", GOLD)
     draw_figure(painter, (0, 218), "BULLETS", str(view.bullets.count[match]))
     draw_figure(painter, (0, 284), "DROPPED", f"{dropped:,}", RED if dropped else DIM)
-    draw_keys(painter, state.keys[0], VIOLET if state.emitter else CYAN)
+    draw_keys(painter, state, 0, state.keys[0], VIOLET if state.emitter else CYAN)
 
 
 def _draw_progress(painter: Painter, box: Box, share: float) -> None:
@@ -107,12 +106,9 @@ def _draw_progress(painter: Painter, box: Box, share: float) -> None:
 
 def _draw_level(painter: Painter, state: RenderState) -> None:
     view, match = state.view, state.match
-    level = str(view.levels[match])
-    painter.text("LEVEL", (0, 20), LABEL)
-    painter.text(level, (0, 39), Style(min(20, 1.7 * KEY_PAD_WIDTH / len(level))))
+    draw_figure(painter, (0, 20), "LEVEL", str(view.levels[match]))
     painter.text("FIRING", (0, 86), LABEL)
-    names = re.split(r", |(?<=/)", view.title(match))  # of families, or the parts of a file's path
-    lines = [line for name in names for line in _LINE.findall(name)]
+    lines = [line for name in view.title(match).split(", ") for line in panel_lines(name)]
     for row, line in enumerate(lines[-_TITLE_LINES:]):
         painter.text(line, (0, 106 + 19 * row), Style(12, TEXT), KEY_PAD_WIDTH)
     painter.text("ALL OF THESE HIT", (0, 346), LABEL)

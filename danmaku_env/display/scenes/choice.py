@@ -18,8 +18,9 @@ from danmaku_env.games import describe
 from danmaku_env.recording.recorder import player_names
 
 
-def scene_for(state: RenderState) -> Scene:
-    scene: Scene = pkgutil.resolve_name(describe(state.view.game).scene)(state)
+def scene_for(*states: RenderState) -> Scene:
+    scene: Scene = pkgutil.resolve_name(describe(states[0].view.game).scene)(states[0])
+    scene.tile(len(states))
     return scene
 
 
@@ -29,6 +30,13 @@ def render(state: RenderState, scale: float = 1.0) -> Surface:
     surface = new_surface(scene.size(scale))
     scene.draw(surface, state)
     return surface
+
+
+def render_field(state: RenderState, scale: float) -> Surface:
+    """The picture without its header and panels."""
+    scene = scene_for(state)
+    surface = new_surface(scene.size(scale))
+    return surface.subsurface(scene.draw(surface, state).rect(scene.camera.arena))
 
 
 def render_with_close_up(state: RenderState, scale: float, zoom: float) -> Surface:

@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from danmaku_env.core.game import Outcome
-from danmaku_env.display.drawing import reasoning, widgets
-from danmaku_env.display.drawing.painter import Box, Painter
-from danmaku_env.display.drawing.palette import NIGHT, SEATS, Colour, mix
+from danmaku_env.display.drawing import reasoning, sprites, widgets
+from danmaku_env.display.drawing.painter import CENTRE, Box, Painter, Style
+from danmaku_env.display.drawing.palette import NIGHT, RED, SEATS, WHITE, Colour, mix
 from danmaku_env.display.drawing.render_state import RenderState
 from danmaku_env.display.drawing.scene import Scene
 from danmaku_env.display.drawing.sprite_canvas import Point
 from danmaku_env.display.drawing.widgets import ARENA_TOP, MARGIN
+from danmaku_env.display.scenes.observation import draw_observation
 from danmaku_env.display.scenes.shooter_field import FIELD, draw_core, draw_hit_boxes, draw_sky
 from danmaku_env.display.scenes.shooter_panel import PANEL
 from danmaku_env.shooter.kinds import FRAMES_PER_SECOND
@@ -19,6 +20,8 @@ from danmaku_env.shooter.kinds import FRAMES_PER_SECOND
 _MAX_ZOOM = 8
 _GAP = 24  # between the fields
 _STRIP = 22  # the height of the bar under a field
+_SHEET = Box(0, 190, PANEL.width, 210)  # the part of a seat's panel that reasoning takes
+_HIT_FRAMES = 60  # for which a hit stays marked
 _OPPOSITE = {Outcome.WIN: Outcome.LOSS, Outcome.LOSS: Outcome.WIN}
 
 
@@ -54,19 +57,23 @@ class FieldScene(Scene):
         fields = [view, view.opponent] if len(self._boxes) > 1 else [view]
         clock = _clock(int(view.frames[state.match]))
         title, details = ("PATTERN", "") if state.emitter else (view.game.upper(), self._details(state))
-        widgets.draw_header(painter, self.box.width, title, clock, details)
+        widgets.draw_header(painter, self.box.width, title, clock, details, _limits(view))
         with painter.clipped(self.camera.arena.grown(1 / painter.scale)):
             self._draw_background(zoomed, fields, state)
             for seat, field in enumerate(fields):
                 self._draw_field(zoomed, seat, field, state)
         self._draw_panels(painter, fields, state)
-        for seat, box in enumerate(self._boxes):
-            if seat in state.reasonings:
-                reasoning.draw_note(painter, state.reasonings[seat], box)
-            if state.outcome != Outcome.PLAYING:
-                outcome = _OPPOSITE.get(state.outcome, state.outcome) if seat else state.outcome
-                headline, colour = self.banners[outcome]
-                widgets.draw_banner(painter, box, headline, f"{state.players[seat]}  ·  {clock}", colour)
+        for seat, reasons in state.reasonings.items():
+            reasoning.draw_sheet(self._panel_painters(painter)[seat], reasons, _SHEET)
+        for seat, observation in state.observations.items():
+            with painter.clipped(self._boxes[seat]):
+                draw_observation(painter, self._boxes[seat], view.game, *observation)
+        for seat, box in enumerate(self._boxes if state.outcome != Outcome.PLAYING else ()):
+            outcome = _OPPOSITE.get(state.outcome, state.outcome) if seat else state.outcome
+            if hit := _fresh_hit(state, seat):  # the banner keeps to the other half of the field
+                box = box._replace(y=box.y + box.height / 2 * (hit["y"] < box.height / 2))
+                box = box._replace(height=box.height / 2)
+            widgets.draw_banner(painter, box, state, seat, *self.banners[outcome])
 
     def _draw_field(self, painter: Painter, seat: int, field: Any, state: RenderState) -> None:
         box, within = self._boxes[seat], painter.at(self._origin(seat))
@@ -80,7 +87,8 @@ class FieldScene(Scene):
                 draw_hit_boxes(within, field, state.match)
             if reasons:
                 reasoning.draw_path(within, reasons.path, 3)
-                reasoning.draw_choices(within.at((player.x, player.y)), reasons)
+            if hit := _fresh_hit(state, seat):
+                _draw_hit(within, hit, state.outcome != Outcome.PLAYING)
         painter.box(mix(SEATS[seat], NIGHT, 0.62), box.grown(1 / painter.scale), outline=1 / painter.scale)
 
     def _origin(self, seat: int) -> Point:
@@ -91,6 +99,29 @@ class FieldScene(Scene):
 
     def _panel_painters(self, painter: Painter) -> list[Painter]:
         return [painter.at((x, ARENA_TOP)) for x in (MARGIN, self.box.width - MARGIN - PANEL.width)]
+
+
+def _fresh_hit(state: RenderState, seat: int) -> Mapping[str, Any] | None:
+    hit = state.hits.get(seat)
+    return hit if hit and state.view.frames[state.match] - hit["frame"] <= _HIT_FRAMES else None
+
+
+def _draw_hit(painter: Painter, hit: Mapping[str, Any], has_ended: bool) -> None:
+    """A ring round what hit, and its name towards the middle of the field."""
+    x, y = hit["source_x"], hit["source_y"]
+    label = Box(min(max(hit["x"], -60), 60) - 80, hit["y"] + (44 if hit["y"] < 224 else -66), 160, 22)
+    painter.stamp(sprites.shockwave(RED), (x, y), 46)
+    for radius in (12, 12.6, 13.2):
+        painter.arc(WHITE, (x, y), radius)
+    painter.lines(WHITE, [(x, y + (13 if label.y > y else -13)), label.centre])
+    painter.shade(mix(RED, NIGHT, 0.6), label, 1.0 if has_ended else 0.6)
+    painter.text(f"hit by {hit['source']}", label.centre, Style(13, WHITE, CENTRE), label.width - 8)
+
+
+def _limits(view: Any) -> str:
+    limits = {"delay": view.action_delay, "hold": view.action_hold if view.action_hold > 1 else 0}
+    named = ", ".join(f"{name} {frames}" for name, frames in limits.items() if frames)
+    return named and f"human limits: {named}"
 
 
 def _clock(frames: int) -> str:

@@ -27,6 +27,7 @@ from danmaku_env.display.drawing.render_state import RenderState
 from danmaku_env.display.drawing.scene import Scene
 from danmaku_env.display.drawing.sprite_canvas import Point
 from danmaku_env.display.drawing.widgets import ARENA_TOP, KEY_PAD_WIDTH, LABEL, MARGIN
+from danmaku_env.display.scenes.observation import draw_observation
 from danmaku_env.pursuit.kinds import HUNTER, PREY, SEATS
 
 _ARENA = Box(MARGIN, ARENA_TOP, 664, 480)
@@ -79,9 +80,11 @@ class PursuitScene(Scene):
             _draw_seat(painter.at((_PANEL.x, _PANEL.y + seat * _PANEL_STEP)), state, seat)
         for row, reasons in enumerate(state.reasonings.values()):
             reasoning.draw_note(painter, reasons, _ARENA._replace(y=_ARENA.y + 20 * row))
+        for observation in list(state.observations.values())[:1]:
+            draw_observation(painter, _ARENA._replace(y=_ARENA.y + 20, width=288), view.game, *observation)
         if state.outcome != Outcome.PLAYING:
-            headline, colour = _BANNERS.get(state.outcome, ("OUT OF STEPS", ICE))
-            widgets.draw_banner(painter, _ARENA, headline, f"{state.players[HUNTER]}  ·  {clock}", colour)
+            banner = _BANNERS.get(state.outcome, ("OUT OF STEPS", ICE))
+            widgets.draw_banner(painter, _ARENA, state, HUNTER, *banner)
 
     def _draw_map(self, painter: Painter, state: RenderState) -> None:
         view, match = state.view, state.match
@@ -159,7 +162,7 @@ def _draw_seat(painter: Painter, state: RenderState, seat: int) -> None:
     if not own.any():
         painter.text("none here", (0, 39), Style(19, RULE))
         return
-    painter.text(state.players[seat], (0, 39), Style(19, _COLOURS[seat]), KEY_PAD_WIDTH)
+    widgets.draw_name(painter, 40, state.players[seat], _COLOURS[seat])
     first = ("LIFE", unit.hit_points if unit is not None else 0, units.full_hit_points[0])
     rows = [first if seat == HUNTER else ("LEFT", units.alive[own].sum(), own.sum())]
     if unit is not None:
@@ -169,4 +172,4 @@ def _draw_seat(painter: Painter, state: RenderState, seat: int) -> None:
         painter.text(
             f"{left} / {full}", (KEY_PAD_WIDTH, 64 + 18 * row), Style(12, TEXT if left else DIM, RIGHT)
         )
-    widgets.draw_key_pad(painter.at((0, 98)), state.keys[seat], _COLOURS[seat])
+    widgets.draw_key_pad(painter.at((0, 98)), state, seat, state.keys[seat], _COLOURS[seat])

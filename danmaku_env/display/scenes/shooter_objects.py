@@ -44,6 +44,7 @@ _RINGS = {RingKind.HIT: RED, RingKind.C2: CYAN, RingKind.C3: GREEN, RingKind.C4:
 # Round pattern bullets take their tint from their heading, which shows the lines of a pattern.
 _TINTS = [mix((112, 112, 255), (255, 84, 214), step / 8) for step in range(9)]
 _GRAIN_SIDE, _BALL_SIDE = 7.5, 16  # px: the largest pattern bullets with each look
+_PELLET_SIDE = 12  # px: a larger one is drawn as its hit box
 _SMALLEST_FAIRY = 12  # hit points
 _WING_BEAT = 8  # frames
 _LARGEST_BLAST = 110  # px of radius at which a blast would have faded away
@@ -100,6 +101,8 @@ def _things_in(rows: Array) -> Iterator[Thing]:
 
 
 def bullet_sprite(kind: int, side: float, heading: float = 0.0) -> Surface:
+    if kind != BulletKind.PATTERN and side > _PELLET_SIDE:
+        return sprites.block(CYAN if kind == BulletKind.PELLET else ORANGE)
     if kind == BulletKind.PELLET:
         return sprites.ball(ICE)
     if kind == BulletKind.HEAVY:
@@ -113,7 +116,8 @@ def bullet_sprite(kind: int, side: float, heading: float = 0.0) -> Surface:
 
 def bullet_look(kind: int, side: float, heading: float) -> Look:
     sprite = bullet_sprite(kind, side, heading)
-    return sprite, 2 * side + 5, heading % math.pi if sprite is sprites.grain(PINK) else 0.0
+    halo = 0 if kind != BulletKind.PATTERN and side > _PELLET_SIDE else 5
+    return sprite, 2 * side + halo, heading % math.pi if sprite is sprites.grain(PINK) else 0.0
 
 
 def draw_bullets(painter: Painter, rows: Array, look: BulletLook) -> None:

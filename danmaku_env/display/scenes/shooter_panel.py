@@ -59,17 +59,18 @@ def draw_panel(painter: Painter, field: Any, state: RenderState) -> None:
     counts = {"BULLETS": field.bullets.count[state.match], "RANK": player.rank, "CARD": player.card_level}
     for row, (label, count) in enumerate(counts.items()):
         draw_row(painter, 322 + 22 * row, label, str(count))
-    draw_keys(painter, int(player.keys), SEATS[seat])
+    draw_keys(painter, state, seat, int(player.keys), SEATS[seat])
 
 
 def draw_pattern_panel(painter: Painter, state: RenderState, emitter: Emitter) -> None:
     draw_card(painter)
     painter = inside(painter)
-    draw_figure(painter, (0, 20), "PATTERN", state.players[0], VIOLET)
+    painter.text("PATTERN", (0, 20), LABEL)
+    widgets.draw_name(painter, 41, state.players[0], VIOLET)
     draw_figure(painter, (0, 80), "LEVEL", f"{emitter.level:g} / {MAX_LEVEL}")
     draw_figure(painter, (0, 140), "EMITTER", f"{emitter.x:.0f}, {emitter.y:.0f}")
     draw_figure(painter, (0, 200), "BULLETS", str(state.view.bullets.count[state.match]))
-    draw_keys(painter, state.keys[0], VIOLET)
+    draw_keys(painter, state, 0, state.keys[0], VIOLET)
 
 
 def draw_card(painter: Painter) -> None:
@@ -81,9 +82,9 @@ def inside(painter: Painter) -> Painter:
     return painter.at(((PANEL.width - KEY_PAD_WIDTH) / 2, 0))
 
 
-def draw_keys(painter: Painter, word: int, colour: Colour) -> None:
+def draw_keys(painter: Painter, state: RenderState, seat: int, word: int, colour: Colour) -> None:
     painter.text("KEYS", (0, 410), LABEL)
-    widgets.draw_key_pad(painter.at((0, 423)), word, colour)
+    widgets.draw_key_pad(painter.at((0, 423)), state, seat, word, colour)
 
 
 def _draw_seat(
@@ -97,7 +98,7 @@ def _draw_seat(
     draw_card(painter)
     painter = inside(painter)
     painter.text(f"SEAT {seat + 1}", (0, 20), LABEL)
-    painter.text(name, (0, 41), Style(19, SEATS[seat]), KEY_PAD_WIDTH)
+    widgets.draw_name(painter, 42, name, SEATS[seat])
     painter.stamp(sprites.ship(CHARACTERS[character]), (10, 69), 26)
     painter.text(CHARACTER_NAMES[character], (28, 69), Style(13))
     _draw_life(painter.at((0, 106)), *life)

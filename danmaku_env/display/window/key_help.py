@@ -1,5 +1,8 @@
 """The text of the help overlay."""
 
+import re
+from collections.abc import Mapping
+
 from danmaku_env.display.drawing.scene import KeyHelp, Scene
 from danmaku_env.display.playback.pattern_show import PatternShow
 from danmaku_env.display.playback.session import Session
@@ -10,7 +13,8 @@ _SEATS = (
     ("Tab", "hand your seat to its agent, or take it back"),
     ("1  2  3", "the same for that seat"),
 )
-_EPISODES = (("T  N", "this level or seed again, and the next one"),)
+_EPISODES = (("T  N,  or F5  F6", "this level or seed again, and the next one"),)
+_TWO_PEOPLE = (("with two people", "R, T and N do nothing; Tab, digits and the view's letters need a pause"),)
 _PATTERN = (
     ("arrows, Shift", "move the emitter; slowly"),
     ("P  N", "previous and next pattern"),
@@ -27,14 +31,24 @@ _TIME = (
 _VIEW = (
     ("wheel, drag, 0", "zoom, pan, whole view"),
     ("B", "hit boxes (in Pursuit, attack ranges)"),
-    ("E", "the agents' reasoning"),
+    ("E  O", "the agents' reasoning, and what a policy observes"),
     ("H or F1,  Esc", "this help;  close"),
 )
 
 
-def help_sections(scene: Scene, show: Show) -> list[HelpSection]:
-    seats = _SEATS if len(show.game.seats) > 1 else _SEATS[:1]
-    playing: KeyHelp = _PATTERN if isinstance(show, PatternShow) else (*scene.controls, *seats)
-    if isinstance(show, Session) and not show.is_replay:
-        playing = (*playing, *_EPISODES)
-    return [("PLAY", playing), ("TIME", _TIME), ("VIEW", _VIEW)]
+def help_sections(scene: Scene, show: Show, legends: Mapping[str, str]) -> list[HelpSection]:
+    playing = [*_PATTERN] if isinstance(show, PatternShow) else []
+    if isinstance(show, Session):
+        playing += [*scene.controls, *_SEATS[: len(show.game.seats)]]
+    if not isinstance(show, PatternShow) and not show.is_replay:
+        playing += _EPISODES + _TWO_PEOPLE * (len(show.people) > 1)
+    sections: dict[str, KeyHelp] = {"PLAY": playing, "TIME": _TIME, "VIEW": _VIEW}
+    return [
+        (heading, [(as_labelled(keys, legends), action) for keys, action in rows])
+        for heading, rows in sections.items()
+    ]
+
+
+def as_labelled(text: str, legends: Mapping[str, str]) -> str:
+    """With the letters that this keyboard has on the keys that are named."""
+    return re.sub(r"\b[A-Z]\b", lambda letter: legends.get(letter[0], letter[0]), text)

@@ -32,6 +32,24 @@ _LAYOUTS = (
     },
 )
 _TYPE_AHEAD = 4  # key presses that wait for their turn in Pursuit
+# By scancode, the keys whose meaning depends on the layout, as a US keyboard has them.
+_US_KEYS = {
+    **dict(enumerate("abcdefghijklmnopqrstuvwxyz1234567890", pygame.KSCAN_A)),
+    **dict(enumerate("-=[]\\#;'`,./", pygame.KSCAN_MINUS)),
+}
+
+
+def key_of(event: pygame.event.Event) -> int:
+    """A key counts by its place, so the one beside left Shift is Z under every layout."""
+    letter = _US_KEYS.get(getattr(event, "scancode", 0))
+    return ord(letter) if letter else int(event.key)
+
+
+def legends() -> dict[str, str]:
+    """For each US letter, what a Latin layout that is in use has in its place."""
+    scancodes = pygame.key.ScancodeWrapper(range(512))  # it is indexed by keys
+    places = {scancodes[ord(own)]: own for own in _US_KEYS.values()}
+    return {us.upper(): places.get(place, us).upper() for place, us in _US_KEYS.items() if us.isalpha()}
 
 
 class Person:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from danmaku_env.display.drawing.painter import CENTRE, RIGHT, Box, Painter, Style
-from danmaku_env.display.drawing.palette import CARD, CYAN, DIM, GOLD, NIGHT, RED, RULE, TEXT, WHITE, mix
+from danmaku_env.display.drawing.palette import CARD, CYAN, DIM, GOLD, NIGHT, RULE, TEXT, WHITE, Colour, mix
 from danmaku_env.display.drawing.scene import KeyHelp
 from danmaku_env.display.drawing.widgets import LABEL, MARGIN
 
 BAR_HEIGHT = 34
 _TRACK_HEIGHT = 4
-_ROW = 19
+_ROW = 18
 _HELP_WIDTH = 560
 
 HelpSection = tuple[str, KeyHelp]  # a heading and its rows
@@ -33,10 +33,10 @@ def draw_status(painter: Painter, width: float, status: Status) -> None:
     painter.text(status.hint, (width - MARGIN, middle), Style(12, DIM, RIGHT), width - used - 3 * MARGIN)
 
 
-def draw_problem(painter: Painter, area: Box, message: str) -> None:
+def draw_notice(painter: Painter, area: Box, message: str, colour: Colour) -> None:
     lines = textwrap.wrap(message, round(area.width / 8), max_lines=6)
-    strip = Box(area.x, area.y + area.height - _ROW * (len(lines) + 1), area.width, _ROW * (len(lines) + 1))
-    painter.shade(mix(RED, NIGHT, 0.6), strip, 0.95)
+    strip = area._replace(height=_ROW * (len(lines) + 1))
+    painter.shade(mix(colour, NIGHT, 0.6), strip, 0.95)
     for row, line in enumerate(lines, 1):
         painter.text(line, (area.centre[0], strip.y + row * _ROW), Style(13, WHITE, CENTRE), area.width)
 

@@ -43,7 +43,9 @@ def open_window(size: tuple[int, int]) -> pygame.Surface:
         scale = min(fit, _LARGEST_SCALE)
         pygame.display.set_caption("danmaku-env")
         pygame.display.set_icon(pygame.transform.smoothscale(sprites.bubble(PINK), (64, 64)))
-        return pygame.display.set_mode([round(side * scale) for side in size], pygame.RESIZABLE)
+        window = pygame.display.set_mode([round(side * scale) for side in size], pygame.RESIZABLE)
+        pygame.key.stop_text_input()  # an input method would keep the keys for itself
+        return window
     except pygame.error as error:
         raise DanmakuError(f"cannot open a window: {error}") from error
 

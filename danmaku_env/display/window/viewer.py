@@ -8,48 +8,62 @@ from functools import partial
 import pygame
 
 from danmaku_env.display.drawing.painter import Painter
+from danmaku_env.display.drawing.palette import CYAN, RED
+from danmaku_env.display.drawing.render_state import PEOPLE
+from danmaku_env.display.playback.abreast import Abreast
 from danmaku_env.display.playback.pattern_show import PatternShow
-from danmaku_env.display.playback.session import PEOPLE, Session
+from danmaku_env.display.playback.session import Session
 from danmaku_env.display.playback.show import Show
 from danmaku_env.display.scenes.choice import scene_for
 from danmaku_env.display.scenes.pursuit import PursuitScene
 from danmaku_env.display.window import status_bar
-from danmaku_env.display.window.key_help import help_sections
-from danmaku_env.display.window.keyboard import Person
+from danmaku_env.display.window.key_help import as_labelled, help_sections
+from danmaku_env.display.window.keyboard import Person, key_of, legends
 from danmaku_env.display.window.surface import current_window, open_window
 from danmaku_env.display.window.transport import Transport
 
 _PICTURES_PER_SECOND = 60
 _LONGEST_TICK = 0.1  # seconds; after a stall the game goes on from where it was
 _LINGER = 5.0  # seconds that an untouched window stays open after the end
+_INTERLUDE = 2.0  # seconds between the episodes of a run that is training
+_AGENTS_TIME = 0.012  # seconds of each picture in which agents play for comparison, while no person does
 _SKIP = 10.0  # seconds
 _ZOOM_STEP = 1.25
 _DRAG = 5  # px that a press must move to be a drag, not a click
 _KEY_REPEAT = (250, 80)  # ms before the first repeat, and between the others
 _PATIENCE = "one moment: an agent compiles on its first use"  # seen only while that holds the window up
 _REWIND_KEYS = {pygame.K_r, pygame.K_BACKSPACE}
+# With two people, the second one's hand lies among these. The first set would spoil the match.
+_NEVER_WITH_TWO, _PAUSED_WITH_TWO = set(b"rtn"), set(b"\t123beh")
 _REPEATING_KEYS = {pygame.K_COMMA, pygame.K_PERIOD, pygame.K_PAGEUP, pygame.K_PAGEDOWN}
 
 
 class Viewer:
-    """Opens the window when it is made. `run` plays the show in it until it is closed."""
+    """Opens the window when it is made. `run` plays the show in it until it is closed.
 
-    def __init__(self, show: Show) -> None:
-        self.show = show
-        self.scene = scene_for(show.render_state())
+    While `goes_on()`, one episode of an agent follows another.
+    """
+
+    def __init__(self, show: Show, goes_on: Callable[[], bool] = bool) -> None:
+        self.show, self._goes_on = show, goes_on
+        self.scene = scene_for(*show.render_states())
         self.is_open = True
         self._people = [Person(index) for index in range(len(PEOPLE))]
         self.transport = Transport(show, self._people)
         self._own_seat = next(iter(show.people), 0)
-        self._switched_on: set[str] = set()  # of help, hit boxes and reasoning
+        self._switched_on: set[str] = set()  # of help, hit boxes, reasoning and observation
         self._held: set[int] = set()
         self._pressed_at: tuple[int, int] | None = None  # while the mouse button is down and has not dragged
-        self._closes_in: float | None = _LINGER  # None once a person has touched anything
+        self._stays_open = bool(show.people) and isinstance(show, Session)  # and once anything is touched
+        self._since_end = 0.0  # seconds
         self._commands = self._bind_keys()
         width, height = self.scene.size()
         self.painter = Painter(open_window((width, height + status_bar.BAR_HEIGHT)))
         pygame.key.set_repeat(*_KEY_REPEAT)
+        self._legends = legends()
         self._draw(_PATIENCE)
+        if isinstance(show, Session) and show.people:
+            show.warm_up()
 
     def run(self) -> None:
         clock = pygame.time.Clock()
@@ -65,18 +79,29 @@ class Viewer:
             self._handle(event)
         if not self.is_open:
             return
-        show, rewinding = self.show, bool(self._held & _REWIND_KEYS)
+        show, transport, rewinding = self.show, self.transport, bool(self._held & _REWIND_KEYS)
         show.explaining = "reasoning" in self._switched_on and not rewinding
+        show.observing = "observation" in self._switched_on and not rewinding
         if isinstance(show, PatternShow):
             show.reload_if_changed()
+            transport.go()
         if rewinding:
-            self.transport.rewind(seconds)
-        elif "help" not in self._switched_on:
-            self.transport.play(seconds)
-        if show.ended and self._closes_in is not None:
-            self._closes_in -= seconds
-            self.is_open = self._closes_in > 0
+            transport.rewind(seconds)
+        elif "help" in self._switched_on:
+            transport.stand_still()
+        else:
+            transport.play(seconds)
+        if isinstance(show, Session) and show.comparison and (show.ended or transport.is_waiting):
+            show.comparison.play_agents([int(show.game.seeds[0])], _AGENTS_TIME)
+        self._since_end = self._since_end + seconds if show.ended and not transport.paused else 0.0
+        self._go_on_or_close()
         self._draw()
+
+    def _go_on_or_close(self) -> None:
+        if self._since_end > _INTERLUDE and not self.show.people and self._goes_on():
+            self._commands[pygame.K_n]()
+        elif self._since_end > _LINGER and not self._stays_open:
+            self.is_open = False
 
     def _bind_keys(self) -> dict[int, Callable[[], object]]:
         show, transport = self.show, self.transport
@@ -91,7 +116,8 @@ class Viewer:
             pygame.K_PAGEDOWN: partial(transport.skip, _SKIP),
             pygame.K_0: self.scene.camera.reset,
             pygame.K_b: partial(self._switch, "hit boxes"),
-            pygame.K_e: self._switch_reasoning,
+            pygame.K_e: partial(self._switch_slow, "reasoning"),
+            pygame.K_o: partial(self._switch_slow, "observation"),
         }
         commands |= dict.fromkeys((pygame.K_h, pygame.K_F1), partial(self._switch, "help"))
         commands |= dict.fromkeys((pygame.K_MINUS, pygame.K_KP_MINUS), partial(transport.change_speed, -1))
@@ -100,9 +126,9 @@ class Viewer:
         if isinstance(show, Session):
             seats = {pygame.K_TAB: self._own_seat, pygame.K_1: 0, pygame.K_2: 1, pygame.K_3: 2}
             commands |= {key: partial(self._hand_over, show, seat) for key, seat in seats.items()}
-            if not show.is_replay:
-                commands[pygame.K_t] = partial(self._restart, show, 0)
-                commands[pygame.K_n] = partial(self._restart, show, 1)
+        if isinstance(show, Session | Abreast) and not show.is_replay:
+            commands |= dict.fromkeys((pygame.K_t, pygame.K_F5), partial(self._restart, show, 0))
+            commands |= dict.fromkeys((pygame.K_n, pygame.K_F6), partial(self._restart, show, 1))
         if isinstance(show, PatternShow):
             commands[pygame.K_p] = partial(show.turn_pattern, -1)
             commands[pygame.K_n] = partial(show.turn_pattern, 1)
@@ -112,17 +138,20 @@ class Viewer:
 
     def _handle(self, event: pygame.event.Event) -> None:
         if event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
-            self._closes_in = None
+            self._stays_open = True
         if event.type == pygame.QUIT:
             self.is_open = False
         elif event.type == pygame.KEYDOWN:
-            self._press(event.key, getattr(event, "mod", 0))
+            self._press(key_of(event), getattr(event, "mod", 0))
         elif event.type == pygame.KEYUP:
-            self._held.discard(event.key)
+            self._held.discard(key_of(event))
             for person in self._people:
-                person.release(event.key)
+                person.release(key_of(event))
+        elif event.type == pygame.KEYMAPCHANGED:
+            self._legends = legends()
         elif event.type == pygame.MOUSEWHEEL:
-            self.scene.camera.zoom_at(self.painter.point(pygame.mouse.get_pos()), _ZOOM_STEP**event.y)
+            (x, y), tile = self.painter.point(pygame.mouse.get_pos()), self.scene.box
+            self.scene.camera.zoom_at((x % tile.width, y % tile.height), _ZOOM_STEP**event.y)
         elif event.type == pygame.MOUSEMOTION and any(event.buttons):
             self._drag(event.pos, event.rel)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
@@ -131,13 +160,19 @@ class Viewer:
             self._click(event.pos)
 
     def _press(self, key: int, modifiers: int) -> None:
+        if len(self.show.people) > 1 and (
+            key in _NEVER_WITH_TWO or (key in _PAUSED_WITH_TWO and not self.transport.paused)
+        ):
+            return
         is_repeat = key in self._held
         self._held.add(key)
+        is_ours = not modifiers & pygame.KMOD_LALT  # Alt-Tab is for the desktop
         if key in self._commands:
-            # Alt-Tab is for the desktop.
-            if (not is_repeat or key in _REPEATING_KEYS) and not modifiers & pygame.KMOD_LALT:
+            if is_ours and (not is_repeat or key in _REPEATING_KEYS):
                 self._commands[key]()
             return
+        if is_ours and not is_repeat and key not in _REWIND_KEYS:
+            self.transport.go()
         for person in self._people:
             person.press(key, is_repeat)
 
@@ -150,13 +185,13 @@ class Viewer:
     def _switch(self, overlay: str) -> None:
         self._switched_on ^= {overlay}
 
-    def _switch_reasoning(self) -> None:
-        self._switch("reasoning")
+    def _switch_slow(self, overlay: str) -> None:
+        self._switch(overlay)
         self._draw(_PATIENCE)
 
-    def _restart(self, session: Session, seeds_on: int) -> None:
-        session.restart(seeds_on)
-        self.transport.paused = False
+    def _restart(self, show: Session | Abreast, seeds_on: int) -> None:
+        show.restart(seeds_on)
+        self.transport.paused, self._since_end = False, 0.0
         self.transport.seek(0)
 
     def _hand_over(self, session: Session, seat: int) -> None:
@@ -175,6 +210,7 @@ class Viewer:
         if self._scrub(pixel) or not isinstance(self.scene, PursuitScene):
             return
         if cell := self.scene.cell_at(self.painter, pixel):
+            self.transport.go()
             for seat, person in self.show.people.items():
                 self._people[person].click(self.show.game.view(seat), *cell)
 
@@ -190,16 +226,20 @@ class Viewer:
         window, show = current_window(), self.show
         assert window is not None
         width, height = window.get_size()
-        scale = min(width / self.scene.box.width, height / (self.scene.box.height + status_bar.BAR_HEIGHT))
+        whole = self.scene.whole
+        scale = min(width / whole.width, height / (whole.height + status_bar.BAR_HEIGHT))
         picture = pygame.Rect(0, 0, width, height - round(status_bar.BAR_HEIGHT * scale))
-        state = dataclasses.replace(show.render_state(), hit_boxes="hit boxes" in self._switched_on)
-        self.painter = self.scene.draw(window, state, picture)
+        added = {"hit_boxes": "hit boxes" in self._switched_on, "legends": self._legends}
+        states = [dataclasses.replace(state, **added) for state in show.render_states()]
+        self.painter = self.scene.draw(window, *states, area=picture)
         status = self._status()._replace(hint=notice) if notice else self._status()
         status_bar.draw_status(Painter(window, scale, 0, picture.bottom), width / scale, status)
         if isinstance(show, PatternShow) and show.problem:
-            status_bar.draw_problem(self.painter, self.scene.box, show.problem)
+            status_bar.draw_notice(self.painter, whole, show.problem, RED)
+        elif self.transport.is_waiting and not notice:
+            status_bar.draw_notice(self.painter, whole, "Press an arrow or Space to play", CYAN)
         if "help" in self._switched_on:
-            status_bar.draw_help(self.painter, self.scene.box, help_sections(self.scene, show))
+            status_bar.draw_help(self.painter, whole, help_sections(self.scene, show, self._legends))
         pygame.display.flip()
 
     def _status(self) -> status_bar.Status:
@@ -207,14 +247,19 @@ class Viewer:
         state = "paused" if transport.paused else "ended" if show.ended else f"{transport.speed:g}x"
         if self._held & _REWIND_KEYS:
             state = "rewinding"
-        if isinstance(show, PatternShow):
-            hint = f"N pattern  ·  K L {show.preview.level_name}"
-        elif show.ended:
-            more = "T again  ·  N next" if pygame.K_t in self._commands else "Esc close"
-            hint = f"{more}  ·  {'R rewind' if self._closes_in is None else 'any key to stay'}"
-        else:
-            hint = f"Tab {'hand over' if self._own_seat in show.people else 'take over'}  ·  E reasoning"
-        if isinstance(show, Session) and (best := show.best.summary(show.game)):
+        if isinstance(show, Session) and show.comparison and (best := show.comparison.best()):
             state = f"{state}  ·  {best}"
-        progress = show.frame / max(show.length, 1)
-        return status_bar.Status(f"frame {show.frame:,}  ·  {state}", f"{hint}  ·  H help", progress)
+        hint = as_labelled("  ·  ".join(self._hints()), self._legends)
+        return status_bar.Status(f"frame {show.frame:,}  ·  {state}", hint, show.frame / max(show.length, 1))
+
+    def _hints(self) -> list[str]:
+        show = self.show
+        if isinstance(show, PatternShow):
+            return ["N pattern", f"K L {show.preview.level_name}", "H help"]
+        if len(show.people) > 1:
+            return ["F5 again", "F6 next"] * (not show.is_replay) + ["Backspace rewind", "F1 help"]
+        if show.ended:
+            more = ["Esc close"] if show.is_replay else ["T again", "N next"]
+            return [*more, "R rewind" if self._stays_open else "any key to stay", "H help"]
+        seat = [f"Tab {'hand over' if self._own_seat in show.people else 'take over'}"]
+        return [*seat * isinstance(show, Session), "E reasoning", "O observation", "H help"]

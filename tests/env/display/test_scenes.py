@@ -22,7 +22,7 @@ def drawn(state, size=(480, 270), zoom=1.0):
 
 
 def first_state(game, **keywords):
-    return Session(short_lineup(game, **keywords), 0).render_state()
+    return Session(short_lineup(game, **keywords), 0).render_states()[0]
 
 
 @pytest.mark.parametrize("character", CHARACTER_NAMES)
@@ -117,9 +117,9 @@ def test_parts_that_are_kept_look_as_if_drawn_afresh(zoom, monkeypatch):
 
     size = (977, 551)  # puts nothing on half a pixel, which may round either way
     session = Session(short_lineup("versus"), 0)
-    drawn(session.render_state(), size)
+    drawn(session.render_states()[0], size)
     for _ in range(300):
         session.step({})
-    kept = drawn(session.render_state(), size, zoom)
+    kept = drawn(session.render_states()[0], size, zoom)
     monkeypatch.setattr(Painter, "keep", afresh)
-    assert np.array_equal(kept, drawn(session.render_state(), size, zoom))
+    assert np.array_equal(kept, drawn(session.render_states()[0], size, zoom))

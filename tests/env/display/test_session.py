@@ -76,7 +76,7 @@ def test_a_person_takes_over_from_a_frame_of_a_replay():
     session.seek(300)
     session.seek(180)
     assert session.game.checksum() == original.checksums[180]
-    assert session.render_state().players == ("random", "cpu")
+    assert session.render_states()[0].players == ("random", "cpu")
     session.hand_over(0)
     play(session, 30, LEFT)
     branch = session.recording()
@@ -91,8 +91,8 @@ def test_a_replay_shows_the_reasoning_that_the_agent_had():
     replay = Session.replaying(live.recording(), short_lineup("survival", ["dodger"]).controllers)
     replay.seek(390)
     live.explaining = replay.explaining = True
-    assert len(live.render_state().reasonings[0].risks) == 5
-    assert replay.render_state().reasonings[0].risks == live.render_state().reasonings[0].risks
+    assert len(live.render_states()[0].reasonings[0].risks) == 5
+    assert replay.render_states()[0].reasonings[0].risks == live.render_states()[0].reasonings[0].risks
 
 
 def test_checkpoints_stay_few_and_near():

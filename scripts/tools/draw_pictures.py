@@ -54,7 +54,7 @@ def observations() -> Surface:
     session = Session(Lineup(make_game("barrage"), [controller("idle", "barrage")()]), TUTORIAL_LEVEL)
     while session.frame < TUTORIAL_FRAME:
         session.step({})
-    view, field = session.render_state().view, _field(session.render_state(), SIDE / HEIGHT)
+    view, field = session.render_states()[0].view, _field(session.render_states()[0], SIDE / HEIGHT)
     danger = view.observe("features")[0, CLEARANCE].reshape(len(MOVE_KEYS), -1, 1)
     images = {
         "clearances, in features": (CARD + danger * np.subtract(RED, CARD), 0.7 * SIDE),
@@ -80,7 +80,7 @@ def reasoning() -> Surface:
     session.explaining = True
     while session.frame < FRAME:
         session.step({})
-    return render(session.render_state())
+    return render(session.render_states()[0])
 
 
 def _field(state: RenderState, scale: float) -> Surface:
