@@ -1,5 +1,6 @@
 """`danmaku bench`."""
 
+import itertools
 from pathlib import Path
 from typing import Annotated
 
@@ -16,11 +17,8 @@ Episodes = Annotated[
         min=1, metavar="N", help="For each agent. Default: 64, or an equal share for each BulletML file."
     ),
 ]
-Baseline = Annotated[
-    str | None, typer.Option(metavar="NAME", help="Add paired differences from this agent or group.")
-]
 Details = Annotated[
-    bool, typer.Option("--details", help="Add the median, draws, live bullets and invulnerable frames.")
+    bool, typer.Option("--details", help="Add more figures, the attacks used, and hits by source.")
 ]
 Record = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Record chosen episodes of each agent here.")
@@ -33,7 +31,7 @@ RecordEpisodes = Annotated[
 
 def command(
     agents: evaluating.Agents = None,
-    env: options.Env = "survival",
+    env: options.EnvOrOwn = None,
     episodes: Episodes = None,
     seed: options.Seed = 0,
     difficulty: options.Difficulty = None,
@@ -41,7 +39,7 @@ def command(
     map_name: options.Map = None,
     assignments: options.Set = None,
     group: evaluating.Group = None,
-    baseline: Baseline = None,
+    baseline: evaluating.Baseline = None,
     details: Details = False,
     out: evaluating.Out = None,
     overwrite: evaluating.Overwrite = False,
@@ -59,8 +57,9 @@ def command(
     from danmaku_agents.evaluation.run import episodes_for
     from danmaku_agents.loading.catalogue import built_in_agents
 
-    keywords = options.env_keywords(env, difficulty, map_name, assignments)
     groups = evaluating.parse_groups(group)
+    env = options.chosen_game(env, itertools.chain(agents or (), *groups.values()), opponent)
+    keywords = options.env_keywords(env, difficulty, map_name, assignments)
     outputs = evaluating.Outputs(out, csv, markdown, chart, overwrite)
     workers = evaluation.Workers(jobs, cluster, timeout)
     episodes = episodes or episodes_for(env, keywords)

@@ -28,6 +28,9 @@ Group = Annotated[
     list[str] | None,
     typer.Option(metavar="NAME=AGENT,...", help="Runs of one method, such as 'ppo=runs/ppo-*'. Repeatable."),
 ]
+Baseline = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Add paired differences from this agent or group.")
+]
 Jobs = Annotated[
     int | None, typer.Option(metavar="N", help="Processes. Default: one for each core, up to 8.")
 ]

@@ -7,13 +7,15 @@ import typer
 from danmaku_cli import evaluating, options
 from danmaku_env import DanmakuError
 
-Env = Annotated[str, typer.Option("--env", metavar="GAME", help="Only versus has a league.")]
+Env = Annotated[
+    str | None, typer.Option("--env", metavar="GAME", help="versus or blitz. Default: a trained agent's own.")
+]
 Episodes = Annotated[int, typer.Option(min=1, metavar="N", help="Seeds for each pair; each is played twice.")]
 
 
 def command(
     agents: evaluating.Agents = None,
-    env: Env = "versus",
+    env: Env = None,
     episodes: Episodes = 10,
     seed: options.Seed = 0,
     difficulty: options.Difficulty = None,
@@ -29,23 +31,23 @@ def command(
     timeout: evaluating.Timeout = 30.0,
     opponent: Annotated[str | None, typer.Option(hidden=True)] = None,
 ) -> int:
-    """Play a Versus round robin from both seats, and rate the agents."""
+    """Play a round robin from both seats, and rate the agents."""
     from danmaku_agents import evaluation
-    from danmaku_agents.evaluation.run import LEAGUE_GAME
+    from danmaku_agents.evaluation.entrants import Entrants
+    from danmaku_agents.evaluation.run import league_game
 
-    if env != LEAGUE_GAME:
-        raise DanmakuError(
-            f"a league is played in {LEAGUE_GAME}, not {env}; bench compares agents in any game"
-        )
+    groups = evaluating.parse_groups(group)
+    env = league_game(Entrants(agents or (), groups), env)
     if opponent is not None:
         raise DanmakuError("in a league the agents are each other's opponents; name it as one more AGENT")
     outputs = evaluating.Outputs(out, csv, markdown, chart, overwrite)
     results = evaluation.league(
         agents or (),
+        env,
         episodes=episodes,
         seed=seed,
         keywords=options.env_keywords(env, difficulty, None, assignments),
-        groups=evaluating.parse_groups(group),
+        groups=groups,
         workers=evaluation.Workers(jobs, cluster, timeout),
         out=out,
         overwrite=overwrite,

@@ -1,5 +1,6 @@
 """The options that every command that plays has in common."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 import typer
@@ -13,16 +14,29 @@ from danmaku_env.games import GAMES, describe
 INTERRUPTED = 130  # the exit status after Ctrl-C
 
 Env = Annotated[str, typer.Option("--env", metavar="GAME", help=f"One of {', '.join(GAMES)}.")]
+EnvOrOwn = Annotated[
+    str | None,
+    typer.Option("--env", metavar="GAME", help=f"One of {', '.join(GAMES)}. Default: a trained agent's own."),
+]
 Seed = Annotated[int, typer.Option(min=0, max=FIRST_DERIVED_SEED - 1, metavar="N", help="The first seed.")]
 Difficulty = Annotated[str | None, typer.Option(metavar="NAME", help="easy, normal, hard or lunatic.")]
 Opponent = Annotated[
-    str | None, typer.Option(metavar="AGENT", help="The other seat: Versus's opponent, or Pursuit's prey.")
+    str | None, typer.Option(metavar="AGENT", help="The other seat: a duel's opponent, or Pursuit's prey.")
 ]
 Map = Annotated[str | None, typer.Option("--map", metavar="NAME_OR_FILE", help="Pursuit's map.")]
 Set = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Any env keyword, such as reward.hit=-2. Repeatable."),
 ]
+
+
+def chosen_game(
+    env: str | None, agents: Iterable[str], opponent: str | None = None, default: str = "survival"
+) -> str:
+    """That of --env, or else the one that the trained agents trained on."""
+    from danmaku_agents.evaluation.entrants import default_game
+
+    return default_game(agents, opponent, default) if env is None else env
 
 
 def env_keywords(

@@ -44,7 +44,7 @@ def test_a_suite_scores_by_the_shipped_values_and_can_gain_a_task_of_patterns(ca
     training = {"game": "survival", "track": "features", "frames": 9_000_000, "levels": 0, "complete": True}
     dataclasses.replace(policy, origin={"training": training}).write(Path("mine/best.safetensors"))
     assert suite("idle", "mine", "--out", "s.json") == 0
-    assert "mine features none 9M unlimited" in " ".join(capsys.readouterr().out.split())
+    assert "mine survival features none 9M" in " ".join(capsys.readouterr().out.split())
     before, scaled = json.loads(Path("s.json").read_text()), []
     for name, task in protocol.TASKS.items():
         episodes = play_episodes("barrage", "idle", [task.seed, task.seed + 1], keywords=task.keywords)
@@ -93,7 +93,7 @@ def test_the_human_protocol_has_its_own_name_limits_and_references(capsys):
     assert results.references == protocol.shipped_references("human-v1")
     assert results.tasks["lunatic"].settings.keywords["action_delay"] == 6
     assert 0 < results.scores["reflex"].key_changes <= 60 / 4 + 1
-    assert suite("reflex", "--out", "s.json") == 2 and "action_delay" in capsys.readouterr().err
+    assert suite("reflex", "--out", "s.json") == 2 and "a suite (human-v1)" in capsys.readouterr().err
 
 
 def test_the_reference_values_are_made_as_they_ship(monkeypatch):
@@ -116,6 +116,8 @@ def test_the_reference_values_are_made_as_they_ship(monkeypatch):
         (["reflx"], "did you mean 'reflex'"),
         (["ppo-pursuit"], "cannot play barrage"),
         (["idle", "--patterns", "missing"], "missing: No such file"),
+        (["idle", "--duel", "--human"], "takes neither"),
+        (["idle", "--baseline", "idel"], "did you mean 'idle'"),
         (["--out", "a.json", "--make-references", "a.json"], "both name"),
     ],
 )

@@ -8,13 +8,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from danmaku_agents.evaluation.results import Results, Row
+from danmaku_agents.evaluation.play import Episode
+from danmaku_agents.evaluation.results import Results
 from danmaku_agents.evaluation.runner import Runner, Workers, as_workers
 from danmaku_agents.evaluation.settings import log
 from danmaku_agents.loading.sources import source_of
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.files import check_output
 from danmaku_env.recording import SUFFIX
+from danmaku_env.recording.format import numbered
 
 DEFAULT_CHOICES = ("worst", "best")
 _WORDS = (*DEFAULT_CHOICES, "all")
@@ -40,28 +42,32 @@ def record(
     choices: Iterable[str | int] = DEFAULT_CHOICES,
     workers: Workers | int | None = None,
 ) -> list[Path]:
-    """Record these episodes of each agent, on this machine. A choice is a seed, `worst`, `best` or `all`."""
+    """Record these episodes of each agent, on this machine. A choice is a seed, `worst`, `best` or `all`.
+
+    No file is replaced: a name that is taken gets a number.
+    """
     settings, wanted = results.settings, list(choices)
-    if settings.kind != "bench":
+    if results.kind != "bench":
         raise DanmakuError("only a benchmark's episodes can be recorded")
     results.check_complete()
     check_choices(Path(folder), wanted, settings.seeds)
-    sources = {name: results.sources.get(name) or source_of(name) for name in settings.players}
-    changed = {name for name, each in sources.items() if each.fingerprint() != results.fingerprints.get(name)}
-    here, trial, saved = Workers(1, timeout=as_workers(workers).timeout), replace(results, failures={}), []
+    sources = {name: results.sources.get(name) or source_of(name) for name in results.fingerprints}
+    changed = {name for name, each in sources.items() if each.fingerprint() != results.fingerprints[name]}
+    trial, saved = replace(results, failures={}, sources=sources), []
+    here = Workers(1, timeout=as_workers(workers).timeout)
     with (
         tempfile.TemporaryDirectory(prefix="danmaku-") as copies,
-        contextlib.closing(Runner(trial.tasks, sources, here, Path(copies))) as runner,
+        contextlib.closing(Runner(trial, here, Path(copies))) as runner,
     ):
         for agent, stem in _stems([run for runs in results.entrants.values() for run in runs]).items():
-            pairing = (agent, settings.opponent)
-            if not changed.isdisjoint(pairing):
+            if agent in changed or settings.opponent in changed:
                 log.warning("%s is not recorded: its files, or its opponent's, have changed since.", agent)
                 continue
-            for row in _chosen(list(results.rows[pairing].values()), wanted):
-                path = Path(folder, f"{stem}-seed-{row.seed}{SUFFIX}")
-                job = replace(runner.job("", pairing, [row.seed]), record_to=str(path))
-                again = runner.rows_of(job) if runner.can_play(job) else []
+            for row in _chosen(results.episodes_of([agent]), wanted):
+                names = numbered(Path(folder, f"{stem}-seed-{row.seed}{SUFFIX}"))
+                path = next(name for name in names if not name.exists())
+                [job] = runner.jobs({row.matchup: [row.seed]})
+                again = runner.episodes_of(replace(job, record_to=str(path)))
                 if runner.can_play(job):
                     saved.append(path)
                     if not again[0].played_as(row):
@@ -71,7 +77,7 @@ def record(
     return saved
 
 
-def _chosen(rows: list[Row], choices: list[str | int]) -> list[Row]:
+def _chosen(rows: list[Episode], choices: list[str | int]) -> list[Episode]:
     """A quick win is better than a slow one; any other episode is better the longer it lasts."""
     rows.sort(
         key=lambda row: (_MERIT[row.outcome], -row.frames if row.outcome == "win" else row.frames, row.seed)

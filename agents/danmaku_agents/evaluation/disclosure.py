@@ -1,9 +1,8 @@
 """What must stand beside an agent's figure: the help that it had, and the test data that it trained on."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
-from danmaku_agents.evaluation.results import Results
 from danmaku_agents.evaluation.settings import Settings
 from danmaku_agents.policies.provenance import Training
 from danmaku_env.barrage.generator.families import FAMILY_SETS
@@ -13,21 +12,14 @@ from danmaku_env.games import describe
 NONE, UNKNOWN = "none", "unknown"
 
 
-def help_had(results: Results, runs: list[str]) -> str:
+def help_had(trainings: Iterable[Training]) -> str:
     """Anything besides the game's own reward and raw objects. It is empty for hand-coded agents."""
-    trainings = [results.training[run] for run in runs if run in results.training]
     return _joined(each for training in trainings for each in _help(training))
 
 
-def seen_test_data(tasks: Iterable[Results], runs: list[str]) -> str:
+def seen_test_data(trainings: Iterable[Training], tasks: Collection[Settings]) -> str:
     """It is empty for hand-coded agents, and where the tasks hold nothing back from training."""
-    return _joined(
-        each
-        for results in tasks
-        for run in runs
-        if run in results.training
-        for each in _test_data(results.training[run], results.settings)
-    )
+    return _joined(each for training in trainings for task in tasks for each in _test_data(training, task))
 
 
 def is_seen(test_data: str) -> bool:
@@ -80,7 +72,7 @@ def _families(named: str | list[str] | None) -> set[str]:
 
 
 def _attack_patterns(training: Training, played: object) -> str:
-    """Of Survival and Versus. A policy keeps only the name of a user's own set, so that proves nothing."""
+    """Of the charge games. A policy keeps only the name of a user's own set, so that proves nothing."""
     if training.game is not None and not describe(training.game).has_weapons and not training.started_from:
         return NONE if training.complete else UNKNOWN
     trained = set((training.patterns or "train").split(" + "))

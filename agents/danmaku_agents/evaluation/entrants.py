@@ -1,14 +1,15 @@
 """The agents of an evaluation by name: lists, dicts and groups of AGENTs or of live objects."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from importlib.machinery import PathFinder
 from typing import TypeAlias
 
 from danmaku_agents.loading.catalogue import BASELINES, SHIPPED_POLICIES
-from danmaku_agents.loading.registry import AnyAgent
+from danmaku_agents.loading.registry import AnyAgent, own_game
 from danmaku_agents.loading.source import Source
 from danmaku_agents.loading.sources import source_of
 from danmaku_env.core.errors import DanmakuError
+from danmaku_env.games import GAMES
 
 Agents: TypeAlias = Iterable[AnyAgent] | Mapping[str, AnyAgent | list[AnyAgent]]
 Groups: TypeAlias = Mapping[str, Iterable[AnyAgent] | Mapping[str, AnyAgent]]
@@ -50,6 +51,19 @@ class Entrants:
         self.add(group, [_source(run, name, f"{group}-{number}") for number, (name, run) in named])
 
 
+def default_game(
+    agents: Iterable[AnyAgent | Source],
+    opponent: AnyAgent | None = None,
+    otherwise: str = "survival",
+    among: Collection[str] = GAMES,
+) -> str:
+    """The game that the trained ones among these agents trained on, or else that the opponent did."""
+    games = sorted({game for game in map(own_game, agents) if game is not None and game in among})
+    if len(games) > 1:
+        raise DanmakuError(f"these agents trained on {' and '.join(games)}; choose the game with --env")
+    return games[0] if games else (opponent is not None and own_game(opponent)) or otherwise
+
+
 def _named(agents: object) -> list[tuple[str | None, object]]:
     if isinstance(agents, Mapping):
         return [(str(name), agent) for name, agent in agents.items()]
@@ -59,7 +73,7 @@ def _named(agents: object) -> list[tuple[str | None, object]]:
 
 def _source(agent: object, name: str | None = None, name_if_live: str | None = None) -> Source:
     if name is None and isinstance(agent, type) and _is_importable(agent):
-        agent = f"{agent.__module__}:{agent.__qualname__}"
+        name = f"{agent.__module__}:{agent.__qualname__}"
     source = source_of(agent, name)
     if name is None and not source.target:
         source = source_of(agent, name_if_live)

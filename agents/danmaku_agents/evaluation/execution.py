@@ -1,95 +1,101 @@
-"""Playing what an evaluation lacks, and keeping what is finished along the way."""
+"""Playing what an evaluation lacks, while showing its progress and keeping what is finished."""
 
 import contextlib
 import os
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from danmaku_agents.evaluation.checking import check_new_rows
-from danmaku_agents.evaluation.progress import progress_bar
-from danmaku_agents.evaluation.results import Evaluation
-from danmaku_agents.evaluation.resuming import Resumption
+from danmaku_agents.evaluation.checking import check_played, check_stored
+from danmaku_agents.evaluation.results import Results
+from danmaku_agents.evaluation.resuming import take_over
 from danmaku_agents.evaluation.runner import Runner, Workers, as_workers
 from danmaku_agents.evaluation.settings import log
 from danmaku_agents.loading.source import Source, digest_of
-from danmaku_env.core.files import check_output, locked
+from danmaku_env.core.files import FileInUseError, check_output, locked
 
 _SAVE_SECONDS = 1.0
-_SAVE_SHARE = 0.02  # of the run's time, at most
+_BAR_SECONDS = 0.25
+_LOG_SECONDS = 15.0
+_MOST_SHARE = 0.02  # of the run's time, for saving or for showing progress
 
 
 def complete(
-    evaluation: Evaluation,
-    sources: dict[str, Source],
-    load: Callable[[Path], Evaluation],
+    results: Results,
     workers: Workers | int | None,
     out: str | os.PathLike[str] | None,
     overwrite: bool,
     progress: bool,
-) -> None:
-    """Fill an empty evaluation with rows: those that `load` finds in `out`, and then new ones."""
-    workers, file, tasks = as_workers(workers), None if out is None else Path(out), evaluation.tasks
+) -> Results:
+    """Fill empty results with episodes: those that are in `out`, and then new ones."""
+    workers, file, sources = as_workers(workers), None if out is None else Path(out), results.sources
     with contextlib.ExitStack() as stack:
         if file is not None:
             check_output(file, ".json")
             stack.enter_context(locked(file))
-        _describe_agents(evaluation, sources)
+        for agent, source in sources.items():
+            source.check(results.settings.env)
+            results.fingerprints[agent] = source.fingerprint()
+            if training := source.training():
+                results.training[agent] = training
         code = _code_digests(sources)
         goes_on = file is not None and not overwrite and file.exists() and file.stat().st_size
-        resumption = Resumption(file, load, tasks) if file and goes_on else None
+        in_full = take_over(results, file) if file and goes_on else []
         copies = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="danmaku-")))
-        runner = stack.enter_context(contextlib.closing(Runner(tasks, sources, workers, copies)))
-        show = stack.enter_context(progress_bar(tasks, progress))
+        runner = stack.enter_context(contextlib.closing(Runner(results, workers, copies)))
+        chores = [stack.enter_context(_progress_bar(results))] if progress else []
         runner.warm_up()
-        if resumption:
-            resumption.check(runner)
-        if file is not None and file.exists() and not any(each.planned for each in tasks.values()):
+        check_stored(runner, in_full)
+        if file is not None and file.exists() and not results.planned:
             log.warning("Nothing could be played, so %s stays as it was.", file)
-            return
-        saver = _Saver(evaluation, file, show)
-        stack.callback(saver.save)
+            return results
+        if file is not None:
+            stack.callback(results.save, file)
+            chores.append(_now_and_then(lambda: results.save(file), _SAVE_SECONDS, at_once=True))
         try:
-            jobs = runner.play_missing(saver.tick)
+            jobs = runner.play_missing(chores)
             edited = {agent for agent, digest in _code_digests(sources).items() if digest != code[agent]}
-            check_new_rows(runner, jobs, set() if workers.cluster else edited)
+            check_played(runner, jobs, set() if workers.cluster else edited)
         except KeyboardInterrupt:
             kept = f"{file} has the finished episodes; run the same again to go on."
             hint = "With a result file (--out), a run keeps its finished episodes."
             log.warning("Interrupted. %s", kept if file else hint)
             raise
-
-
-def _describe_agents(evaluation: Evaluation, sources: dict[str, Source]) -> None:
-    tasks = list(evaluation.tasks.values())
-    for source in sources.values():
-        source.check(tasks[0].settings.env)
-    fingerprints = {agent: source.fingerprint() for agent, source in sources.items()}
-    training = {agent: facts for agent, source in sources.items() if (facts := source.training())}
-    for results in tasks:
-        results.sources, results.training = sources, training
-        results.fingerprints = {agent: fingerprints[agent] for agent in results.settings.players}
+    return results
 
 
 def _code_digests(sources: dict[str, Source]) -> dict[str, str]:
     return {agent: digest_of(each.code_files()) for agent, each in sources.items() if each.plays_in_place}
 
 
-class _Saver:
-    def __init__(self, evaluation: Evaluation, file: Path | None, show: Callable[[], None]) -> None:
-        self._evaluation = evaluation
-        self._file = file
-        self._show = show
-        self._due = 0.0
+def _now_and_then(chore: Callable[[], None], pause: float, at_once: bool = False) -> Callable[[], None]:
+    due = 0.0 if at_once else time.monotonic() + pause
 
-    def tick(self) -> None:
-        self._show()
-        if time.monotonic() > self._due:
-            self.save()
+    def if_due() -> None:
+        nonlocal due
+        if (began := time.monotonic()) > due:
+            with contextlib.suppress(FileInUseError):  # as by a viewer on Windows; a later save may succeed
+                chore()
+            due = began + max(pause, (time.monotonic() - began) / _MOST_SHARE)
 
-    def save(self) -> None:
-        began = time.monotonic()
-        if self._file is not None:
-            self._evaluation.save(self._file)
-        self._due = began + max(_SAVE_SECONDS, (time.monotonic() - began) / _SAVE_SHARE)
+    return if_due
+
+
+@contextlib.contextmanager
+def _progress_bar(results: Results) -> Iterator[Callable[[], None]]:
+    """Yield a function that brings the bar up to date. In a log, it writes a line now and then instead."""
+    from rich.console import Console  # here, since worker processes import this package and do not need it
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    console = Console(stderr=True)
+    if not console.is_terminal:
+        line = "Played {0.played:,} of {0.planned:,} episodes"
+        yield _now_and_then(lambda: console.print(line.format(results)), _LOG_SECONDS)
+        return
+    columns = ("Playing", BarColumn(), MofNCompleteColumn(), "episodes", TimeElapsedColumn())
+    with Progress(*columns, console=console, transient=True) as bar:
+        task = bar.add_task("", total=results.planned)
+        yield _now_and_then(
+            lambda: bar.update(task, completed=results.played, total=results.planned), _BAR_SECONDS
+        )

@@ -2,15 +2,14 @@
 
 import hashlib
 import itertools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 
-from danmaku_agents.evaluation.settings import scoring_keywords
-from danmaku_agents.learner_keywords import without_learner_keywords
+from danmaku_agents.evaluation.settings import Matchup, scoring_keywords
 from danmaku_agents.loading.registry import AnyAgent, maker_of
 from danmaku_env.core.arrays import Ints
 from danmaku_env.core.errors import DanmakuError, check_integer
@@ -24,19 +23,50 @@ BATCH_SIZE = 64
 _MAX_BATCH_SIZE = 4096
 _BUFFERED_FRAMES = 512
 _DIGEST_LENGTH = 16  # hex digits
+_FRAMES_A_SECOND = 60  # in the shooters
 
 
 @dataclass(frozen=True)
 class Episode:
-    """One episode as the first seat saw it. The timing takes no part in comparisons."""
+    """One episode as its agent saw it. None is what the game lacks, or an earlier release did not store."""
 
     seed: int
     frames: int
     outcome: str  # win, loss, draw or timeout
     keys_digest: str  # the start of the SHA-256 of the agent's key words, a byte each
     statistics: dict[str, float]
-    key_changes: int  # frames on which other keys were in effect than on the one before
+    key_changes: int | None = None  # frames on which other keys were in effect than on the one before
     seconds_per_decision: float = field(default=0.0, compare=False)  # reading the view included
+    hit_log: list[dict[str, Any]] | None = None
+    sources_met: dict[str, int] | None = None
+    seat: int = 0
+    # The rest is filled in by `bench`, `league` and `suite`.
+    task: str = ""
+    agent: str = ""
+    opponent: str | None = None  # None is the game's own player
+    cartpole_steps_per_decision: float = field(default=0.0, compare=False)
+
+    @property
+    def matchup(self) -> Matchup:
+        return Matchup(self.task, self.agent, self.opponent)
+
+    def played_as(self, other: "Episode") -> bool:
+        return all(
+            getattr(self, name) == getattr(other, name) for name in ("keys_digest", "frames", "outcome")
+        )
+
+
+def per_frame(episodes: Sequence[Episode], count: Callable[[Episode], float | None]) -> float | None:
+    """A count over all the frames of these episodes, or None if one of them lacks it."""
+    counts = [each for each in map(count, episodes) if each is not None]
+    return (
+        sum(counts) / max(1, sum(each.frames for each in episodes)) if len(counts) == len(episodes) else None
+    )
+
+
+def key_changes_a_second(episodes: Sequence[Episode]) -> float | None:
+    rate = per_frame(episodes, lambda episode: episode.key_changes)
+    return rate and rate * _FRAMES_A_SECOND
 
 
 def play_episodes(
@@ -59,20 +89,16 @@ def play_episodes(
     check_integer("batch_size", batch_size, 1, _MAX_BATCH_SIZE)
     if not chosen:
         return []
-    given = without_learner_keywords(scoring_keywords(game, keywords))
-    matches = make_game(game, min(batch_size, len(chosen)), **given)
+    matches = make_game(game, min(batch_size, len(chosen)), **scoring_keywords(game, keywords))
     players = [agent] if opponent is None else [agent, opponent]
     lineup = Lineup(matches, [maker_of(each, game)() for each in players])
     by_seed = {episode.seed: episode for episode in finished_episodes(lineup, chosen)}
     return [by_seed[seed] for seed in chosen]
 
 
-def finished_episodes(lineup: Lineup, seeds: Iterable[int]) -> Iterator[Episode]:
+def finished_episodes(lineup: Lineup, seeds: Iterable[int], seat: int = 0) -> Iterator[Episode]:
     """Yield episodes as they end, giving each free match the next seed. There is a seed for every match."""
-    game = lineup.game
-    batch = _Batch(lineup)
-    waiting = iter(seeds)
-    free = np.arange(game.num_matches)
+    batch, waiting, free = _Batch(lineup, seat), iter(seeds), np.arange(lineup.game.num_matches)
     while batch.start(free, list(itertools.islice(waiting, len(free)))):
         free = batch.play_until_an_ending()
         yield from batch.collect(free)
@@ -81,8 +107,9 @@ def finished_episodes(lineup: Lineup, seeds: Iterable[int]) -> Iterator[Episode]
 class _Batch:
     """Matches in play. The work per frame is a few array calls, however many matches there are."""
 
-    def __init__(self, lineup: Lineup) -> None:
+    def __init__(self, lineup: Lineup, seat: int) -> None:
         self._lineup = lineup
+        self._seat = seat
         self._game = lineup.game
         size = self._game.num_matches
         self._busy = np.zeros(size, dtype=np.bool_)
@@ -124,10 +151,12 @@ class _Batch:
         return np.flatnonzero(self._busy & ~self._game.playing)
 
     def collect(self, ended: Ints) -> list[Episode]:
-        game = self._game
+        game, seat = self._game, self._seat
         self._busy[ended] = False
-        seeds, frames, outcomes, statistics = game.seeds, game.frames, game.outcomes(), game.statistics()
-        frames = statistics.get("steps", frames)  # Pursuit's frames include those of the other seats
+        seeds, outcomes, statistics = game.seeds, game.outcomes(seat), game.statistics(seat)
+        frames = statistics.get("steps", game.frames)  # Pursuit's frames include those of the other seats
+        view: Any = game.view(seat)
+        has_log = hasattr(view, "hit_log")
         return [
             Episode(
                 seed=int(seeds[match]),
@@ -137,12 +166,15 @@ class _Batch:
                 statistics={name: totals[match].item() for name, totals in statistics.items()},
                 key_changes=int(self._changes[match]),
                 seconds_per_decision=float(self._seconds[match] / max(self._timed[match], 1)),
+                hit_log=view.hit_log(match) if has_log else None,
+                sources_met=view.sources_met(match) if has_log else None,
+                seat=seat,
             )
-            for match in ended
+            for match in ended.tolist()
         ]
 
     def _play_frame(self) -> float:
-        """Give the seconds that the first seat took."""
+        """Give the seconds that the agent took."""
         game, controllers = self._game, self._lineup.controllers
         keys = np.full((game.num_matches, len(controllers)), BUILT_IN, dtype=np.int64)
         elapsed = 0.0
@@ -150,14 +182,14 @@ class _Batch:
             if controller is not None:
                 began = perf_counter()
                 keys[:, seat] = ask(controller, game.view(seat), game.num_matches)
-                if seat == 0:
+                if seat == self._seat:
                     elapsed = perf_counter() - began
-        self._buffer[self._buffered] = keys[:, 0]
+        self._buffer[self._buffered] = keys[:, self._seat]
         self._buffered += 1
         if self._buffered == _BUFFERED_FRAMES:
             self._digest_buffer()
         game.advance(keys)
-        in_effect = game.applied_keys[:, 0] & self._keys_that_act
+        in_effect = game.applied_keys[:, self._seat] & self._keys_that_act
         self._changes += in_effect != self._in_effect
         self._in_effect = in_effect
         return elapsed

@@ -1,84 +1,107 @@
-"""The rows of a benchmark or a league, and how a result file holds them."""
+"""The table of episodes that a benchmark, a league or a suite fills. A benchmark is a suite of one task."""
 
+import math
 import os
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import asdict, dataclass, field, fields
-from typing import Any, Protocol
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
 
 import numpy as np
 
-from danmaku_agents.evaluation.result_file import read_result_file, write_result_file
-from danmaku_agents.evaluation.settings import Pairing, Settings
-from danmaku_agents.evaluation.workers.jobs import Played
+from danmaku_agents.evaluation.disclosure import help_had, seen_test_data
+from danmaku_agents.evaluation.play import Episode, key_changes_a_second
+from danmaku_agents.evaluation.settings import Matchup, Settings
+from danmaku_agents.evaluation.standard.protocol import ONE, PATTERNS_TASK, ZERO, Reference
+from danmaku_agents.evaluation.statistics import intervals
+from danmaku_agents.evaluation.statistics.intervals import Estimate
 from danmaku_agents.loading.source import Source
 from danmaku_agents.policies.provenance import Training
 from danmaku_env.core.arrays import Floats
-from danmaku_env.core.errors import DanmakuError
-from danmaku_env.games import describe_stored
-
-_OUTCOMES = ("win", "loss", "draw", "timeout")
+from danmaku_env.core.errors import DanmakuError, check_name
+from danmaku_env.games import describe
 
 
 @dataclass(frozen=True)
-class Row:
-    """One episode, as `agent` saw it from the first seat."""
+class Score:
+    """`value` and its 95% interval are those of the `mean` over runs and tasks."""
 
-    agent: str
-    opponent: str | None  # None is the game's own player
-    seed: int
-    frames: int
-    outcome: str
-    keys_digest: str
-    statistics: dict[str, float]
-    key_changes: int | None = field(default=None, compare=False)  # format 1 has none
+    value: float
+    low: float
+    high: float
+    runs: int
+    mean: Estimate
+    iqm: Estimate  # the interquartile mean of every run's score on every task
+    cleared: Estimate | None  # the share of Barrage's levels that it survived to the end
+    key_changes: float | None  # a second
+    help: str  # such as a teacher or shaping
+    test_data: str  # what it has seen of it in training
+    wins: Estimate | None = None  # the share of the duels
 
-    @classmethod
-    def of(cls, played: Played) -> "Row":
-        figures = {each.name: getattr(played.episode, each.name) for each in fields(cls)[2:]}
-        return cls(*played.pairing, **figures)
-
-    def played_as(self, other: "Row") -> bool:
-        return (self.keys_digest, self.frames, self.outcome) == (
-            other.keys_digest,
-            other.frames,
-            other.outcome,
-        )
+    @property
+    def estimate(self) -> Estimate:
+        return Estimate(self.value, self.low, self.high)
 
 
-@dataclass
-class Cost:
-    """Totals over an agent's decisions in the first seat. They are timings, so they differ between runs."""
+class _Scores(dict[str, Score]):
+    failures: dict[str, str]
 
-    decisions: int = 0
-    seconds: float = 0.0
-    cartpole_steps: float = 0.0
+    def __missing__(self, name: str) -> Score:
+        reasons = "".join(f"; {agent} failed: {why}" for agent, why in self.failures.items())
+        raise KeyError(f"{name} has no score{reasons}")
 
 
 @dataclass
 class Results:
-    settings: Settings
-    fingerprints: dict[str, str] = field(default_factory=dict)  # of each agent's code and weights
-    failures: dict[str, str] = field(default_factory=dict)  # the reason, by agent
-    rows: dict[Pairing, dict[int, Row]] = field(default_factory=dict, repr=False)  # by pairing and seed
-    costs: dict[str, Cost] = field(default_factory=dict, compare=False)
-    # By agent, for all but the hand-coded baselines.
-    training: dict[str, Training] = field(default_factory=dict, compare=False, repr=False)
-    frame_skips: dict[str, int] = field(default_factory=dict)  # by agent
-    unrepeatable: list[str] = field(default_factory=list)  # agents that play one seed in several ways
+    plan: dict[str, Settings] = field(repr=False)  # by task; a benchmark or a league has one, named ""
+    protocol: str | None = None  # of a suite
+    references: dict[str, Reference] = field(
+        default_factory=dict, repr=False
+    )  # by task, unless it plays them
+    rows: dict[Matchup, dict[int, Episode]] = field(default_factory=dict, repr=False)  # by seed
+    superseded: list[Episode] = field(default_factory=list, repr=False)  # perhaps of another version
     left_out: dict[str, str] = field(default_factory=dict)  # the reason, by BulletML file
-    # Rows that may be of another version of their agent.
-    superseded: list[Row] = field(default_factory=list, repr=False)
-    # By agent. Results that were read from a file have none.
-    sources: dict[str, Source] = field(default_factory=dict, compare=False, repr=False)
+    # The rest is by agent.
+    fingerprints: dict[str, str] = field(default_factory=dict)  # of its code and weights
+    failures: dict[str, str] = field(default_factory=dict)  # the reason
+    frame_skips: dict[str, int] = field(default_factory=dict)
+    unrepeatable: list[str] = field(default_factory=list)  # those that play one seed in several ways
+    training: dict[str, Training] = field(
+        default_factory=dict, compare=False, repr=False
+    )  # unless hand-coded
+    sources: dict[str, Source] = field(default_factory=dict, compare=False, repr=False)  # no file holds them
+
+    @property
+    def settings(self) -> Settings:
+        """Of the first task."""
+        return next(iter(self.plan.values()))
+
+    @property
+    def kind(self) -> str:
+        return "suite" if self.protocol else self.settings.kind
 
     @property
     def tasks(self) -> dict[str, "Results"]:
-        return {"": self}
+        """Each task as a benchmark of its own, on the same table."""
+        return {task: replace(self, plan={task: each}, protocol=None) for task, each in self.plan.items()}
+
+    @property
+    def scored_tasks(self) -> dict[str, "Results"]:
+        return {task: each for task, each in self.tasks.items() if task != PATTERNS_TASK or not self.protocol}
+
+    @property
+    def matchups(self) -> list[Matchup]:
+        return [Matchup(task, *pairing) for task, each in self.plan.items() for pairing in each.pairings]
+
+    @property
+    def episodes(self) -> list[Episode]:
+        """Every row, in the order of the tasks, agents and seeds. A failed agent's are among them."""
+        played = (self.rows.get(matchup, {}) for matchup in self.matchups)
+        return [rows[seed] for rows in played for seed in sorted(rows)]
 
     @property
     def played(self) -> int:
-        return sum(map(len, self.rows.values()))
+        return sum(len(self.rows.get(matchup, ())) for matchup in self.matchups)
 
     @property
     def planned(self) -> int:
@@ -86,138 +109,143 @@ class Results:
         return self.played + sum(map(len, self.missing().values()))
 
     @property
-    def episodes(self) -> list[Row]:
-        """Every row, in the order of the agents and then of the seeds. A failed agent's are among them."""
-        played = (self.rows.get(pairing, {}) for pairing in self.settings.pairings)
-        return [rows[seed] for rows in played for seed in sorted(rows)]
-
-    @property
     def entrants(self) -> dict[str, list[str]]:
         """Those with all their episodes. The first to end are the shortest, and part of a group flatters."""
-        short = self.short_pairings()
-        unfinished = {first for first, _ in short}
-        if self.settings.kind == "league":
+        scored = self.scored_tasks
+        short = [matchup for matchup in self.unfinished() if matchup.task in scored]
+        unfinished = {matchup.agent for matchup in short}
+        if self.kind == "league":
             unfinished = set()
-            while blamed := Counter(agent for pair in short for agent in pair if agent in self.failures):
+            while blamed := Counter(each for pair in short for each in pair[1:] if each in self.failures):
                 [(worst, _)] = blamed.most_common(1)
                 unfinished.add(str(worst))
-                short = [pair for pair in short if worst not in pair]
-            unfinished |= {str(agent) for pair in short for agent in pair}
+                short = [matchup for matchup in short if worst not in matchup.players]
+            unfinished = unfinished.union(*(matchup.players for matchup in short))
         whole = {name: runs for name, runs in self.settings.entrants.items() if unfinished.isdisjoint(runs)}
-        return whole if len(whole) > 1 or self.settings.kind == "bench" else {}
+        return whole if len(whole) > 1 or self.kind != "league" else {}
 
-    def table(self, runs: list[str], figure: Callable[[Row], float]) -> Floats:
-        """A figure of each episode of a benchmark, as runs by seeds."""
-        played = (self.rows[run, self.settings.opponent] for run in runs)
-        return np.array([[figure(rows[seed]) for seed in self.settings.seeds] for rows in played], np.float64)
+    def unfinished(self) -> list[Matchup]:
+        return [
+            each for each in self.matchups if len(self.rows.get(each, ())) < self.plan[each.task].episodes
+        ]
 
-    def short_pairings(self) -> list[Pairing]:
-        episodes = self.settings.episodes
-        return [pairing for pairing in self.settings.pairings if len(self.rows.get(pairing, ())) < episodes]
-
-    def missing(self) -> dict[Pairing, list[int]]:
+    def missing(self) -> dict[Matchup, list[int]]:
         """The seeds that are still to be played, by those who have not failed."""
         return {
-            pairing: [seed for seed in self.settings.seeds if seed not in self.rows.get(pairing, ())]
-            for pairing in self.short_pairings()
-            if self.failures.keys().isdisjoint(pairing)
+            matchup: [
+                seed for seed in self.plan[matchup.task].seeds if seed not in self.rows.get(matchup, ())
+            ]
+            for matchup in self.unfinished()
+            if matchup.players.isdisjoint(self.failures)
         }
 
     def check_complete(self) -> None:
         if self.missing():
             raise DanmakuError("this run is unfinished, and short episodes end first; run it again to go on")
 
-    def add(self, played: Played) -> None:
-        rows, episode = self.rows.setdefault(played.pairing, {}), played.episode
-        if episode.seed not in rows:
-            rows[episode.seed] = Row.of(played)
-            cost = self.costs.setdefault(played.pairing[0], Cost())
-            seconds = episode.seconds_per_decision * episode.frames
-            cost.decisions += episode.frames
-            cost.seconds += seconds
-            cost.cartpole_steps += seconds / played.cartpole_seconds
+    def add(self, episode: Episode) -> None:
+        self.rows.setdefault(episode.matchup, {}).setdefault(episode.seed, episode)
 
-    def supersede(self, seeds: Mapping[Pairing, Collection[int]]) -> None:
-        """These episodes are to be played again. The file keeps their rows apart."""
-        for pairing, chosen in seeds.items():
-            rows = self.rows.get(pairing, {})
-            self.superseded += [rows.pop(seed) for seed in list(chosen) if seed in rows]
-        self.rows = {pairing: rows for pairing, rows in self.rows.items() if rows}
-        playing = {first for first, _ in self.rows}
-        self.costs = {name: cost for name, cost in self.costs.items() if name in playing}
+    def supersede(self, agent: str) -> int:
+        """Set its episodes aside, to be played again, and give their number. The file keeps them apart."""
+        theirs = [matchup for matchup in self.rows if agent in matchup.players]
+        rows = [row for matchup in theirs for row in self.rows.pop(matchup).values()]
+        self.superseded += rows
+        return len(rows)
 
-    def head(self) -> dict[str, Any]:
-        """What a result file says besides the rows."""
-        return {
-            "settings": asdict(self.settings) | {"env": self.settings.env},
-            "fingerprints": self.fingerprints,
-            "training": {agent: asdict(each) for agent, each in self.training.items()},
-            "frame_skips": self.frame_skips,
-            "unrepeatable": self.unrepeatable,
-            "left_out": self.left_out,
-            "failures": self.failures,
-            "costs": {agent: asdict(cost) for agent, cost in self.costs.items()},
-            "superseded": [vars(row) for row in self.superseded],
-        }
+    def episodes_of(self, runs: Collection[str]) -> list[Episode]:
+        """Those of these agents, in the tasks that they have finished."""
+        short = set(self.unfinished())
+        theirs = (each for each in self.matchups if each.agent in runs and each not in short)
+        return [self.rows[each][seed] for each in theirs for seed in self.plan[each.task].seeds]
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        write_result_file(
-            path, {"complete": not self.short_pairings(), **self.head()}, map(vars, self.episodes)
+    def trainings_of(self, runs: Collection[str]) -> list[Training]:
+        return [self.training[run] for run in runs if run in self.training]
+
+    def baseline_runs(self, baseline: str | None) -> list[str] | None:
+        """None if there is no baseline, or if it has failed."""
+        if baseline is None:
+            return None
+        return self.entrants.get(check_name("baseline", baseline, self.settings.entrants))
+
+    def table(self, runs: list[str], figure: Callable[[Episode], float]) -> Floats:
+        """A figure of each episode of a benchmark, as runs by seeds."""
+        [(task, settings)] = self.plan.items()
+        played = (self.rows[Matchup(task, run, settings.opponent)] for run in runs)
+        return np.array([[figure(rows[seed]) for seed in settings.seeds] for rows in played], np.float64)
+
+    def frames(self, runs: list[str]) -> Floats:
+        return self.table(runs, lambda row: row.frames)
+
+    def ended(self, runs: list[str], outcome: str) -> Floats:
+        return self.table(runs, lambda row: row.outcome == outcome)
+
+    def merits(self, runs: list[str]) -> Floats:
+        """The frames survived. In a duel, those to spare: the frames left, which count against a loser."""
+        if not describe(self.settings.env).is_duel:
+            return self.frames(runs)
+        signs = self.ended(runs, "win") - self.ended(runs, "loss")
+        return signs * (float(self.settings.keywords["max_frames"]) - self.frames(runs))
+
+    @property
+    def reference(self) -> Reference:
+        """Of one task of a suite. It is NaN until random and planner have finished, if it plays them."""
+        [task] = self.plan
+        if task in self.references:
+            return self.references[task]
+        if len(self.episodes_of([ZERO, ONE])) < 2 * self.settings.episodes:
+            return Reference(math.nan, math.nan)
+        return Reference(*self.merits([ZERO, ONE]).mean(axis=1).tolist())
+
+    def scaled(self, runs: list[str]) -> list[Floats]:
+        """For each scored task, the episodes' scores as runs by seeds."""
+        return [task.reference.scale(task.merits(runs)) for task in self.scored_tasks.values()]
+
+    def matrix(self, name: str) -> Floats:
+        """An agent's or group's scores in a suite, as runs by tasks, which is what rliable takes."""
+        return intervals.run_means(
+            self.scaled(self.entrants[check_name("agent or group", name, self.entrants)])
         )
 
-
-class Evaluation(Protocol):
-    """What one result file holds: a suite's tasks, or the single one of a benchmark or a league."""
-
     @property
-    def tasks(self) -> Mapping[str, Results]: ...
+    def scores(self) -> dict[str, Score]:
+        """Of a suite, by agent or group."""
+        if self.protocol is None:
+            raise DanmakuError("only a suite has scores; a benchmark has summarise(), and a league rate()")
+        for task in self.scored_tasks.values():
+            task.check_complete()
+        scores = _Scores({name: self.score_of(runs) for name, runs in self.entrants.items()})
+        scores.failures = self.failures
+        return scores
 
-    @property
-    def entrants(self) -> dict[str, list[str]]: ...
+    def score_of(self, runs: list[str]) -> Score:
+        tasks, trainings = self.scored_tasks.values(), self.trainings_of(runs)
+        mean, iqm = intervals.over_tasks(self.scaled(runs))
+        cleared = [task.ended(runs, "timeout") for task in tasks if describe(task.settings.env).has_levels]
+        wins = [task.ended(runs, "win") for task in tasks if describe(task.settings.env).can_win]
+        return Score(
+            *mean,
+            runs=len(runs),
+            mean=mean,
+            iqm=iqm,
+            cleared=intervals.share(np.hstack(cleared)) if cleared else None,
+            key_changes=key_changes_a_second([row for task in tasks for row in task.episodes_of(runs)]),
+            help=help_had(trainings),
+            test_data=seen_test_data(trainings, [task.settings for task in tasks]),
+            wins=intervals.share(np.hstack(wins)) if wins else None,
+        )
 
-    def save(self, path: str | os.PathLike[str]) -> None: ...
+    # Files and reports are functions of results, so these two shortcuts import them on use.
 
+    def save(self, path: str | os.PathLike[str]) -> None:
+        from danmaku_agents.evaluation.result_file import save_results
 
-def load_results(path: str | os.PathLike[str]) -> Results:
-    """Read the result file of a benchmark or a league."""
-    return read_result_file(path, lambda stored: from_stored(stored, stored["episodes"]), is_suite=False)
+        save_results(self, path)
 
+    def _repr_html_(self) -> str | None:
+        from danmaku_agents.evaluation.reports import REPORTS
 
-def from_stored(head: dict[str, Any], rows: Iterable[dict[str, Any]]) -> Results:
-    stated = {name: value for name, value in head["settings"].items() if name != "env"}
-    stated["env_id"] = describe_stored(stated["env_id"]).id
-    settings = Settings(**stated)
-    results = Results(
-        settings,
-        dict(head["fingerprints"]),
-        dict(head["failures"]),
-        costs={
-            agent: Cost(int(cost["decisions"]), float(cost["seconds"]), float(cost["cartpole_steps"]))
-            for agent, cost in head["costs"].items()
-        },
-        training={agent: Training(**facts) for agent, facts in head["training"].items()},
-        frame_skips=dict(head["frame_skips"]),
-        unrepeatable=list(head["unrepeatable"]),
-        left_out=dict(head["left_out"]),
-        superseded=[Row(**values) for values in head["superseded"]],
-    )
-    pairings = set(settings.pairings)
-    for values in rows:
-        row = Row(**values)
-        if (row.agent, row.opponent) not in pairings or not _is_sound(row, settings):
-            raise ValueError(f"a row that does not belong: {row}")
-        results.rows.setdefault((row.agent, row.opponent), {})[row.seed] = row
-    return results
+        return None if self.missing() else REPORTS[self.kind](self)._repr_html_()
 
 
-def _is_sound(row: Row, settings: Settings) -> bool:
-    return (
-        isinstance(row.seed, int)
-        and row.seed in settings.seeds
-        and isinstance(row.frames, int)
-        and row.frames >= 0
-        and row.outcome in _OUTCOMES
-        and isinstance(row.key_changes, int | None)
-        and "hits" in row.statistics
-        and all(isinstance(total, int | float) for total in row.statistics.values())
-    )
+SuiteResults: TypeAlias = Results

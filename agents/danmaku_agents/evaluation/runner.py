@@ -1,18 +1,24 @@
 """An evaluation's agents, and the workers that play them."""
 
+import os
 import queue
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING
 
-from danmaku_agents.evaluation.results import Results, Row
-from danmaku_agents.evaluation.workers.jobs import Failed, Job, Listener, Loaded, Message, Played, share_out
+from danmaku_agents.evaluation.play import BATCH_SIZE, Episode
+from danmaku_agents.evaluation.results import Results
+from danmaku_agents.evaluation.settings import Matchup
+from danmaku_agents.evaluation.workers.jobs import Failed, Job, Listener, Loaded, Message, share_out
 from danmaku_agents.evaluation.workers.pool import LocalPool
 from danmaku_agents.loading.source import MAX_CARRIED_BYTES, Packed, Source
 from danmaku_agents.loading.sources import source_of
 from danmaku_env.core.errors import DanmakuError, check_integer, check_number, require_extra
+
+if TYPE_CHECKING:
+    from danmaku_agents.evaluation.workers.cluster import Cluster
 
 _MAX_JOBS = 1024
 _MAX_DEFAULT_JOBS = 8
@@ -42,75 +48,65 @@ def as_workers(workers: Workers | int | None) -> Workers:
     return workers if isinstance(workers, Workers) else Workers(jobs=workers)
 
 
-class _Pool(Protocol):
-    size: int
-
-    def play_in_turn(self, jobs: Iterable[Job], listener: Listener) -> None: ...
-    def play(self, jobs: Iterable[Job], listener: Listener) -> None: ...
-    def close(self) -> None: ...
-
-
 class Runner:
-    """It notes each agent's failure in the tasks, and starts none of its jobs there afterwards."""
+    """It notes each agent's failure in the results, and starts no more of its jobs."""
 
-    def __init__(
-        self, tasks: Mapping[str, Results], sources: Mapping[str, Source], workers: Workers, copies: Path
-    ) -> None:
-        self.tasks = tasks
-        self.sources = sources
+    def __init__(self, results: Results, workers: Workers, copies: Path) -> None:
+        self.results = results
         self._workers = workers
-        self._players = {agent: self._packed(source, copies) for agent, source in sources.items()}
+        self._players = {agent: self._packed(source, copies) for agent, source in results.sources.items()}
+        self._stopped: set[tuple[str, str]] = set()  # by task and agent
         self._pool = self._start_pool()
 
     def close(self) -> None:
         self._pool.close()
 
-    def job(self, task: str, players: Iterable[str | None], seeds: Sequence[int]) -> Job:
-        settings = self.tasks[task].settings
-        packed = tuple(self._players.get(name) or Packed(source_of(name)) for name in players if name)
-        timeout, in_league = self._workers.timeout, settings.kind == "league"
-        return Job(settings.env_id, settings.keywords, packed, tuple(seeds), timeout, task, in_league)
+    def jobs(self, seeds: Mapping[Matchup, Collection[int]], workers: int = 1) -> list[Job]:
+        by_seat: dict[tuple[Matchup, int], list[int]] = {}
+        for matchup, chosen in seeds.items():
+            for seed in chosen:
+                by_seat.setdefault((matchup, self.results.plan[matchup.task].seat_of(seed)), []).append(seed)
+        return [self._job(matchup, part) for (matchup, _), part in share_out(by_seat, workers)]
 
     def can_play(self, job: Job) -> bool:
-        return not any(player in self.tasks[job.task].failures for player in job.pairing)
+        return not any((job.task, player) in self._stopped for player in job.matchup.players)
 
     def warm_up(self) -> None:
         """Load every player before anything is written: that compiles once, and finds misspelt names."""
-        jobs: dict[tuple[str, ...], Job] = {}
-        for task, results in self.tasks.items():
-            settings = results.settings
-            lineups: list[tuple[str, ...]] = [(agent,) for agent in settings.agents]
-            if settings.opponent is not None:
-                lineups.append(("idle", settings.opponent))
-            for lineup in lineups:
-                jobs.setdefault(lineup, self.job(task, lineup, settings.seeds[:_WARM_UP_MATCHES]))
-        warm_ups = [replace(job, warm_up=True) for job in jobs.values()]
-        for message in self._messages(self._pool.play_in_turn, warm_ups):
+        jobs: dict[tuple[str, str | None], Job] = {}
+        for task, settings in self.results.plan.items():
+            rivals = [] if settings.opponent is None else [("idle", settings.opponent)]
+            for pairing in [*((agent, None) for agent in settings.agents), *rivals]:
+                jobs.setdefault(pairing, self._job(Matchup(task, *pairing), ()))
+        for message in self._messages(self._pool.play_in_turn, jobs.values()):
             if isinstance(message, Failed) and message.misnamed:
                 raise DanmakuError(message.reason)
-            for results in self.tasks.values():
-                if isinstance(message, Loaded) and message.agent in results.fingerprints:
-                    results.frame_skips[message.agent] = message.frame_skip
+            if isinstance(message, Loaded) and message.agent in self._players:
+                self.results.frame_skips[message.agent] = message.frame_skip
 
-    def play_missing(self, tick: Callable[[], None]) -> list[Job]:
-        """Add the rows that the tasks lack, and give the jobs that played them."""
+    def play_missing(self, chores: Iterable[Callable[[], None]]) -> list[Job]:
+        """Add the episodes that the results lack, and give the jobs that played them."""
         # The built-in agents are listed from cheap to slow, and starting with the slow ones ends soonest.
-        missing = {
-            (task, pairing): seeds
-            for task, results in self.tasks.items()
-            for pairing, seeds in reversed(results.missing().items())
-        }
-        jobs = [self.job(*where, seeds) for where, seeds in share_out(missing, self._pool.size)]
+        jobs = self.jobs(dict(reversed(self.results.missing().items())), self._pool.size)
+        jobs.sort(key=lambda job: list(self.results.plan).index(job.task))
         for message in self._messages(self._pool.play, filter(self.can_play, jobs)):
-            if isinstance(message, Played):
-                self.tasks[message.task].add(message)
-            tick()
+            if isinstance(message, Episode):
+                self.results.add(message)
+            for chore in chores:
+                chore()
         return jobs
 
-    def rows_of(self, job: Job) -> list[Row]:
-        """They are not added to the task. There are fewer if a player fails."""
-        messages = self._messages(self._pool.play_in_turn, [job])
-        return [Row.of(message) for message in messages if isinstance(message, Played)]
+    def episodes_of(self, job: Job) -> list[Episode]:
+        """They are not added to the results. There are fewer if a player fails, and none if one has."""
+        messages = self._messages(self._pool.play_in_turn, filter(self.can_play, [job]))
+        return [message for message in messages if isinstance(message, Episode)]
+
+    def _job(self, matchup: Matchup, seeds: Sequence[int]) -> Job:
+        task, *pairing = matchup
+        settings = self.results.plan[matchup.task]
+        players = tuple(self._players.get(name) or Packed(source_of(name)) for name in pairing if name)
+        size = min(BATCH_SIZE, len(seeds) or _WARM_UP_MATCHES, settings.episodes)
+        return Job(task, settings, players, tuple(seeds), size, self._workers.timeout)
 
     def _packed(self, source: Source, copies: Path) -> Packed:
         """All but code plays from a copy, so that a policy that is still being trained stays as it is now."""
@@ -118,16 +114,15 @@ class Runner:
             return source.packed(MAX_CARRIED_BYTES)
         return Packed(source if source.plays_in_place else source.packed().unpack(copies))
 
-    def _start_pool(self) -> _Pool:
+    def _start_pool(self) -> "LocalPool | Cluster":
         if self._workers.cluster is not None:
             require_extra("distributed", "cluster")
             from danmaku_agents.evaluation.workers.cluster import Cluster
 
             return Cluster(self._workers.cluster)
-        import joblib  # here, since worker processes import this package and do not need it
-
-        size = self._workers.jobs or min(joblib.cpu_count(), _MAX_DEFAULT_JOBS)
-        return LocalPool(size, min(size, sum(each.planned - each.played for each in self.tasks.values())))
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        size = self._workers.jobs or min(cores, _MAX_DEFAULT_JOBS)
+        return LocalPool(size, min(size, self.results.planned - self.results.played))
 
     def _messages(
         self, play: Callable[[Iterable[Job], Listener], None], jobs: Iterable[Job]
@@ -159,7 +154,6 @@ class Runner:
 
     def _fail(self, failure: Failed) -> None:
         """From its task on. So a failure on a suite's last task, a user's files, leaves the score alone."""
-        names = list(self.tasks)
-        for results in (self.tasks[name] for name in names[names.index(failure.task) :]):
-            if failure.agent in results.fingerprints:
-                results.failures.setdefault(failure.agent, failure.reason)
+        tasks = list(self.results.plan)
+        self._stopped |= {(task, failure.agent) for task in tasks[tasks.index(failure.task) :]}
+        self.results.failures.setdefault(failure.agent, failure.reason)

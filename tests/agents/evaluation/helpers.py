@@ -4,11 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from danmaku_agents.evaluation import Results
-from danmaku_agents.evaluation.results import Row
+from danmaku_agents.evaluation import Episode, Results
 from danmaku_agents.evaluation.settings import Settings
 from danmaku_agents.evaluation.workers import pool, process
-from danmaku_agents.evaluation.workers.jobs import Loaded, Played
+from danmaku_agents.evaluation.workers.jobs import Loaded
 from danmaku_env.games import describe
 
 USER_AGENTS = """
@@ -97,7 +96,7 @@ class _WorkerInThisProcess:
         for answer in self._player.answer(job):
             if isinstance(answer, Exception):
                 raise answer
-            if not isinstance(answer, Loaded | Played):
+            if not isinstance(answer, Loaded | Episode):
                 return answer
             listener(answer)
 
@@ -115,21 +114,26 @@ def no_processes_fixture(monkeypatch):
     monkeypatch.setattr(sys, "path", [*sys.path])
 
 
-def simulated(kind, agents, episodes, play, groups=None, env="versus", keywords=None):
+def simulated(kind, agents, episodes, play, groups=None, env="versus", keywords=None, task=""):
     """Results in which `play(agent, opponent, seed)` gives each episode's frames and outcome."""
     entrants = {agent: [agent] for agent in agents} | (groups or {})
-    settings = Settings(kind, describe(env).id, keywords or {}, entrants, None, 0, episodes)
+    results = Results({task: Settings(kind, describe(env).id, keywords or {}, entrants, None, 0, episodes)})
     statistics = {"hits": 2, "bullet_frames": 600, "invulnerable_frames": 10}
-    rows = {
-        pairing: {seed: Row(*pairing, seed, *play(*pairing, seed), "", statistics) for seed in settings.seeds}
-        for pairing in settings.pairings
-    }
-    return Results(settings, rows=rows)
+    statistics |= dict.fromkeys(("c1", "c2", "c3", "c4", "bombs"), 0)
+    for matchup in results.matchups:
+        for seed in range(episodes):
+            results.add(Episode(seed, *play(*matchup[1:], seed), "", statistics, **matchup._asdict()))
+    return results
 
 
 def fail(results, agent, reason):
     """As if it had failed before it finished its first seed."""
     results.failures[agent] = reason
-    for pairing, rows in results.rows.items():
-        if agent in pairing:
+    for matchup, rows in results.rows.items():
+        if agent in matchup.players:
             rows.pop(results.settings.seed, None)
+
+
+def timings(results, agent):
+    """They are as they were only if its episodes were not played again."""
+    return round(sum(row.seconds_per_decision * row.frames for row in results.episodes_of([agent])), 12)

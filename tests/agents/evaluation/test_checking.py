@@ -11,8 +11,7 @@ from safetensors.numpy import save_file
 
 from danmaku_agents.evaluation import BenchReport, bench, league, load_results, play_episodes, rate, record
 from danmaku_agents.loading.catalogue import policy_path
-from danmaku_env import DanmakuError
-from tests.agents.evaluation.helpers import no_processes_fixture  # noqa: F401
+from tests.agents.evaluation.helpers import no_processes_fixture, timings  # noqa: F401
 
 AGENTS = """
 import os, shutil
@@ -80,23 +79,25 @@ def stored():
 
 
 @pytest.mark.parametrize("change", [lambda: train(32), lambda: Path("mine.py").write_text(AGENTS + "#")])
-def test_a_retrained_or_edited_agent_does_not_get_its_old_figures(change):
+def test_a_retrained_or_edited_agent_does_not_get_its_old_figures(change, caplog):
     first = play(["idle", "mine:Reads"])
     assert play(["idle", "mine:Reads"]) == first
-    before = stored()
     change()
-    with pytest.raises(DanmakuError, match=r"mine:Reads from before it changed.*--overwrite"):
-        play(["idle", "mine:Reads"])
-    assert stored() == before
+    second = play(["idle", "mine:Reads"])
+    assert (
+        load_results("r.json").superseded == first.episodes[12:]
+        and "12 episodes are set aside" in caplog.text
+    )
+    [now] = play_episodes("pursuit", "mine:Reads", [0], keywords=first.settings.keywords)
+    assert second.episodes[12].played_as(now) and timings(second, "idle") == timings(first, "idle")
 
 
 def test_a_retrained_opponent_is_noticed_too():
     options = {"opponent": "mine:Reads", "episodes": 2, "workers": 1, "out": "r.json"}
     train(64)
-    bench(["chaser"], "pursuit", keywords={"map": "tag"}, **options)
+    first = bench(["chaser"], "pursuit", keywords={"map": "tag"}, **options)
     train(0)
-    with pytest.raises(DanmakuError, match="chaser against mine:Reads from before it changed"):
-        bench(["chaser"], "pursuit", keywords={"map": "tag"}, **options)
+    assert bench(["chaser"], "pursuit", keywords={"map": "tag"}, **options).superseded == first.episodes
 
 
 def test_an_agent_that_changes_during_a_run_gets_no_figure():
@@ -131,7 +132,7 @@ def test_an_agent_that_does_not_repeat_itself_has_figures_that_are_never_reused(
     assert list(first.entrants) == ["idle", agent] and f"{agent} does not repeat" in str(BenchReport(first))
     second = play(["idle", agent])
     assert second.superseded == first.episodes[12:] and second.played == 24
-    assert second.costs["idle"] == first.costs["idle"]
+    assert timings(second, "idle") == timings(first, "idle")
 
 
 def test_a_league_names_only_the_one_that_does_not_repeat_itself():

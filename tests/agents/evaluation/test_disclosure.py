@@ -62,8 +62,7 @@ ONE_FILE = levels_of({"patterns": {"renamed.xml": "<b/>"}})["pattern_digests"]
 )
 def test_what_a_policy_has_seen_of_the_test_data(env, keywords, facts, seen):
     results = simulated("bench", "a", 1, lambda *_: (5, "loss"), env=env, keywords=keywords)
-    results.training = {"a": replace(CLEAN, **facts)}
-    assert seen_test_data([results], ["a"]) == seen
+    assert seen_test_data([replace(CLEAN, **facts)], [results.settings]) == seen
 
 
 @pytest.mark.parametrize(("kind", "report"), [("bench", BenchReport), ("league", LeagueReport)])

@@ -49,8 +49,8 @@ def test_live_objects_play_in_workers_as_they_do_here(tmp_path, monkeypatch):
         here = play_episodes("barrage", agent, range(2), keywords=SHORT)
         assert digests(results, name) == [each.keys_digest for each in here]
     assert digests(results, "function") == digests(results, "made") != digests(results, "class")
-    rows = {line.split()[0]: line.split() for line in str(BenchReport(results)).splitlines() if line}
-    assert rows["model"][-1] == "none" and "3" in rows["model"] and rows["class"][-1] == "unknown"
+    rows = {line.split()[0]: line.split() for line in str(BenchReport(results)).split("\n\n")[1].splitlines()}
+    assert rows["model"][-1] == "unknown" and "3" in rows["model"] and rows["class"][-1] == "unknown"
 
 
 def test_live_objects_join_a_league_go_on_from_a_file_and_are_recorded(tmp_path, no_processes):
@@ -59,8 +59,9 @@ def test_live_objects_join_a_league_go_on_from_a_file_and_are_recorded(tmp_path,
     results = bench({"mine": Holds()}, out=tmp_path / "r.json", **options)
     assert [path.name for path in record(results, tmp_path, [1])] == ["mine-seed-1.dmk"]
     assert bench({"mine": Holds()}, out=tmp_path / "r.json", **options) == results
-    with pytest.raises(DanmakuError, match="mine from before it changed"):
-        bench({"mine": Holds(RIGHT)}, out=tmp_path / "r.json", **options)
+    assert [path.name for path in record(results, tmp_path, [1])] == ["mine-seed-1-2.dmk"]
+    changed = bench({"mine": Holds(RIGHT)}, out=tmp_path / "r.json", **options)
+    assert changed.superseded == results.episodes and digests(changed, "mine") != digests(results, "mine")
 
 
 def test_a_loaded_policy_is_an_agent_and_a_bare_function_is_pointed_to_its_wrapper(no_processes):

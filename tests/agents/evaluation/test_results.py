@@ -1,4 +1,6 @@
+import csv
 import json
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -6,10 +8,19 @@ from pathlib import Path
 import pytest
 
 from danmaku_agents import suite
-from danmaku_agents.evaluation import bench, league, load_results, load_suite, play_episodes, rate, summarise
+from danmaku_agents.evaluation import (
+    BenchReport,
+    bench,
+    league,
+    load_results,
+    load_suite,
+    play_episodes,
+    rate,
+    summarise,
+)
 from danmaku_agents.evaluation.standard import protocol
 from danmaku_env import DanmakuError
-from tests.agents.evaluation.helpers import no_processes_fixture, write_user_agents  # noqa: F401
+from tests.agents.evaluation.helpers import no_processes_fixture, timings, write_user_agents  # noqa: F401
 
 STORED = Path(__file__).parents[2] / "stored" / "results"
 RUN = {"agents": ["idle", "sample:Steady"], "env": "pursuit", "episodes": 3, "workers": 1, "out": "r.json"}
@@ -40,7 +51,7 @@ def test_a_stored_suite_gives_the_scores_that_it_holds_and_its_policy_plays_the_
     task = results.tasks["lunatic"]
     seed = task.settings.seed
     [episode] = play_episodes("barrage", STORED.parent / "run-2", [seed], keywords=task.settings.keywords)
-    assert episode.keys_digest == task.rows["run-2", None][seed].keys_digest
+    assert episode.keys_digest == task.episodes_of(["run-2"])[0].keys_digest
 
 
 def test_a_stored_suite_goes_on_and_gains_the_share_cleared(monkeypatch):
@@ -68,8 +79,44 @@ def test_a_stored_file_of_format_1_goes_on(name):
         results = bench(settings.agents, settings.env, **options)
     else:
         results = league(settings.agents, **options)
-    assert results.episodes == whole.episodes == load_results("r.json").episodes
-    assert results.costs["idle"] == whole.costs["idle"] and not results.superseded
+    assert results.episodes == load_results("r.json").episodes and not results.superseded
+    assert results.episodes[:-1] == whole.episodes[:-1] and results.episodes[-1].played_as(whole.episodes[-1])
+    assert whole.episodes[0].seconds_per_decision > 0 and whole.episodes[0].hit_log is None
+
+
+def test_a_file_without_logs_of_hits_goes_on_and_never_reads_as_no_hits():
+    shutil.copy(STORED / "bench-2.json", "r.json")
+    keywords = load_results("r.json").settings.keywords
+    results = bench(
+        ["idle", "ppo-survival", "random"], episodes=2, keywords=keywords, workers=1, out="r.json"
+    )
+    rows = json.loads(Path("r.json").read_text())["episodes"]
+    assert [
+        len(row["hit_log"]) if "hit_log" in row else None for row in rows if row["agent"] != "ppo-survival"
+    ] == [None, None, 1, 1]
+    report = BenchReport(results, details=True)
+    assert re.search(r"What hit idle\b.* is unknown", str(report)) and re.search(
+        r"source +(ppo-survival +)?random\n", str(report)
+    )
+    report.save("r.csv")
+    idle, _, random = csv.DictReader(Path("r.csv").read_text().splitlines())
+    assert (idle["hits"], idle["hits_with_bomb"], random["hits_with_bomb"] != "") == ("1.0", "", True)
+
+
+def test_a_stored_suite_with_patterns_gives_the_figures_that_it_holds():
+    held = json.loads((STORED / "suite-2.json").read_text())
+    load_suite(STORED / "suite-2.json").save("r.json")
+    again = json.loads(Path("r.json").read_text())
+    assert again["scores"]["reflex"] == held["scores"]["reflex"] | {"wins": None}
+    assert again["episodes"] == [row | {"seat": 0} for row in held["episodes"]]
+    for name, task in held["tasks"].items():
+        assert (
+            again["tasks"][name].keys() == task.keys()
+            and again["tasks"][name]["reference"] == task["reference"]
+        )
+        assert again["tasks"][name]["results"]["reflex"] == task["results"]["reflex"] | {"wins": None}
+        assert again["tasks"][name]["costs"]["reflex"] == pytest.approx(task["costs"]["reflex"])
+    assert again["tasks"]["patterns"]["digest"] == held["tasks"]["patterns"]["digest"]
 
 
 def test_a_file_gives_back_what_was_saved_with_the_envs_id():
@@ -80,7 +127,7 @@ def test_a_file_gives_back_what_was_saved_with_the_envs_id():
 def test_more_agents_may_join_a_file_and_be_grouped_anew():
     first = bench(**RUN)
     joined = bench(**RUN | {"agents": {"both": ["random", "idle"], "sample:Steady": "sample:Steady"}})
-    assert joined.episodes[3:] == first.episodes and joined.costs["idle"] == first.costs["idle"]
+    assert joined.episodes[3:] == first.episodes and timings(joined, "idle") == timings(first, "idle") > 0
     assert load_results("r.json").entrants["both"] == ["random", "idle"]
 
 
@@ -88,7 +135,7 @@ def test_more_agents_may_join_a_file_and_be_grouped_anew():
     ("change", "message"),
     [
         (lambda text: text[: len(text) // 2], "damaged"),
-        (lambda text: json.dumps({"format": 1, "protocol": "standard-v1"}), "results of a suite"),
+        (lambda text: (STORED / "suite-1.json").read_text(), "results of a suite"),
         (lambda text: "[]", "not a result file"),
         (lambda text: text.replace('"seed": 1,', '"seed": "1",'), "damaged"),
         (lambda text: json.dumps({"format": 3}), "format 3 is newer"),

@@ -10,15 +10,17 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from tests.platforms import needs_posix
 
 from danmaku_agents import controller
 from danmaku_agents.evaluation import Workers, bench, league, load_results, play_episodes, rate
+from danmaku_agents.evaluation.settings import Settings
 from danmaku_agents.evaluation.workers.jobs import Job, share_out
 from danmaku_agents.evaluation.workers.pool import _START
 from danmaku_agents.loading.source import Packed
 from danmaku_agents.loading.sources import source_of
 from danmaku_env import DanmakuError
-from tests.agents.evaluation.helpers import no_processes_fixture, write_user_agents  # noqa: F401
+from tests.agents.evaluation.helpers import no_processes_fixture, timings, write_user_agents  # noqa: F401
 
 OPEN = {"map": "open"}
 
@@ -51,12 +53,12 @@ def rows_from_this_process(agents, seeds, keywords=OPEN):
     ]
 
 
+@needs_posix("signal that tells a killed worker from a crashed one")
 def test_two_jobs_give_the_rows_of_one_process_though_one_is_killed(stall_flag):
     agents = ["random", "sample:KilledOnce"]
     results = bench(agents, "pursuit", episodes=70, seed=5, keywords=OPEN, workers=Workers(jobs=2))
     assert Path("killed").exists()
     assert rows(results) == rows_from_this_process(agents, range(5, 75))
-    assert results.costs["random"].decisions == sum(row.frames for row in results.episodes[:70])
 
 
 def test_agents_that_raise_hang_or_crash_fail_alone_with_one_job(stall_flag):
@@ -82,6 +84,7 @@ def test_a_league_blames_the_seat_that_failed(stall_flag):
     assert [each.against for each in rate(results)] == [{"random": (0, 4, 0)}, {"sample:Steady": (0, 4, 0)}]
 
 
+@needs_posix("SIGINT for a single child")
 def test_an_interrupted_run_keeps_its_episodes_and_goes_on(stall_flag):
     agents = ["sample:Stalls", "random"]
     stall_flag.touch()
@@ -98,10 +101,10 @@ def test_an_interrupted_run_keeps_its_episodes_and_goes_on(stall_flag):
         message = run.communicate(timeout=50)[1].decode()
     assert run.returncode == 130 and "run the same again" in message and "Traceback" not in message
     before = load_results("r.json")
-    assert before.missing() == {("sample:Stalls", None): list(range(6))} and not before.failures
+    assert before.missing() == {("", "sample:Stalls", None): list(range(6))} and not before.failures
     results = bench(agents, "pursuit", episodes=6, keywords=OPEN, workers=Workers(jobs=1), out="r.json")
     assert rows(results) == rows_from_this_process(agents, range(6))
-    assert results.costs["random"] == before.costs["random"]  # not played again
+    assert timings(results, "random") == timings(before, "random")
 
 
 @pytest.fixture
@@ -116,6 +119,7 @@ def cluster():
         yield started
 
 
+@needs_posix("signal that tells a killed worker from a crashed one")
 def test_a_cluster_gives_the_same_rows_from_carried_files_though_a_worker_is_killed(cluster, stall_flag):
     Path("own.map").write_text("p...\n....\n...e\n")
     agents, keywords = ["random", "sample:Stalls"], {"map": "own.map"}
@@ -156,10 +160,12 @@ def test_overwrite_keeps_the_file_if_no_agent_can_play(stall_flag, no_processes)
     assert list(results.failures) == ["sample:BadKeys"] and Path("r.json").read_text() == "kept"
 
 
-def test_an_importable_class_goes_by_its_module_and_name(stall_flag, no_processes):
+def test_a_class_in_a_list_goes_by_its_module_and_name_and_plays_as_it_is_now(stall_flag):
     steady = type(controller("sample:Steady")().inner)
+    as_in_its_file = rows_from_this_process(["sample:Steady"], range(2))
+    sys.modules["sample"].WORD = 0x80
     results = bench([steady], "pursuit", episodes=2, keywords=OPEN, workers=1)
-    assert rows(results) == rows_from_this_process(["sample:Steady"], range(2))
+    assert rows(results) == rows_from_this_process(["sample:Steady"], range(2)) != as_in_its_file
 
 
 def test_a_busy_worker_ends_and_tidies_up_when_its_parent_is_gone(stall_flag, tmp_path):
@@ -167,9 +173,10 @@ def test_a_busy_worker_ends_and_tidies_up_when_its_parent_is_gone(stall_flag, tm
     Path("waits.py").write_text("import time\nprint('waiting', flush=True)\ntime.sleep(600)")
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen([sys.executable, "-c", _START, tmp_path / "scratch"], **pipes) as worker:
-        pickle.dump(Job("pursuit", {}, (Packed(source_of("waits:Agent")),), (0,), 30), worker.stdin)
+        settings = Settings("bench", "pursuit", {}, {"a": ["a"]}, None, 0, 1)
+        pickle.dump(Job("", settings, (Packed(source_of("waits:Agent")),), (0,), 1, 30), worker.stdin)
         worker.stdin.flush()
-        assert b"waiting\n" in worker.stderr
+        assert any(line.strip() == b"waiting" for line in worker.stderr)
         worker.stdin.close()  # as the system does for a process that dies
         assert worker.wait(60) == 1
     assert not (tmp_path / "scratch").exists()

@@ -1,10 +1,11 @@
 """Charts: rows of panels, in most of which each agent or group has a line. Matplotlib is imported on use."""
 
+import io
 import itertools
 import math
 import textwrap
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -14,7 +15,7 @@ import numpy as np
 from danmaku_agents.evaluation.statistics.intervals import Estimate
 from danmaku_env.core.arrays import Floats
 from danmaku_env.core.errors import printable
-from danmaku_env.core.files import replacing
+from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -26,7 +27,10 @@ _CELL = 0.42
 _PANEL_WIDTH = 2.9
 _PANEL_GAP = 0.35
 _ROW_GAP = 0.9
-_PROFILE_HEIGHT = 2.4
+_PLOT_HEIGHT = 2.4  # of a panel that has no line for each name
+_MOST_WIDTH = 13
+_HIT_CELL = 16  # px
+_TITLE_WIDTH = 22  # characters over a map
 _NOTE_WIDTH = 110  # characters
 _LEGEND_ROWS = 10
 _MOST_NUMBERED_CELLS = 40  # along a side of the matrix
@@ -135,7 +139,32 @@ class Profile:
         axes.grid()
 
 
-Panel: TypeAlias = Intervals | Matrix | Profile
+@dataclass(frozen=True)
+class HitMap:
+    """The field, darker where the player was hit more often."""
+
+    name: str
+    places: Sequence[tuple[float, float]]
+    width: float = _PLOT_HEIGHT * 2 * HALF_WIDTH / HEIGHT
+
+    @property
+    def title(self) -> str:
+        return textwrap.fill(printable(self.name), _TITLE_WIDTH)
+
+    def draw(self, axes: "Axes", names: Sequence[str]) -> None:
+        edges = [
+            np.arange(low, high + 1, _HIT_CELL) for low, high in ((-HALF_WIDTH, HALF_WIDTH), (0, HEIGHT))
+        ]
+        counts, _ = np.histogramdd(np.reshape(self.places, (-1, 2)), edges)
+        most = max(counts.max(), 1)
+        axes.imshow(
+            np.ma.masked_equal(counts.T, 0), "OrRd", vmin=-most / 2, vmax=most, interpolation="nearest"
+        )
+        axes.set(xticks=[], yticks=[], xlabel=f"where it was hit ({len(self.places):,})")
+        axes.spines[:].set_visible(True)
+
+
+Panel: TypeAlias = Intervals | Matrix | Profile | HitMap
 
 
 @dataclass(frozen=True)
@@ -146,18 +175,22 @@ class Chart:
     rows: Sequence[Sequence[Panel]]
     notes: Sequence[str]
 
-    def save(self, path: Path) -> None:
+    def drawn(self, suffix: str) -> bytes:
         import matplotlib.style
 
-        with (
-            matplotlib.style.context(["default", _STYLE]),
-            warnings.catch_warnings(),
-            replacing(path) as draft,
-        ):
+        with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-            figure = self._figure()
+            figure, picture = self._figure(), io.BytesIO()
             _choose_fonts(figure)
-            figure.savefig(draft, metadata=_NO_DATE.get(path.suffix.lower()))
+            figure.savefig(picture, format=suffix[1:], metadata=_NO_DATE.get(suffix))
+        return picture.getvalue()
+
+    def _wrapped_rows(self) -> Iterator[Sequence[Panel]]:
+        """A row that is too wide goes on in equal parts."""
+        for panels in filter(None, self.rows):
+            parts = math.ceil(len(panels) * (min(each.width for each in panels) + _PANEL_GAP) / _MOST_WIDTH)
+            size = math.ceil(len(panels) / parts)
+            yield from (panels[start : start + size] for start in range(0, len(panels), size))
 
     def _figure(self) -> "Figure":
         """It is an inch square, so that places are in inches. Saving crops to what is drawn around it."""
@@ -166,19 +199,18 @@ class Chart:
         figure, names = Figure(figsize=(1, 1)), [printable(name) for name in self.names]
         figure.text(0, 0.5, printable(self.title), weight="bold", size=11)
         top = 0.0
-        for panels in self.rows:
-            has_lines = not isinstance(panels[0], Profile)
-            height, left = _LINE * max(len(names), 1) if has_lines else _PROFILE_HEIGHT, 0.0
+        for panels in self._wrapped_rows():
+            has_lines = isinstance(panels[0], Intervals | Matrix)
+            height, left = _LINE * max(len(names), 1) if has_lines else _PLOT_HEIGHT, 0.0
             for panel in panels:
-                axes = figure.add_axes(
-                    (left, top - height, panel.width, height), title=printable(panel.title)
-                )
+                title = panel.title if isinstance(panel, HitMap) else printable(panel.title)
+                axes = figure.add_axes((left, top - height, panel.width, height), title=title)
                 panel.draw(axes, names)
                 if has_lines:
                     axes.set_yticks(range(len(names)), [""] * len(names) if left else names)
                     axes.set_ylim(max(len(names), 1) - 0.5, -0.5)
                 left += panel.width + _PANEL_GAP
-            for line, remark in enumerate(self.remarks if panels is self.rows[0] else ()):
+            for line, remark in enumerate(() if top else self.remarks):
                 figure.text(left, top - (line + 0.5) * _LINE, printable(remark), va="center", color=_MUTED)
             top -= height + _ROW_GAP
         lines = (

@@ -1,10 +1,9 @@
 """What a report says of the game that was played."""
 
-import hashlib
 import json
 from typing import Any
 
-from danmaku_agents.evaluation.settings import Settings, complete_keywords
+from danmaku_agents.evaluation.settings import Settings, complete_keywords, content_digest
 from danmaku_env.games import describe
 
 _ALWAYS_NAMED = {"difficulty": "", "map": "map "}  # each with what goes before its value
@@ -14,7 +13,7 @@ _DIGEST_LENGTH = 6  # hex digits
 
 
 def conditions_of(settings: Settings) -> str:
-    """The game, every keyword that is not at its default, the opponent and the seeds."""
+    """The game, the split, every keyword that is not at its default, the opponent and the seeds."""
     unused = () if settings.has_numbered_levels else _OF_NUMBERED_LEVELS
     keywords = {keyword: value for keyword, value in settings.keywords.items() if keyword not in unused}
     seeds = settings.seeds
@@ -25,7 +24,7 @@ def conditions_of(settings: Settings) -> str:
     for keyword, value in keywords.items():
         if keyword == "rules":
             parts += (f"rules.{name}={figure:.12g}" for name, figure in value.items())
-        elif value != defaults.get(keyword):
+        elif value != defaults.get(keyword) or keyword == "split":
             parts.append(f"{keyword}={_text(keyword, value)}")
     game = describe(settings.env)
     if settings.kind == "bench" and (settings.opponent or game.is_duel):
@@ -36,13 +35,6 @@ def conditions_of(settings: Settings) -> str:
 def _text(keyword: str, value: Any) -> str:
     if isinstance(value, str):
         return value
-    return f"custom-{content_digest(value)[:_DIGEST_LENGTH]}" if keyword in _OWN_CONTENT else _json(value)
-
-
-def content_digest(value: Any) -> str:
-    """Of a keyword's value, such as the patterns that a game holds."""
-    return hashlib.sha256(_json(value).encode()).hexdigest()
-
-
-def _json(value: Any) -> str:
+    if keyword in _OWN_CONTENT:
+        return f"custom-{content_digest(value)[:_DIGEST_LENGTH]}"
     return json.dumps(value, separators=(",", ":"))

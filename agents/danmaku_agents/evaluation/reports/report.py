@@ -1,33 +1,37 @@
-"""What every report has."""
+"""What every report has. Its tables, its CSV and its chart all read one set of figures."""
 
-import math
+import base64
+import html
 import os
 import re
 import shutil
 import sys
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from danmaku_agents.evaluation.disclosure import UNKNOWN, help_had, seen_test_data
-from danmaku_agents.evaluation.reports.charts import Chart
+from danmaku_agents.evaluation.reports.caveats import caveats_of
+from danmaku_agents.evaluation.reports.charts import Chart, Intervals, Panel
 from danmaku_agents.evaluation.reports.conditions import conditions_of
-from danmaku_agents.evaluation.reports.levels import dropped_notes, level_notes
-from danmaku_agents.evaluation.reports.tables import Table, csv_text, markdown_text
+from danmaku_agents.evaluation.reports.tables import Column, Table, cell_text, csv_text, markdown_text
+from danmaku_agents.evaluation.reports.training import TRAINING_COLUMNS, csv_facts, each_value
 from danmaku_agents.evaluation.results import Results
-from danmaku_agents.evaluation.statistics.intervals import Estimate
-from danmaku_agents.policies.provenance import Training
 from danmaku_env.core.errors import DanmakuError, printable
 from danmaku_env.core.files import check_output, replacing
 
 PICTURE_SUFFIXES = (".svg", ".png", ".pdf")
 _SUFFIXES = (".csv", ".md", *PICTURE_SUFFIXES)
 _CSV_HEADER = re.compile(r"agent,.*,conditions\n")
-_NOT_IN_CSV = ("pattern_digests", "complete")
 _UNLIMITED_WIDTH = 10**6
-_DISCLOSURES = {"frame_skip": ("frame", "skip"), "help": ("helped", "by"), "test_data": ("test data", "seen")}
+KEY_CHANGES = {"key_changes": Column("key changes|a second", ".1f")}
+_DISCLOSURES = {
+    "frame_skip": Column("frame|skip"),
+    "help": Column("helped|by"),
+    "test_data": Column("test data|seen"),
+}
 
 
 def check_report_path(path: Path, suffixes: tuple[str, ...] = _SUFFIXES, overwrite: bool = True) -> None:
@@ -54,166 +58,141 @@ def _signed(markdown: str) -> str:
 
 
 class Report(ABC):
-    """Print it, or save it as CSV, Markdown or a picture."""
+    """Print it, show it in a notebook, or save it as CSV, Markdown or a picture."""
 
     _resampled: str  # what its intervals are computed from
 
-    def __init__(self, *tasks: Results) -> None:
-        self._results, self._all_tasks = tasks[0], tasks
-        self._scored_tasks: Sequence[Results] = tasks
-        self._settings = self._results.settings
-        self._left_out = {file: why for task in tasks for file, why in task.left_out.items()}
-        self._failures = {agent: why for task in reversed(tasks) for agent, why in task.failures.items()}
+    def __init__(self, results: Results, figures: Mapping[str, dict[str, Any]]) -> None:
+        """`figures` is by agent or group, in the order of the rows, and then by the CSV's column."""
+        self._results = results
+        self._figures = {name: each | self._disclosed(name) for name, each in figures.items()}
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _UNLIMITED_WIDTH
         notes = "\n".join(map(printable, self._notes()))
         return "\n\n".join(filter(None, [*(table.text(width) for table in self._shown_tables()), notes]))
 
+    def _repr_html_(self) -> str:
+        notes = (f"<p>{html.escape(printable(note))}</p>" for note in self._notes())
+        picture = base64.b64encode(self._chart().drawn(".png")).decode()
+        chart = f'<img alt="The chart" style="max-width:100%" src="data:image/png;base64,{picture}">'
+        parts = "\n".join([*(table.html() for table in self._shown_tables()), *notes, chart])
+        return f'<div class="tex2jax_ignore mathjax_ignore">\n{parts}\n</div>'  # or a $ would begin a formula
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """The suffix chooses the form: .csv, .md, .svg, .png or .pdf."""
-        target = Path(path)
-        check_report_path(target)
-        if target.suffix.lower() in PICTURE_SUFFIXES:
-            self._chart().save(target)
-        else:
-            text = self._csv() if target.suffix.lower() == ".csv" else _signed(self._markdown())
-            with replacing(target) as draft:
-                draft.write_text(text, encoding="utf-8")
+        check_report_path(Path(path))
+        suffix = Path(path).suffix.lower()
+        with replacing(path) as draft:
+            if suffix in PICTURE_SUFFIXES:
+                draft.write_bytes(self._chart().drawn(suffix))
+            else:
+                draft.write_text(
+                    self._csv() if suffix == ".csv" else _signed(self._markdown()), encoding="utf-8"
+                )
 
     @abstractmethod
     def _tables(self) -> list[Table]: ...
 
     @abstractmethod
-    def _records(self) -> list[dict[str, object]]:
-        """The CSV's rows, each with an `agent`."""
+    def _panels(self) -> list[Sequence[Panel]]:
+        """The chart's rows."""
 
-    @abstractmethod
-    def _chart(self) -> Chart: ...
-
-    def _shown_tables(self) -> list[Table]:
-        return [table for table in self._tables() if table.rows]
-
-    def _markdown(self) -> str:
-        parts = [
-            *(table.markdown() for table in self._shown_tables()),
-            *map(markdown_text, self._notes()),
-            *(markdown_text(f"Left out: {file}: {why}") for file, why in self._left_out.items()),
-        ]
-        return "\n\n".join(parts) + "\n"
-
-    def _csv(self) -> str:
-        records = [record | self._csv_facts(str(record["agent"])) for record in self._records()]
-        columns = dict.fromkeys(["agent", *(column for record in records for column in record), "failure"])
-        records += ({"agent": agent, "failure": reason} for agent, reason in self._failures.items())
-        conditions = {"conditions": self._conditions()}
-        return csv_text([{**row, **conditions} for row in records], [*columns, *conditions])
-
-    def _csv_facts(self, name: str) -> dict[str, object]:
-        trainings = [asdict(each) for each in self._trainings(name)]
-        facts = {fact: each_value(run[fact] for run in trainings) for fact in (*trainings, {})[0]}
-        if "patterns" in facts:  # a suite has a task of this name
-            facts["trained_patterns"] = facts.pop("patterns")
-        disclosed = {column: text for column, text in self._disclosed(name).items() if text}
-        return {**disclosed, **{fact: text for fact, text in facts.items() if fact not in _NOT_IN_CSV}}
-
-    def _trainings(self, name: str) -> list[Training]:
-        known = self._results.training
-        return [known[run] for run in self._settings.entrants[name] if run in known]
-
-    def _disclosed(self, name: str) -> dict[str, str]:
-        """What stands beside an entrant's figures, by the CSV's column. A hand-coded agent has nothing."""
-        runs, results = self._settings.entrants[name], self._results
-        return {
-            "frame_skip": each_value(
-                results.frame_skips.get(run, UNKNOWN) for run in runs if run in results.training
-            ),
-            "help": help_had(results, runs),
-            "test_data": seen_test_data(self._scored_tasks, runs),
-        }
-
-    def _with_disclosures(self, table: Table, names: Iterable[str]) -> Table:
-        """Add them to a table that has a row for each of these entrants."""
-        disclosed = [self._disclosed(name) for name in names]
-        columns = [column for column in _DISCLOSURES if any(each[column] for each in disclosed)]
-        rows = [
-            [*row, *(each[column] for column in columns)]
-            for row, each in zip(table.rows, disclosed, strict=True)
-        ]
-        return Table(table.title, [*table.headings, *(_DISCLOSURES[column] for column in columns)], rows)
-
-    def _label(self, name: str) -> str:
-        runs = len(self._settings.entrants[name])
-        return name if runs == 1 else f"{name} ({runs} runs)"
-
-    def _remark(self, name: str) -> str:
-        """The disclosures, for a chart."""
-        disclosed = self._disclosed(name).items()
-        return "; ".join(f"{' '.join(_DISCLOSURES[column])}: {text}" for column, text in disclosed if text)
-
-    def _notes(self) -> list[str]:
-        """The lines under the tables."""
-        failures = (f"Failed: {agent}{self._role(agent)}: {why}" for agent, why in self._failures.items())
-        return [*self._caveats(), *failures]
-
-    def _chart_notes(self) -> list[str]:
-        failures = (f"Failed: {agent}{self._role(agent)}" for agent in self._failures)
-        return ["Bars are 95% intervals.", *self._caveats(), *failures]
+    def _conditions(self) -> str:
+        return conditions_of(self._results.settings)
 
     def _caveats(self) -> list[str]:
         """What a reader must know before trusting the figures, in any form."""
-        entrants = self._results.entrants
-        single = [name for name, runs in entrants.items() if len(runs) == 1 and self._trainings(name)]
-        notes = [f"Intervals come from {self._resampled}."] if entrants else []
-        if any(len(runs) > 1 for runs in entrants.values()):
-            notes.append("A group's intervals add the spread between its runs.")
-        if single:
-            notes.append(f"Intervals leave out the spread between training runs for {', '.join(single)}.")
-        notes += (
-            f"{agent} does not repeat itself: another run gives other figures, and a change may go unseen."
-            for agent in self._results.unrepeatable
+        method = [f"Intervals come from {self._resampled}."] if self._figures else []
+        return method + caveats_of(self._results)
+
+    def _label(self, name: str) -> str:
+        runs = len(self._results.settings.entrants[name])
+        return name if runs == 1 else f"{name} ({runs} runs)"
+
+    def _table(self, title: str, columns: Mapping[str, Column]) -> Table:
+        rows = [
+            [self._label(name), *(cell_text(each.get(key), column.style) for key, column in columns.items())]
+            for name, each in self._figures.items()
+        ]
+        return Table(
+            title, [("", "agent"), *(column.lines for column in columns.values())], rows
+        ).without_blanks()
+
+    def _main_table(self, columns: Mapping[str, Column]) -> Table:
+        return self._table(f"{self._conditions()}, with 95% intervals", {**columns, **_DISCLOSURES})
+
+    def _intervals(self, title: str, key: str, **look: Any) -> Intervals:
+        return Intervals(title, [each.get(key) for each in self._figures.values()], **look)
+
+    def _disclosed(self, name: str) -> dict[str, str]:
+        """What stands beside an entrant's figures. A hand-coded agent has nothing."""
+        results, runs = self._results, self._results.settings.entrants[name]
+        trainings, tasks = (
+            results.trainings_of(runs),
+            [each.settings for each in results.scored_tasks.values()],
         )
-        if self._left_out:  # reading the folder has named each
-            notes.append(f"{len(self._left_out):,} BulletML file(s) could not be played and are left out.")
-        return [*notes, *level_notes(self._results), *dropped_notes(self._all_tasks)]
+        skips = (results.frame_skips.get(run, UNKNOWN) for run in runs if run in results.training)
+        return {
+            "frame_skip": each_value(skips),
+            "help": help_had(trainings),
+            "test_data": seen_test_data(trainings, tasks),
+        }
+
+    def _training(self, name: str) -> dict[str, str]:
+        """By the heading of the table of training, which has a row for each agent whose game is known."""
+        runs = self._results.settings.entrants[name]
+        known = [each for each in self._results.trainings_of(runs) if each.game is not None]
+        cells = {heading: each_value(map(cell, known)) for heading, cell in TRAINING_COLUMNS.items()}
+        return cells | {"runs": f"{len(known)} of {len(runs)}" if 0 < len(known) < len(runs) else ""}
+
+    def _shown_tables(self) -> list[Table]:
+        rows = [[self._label(name), *self._training(name).values()] for name in self._figures]
+        headings = [("", heading) for heading in ("agent", *TRAINING_COLUMNS, "runs")]
+        training = Table("Training, as far as it is known", headings, rows).without_blanks()
+        return [table for table in (*self._tables(), training) if table.rows]
+
+    def _markdown(self) -> str:
+        left_out = (f"Left out: {file}: {why}" for file, why in self._results.left_out.items())
+        tables = (table.markdown() for table in self._shown_tables())
+        return "\n\n".join([*tables, *map(markdown_text, (*self._notes(), *left_out))]) + "\n"
+
+    def _csv(self) -> str:
+        results, records = self._results, list[dict[str, object]]()
+        for name, figures in self._figures.items():
+            facts = csv_facts(results.trainings_of(results.settings.entrants[name]))
+            records.append(
+                {"agent": name} | figures | {key: facts[key] for key in facts if key not in figures}
+            )
+        records += ({"agent": agent, "failure": reason} for agent, reason in results.failures.items())
+        conditions = self._conditions()
+        return csv_text(
+            [each | {"conditions": conditions} for each in records], last=("failure", "conditions")
+        )
+
+    def _chart(self) -> Chart:
+        remarks = []
+        for name, figures in self._figures.items():
+            facts = {heading: self._training(name)[heading] for heading in ("trained on", "track")}
+            facts |= {" ".join(column.lines): figures[key] for key, column in _DISCLOSURES.items()}
+            remarks.append("; ".join(f"{heading}: {text}" for heading, text in facts.items() if text))
+        failures = (f"Failed: {agent}{self._role(agent)}" for agent in self._results.failures)
+        notes = ["Bars are 95% intervals.", *self._caveats(), *failures]
+        return Chart(
+            self._conditions(), list(map(self._label, self._figures)), remarks, self._panels(), notes
+        )
+
+    def _notes(self) -> list[str]:
+        """The lines under the tables."""
+        failures = self._results.failures.items()
+        return [*self._caveats(), *(f"Failed: {agent}{self._role(agent)}: {why}" for agent, why in failures)]
 
     def _role(self, agent: str) -> str:
         """What its failure means for the figures."""
-        if agent == self._settings.opponent:
+        settings = self._results.settings
+        if agent == settings.opponent:
             return " (the opponent)"
-        name = next((name for name, runs in self._settings.entrants.items() if agent in runs), agent)
-        if all(name in task.entrants for task in self._scored_tasks):
+        name = next((name for name, runs in settings.entrants.items() if agent in runs), agent)
+        if name in self._figures:
             return " (after it had finished the episodes that are shown)"
         return "" if name == agent else f" (so the group {name} is left out)"
-
-    def _conditions(self) -> str:
-        return conditions_of(self._settings)
-
-
-def each_value(values: Iterable[object]) -> str:
-    """Where the runs of a group differ, a cell has each of their values."""
-    texts = (
-        "+".join(value) if isinstance(value, list) else str(value) for value in values if value is not None
-    )
-    return " / ".join(dict.fromkeys(texts))
-
-
-def rare_share(share: float) -> str:
-    """A percentage that does not round to 0."""
-    return "under 1%" if share < 0.01 else f"{share:.0%}"
-
-
-def rate_text(rate: float | None) -> str:
-    return UNKNOWN if rate is None else f"{rate:.1f}"
-
-
-def with_interval(estimate: Estimate | None, style: str) -> str:
-    if estimate is None:
-        return ""
-    value, low, high = (format(number, style) for number in estimate)
-    return value if math.isnan(estimate.low) else f"{value} ({low} to {high})"
-
-
-def spread_out(name: str, estimate: Estimate) -> dict[str, object]:
-    """An Estimate as three CSV columns."""
-    return dict(zip((name, f"{name}_low", f"{name}_high"), estimate, strict=True))

@@ -1,20 +1,47 @@
-"""Tables for the terminal, Markdown and CSV. Whatever users typed stays text in each."""
+"""Tables for the terminal, Markdown, HTML and CSV. Whatever users typed stays text in each."""
 
 import csv
+import html
 import io
 import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import compress
+from typing import Any, NamedTuple
 
 from rich.cells import cell_len
 
+from danmaku_agents.evaluation.statistics.intervals import Estimate
 from danmaku_agents.printing import as_printed
 from danmaku_env.core.errors import printable
 
 _GAP = "  "
 _MARKDOWN_MARKS = re.compile(r"[\\`*_\[\]<>|~&$#!]")
 _FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+class Column(NamedTuple):
+    heading: str  # a | parts its two lines
+    style: str = ""  # the format of its figures
+
+    @property
+    def lines(self) -> tuple[str, str]:
+        return self.heading.rpartition("|")[::2]
+
+
+def cell_text(figure: Any, style: str) -> str:
+    if not isinstance(figure, Estimate):
+        return "" if figure is None else format(figure, style)
+    value, low, high = (format(number, style) for number in figure)
+    return (
+        "" if math.isnan(figure.value) else value if math.isnan(figure.low) else f"{value} ({low} to {high})"
+    )
+
+
+def rare_share(share: float) -> str:
+    """A percentage that does not round to 0."""
+    return "under 1%" if share < 0.01 else f"{share:.0%}"
 
 
 @dataclass(frozen=True)
@@ -24,6 +51,14 @@ class Table:
     title: str
     headings: list[tuple[str, str]]
     rows: list[list[str]]
+
+    def without_blanks(self) -> "Table":
+        """Without the rows and columns that have nothing but a name."""
+        rows = [row for row in self.rows if any(row[1:])]
+        used = [any(cells) for cells in zip(*rows, strict=True)]
+        return Table(
+            self.title, list(compress(self.headings, used)), [list(compress(row, used)) for row in rows]
+        )
 
     def text(self, width: int) -> str:
         """Columns that do not fit in `width` go on in another block, so that no figure is cut or wrapped."""
@@ -45,6 +80,17 @@ class Table:
         lines.insert(1, ["---", *["---:"] * (len(headings) - 1)])
         return "\n".join([markdown_text(self.title), "", *(f"| {' | '.join(line)} |" for line in lines)])
 
+    def html(self) -> str:
+        def row_of(tag: str, cells: Iterable[str]) -> str:
+            return f"<tr>{''.join(f'<{tag}>{html.escape(printable(cell))}</{tag}>' for cell in cells)}</tr>"
+
+        title, head = (
+            html.escape(printable(self.title)),
+            row_of("th", (" ".join(each).strip() for each in self.headings)),
+        )
+        body = "\n".join(row_of("td", row) for row in self.rows)
+        return f"<p><b>{title}</b></p>\n<table><thead>{head}</thead><tbody>\n{body}\n</tbody></table>"
+
 
 def _padded(cells: list[str], left: bool) -> list[str]:
     width = max(map(cell_len, cells))
@@ -57,12 +103,20 @@ def markdown_text(text: str) -> str:
     return _MARKDOWN_MARKS.sub(r"\\\g<0>", printable(text))
 
 
-def csv_text(records: Iterable[Mapping[str, object]], columns: list[str]) -> str:
+def csv_text(records: Iterable[Mapping[str, object]], last: tuple[str, ...]) -> str:
+    """An Estimate takes three columns. A column that would be empty is left out, but for the `last` ones."""
+    rows = [dict(cell for item in record.items() for cell in _spread_out(*item)) for record in records]
+    columns = [*dict.fromkeys(key for row in rows for key in row if key not in last), *last]
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(_csv_cell, columns))
-    writer.writerows([_csv_cell(record.get(column)) for column in columns] for record in records)
+    lines = [columns, *([row.get(column) for column in columns] for row in rows)]
+    csv.writer(text, lineterminator="\n").writerows(map(_csv_cell, line) for line in lines)
     return text.getvalue()
+
+
+def _spread_out(key: str, figure: object) -> Iterable[tuple[str, object]]:
+    if isinstance(figure, Estimate):
+        return zip((key, f"{key}_low", f"{key}_high"), figure, strict=True)
+    return [] if figure is None else [(key, figure)]
 
 
 def _csv_cell(value: object) -> object:

@@ -1,1 +1,1 @@
-"""The standard suite: fixed Barrage tasks, and one score that papers can compare."""
+"""The suite's protocols: fixed tasks with their reference values, for one score that papers can compare."""

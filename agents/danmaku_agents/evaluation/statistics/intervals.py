@@ -74,8 +74,7 @@ def over_tasks(tasks: Sequence[Floats]) -> tuple[Estimate, Estimate]:
         seeds = scores.shape[1]
         counts = generator.multinomial(seeds, np.full(seeds, 1 / seeds), _RESAMPLES)
         resampled.append(counts @ scores.T / seeds)
-    draws = np.concatenate(resampled, axis=1)
-    matrix = np.stack([scores.mean(axis=1) for scores in tasks], axis=1)
+    draws, matrix = np.concatenate(resampled, axis=1), run_means(tasks)
 
     def estimate(statistic: Statistic) -> Estimate:
         value = float(statistic(matrix.ravel()))
@@ -83,6 +82,20 @@ def over_tasks(tasks: Sequence[Floats]) -> tuple[Estimate, Estimate]:
         return widened(Estimate(value, min(low, value), max(high, value)), _run_margin(matrix, statistic))
 
     return estimate(_mean), estimate(_middle_mean)
+
+
+def difference_over_tasks(tasks: Sequence[Floats], baseline: Sequence[Floats]) -> Estimate:
+    """Of the means over tasks. Seeds are paired, runs are not."""
+    pairs = zip(tasks, baseline, strict=True)
+    over_seeds, _ = over_tasks([(one.mean(axis=0) - other.mean(axis=0))[None] for one, other in pairs])
+    return widened(
+        over_seeds, math.hypot(*(_run_margin(run_means(each), _mean) for each in (tasks, baseline)))
+    )
+
+
+def run_means(tasks: Sequence[Floats]) -> Floats:
+    """Runs by tasks."""
+    return np.stack([scores.mean(axis=1) for scores in tasks], axis=1)
 
 
 def widened(estimate: Estimate, margin: float) -> Estimate:

@@ -46,8 +46,8 @@ class Standing:
 
 def rate(results: Results) -> list[Standing]:
     """The standings, best first, of those that did not fail. There are none unless two are left."""
-    if results.settings.kind != "league":
-        raise DanmakuError("these are a benchmark's results; summarise() gives its figures")
+    if results.kind != "league":
+        raise DanmakuError("these are not a league's results; summarise() gives a benchmark's figures")
     results.check_complete()
     entrants = results.entrants
     if len(entrants) < 2:
@@ -67,10 +67,12 @@ def rate(results: Results) -> list[Standing]:
 def _outcomes(results: Results, agents: list[str]) -> Ints:
     """Agents by opponents by seeds by (win, draw, loss), over both seats."""
     first_seat = np.zeros((len(agents), len(agents), results.settings.episodes, 3), dtype=np.int64)
-    for one, agent in enumerate(agents):
-        for other, opponent in enumerate(agents):
-            for seed, row in results.rows.get((agent, opponent), {}).items():
-                first_seat[one, other, seed - results.settings.seed, _COLUMNS[row.outcome]] = 1
+    places, first_seed = {agent: place for place, agent in enumerate(agents)}, results.settings.seed
+    for row in results.episodes:
+        if row.agent in places and row.opponent in places:
+            first_seat[
+                places[row.agent], places[row.opponent], row.seed - first_seed, _COLUMNS[row.outcome]
+            ] = 1
     return first_seat + first_seat.swapaxes(0, 1)[..., ::-1]
 
 

@@ -1,19 +1,15 @@
 """A benchmark's figures for each agent or group."""
 
-import functools
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from danmaku_agents.evaluation.results import Cost, Results, Row
+from danmaku_agents.evaluation.play import key_changes_a_second, per_frame
+from danmaku_agents.evaluation.results import Results
 from danmaku_agents.evaluation.statistics import intervals
 from danmaku_agents.evaluation.statistics.intervals import Estimate
-from danmaku_env.core.arrays import Floats
-from danmaku_env.core.errors import DanmakuError, check_name
+from danmaku_env.core.errors import DanmakuError
 from danmaku_env.games import describe
-
-_FRAMES_A_SECOND = 60  # in the shooters
 
 
 @dataclass(frozen=True)
@@ -44,86 +40,56 @@ class Summary:
 
 def summarise(results: Results, baseline: str | None = None) -> list[Summary]:
     """A Summary for each agent or group that has finished, with paired differences from `baseline`."""
-    if results.settings.kind != "bench":
-        raise DanmakuError("these are a league's results; rate() gives its standings")
+    if results.kind != "bench":
+        raise DanmakuError("these are not a benchmark's results; a league has rate(), and a suite .scores")
     results.check_complete()
-    if baseline is not None:
-        check_name("baseline", baseline, results.settings.entrants)
-    scores = {name: _Scores(results, runs) for name, runs in results.entrants.items()}
-    reference = None if baseline is None else scores.get(baseline)
-    return [each.summary(name, None if each is reference else reference) for name, each in scores.items()]
+    baseline_runs = results.baseline_runs(baseline)
+    return [
+        _summary(results, name, runs, None if name == baseline else baseline_runs)
+        for name, runs in results.entrants.items()
+    ]
 
 
-def key_changes_a_second(rows: Sequence[Row]) -> float | None:
-    counts = [row.key_changes for row in rows if row.key_changes is not None]
-    frames = sum(row.frames for row in rows)
-    return _FRAMES_A_SECOND * sum(counts) / frames if frames and len(counts) == len(rows) else None
+def _summary(results: Results, name: str, runs: list[str], baseline: list[str] | None) -> Summary:
+    keywords, game, rows = (
+        results.settings.keywords,
+        describe(results.settings.env),
+        results.episodes_of(runs),
+    )
+    limit = keywords.get("max_frames") or keywords.get("max_steps") or np.inf
+    frames, wins, timeouts = results.frames(runs), results.ended(runs, "win"), results.ended(runs, "timeout")
+    mean_frames = _within(intervals.mean(frames), 0, limit)
+    wins_difference = frames_difference = None
+    if baseline:
+        frames_difference = _within(
+            intervals.mean_difference(frames, results.frames(baseline)), -limit, limit
+        )
+        if game.can_win:
+            wins_difference = intervals.share_difference(wins, results.ended(baseline, "win"))
+    return Summary(
+        name=name,
+        runs=len(runs),
+        episodes=results.settings.episodes,
+        wins=intervals.share(wins) if game.can_win else None,
+        frames=mean_frames,
+        frames_iqm=_within(intervals.interquartile_mean(frames), 0, limit),
+        wins_difference=wins_difference,
+        frames_difference=frames_difference,
+        median_frames=float(np.median(frames)),
+        hits=float(np.mean([row.statistics["hits"] for row in rows])),
+        draws=float(results.ended(runs, "draw").mean()),
+        timeouts=float(timeouts.mean()),
+        live_bullets=per_frame(rows, lambda row: row.statistics.get("bullet_frames")),
+        invulnerable=per_frame(rows, lambda row: row.statistics.get("invulnerable_frames")),
+        decision_microseconds=1e6 * (per_frame(rows, lambda row: row.seconds_per_decision * row.frames) or 0),
+        decision_cartpole_steps=per_frame(rows, lambda row: row.cartpole_steps_per_decision * row.frames)
+        or 0.0,
+        survived=Estimate(*np.divide(mean_frames, limit).tolist()) if game.has_levels else None,
+        cleared=intervals.share(timeouts) if game.has_levels else None,
+        key_changes=key_changes_a_second(rows) if game.is_shooter else None,
+    )
 
 
 def _within(estimate: Estimate, least: float, most: float) -> Estimate:
     """A few episodes give an interval that reaches past what is possible."""
     return Estimate(*np.clip(estimate, least, most).tolist())
-
-
-class _Scores:
-    """One entrant's rows, as runs by seeds."""
-
-    def __init__(self, results: Results, runs: list[str]) -> None:
-        settings = results.settings
-        self._rows = [row for run in runs for row in results.rows[run, settings.opponent].values()]
-        self._table = functools.partial(results.table, runs)
-        self._costs = [results.costs.get(run, Cost()) for run in runs]
-        self._game = describe(settings.env)
-        self._limit = settings.keywords.get("max_frames") or settings.keywords.get("max_steps") or np.inf
-        self.frames = self._table(lambda row: row.frames)
-        self.wins = self._outcomes("win")
-
-    def summary(self, name: str, baseline: "_Scores | None") -> Summary:
-        decisions = max(1, sum(cost.decisions for cost in self._costs))
-        frames = _within(intervals.mean(self.frames), 0, self._limit)
-        return Summary(
-            name=name,
-            runs=self.frames.shape[0],
-            episodes=self.frames.shape[1],
-            wins=intervals.share(self.wins) if self._game.can_win else None,
-            frames=frames,
-            frames_iqm=_within(intervals.interquartile_mean(self.frames), 0, self._limit),
-            wins_difference=(
-                intervals.share_difference(self.wins, baseline.wins)
-                if baseline and self._game.can_win
-                else None
-            ),
-            frames_difference=(
-                _within(intervals.mean_difference(self.frames, baseline.frames), -self._limit, self._limit)
-                if baseline
-                else None
-            ),
-            median_frames=float(np.median(self.frames)),
-            hits=float(self._table(lambda row: row.statistics["hits"]).mean()),
-            draws=float(self._outcomes("draw").mean()),
-            timeouts=float(self._outcomes("timeout").mean()),
-            live_bullets=self._per_frame("bullet_frames"),
-            invulnerable=self._per_frame("invulnerable_frames"),
-            decision_microseconds=1e6 * sum(cost.seconds for cost in self._costs) / decisions,
-            decision_cartpole_steps=sum(cost.cartpole_steps for cost in self._costs) / decisions,
-            survived=Estimate(*np.divide(frames, self._limit).tolist()) if self._game.has_levels else None,
-            cleared=intervals.share(self._outcomes("timeout")) if self._game.has_levels else None,
-            key_changes=key_changes_a_second(self._rows) if self._game.is_shooter else None,
-        )
-
-    def _outcomes(self, outcome: str) -> Floats:
-        return self._table(lambda row: row.outcome == outcome)
-
-    def _per_frame(self, statistic: str) -> float | None:
-        if not all(statistic in row.statistics for row in self._rows):
-            return None
-        return float(self._table(lambda row: row.statistics[statistic]).sum() / max(self.frames.sum(), 1))
-
-
-def frames_by_level(results: Results, runs: list[str]) -> dict[int, list[int]]:
-    """The lengths of these agents' episodes, by level. With BulletML files, a level is a file."""
-    lengths: dict[int, list[int]] = {}
-    for run in runs:
-        for row in results.rows[run, results.settings.opponent].values():
-            lengths.setdefault(int(row.statistics["level"]), []).append(row.frames)
-    return lengths

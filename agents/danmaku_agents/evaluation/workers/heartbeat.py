@@ -6,7 +6,9 @@ from pathlib import Path
 
 from danmaku_env.core.files import writing
 
-_LAYOUT = struct.Struct("qq")  # calls begun and ended, so odd inside one; the seat of the latest
+_LAYOUT = struct.Struct(
+    "qq"
+)  # calls begun and ended, so odd inside one; the latest one's place in Job.players
 
 
 class Heartbeat:

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 
 from danmaku_agents.evaluation.play import BATCH_SIZE, Episode
-from danmaku_agents.evaluation.settings import Pairing
+from danmaku_agents.evaluation.settings import Matchup, Settings
 from danmaku_agents.loading.source import Packed
 
 _Key = TypeVar("_Key")
@@ -19,21 +19,19 @@ _FEWEST_SEEDS = BATCH_SIZE // 2  # in smaller batches, Python's share of each fr
 
 @dataclass(frozen=True)
 class Job:
-    env: str
-    keywords: dict[str, Any]
-    players: tuple[Packed, ...]  # by seat
+    """Its seeds share a seat. Without any, the players only load and try a few frames."""
+
+    task: str
+    settings: Settings
+    players: tuple[Packed, ...]  # the agent, and any opponent
     seeds: tuple[int, ...]
+    batch_size: int
     timeout: float  # seconds for one call into a user's agent
-    task: str = ""  # which part of a suite it is for
-    in_league: bool = False  # both seats are scored, and the same agents come again and again
-    warm_up: bool = False  # only load the players and play a few frames
-    twice: bool = False  # play the seeds again in reverse, without loading the players anew
-    record_to: str | None = None  # where the recording of the job's one seed goes
+    record_to: str | None = None  # where the recording of the first seed goes
 
     @property
-    def pairing(self) -> Pairing:
-        first, *others = (player.source.name for player in self.players)
-        return first, others[0] if others else None
+    def matchup(self) -> Matchup:
+        return Matchup(self.task, *(player.source.name for player in self.players))
 
     @property
     def users(self) -> list[str]:
@@ -48,14 +46,6 @@ class Loaded:
 
 
 @dataclass(frozen=True)
-class Played:
-    task: str
-    pairing: Pairing
-    episode: Episode
-    cartpole_seconds: float  # one CartPole-v1 step, timed in the same process
-
-
-@dataclass(frozen=True)
 class Failed:
     task: str
     agent: str
@@ -63,18 +53,18 @@ class Failed:
     misnamed: bool = False  # there is no such agent, which is bad input and not a result
 
 
-Message: TypeAlias = Loaded | Played | Failed
+Message: TypeAlias = Loaded | Episode | Failed
 Listener: TypeAlias = Callable[[Message], None]
 
 
 def share_out(missing: Mapping[_Key, Sequence[int]], workers: int) -> list[tuple[_Key, list[int]]]:
-    """Cut each pairing's seeds into the fewest parts that keep the workers busy."""
+    """Cut each matchup's seeds into the fewest parts that keep the workers busy."""
     shares = []
-    for pairing, seeds in missing.items():
+    for matchup, seeds in missing.items():
         parts = max(
             math.ceil(len(seeds) / _MOST_SEEDS / workers) * workers if len(seeds) > _MOST_SEEDS else 1,
             min(workers, len(seeds) // _FEWEST_SEEDS),
             math.ceil(workers / len(missing)),
         )
-        shares += [(pairing, part.tolist()) for part in np.array_split(seeds, min(parts, len(seeds)))]
+        shares += [(matchup, part.tolist()) for part in np.array_split(seeds, min(parts, len(seeds)))]
     return shares

@@ -14,8 +14,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import IO, Any, cast
 
+from danmaku_agents.evaluation.play import Episode
 from danmaku_agents.evaluation.workers.heartbeat import Heartbeat
-from danmaku_agents.evaluation.workers.jobs import Failed, Job, Listener, Loaded, Message, Played
+from danmaku_agents.evaluation.workers.jobs import Failed, Job, Listener, Loaded, Message
 from danmaku_env.core.errors import DanmakuError
 
 # Ctrl-C reaches the whole process group; the parent alone answers it, and ends its workers.
@@ -58,7 +59,7 @@ class _Worker:
         with contextlib.suppress(OSError):  # a dead worker is noticed below
             pickle.dump(job, self._jobs)
             self._jobs.flush()
-        while isinstance(answer := self._next_answer(job), Loaded | Played):
+        while isinstance(answer := self._next_answer(job), Loaded | Episode):
             listener(answer)
         if isinstance(answer, Exception):
             raise answer

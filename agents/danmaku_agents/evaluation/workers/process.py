@@ -10,22 +10,24 @@ import statistics
 import sys
 import threading
 import time
+import timeit
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
+import gymnasium
 import numpy as np
 
-from danmaku_agents.evaluation.play import BATCH_SIZE, finished_episodes
+from danmaku_agents.evaluation.play import finished_episodes
 from danmaku_agents.evaluation.workers.heartbeat import Heartbeat
-from danmaku_agents.evaluation.workers.jobs import Failed, Job, Loaded, Message, Played
+from danmaku_agents.evaluation.workers.jobs import Failed, Job, Loaded, Message
 from danmaku_agents.loading.registry import Agent, named_maker
 from danmaku_agents.loading.source import Source
 from danmaku_agents.loading.sources import NoSuchAgentError
 from danmaku_agents.policies.player import PolicyPlayer
 from danmaku_agents.printing import escape_what_cannot_be_printed
-from danmaku_agents.speed.peers import cartpole
 from danmaku_env.core.arrays import Ints, KeyWords
 from danmaku_env.core.controller import View
 from danmaku_env.core.errors import ControllerError, DanmakuError
@@ -134,24 +136,23 @@ class _JobPlayer:
     def _play(self, job: Job) -> Iterator[Message]:
         game = self._game(job)
         players = [self._player(job, seat) for seat in range(len(job.players))]
-        lineup = Lineup(game, players)
-        if job.warm_up:
-            _warm_up(job, lineup, [each.agent for each in players])
+        if not job.seeds:
+            _warm_up(job, Lineup(game, players), [each.agent for each in players])
             yield from (Loaded(each.name, each.agent.frame_skip) for each in players)
             return
-        cartpole_seconds = self._cartpole.seconds_per_step()
-        for seeds in (job.seeds, job.seeds[::-1])[: 1 + job.twice]:
-            for episode in finished_episodes(lineup, seeds):
-                yield Played(job.task, job.pairing, episode, cartpole_seconds)
+        seat = job.settings.seat_of(job.seeds[0])
+        lineup, cartpole = Lineup(game, players[::-1] if seat else players), self._cartpole.seconds_per_step()
+        for episode in finished_episodes(lineup, job.seeds, seat):
+            cost = episode.seconds_per_decision / cartpole
+            yield replace(episode, **job.matchup._asdict(), cartpole_steps_per_decision=cost)
         if job.record_to is not None:
             record_episode(lineup, job.seeds[0]).save(job.record_to)
 
     def _game(self, job: Job) -> Game:
-        size = min(BATCH_SIZE, len(job.seeds))
-        wanted = (job.env, size, job.keywords)
+        wanted = (job.settings.env_id, job.batch_size, job.settings.keywords)
         if self._last_game is None or self._last_game[0] != wanted:
-            seats = {"learners": 2} if job.in_league else {}  # sticky keys are for learners' seats
-            self._last_game = wanted, make_task(job.env, size, job.keywords, **seats).game
+            seats = {"learners": 2} if job.settings.kind == "league" else {}  # sticky keys are for learners
+            self._last_game = wanted, make_task(*wanted, **seats).game
         return self._last_game[1]
 
     def _player(self, job: Job, seat: int) -> _Watched:
@@ -161,8 +162,8 @@ class _JobPlayer:
                 importlib.import_module(module)
 
         def make() -> Agent:
-            maker = self._makers.get(source.name) or named_maker(source, job.env)
-            if job.in_league:
+            maker = self._makers.get(source.name) or named_maker(source, job.settings.env)
+            if job.settings.kind == "league":  # where the same agents come again and again
                 self._makers[source.name] = maker
             return maker()
 
@@ -171,7 +172,7 @@ class _JobPlayer:
 
 def _warm_up(job: Job, lineup: Lineup, agents: list[Agent]) -> None:
     game = lineup.game
-    lineup.reset(np.arange(game.num_matches), np.array(job.seeds))
+    lineup.reset(np.arange(game.num_matches), np.array(job.settings.seeds[: game.num_matches]))
     if job.users:
         _compile_view(game.view(), agents)
     for _ in range(_WARM_UP_FRAMES):
@@ -191,17 +192,23 @@ def _compile_view(view: View, agents: list[Agent]) -> None:
 
 class _CartPoleTimer:
     def __init__(self) -> None:
-        self._rates: list[float] = []  # of every lap so far, in steps a second
-        self._seconds = 0.0
+        self._env = gymnasium.make("CartPole-v1")
+        self._env.reset(seed=0)
+        self._actions = np.random.default_rng(0).integers(2, size=_CARTPOLE_STEPS).tolist()
+        self._laps: list[float] = []  # the seconds of every one so far
         self._due = 0.0
 
     def seconds_per_step(self) -> float:
         if time.monotonic() >= self._due:
-            trial = cartpole(_CARTPOLE_STEPS)
-            self._rates.extend(trial.run().rate for _ in range(_CARTPOLE_LAPS))
-            self._seconds = 1 / statistics.median(self._rates)
+            self._laps += timeit.repeat(self._lap, number=1, repeat=_CARTPOLE_LAPS)
             self._due = time.monotonic() + _CARTPOLE_SECONDS
-        return self._seconds
+        return statistics.median(self._laps) / _CARTPOLE_STEPS
+
+    def _lap(self) -> None:
+        for action in self._actions:
+            _, _, terminated, truncated, _ = self._env.step(action)
+            if terminated or truncated:
+                self._env.reset()
 
 
 def _blame(task: str, source: Source, error: Exception) -> Failed:

@@ -55,7 +55,7 @@ def test_no_interval_reaches_past_the_longest_episode(env, limit):
 
 def test_an_unfinished_run_has_no_report():
     results = simulated("bench", "a", 4, lambda *_: (1, "loss"))
-    del results.rows["a", None][2]
+    del results.rows["", "a", None][2]
     with pytest.raises(DanmakuError, match="unfinished"):
         BenchReport(results)
 
@@ -126,7 +126,7 @@ def test_a_wide_table_goes_on_in_another_block():
 )
 def test_every_form_names_the_keywords_that_are_not_defaults(env, keywords, conditions, tmp_path):
     results = simulated("bench", "a", 2, lambda *_: (5, "loss"), env=env)
-    results.settings = dataclasses.replace(results.settings, keywords=complete_keywords(env, keywords))
+    results.plan[""] = dataclasses.replace(results.settings, keywords=complete_keywords(env, keywords))
     report = BenchReport(results)
     for text in (str(report), *(saved(report, tmp_path / f"r.{suffix}") for suffix in ("csv", "md", "svg"))):
         assert re.search(conditions, text.replace("\\", "")) and "imed out," not in text

@@ -8,15 +8,16 @@ import pytest
 from danmaku_agents.evaluation import play_episodes
 from danmaku_agents.evaluation.standard import protocol
 
-SHIPPED = {name: json.loads(protocol.reference_file(name).read_bytes()) for name in protocol.LIMITS}
+VERSIONS = (protocol.NAME, protocol.HUMAN)
+SHIPPED = {name: json.loads(protocol.reference_file(name).read_bytes()) for name in VERSIONS}
 
 
 @pytest.mark.parametrize("name", protocol.TASKS)
-@pytest.mark.parametrize("version", protocol.LIMITS)
+@pytest.mark.parametrize("version", VERSIONS)
 def test_the_game_and_both_agents_still_give_the_shipped_values(version, name):
     """All of random's episodes show how levels begin, and one of planner's how they go on."""
-    task, shipped = protocol.TASKS[name], SHIPPED[version]["tasks"][name]
-    keywords = task.keywords | protocol.LIMITS[version]
+    task, shipped = protocol.tasks_of(version)[name], SHIPPED[version]["tasks"][name]
+    keywords = task.keywords
     seeds = range(task.seed, task.seed + protocol.EPISODES)
     random = play_episodes(protocol.GAME, "random", seeds, keywords=keywords, batch_size=256)
     assert np.mean([each.frames for each in random]) == shipped["random"]["frames"]

@@ -10,6 +10,7 @@ from scipy import stats
 
 from danmaku_agents.evaluation import SuiteReport, SuiteResults, load_suite
 from danmaku_agents.evaluation.standard.protocol import TASKS, Reference
+from danmaku_agents.evaluation.statistics.tasks import on_task
 from danmaku_agents.policies.provenance import Training
 from danmaku_env import DanmakuError
 from tests.agents.evaluation.helpers import fail, simulated
@@ -23,15 +24,13 @@ SKILL |= dict.fromkeys(("copy-1", "copy-2"), SKILL["strong"])
 def results():
     """An agent's score is its skill on every task but the last, where it is -0.1."""
 
-    def task(index, keywords):
+    def task(index, name):
         def play(agent, _, seed):
             score = SKILL[agent] if index < 5 else -0.1
             return round(200 + 80 * (index + 1) * score) + (-20, 20)[seed % 2], outcome(agent, seed)
 
         groups = {"ppo": ["run-1", "run-2", "run-3"], "copies": ["copy-1", "copy-2"]}
-        results = simulated("bench", ["weak", "strong"], 10, play, groups, "barrage", keywords)
-        results.training = training
-        return results
+        return simulated("bench", ["weak", "strong"], 10, play, groups, "barrage", TASKS[name].keywords, name)
 
     def outcome(agent, seed):
         return "timeout" if agent == "strong" and seed < 3 else "loss"
@@ -41,9 +40,13 @@ def results():
         "strong": replace(strong, prior="reflex's weights", shaping="", hand_made_input="", complete=True),
         "weak": Training(),
     }
-    tasks = {name: task(index, TASKS[name].keywords) for index, name in enumerate(TASKS)}
-    references = {name: Reference(200, 200 + 80 * (index + 1)) for index, name in enumerate(TASKS)}
-    return SuiteResults(tasks, references)
+    results = SuiteResults({}, "standard-v1", training=training)
+    for index, name in enumerate(TASKS):
+        played = task(index, name)
+        results.plan |= played.plan
+        results.rows |= played.rows
+        results.references[name] = Reference(200, 200 + 80 * (index + 1))
+    return results
 
 
 def test_agents_and_groups_score_the_mean_of_their_scaled_tasks(results):
@@ -75,7 +78,7 @@ def test_the_file_gives_back_the_scores_and_the_documented_line_gives_rliables_a
 
 
 def test_an_unfinished_agent_has_no_score(results, tmp_path):
-    del results.tasks["hard"].rows["weak", None][3]
+    del results.rows["hard", "weak", None][3]
     results.save(tmp_path / "suite.json")
     assert json.loads((tmp_path / "suite.json").read_text())["scores"].keys() == {"strong", "ppo", "copies"}
     with pytest.raises(DanmakuError, match="unfinished"):
@@ -89,7 +92,7 @@ def test_the_report_ranks_the_agents_and_shows_how_they_were_trained(results, tm
     assert "30% (" in lines[5] and lines[5].endswith("teacher planner, prior held-out families")
     assert lines[8].endswith("unknown unknown")
     assert "strong 1.25 1.25 1.25 1.25 *1.25 *-0.10" in lines and "weak" + " ?0.00" * 5 + " ?-0.10" in lines
-    assert "strong entities 50M 48M 200 planner reflex's weights none families=all" in lines
+    assert "strong barrage entities 50M 48M 200 planner reflex's weights none families=all" in lines
     assert "Intervals leave out the spread between training runs for weak, strong." in lines
     for suffix in ("csv", "svg"):
         report.save(tmp_path / f"r.{suffix}")
@@ -100,10 +103,17 @@ def test_the_report_ranks_the_agents_and_shows_how_they_were_trained(results, tm
     assert all(text in (tmp_path / "r.svg").read_text() for text in shown)
 
 
+def test_a_baseline_gives_differences_that_the_shared_seeds_make_sure(results):
+    difference = SuiteReport(results, "weak")._figures["strong"]["score_difference"]
+    assert difference == pytest.approx([5 * 1.25 / 6] * 3)  # the seeds' swings are the same for both
+    of_group = SuiteReport(results, "strong")._figures["ppo"]["score_difference"]
+    assert of_group.value == pytest.approx(results.scores["ppo"].value - results.scores["strong"].value)
+    assert of_group.high - of_group.low > 1  # the spread between its runs stays
+
+
 def test_failed_agents_have_no_score(results, tmp_path):
-    for task in results.tasks.values():
-        for agent in ("weak", "strong", "run-2", "copy-1"):
-            fail(task, agent, "it broke")
+    for agent in ("weak", "strong", "run-2", "copy-1"):
+        fail(results, agent, "it broke")
     assert results.scores == {} and "Failed: run-2 (so the group ppo" in str(SuiteReport(results))
     SuiteReport(results).save(tmp_path / "r.svg")
     with pytest.raises(KeyError, match="weak failed: it broke"):
@@ -112,4 +122,4 @@ def test_failed_agents_have_no_score(results, tmp_path):
 
 def test_a_task_on_which_planner_does_no_better_than_random_has_no_scale(results):
     results.references["easy"] = Reference(1200, 1200)
-    assert math.isnan(results.on_task("easy")["weak"].score.value)
+    assert math.isnan(on_task(results, "easy")["weak"].score.value)
