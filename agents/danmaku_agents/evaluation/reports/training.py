@@ -42,12 +42,6 @@ def _millions(frames: int | None, otherwise: str) -> str:
     return f"{frames / 1e6:,.3g}M" if frames < 1e8 else f"{frames / 1e6:,.0f}M"
 
 
-def _task(training: Training) -> str:
-    return ", ".join(
-        filter(None, (training.game, getattr(training, "difficulty", None), limits_text(training.limits)))
-    )
-
-
 def _levels(training: Training) -> str:
     if not describe(training.game).has_levels:
         return ""
@@ -73,7 +67,7 @@ def _departures(training: Training) -> str:
 
 
 TRAINING_COLUMNS: dict[str, Callable[[Training], str]] = {
-    "trained on": _task,
+    "trained on": lambda each: each.task or _fact(each.game),
     "track": lambda each: "user's own" if each.track == "own" else _fact(each.track),
     "budget": lambda each: _millions(each.budget, NONE if each.complete else UNKNOWN),
     "frames": lambda each: _millions(each.frames, UNKNOWN),
