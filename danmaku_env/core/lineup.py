@@ -12,6 +12,8 @@ from danmaku_env.core.game import Game
 from danmaku_env.core.keys import BUILT_IN, KEY_WORDS
 from danmaku_env.core.streams import derive_seeds
 
+_KEY_WORD = np.dtype(np.uint8)
+
 
 def seat_seeds(seeds: Ints, seat: int) -> Ints:
     """The seeds that a seat's Controller gets, so that an agent does not mirror itself in another seat."""
@@ -24,12 +26,14 @@ def ask(controller: Controller, view: View, num_matches: int) -> Array:
         keys = np.asarray(controller.keys(view))
     except Exception as error:
         raise _failure(controller, error) from error
+    if keys.dtype is _KEY_WORD and keys.shape == (num_matches,):
+        return keys
     lowest = getattr(controller, "lowest_key", 0)  # a list of opponents may hold the game's own player
     if keys.shape != (num_matches,):
         problem = f"shape {keys.shape}, not ({num_matches},)"
     elif keys.dtype.kind not in "iu":
         problem = f"{keys.dtype} values, not whole numbers"
-    elif keys.dtype != np.uint8 and (keys.min() < lowest or keys.max() >= KEY_WORDS):
+    elif keys.min() < lowest or keys.max() >= KEY_WORDS:
         problem = "a value outside 0..255"
     else:
         return keys

@@ -3,11 +3,12 @@
 import copy
 import dataclasses
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from gymnasium import spaces
 from gymnasium.error import ResetNeeded
+from gymnasium.vector.utils import CloudpickleWrapper
 
 from danmaku_env.core.arrays import Array, Bools, Ints, Observation
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name
@@ -20,7 +21,7 @@ from danmaku_env.envs.infos import Infos
 from danmaku_env.envs.keywords import CHANGING_KEYWORDS, change_keyword, keyword_values, make_env_task
 from danmaku_env.envs.opponent_pool import copy_seating, restore_seating
 from danmaku_env.envs.snapshot import EnvSnapshot
-from danmaku_env.envs.usage import Usage
+from danmaku_env.envs.usage import write_note
 from danmaku_env.games import GameDescription
 
 if TYPE_CHECKING:
@@ -40,10 +41,12 @@ def _game_seed(seed: object) -> int:
 class TaskEnv:
     """A batch of envs over one Task. An env is a learner's seat in a match, so self-play has two to a match.
 
-    Each keyword can be read as an attribute, and those of a curriculum can be set.
+    Each keyword is an attribute, with the first env's value, and those of a curriculum can be set.
     """
 
     metadata: dict[str, Any]
+    frame_skip: int
+    frame_stack: int
     _keywords: Mapping[str, list[Any]] = {}  # each one's value in each env
     _started = False
     _renderer: "EnvRenderer | None" = None
@@ -72,6 +75,7 @@ class TaskEnv:
         self._own_reward = keywords.get("reward")
         values = keyword_values(game, task) | dict(keywords)
         self._keywords = {name: [value] * num_envs for name, value in values.items()}
+        vars(self).update({name: self.keyword(name, 0) for name in values})
         self._bind()
 
     def _bind(self) -> None:
@@ -84,25 +88,15 @@ class TaskEnv:
         return self.task.game
 
     @property
-    def frame_skip(self) -> int:
-        return self.task.frame_skip
+    def own_observation(self) -> CloudpickleWrapper:
+        """`obs_type` in a form that can leave a worker process, even if it is a lambda."""
+        return CloudpickleWrapper(cast(Any, self.task.obs_type))
 
-    @property
-    def frame_stack(self) -> int:
-        return self.task.frame_stack
-
-    if not TYPE_CHECKING:  # which would take any misspelt attribute for a keyword
-
-        def __getattr__(self, name):
-            if name not in self._keywords:
-                raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
-            return self.keyword(name, 0)
-
-        def __setattr__(self, name, value):
-            if name in self._keywords or name in CHANGING_KEYWORDS:
-                self.set_keyword(name, [value] * len(self._envs), self._envs.tolist())
-            else:
-                super().__setattr__(name, value)
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in self._keywords or name in CHANGING_KEYWORDS:
+            self.set_keyword(name, [value] * len(self._envs), self._envs.tolist())
+        else:
+            super().__setattr__(name, value)
 
     def is_keyword(self, name: str) -> bool:
         return name in self._keywords
@@ -118,8 +112,9 @@ class TaskEnv:
         change_keyword(self.task, name, values, envs)
         for env, value in zip(envs, values, strict=True):
             self._keywords[name][env] = value
+        vars(self)[name] = self.keyword(name, 0)
         if name == "levels":
-            self.usage.note_levels(values)
+            self._note_levels(values)
         self.infos = Infos(self.task)
 
     def _reset(self, matches: Ints, seeds: Sequence[int | None], levels: list[Any] | None = None) -> Any:
@@ -130,11 +125,15 @@ class TaskEnv:
                 chosen[index] = _game_seed(seed)
         if levels is not None:
             self.game.choose_levels(matches, levels)
-            self.usage.note_levels(levels)
+            self._note_levels(levels)
         others = None if len(matches) == len(self._matches) else self._observe()
         observations = self._restart(matches, chosen, others)
         self._started = True
         return observations
+
+    def _note_levels(self, levels: Sequence[Any]) -> None:
+        if any(each is not None for each in levels):
+            self.note["levels"]["chosen"] = True
 
     def _next_seeds(self, matches: Ints) -> Ints:
         return derive_seeds(self._own_seeds[matches], "next episode")
@@ -154,7 +153,6 @@ class TaskEnv:
     def _step(self, restart: tuple[Ints, Ints] | None = None, out: Observation | None = None) -> Any:
         """Play the task's codes, except that the matches of `restart` start anew with its seeds."""
         observations = self.task.step(restart, out)
-        self.usage.count_step()
         if restart is not None:
             self._begin_episodes(*restart, observations)
         stack = self._stack
@@ -169,6 +167,7 @@ class TaskEnv:
     def _action_masks(self) -> Bools:
         """A row for each env, in sb3-contrib's form: the choices of each part of an action, end to end."""
         self._require_reset("action_masks")
+        self.note["masked"] = True
         action_type = self.task.action_type
         if action_type.name != "attacks":
             return np.ones((len(self._envs), sum(action_type.table.shape)), dtype=bool)
@@ -263,7 +262,7 @@ class TaskEnv:
 
     def _new_action_space(self) -> spaces.Space[Any]:
         space = self.task.action_type.space()
-        self.usage = Usage(space, self.task, self._own_reward)
+        self.note = write_note(space, self.task, self._own_reward)
         return space
 
     def _render_match(self, match: int) -> Any:

@@ -18,6 +18,7 @@ from danmaku_env.core.stacking import with_frames_as_channels
 from danmaku_env.core.streams import derive_seeds
 from danmaku_env.envs.base import check_seed
 from danmaku_env.envs.snapshot import EnvSnapshot
+from danmaku_env.envs.usage import KEY
 from danmaku_env.envs.vector import DanmakuVectorEnv, Step
 
 
@@ -42,6 +43,7 @@ class DanmakuVecEnv(VecEnv):
         self._step_infos = step_infos
         self._is_reshaped = space.shape != vector.single_observation_space.shape
         self._actions: Any = None
+        self._steps = 0  # since the last reset
         self._start_time = time.time()
         self._monitored: tuple[str, ...] = ()
         self._writer: ResultsWriter | None = None
@@ -100,7 +102,7 @@ class DanmakuVecEnv(VecEnv):
         )
         self._reset_seeds()
         self.reset_infos = self.vector_env.infos.for_all()
-        self.episode_returns[:] = 0
+        self.episode_returns[:] = self._steps = 0
         return observations
 
     def step_async(self, actions: np.ndarray) -> None:
@@ -110,9 +112,13 @@ class DanmakuVecEnv(VecEnv):
         vector = self.vector_env
         observations, rewards, terminated, truncated = step = vector.play(self._actions)
         infos = vector.infos.for_all() if self._step_infos else [{} for _ in range(self.num_envs)]
-        ended, returns = terminated | truncated, self.episode_returns
+        self._steps += 1
+        # An on-policy model saves the last step's `dones`, and every model its last episodes' records.
+        signature = {"note": vector.note, "steps": self._steps}
+        ended = (terminated | truncated).view(np.dtype(bool, metadata={KEY: signature}))
+        returns = self.episode_returns
         if envs := ended.nonzero()[0].tolist():
-            self._end_episodes(step, envs, infos)
+            self._end_episodes(step, envs, infos, signature | {"time": time.time_ns()})
         returns += rewards
         for env in envs:
             returns[env] = 0
@@ -120,7 +126,7 @@ class DanmakuVecEnv(VecEnv):
             vector.render()
         return self._shaped(observations, -1), rewards.astype(np.float32), ended, infos
 
-    def _end_episodes(self, step: Step, envs: list[int], infos: list[Any]) -> None:
+    def _end_episodes(self, step: Step, envs: list[int], infos: list[Any], signature: dict[str, Any]) -> None:
         vector, returns = self.vector_env, self.episode_returns
         last_infos = [infos[env] for env in envs] if self._step_infos else vector.infos.for_each(envs)
         last_observations = vector.restart_ended(step)
@@ -130,12 +136,13 @@ class DanmakuVecEnv(VecEnv):
         ):
             steps = -(-info["frames"] // vector.frame_skip)
             episode = {"r": round(returns.item(env) + step[1].item(env), 6), "l": steps, "t": seconds}
-            info["episode"] = episode | {key: info[key] for key in self._monitored}
+            episode |= {key: info[key] for key in self._monitored}
+            info["episode"] = episode | {KEY: signature}
             info["terminal_observation"] = self._shaped(observation)
             info["TimeLimit.truncated"] = not step[2][env]
             infos[env], self.reset_infos[env] = info, reset_info
             if self._writer is not None:
-                self._writer.write_row(info["episode"])
+                self._writer.write_row(episode)
         self.episode_count += len(envs)
 
     def action_masks(self) -> np.ndarray:

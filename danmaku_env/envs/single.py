@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+from time import time_ns
 from typing import Any
 
 import gymnasium
@@ -14,6 +15,7 @@ from danmaku_env.core.keys import BOMB, DOWN, LEFT, RIGHT, SHOT, SLOW, UP
 from danmaku_env.core.task import check_mapping, rows_of
 from danmaku_env.envs.base import TaskEnv, check_seed
 from danmaku_env.envs.snapshot import EnvSnapshot
+from danmaku_env.envs.usage import begin_stint
 from danmaku_env.games import describe_stored, env_id
 
 _TIMEOUT = Outcome.TIMEOUT.value
@@ -26,6 +28,7 @@ class DanmakuEnv(TaskEnv, gymnasium.Env[Any, Any]):
         self._adopt(describe_stored(env_id(game, version)), 1, render_mode, keywords)
         self.observation_space = self.task.observation_space
         self.action_space = self._new_action_space()
+        self._stint = begin_stint(self.note)
 
     def _bind(self) -> None:
         """Every step is observed into the same arrays, since a copy costs less than binding new ones."""
@@ -42,7 +45,7 @@ class DanmakuEnv(TaskEnv, gymnasium.Env[Any, Any]):
             check_name("reset option", option, ["level"])
         seed = None if seed is None else check_seed(seed)
         if seed is not None or self.game.playing[0]:
-            self.usage.begin_stint()
+            self._stint = begin_stint(self.note)
         observations = self._reset(self._matches, [seed], [given["level"]] if "level" in given else None)
         super().reset(seed=seed)
         if self.render_mode == "human":
@@ -52,9 +55,10 @@ class DanmakuEnv(TaskEnv, gymnasium.Env[Any, Any]):
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         if not self._started:
             self._require_reset("step")
-        task, out = self.task, self._out
+        task, out, stint = self.task, self._out, self._stint
         task.codes[0] = task.action_type.code(action)
         observations = self._step(None, out)
+        stint[0], stint[1] = stint[0] + 1, time_ns()
         observation = self._copy_row() if observations is out else rows_of(observations, 0)
         reward, outcome, info = self.infos.of_single()
         if self.render_mode == "human":

@@ -83,8 +83,6 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
         )
         self.carried["ended"][mask[::learners]] = False
         self._unreturned = None
-        if mask.all():
-            self.usage.begin_stint()
         self.sub_envs.note_seeds(mask, seeds)
         if mask[0] and (seeds[0] is not None or self._np_random is None):
             [self._np_random] = self.sub_envs.get("np_random", [0])

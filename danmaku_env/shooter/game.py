@@ -27,7 +27,7 @@ from danmaku_env.shooter.stepping import NO_SEED, Step, play_and_observe
 from danmaku_env.shooter.view import ShooterView
 
 _MOST_AT_A_TIME = 16  # matches that a thread takes
-_BOUND = ("_frames", "_playing", "_one_frame", "_observers", "_calls", "_fills")  # which no pickle can hold
+_BOUND = ("_frames", "_playing", "_totals", "_one_frame", "_observers", "_calls", "_fills")  # which no pickle can hold
 
 # Stored recordings depend on these lists.
 _CHECKED_PLAYER = ("x", "y", "life", "gauge", "charge", "combo", "spell_points", "rank", "round_wins")
@@ -91,8 +91,14 @@ class ShooterGame(Game):
         self.matches = new_records(self.match_record, self.num_matches)
         self._everyone = np.arange(self.num_matches)
         self._seeds = np.full(self.matches["fields"].shape, NO_SEED)
+        self._num_fields = self._seeds.shape[1]
         self._frames: Ints = self.matches["frame"]
         self._playing: Bools = self.matches["playing"]
+        tally = self.matches["fields"]["tally"]
+        self._totals = {name: tally[name] for name in tally.dtype.names}  # each is matches by fields
+        for name, kinds in (("items", ItemKind), ("sent", ParcelKind)):
+            by_kind = self._totals.pop(name)
+            self._totals |= {f"{name}_{kind.name.lower()}": by_kind[..., kind.value] for kind in kinds}
         self._one_frame = self.orders(np.full((self.num_matches, 2), BUILT_IN))
         self._observers = observers_under(self.limits)
         self._taken = np.zeros(1, np.int64)
@@ -143,7 +149,7 @@ class ShooterGame(Game):
 
     def _prepare(self, matches: Ints, seeds: Ints) -> None:
         """Every reset comes through here, just before the compiled call that carries it out."""
-        for seat in range(self._seeds.shape[1]):
+        for seat in range(self._num_fields):
             self._seeds[matches, seat] = seat_seeds(seeds, seat)
 
     def _begin(self, orders: Orders, out: Any) -> None:
@@ -206,7 +212,7 @@ class ShooterGame(Game):
 
     def field_of(self, seat: int) -> tuple[Any, int]:
         """The matches that hold a seat's field, and its index there. A field that the game lacks is empty."""
-        if seat < self._seeds.shape[1]:
+        if seat < self._num_fields:
             return self.matches, seat
         return _blank(self.match_record, self.num_matches), 0
 
@@ -237,12 +243,8 @@ class ShooterGame(Game):
         return outcomes
 
     def statistics(self, seat: int = 0) -> dict[str, Array]:
-        tally = self.matches["fields"]["tally"][:, self._check_seat(seat)]
-        totals = {name: np.array(tally[name]) for name in tally.dtype.names}
-        for name, kinds in (("items", ItemKind), ("sent", ParcelKind)):
-            if (by_kind := totals.pop(name, None)) is not None:
-                totals |= {f"{name}_{kind.name.lower()}": by_kind[:, kind.value] for kind in kinds}
-        return totals
+        seat = self._check_seat(seat)
+        return {name: totals[:, seat].copy() for name, totals in self._totals.items()}
 
     def checksum(self, match: int = 0) -> int:
         one = self.matches[match : match + 1]

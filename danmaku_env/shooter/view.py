@@ -43,6 +43,12 @@ class Batch(Protocol):
     @property
     def setup(self) -> Any: ...
 
+    @property
+    def frames(self) -> Ints: ...
+
+    @property
+    def playing(self) -> Bools: ...
+
     def field_of(self, seat: int) -> tuple[Any, int]: ...
 
     def statistics(self, seat: int = 0) -> dict[str, Array]: ...
@@ -147,9 +153,12 @@ class FieldView:
 
     @property
     def _field(self) -> tuple[Any, int]:
+        return self._current().field_of(self.seat)
+
+    def _current(self) -> Batch:
         if self._revision != self._game.revision:
             raise DanmakuError("this view is of an earlier frame; keep its arrays, not the view")
-        return self._game.field_of(self.seat)
+        return self._game
 
     @property
     def _matches(self) -> Any:
@@ -160,6 +169,10 @@ class ShooterView(FieldView):
     """The seat's own field, with the other one as `opponent`. With one seat, that one stays empty."""
 
     frame_skip = 1  # frames for which the answer is held: the env's, for an agent that is bound to one
+
+    def __init__(self, game: Batch, seat: int) -> None:
+        self.seat, self._game, self._revision = seat, game, game.revision
+        self.playing = game.playing  # which every agent reads
 
     @property
     def game(self) -> str:
@@ -177,11 +190,7 @@ class ShooterView(FieldView):
 
     @cached_property
     def frames(self) -> Ints:
-        return np.array(self._matches["frame"])
-
-    @cached_property
-    def playing(self) -> Bools:
-        return np.array(self._matches["playing"])
+        return self._current().frames
 
     @cached_property
     def rounds_finished(self) -> Ints:
@@ -206,7 +215,7 @@ class ShooterView(FieldView):
 
     @cached_property
     def statistics(self) -> dict[str, Array]:
-        return self._game.statistics(self._field[1])
+        return self._current().statistics(self.seat)
 
     def action_masks(self) -> Bools:
         """For `attacks`, matches by the 17 moves and then the 7 attacks: those that the gauge can pay for."""
@@ -216,4 +225,4 @@ class ShooterView(FieldView):
     def observe(self, obs_type: ObsType = "features") -> Observation:
         if callable(obs_type):
             return own_observation(obs_type, self)
-        return self._game.observe(self._game.observer(obs_type), self._field[1])
+        return self._current().observe(self._game.observer(obs_type), self.seat)
