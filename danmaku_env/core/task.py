@@ -30,6 +30,7 @@ class Task(ABC):
     learners = 1
     action_type: ActionType
     obs_type: ObsType = "features"
+    builds_on: str | None = None  # the built-in observation that a user's own one holds unchanged
     observation_space: spaces.Space[Any]  # of one env, which is what stacks the frames
     frame_skip = 1
     frame_stack = 1
@@ -142,7 +143,9 @@ class Task(ABC):
         """Its space comes from a trial on a spare batch, which leaves the env's own games alone."""
         everyone = np.arange(spare.num_matches)
         spare.reset(everyone, everyone)
-        first = spare.view().observe(function)
+        view = spare.view()
+        first = view.observe(function)
+        self.builds_on = _built_on(first, view)
         self.obs_type, self._own_form, boxes = function, _form_of(first), map_observation(_box_of, first)
         self.observation_space = spaces.Dict(boxes) if isinstance(boxes, dict) else boxes
 
@@ -203,6 +206,16 @@ def check_mapping(what: str, value: object) -> Mapping[str, Any]:
     if value is None or isinstance(value, Mapping):
         return value or {}
     raise DanmakuError(f"{what} must map names to values, not be a {type(value).__name__}")
+
+
+def _built_on(own: Observation, view: Any) -> str | None:
+    if not isinstance(own, dict):
+        features = view.observe("features")
+        return "features" if np.array_equal(own[:, : features.shape[1]], features) else None
+    parts = view.observe("entities").items() if "bullets_mask" in own and hasattr(view, "bullets") else ()
+    return (
+        "entities" if parts and all(np.array_equal(own.get(key, ()), part) for key, part in parts) else None
+    )
 
 
 def _form_of(observations: Observation) -> Any:

@@ -18,10 +18,17 @@ from danmaku_env.core.stacking import FrameStack
 from danmaku_env.core.streams import MAX_SEED, derive_seeds, fresh_seeds
 from danmaku_env.core.task import map_observation, put_rows
 from danmaku_env.envs.infos import Infos
-from danmaku_env.envs.keywords import CHANGING_KEYWORDS, change_keyword, keyword_values, make_env_task
+from danmaku_env.envs.keywords import (
+    CHANGING_KEYWORDS,
+    by_id,
+    change_keyword,
+    frozen,
+    keyword_values,
+    make_env_task,
+)
 from danmaku_env.envs.opponent_pool import copy_seating, restore_seating
 from danmaku_env.envs.snapshot import EnvSnapshot
-from danmaku_env.envs.usage import write_note
+from danmaku_env.envs.usage import note_of, noted
 from danmaku_env.games import GameDescription
 
 if TYPE_CHECKING:
@@ -55,6 +62,7 @@ class TaskEnv:
         self, game: GameDescription, num_envs: int, render_mode: str | None, keywords: Mapping[str, Any]
     ) -> None:
         self.description = game
+        self.given = keywords = {name: frozen(name, value, game) for name, value in keywords.items()}
         self.task = task = make_env_task(game, num_envs, keywords)
         self.render_mode = render_mode and check_name("render_mode", render_mode, task.render_modes)
         steps_per_second = task.game.frames_per_second / task.frame_skip
@@ -72,7 +80,7 @@ class TaskEnv:
         self._stack = FrameStack(task.frame_stack, num_envs) if task.frame_stack > 1 else None
         shown = function_name(task.obs_type) if callable(task.obs_type) else task.obs_type
         self._layout = (shown, str(task.observation_space), task.learners)
-        self._own_reward = keywords.get("reward")
+        self.note = note_of(task, keywords.get("reward"))
         values = keyword_values(game, task) | dict(keywords)
         self._keywords = {name: [value] * num_envs for name, value in values.items()}
         vars(self).update({name: self.keyword(name, 0) for name in values})
@@ -109,12 +117,12 @@ class TaskEnv:
         """Give each of these envs its value, from its next episode on."""
         if name not in self._keywords:
             raise DanmakuError(f"{self.description.name} has no {name} to change")
+        distinct = {key: frozen(name, each, self.description) for key, each in by_id(values).items()}
+        values = [distinct[id(each)] for each in values]
         change_keyword(self.task, name, values, envs)
         for env, value in zip(envs, values, strict=True):
             self._keywords[name][env] = value
         vars(self)[name] = self.keyword(name, 0)
-        if name == "levels":
-            self._note_levels(values)
         self.infos = Infos(self.task)
 
     def _reset(self, matches: Ints, seeds: Sequence[int | None], levels: list[Any] | None = None) -> Any:
@@ -125,15 +133,10 @@ class TaskEnv:
                 chosen[index] = _game_seed(seed)
         if levels is not None:
             self.game.choose_levels(matches, levels)
-            self._note_levels(levels)
         others = None if len(matches) == len(self._matches) else self._observe()
         observations = self._restart(matches, chosen, others)
         self._started = True
         return observations
-
-    def _note_levels(self, levels: Sequence[Any]) -> None:
-        if any(each is not None for each in levels):
-            self.note["levels"]["chosen"] = True
 
     def _next_seeds(self, matches: Ints) -> Ints:
         return derive_seeds(self._own_seeds[matches], "next episode")
@@ -260,10 +263,10 @@ class TaskEnv:
         elif any(each is not None for each in lineup.controllers):
             lineup.reset_controllers(matches, self.game.seeds[matches])
 
-    def _new_action_space(self) -> spaces.Space[Any]:
-        space = self.task.action_type.space()
-        self.note = write_note(space, self.task, self._own_reward)
-        return space
+    def _new_spaces(self) -> tuple[spaces.Space[Any], spaces.Space[Any]]:
+        """Of one env's observations and actions."""
+        own = copy.deepcopy(self.task.observation_space), self.task.action_type.space()
+        return noted(own[0], self.note), noted(own[1], self.note)
 
     def _render_match(self, match: int) -> Any:
         if self.render_mode is None:

@@ -3,13 +3,12 @@
 `make_task` does not take them, because stored files reach it, and an agent's name can run code.
 """
 
-import functools
 import os
 import pkgutil
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from danmaku_env.core.controller import Controller, controller_from
+from danmaku_env.core.controller import controller_from
 from danmaku_env.core.errors import DanmakuError, check_integer
 from danmaku_env.core.task import Task
 from danmaku_env.envs.opponent_pool import Opponent, OpponentPool
@@ -46,7 +45,7 @@ def make_env_task(game: GameDescription, num_envs: int, keywords: Mapping[str, A
 
 def change_keyword(task: Task, name: str, values: Sequence[Any], matches: Sequence[int]) -> None:
     """Give each of these matches its value from its next episode on. A bad value changes nothing."""
-    game, distinct = task.game, {id(value): value for value in values}
+    game, distinct = task.game, by_id(values)
     if name in game.upcoming:
         checked = {key: game.check_upcoming(name, value) for key, value in distinct.items()}
         upcoming = game.upcoming[name]
@@ -59,6 +58,19 @@ def change_keyword(task: Task, name: str, values: Sequence[Any], matches: Sequen
         raise fixed_error(name)
     for match, value in zip(matches, values, strict=True):
         upcoming[match] = checked[id(value)]
+
+
+def by_id(values: Sequence[Any]) -> dict[int, Any]:
+    """Many envs are often given one value, which is then checked once."""
+    return {id(value): value for value in values}
+
+
+def frozen(name: str, value: Any, game: GameDescription) -> Any:
+    """A keyword's value, with each live model as it is now, since it will train on and holds an env."""
+    if _is_list(name, value):
+        return type(value)(frozen(name, each, game) for each in value)
+    is_model = name in SEAT_KEYWORDS and hasattr(value, "predict") and not callable(value)
+    return _agent_maker(value, game) if is_model else value
 
 
 def fixed_error(name: str) -> DanmakuError:
@@ -111,11 +123,9 @@ def _opponents(name: str, values: Mapping[int, Any], game: GameDescription) -> d
 def _maker(agent: object, game: GameDescription) -> object:
     if _is_word(agent, "cpu", game.built_in_player):
         return None
-    is_agent = isinstance(agent, str | os.PathLike) or (hasattr(agent, "predict") and not callable(agent))
-    return functools.partial(_loaded_agent, agent, game.name) if is_agent else agent
+    return _agent_maker(agent, game) if isinstance(agent, str | os.PathLike) else agent
 
 
-def _loaded_agent(agent: object, game: str) -> Controller:
+def _agent_maker(agent: object, game: GameDescription) -> object:
     """The agents stand on this package, so they are looked up only when one is asked for."""
-    made: Controller = pkgutil.resolve_name("danmaku_agents:controller")(agent, game)()
-    return made
+    return pkgutil.resolve_name("danmaku_agents:controller")(agent, game.name)

@@ -1,6 +1,5 @@
 """A duel as a PettingZoo ParallelEnv."""
 
-import copy
 from collections.abc import Mapping
 from typing import Any
 
@@ -27,10 +26,10 @@ class VersusParallelEnv(TaskEnv, ParallelEnv):  # type: ignore[misc]
         self._adopt(game, 2, render_mode, keywords | {"opponent": "self"})
         self.possible_agents = list(self.game.seats)
         self.agents: list[str] = []
-        self.observation_spaces = {
-            agent: copy.deepcopy(self.task.observation_space) for agent in self.possible_agents
-        }
-        self.action_spaces = {agent: self._new_action_space() for agent in self.possible_agents}
+        self.observation_spaces: dict[str, spaces.Space[Any]] = {}
+        self.action_spaces: dict[str, spaces.Space[Any]] = {}
+        for agent in self.possible_agents:
+            self.observation_spaces[agent], self.action_spaces[agent] = self._new_spaces()
         seat_space: Any = make_task(game.id, 1, self.game.settings()).observation_space
         self.state_space = spaces.Box(np.tile(seat_space.low, 2), np.tile(seat_space.high, 2))
         self.np_random = np.random.default_rng()  # for wrappers, such as SuperSuit's; no game draws from it

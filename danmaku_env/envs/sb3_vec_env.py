@@ -18,7 +18,7 @@ from danmaku_env.core.stacking import with_frames_as_channels
 from danmaku_env.core.streams import derive_seeds
 from danmaku_env.envs.base import check_seed
 from danmaku_env.envs.snapshot import EnvSnapshot
-from danmaku_env.envs.usage import KEY
+from danmaku_env.envs.usage import KEY, noted
 from danmaku_env.envs.vector import DanmakuVectorEnv, Step
 
 
@@ -34,7 +34,7 @@ class DanmakuVecEnv(VecEnv):
         self.vector_env = vector = DanmakuVectorEnv(
             game, n_envs, autoreset_mode=AutoresetMode.SAME_STEP, **keywords
         )
-        space = with_frames_as_channels(vector.single_observation_space)
+        space = noted(with_frames_as_channels(vector.single_observation_space), vector.note)
         super().__init__(n_envs, space, vector.single_action_space)
         self.metadata = dict(vector.metadata)
         self.spec = vector.sub_envs.spec

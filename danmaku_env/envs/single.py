@@ -26,8 +26,7 @@ class DanmakuEnv(TaskEnv, gymnasium.Env[Any, Any]):
 
     def __init__(self, game: str, render_mode: str | None = None, version: int = 0, **keywords: Any) -> None:
         self._adopt(describe_stored(env_id(game, version)), 1, render_mode, keywords)
-        self.observation_space = self.task.observation_space
-        self.action_space = self._new_action_space()
+        self.observation_space, self.action_space = self._new_spaces()
         self._stint = begin_stint(self.note)
 
     def _bind(self) -> None:

@@ -1,12 +1,12 @@
 """The note in which an env describes itself, so that a stable-baselines3 model saves how it was trained.
 
-A model saves the action space of its first env, which carries the note. Our VecEnv also signs what a model
+A model saves the spaces of its first env, which carry the note. Our VecEnv also signs what a model
 keeps of its later steps.
 """
 
 import hashlib
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from gymnasium import spaces
@@ -14,6 +14,8 @@ from gymnasium import spaces
 from danmaku_env.core.own_functions import function_name
 from danmaku_env.core.task import Task
 from danmaku_env.games import describe
+
+Space = TypeVar("Space", bound=spaces.Space[Any])
 
 KEY = "danmaku"
 _OWN = "own"
@@ -42,24 +44,32 @@ def levels_of(settings: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def write_note(space: spaces.Space[Any], task: Task, reward: Mapping[str, Any] | None) -> dict[str, Any]:
+def note_of(task: Task, reward: Mapping[str, Any] | None) -> dict[str, Any]:
     """It is plain JSON, so that the model loads where this package is not installed."""
     game, settings = describe(task.game.env_id), task.game.settings()
-    note = vars(space)[KEY] = {
+    note = {
+        "format": 2,
         "id": game.id,
         "action_type": task.action_type.name,
         "obs_type": _OWN if callable(task.obs_type) else task.obs_type,
+        "builds_on": task.builds_on,
         "frame_skip": task.frame_skip,
         "frame_stack": task.frame_stack,
         **{name: value for name, value in settings.items() if name in _LIMITS},
         "reward": {
-            term: function_name(each) if callable(each) else float(each) for term, each in (reward or {}).items()
+            term: function_name(each) if callable(each) else float(each)
+            for term, each in (reward or {}).items()
         },
         "levels": levels_of(settings) if game.has_levels else None,
     }
     if not game.has_levels and (patterns := settings.get("patterns")):
         note["patterns"] = patterns if isinstance(patterns, str) else _OWN
     return note
+
+
+def noted(space: Space, note: dict[str, Any]) -> Space:
+    vars(space)[KEY] = note
+    return space
 
 
 def begin_stint(note: dict[str, Any]) -> list[int]:

@@ -47,8 +47,7 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
             autoreset_mode = AutoresetMode(check_name("autoreset_mode", autoreset_mode, names))
         self.autoreset_mode = self.metadata["autoreset_mode"] = autoreset_mode
         self.num_envs = len(self._envs)
-        self.single_observation_space = self.task.observation_space
-        self.single_action_space = self._new_action_space()
+        self.single_observation_space, self.single_action_space = self._new_spaces()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self.max_episode_steps = None
@@ -56,7 +55,7 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
             self.max_episode_steps = check_integer("max_episode_steps", max_episode_steps, 1, 2**40)
         self.carried["ended"] = np.zeros(len(self._matches), dtype=bool)
         self._unreturned: Step | None = None  # a step whose same-step reset failed
-        self.sub_envs = SubEnvs(self, keywords, self.max_episode_steps)
+        self.sub_envs = SubEnvs(self, self.given, self.max_episode_steps)
 
     @property
     def np_random_seed(self) -> Any:

@@ -27,7 +27,15 @@ from danmaku_env.shooter.stepping import NO_SEED, Step, play_and_observe
 from danmaku_env.shooter.view import ShooterView
 
 _MOST_AT_A_TIME = 16  # matches that a thread takes
-_BOUND = ("_frames", "_playing", "_totals", "_one_frame", "_observers", "_calls", "_fills")  # which no pickle can hold
+_BOUND = (
+    "_frames",
+    "_playing",
+    "_totals",
+    "_one_frame",
+    "_observers",
+    "_calls",
+    "_fills",
+)  # which no pickle can hold
 
 # Stored recordings depend on these lists.
 _CHECKED_PLAYER = ("x", "y", "life", "gauge", "charge", "combo", "spell_points", "rank", "round_wins")

@@ -1,6 +1,8 @@
 """What users of Gymnasium, stable-baselines3 and TorchRL do without thinking."""
 
+import copy
 import csv
+import threading
 from pathlib import Path
 
 import gymnasium
@@ -11,12 +13,12 @@ from stable_baselines3.common import env_util
 from stable_baselines3.common.callbacks import EvalCallback
 from stable_baselines3.common.monitor import get_monitor_files
 from stable_baselines3.common.utils import set_random_seed
-from stable_baselines3.common.vec_env import VecNormalize
+from stable_baselines3.common.vec_env import VecNormalize, VecVideoRecorder
 from torchrl.envs import GymEnv
 
 from danmaku_env import ENV_IDS, DanmakuError
 from danmaku_env.sb3 import make_vec_env
-from tests.env.envs.helpers import BARRAGE, PURSUIT, assert_same, play
+from tests.env.envs.helpers import BARRAGE, BLITZ, PURSUIT, assert_same, play
 
 
 def test_make_vec_env_takes_env_kwargs_and_writes_a_monitor_file(tmp_path):
@@ -52,6 +54,36 @@ def test_without_a_seed_it_follows_set_random_seed():
 
     runs = [set_random_seed(seed) or (first_seed(), first_seed()) for seed in (1, 1, 2)]
     assert runs[0] == runs[1] and len({*runs[1], *runs[2]}) == 4
+
+
+def test_a_video_needs_no_render_mode(tmp_path):
+    env = VecVideoRecorder(make_vec_env(PURSUIT), str(tmp_path), lambda step: step == 0, video_length=2)
+    env.reset()
+    play(env, np.zeros((3, 1)))
+    assert Path(env.video_path).stat().st_size > 0
+
+
+def test_a_cnn_policy_takes_stacked_pictures_in_both_documented_ways():
+    keywords = {"obs_type": "pixels", "frame_stack": 4}
+    single = gymnasium.wrappers.ReshapeObservation(gymnasium.make(BARRAGE, **keywords), (4, 84, 84))
+    native = make_vec_env(BARRAGE, **keywords)
+    assert_same(single.reset(seed=native.seed(0)[0])[0], native.reset()[0])
+    for env in (single, native):
+        small = {"features_extractor_kwargs": {"features_dim": 4}}
+        model = PPO("CnnPolicy", env, n_steps=2, batch_size=2, n_epochs=1, policy_kwargs=small).learn(2)
+        assert model.observation_space.shape == (4, 84, 84)
+
+
+def test_a_live_model_as_the_opponent_stays_as_it_was_and_out_of_pickles():
+    model = PPO("MlpPolicy", make_vec_env(BLITZ), n_steps=2, batch_size=2, policy_kwargs={"net_arch": []})
+    envs = [make_vec_env(BLITZ, seed=0, opponent=model), make_vec_env(BLITZ, seed=0)]
+    envs[1].set_attr("opponent", [model])
+    model.policy.action_net.bias.data[0] = 1e9
+    model.unpicklable = threading.Lock()
+    for env in map(copy.deepcopy, envs):
+        env.reset()
+        env.step([0])
+        assert env.game.applied_keys[0, 1] != 0
 
 
 def test_a_seed_seeds_the_action_space():

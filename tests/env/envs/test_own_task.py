@@ -1,6 +1,7 @@
 """A user's own observation and reward terms, and action masks."""
 
 import copy
+import json
 import pickle
 
 import gymnasium
@@ -11,6 +12,7 @@ from sb3_contrib.common.maskable.utils import get_action_masks, is_masking_suppo
 from stable_baselines3.common.vec_env import VecNormalize
 
 from danmaku_env import ENV_IDS, DanmakuError, parallel_env
+from danmaku_env.envs.usage import note_in
 from danmaku_env.recording import RecordEpisodes, Recording, verify
 from danmaku_env.sb3 import make_vec_env
 from tests.env.envs.helpers import BARRAGE, BLITZ, SHORT, SURVIVAL, assert_same, place, play, rightness
@@ -48,6 +50,21 @@ def test_a_function_may_give_a_dict_or_a_picture(obs_type):
     )
     assert_same(own.reset(), plain.reset())
     assert_same([step[0] for step in play(own, KEYS)], [step[0] for step in play(plain, KEYS)])
+
+
+@pytest.mark.parametrize(
+    ("function", "builds_on"),
+    [
+        (lambda view: np.column_stack([view.observe(), view.frames]), "features"),
+        (lambda view: np.column_stack([view.frames, view.observe()]), None),
+        (lambda view: view.observe("entities") | {"more": place(view)}, "entities"),
+        (lambda view: view.observe("entities") | {"player": place(view)}, None),
+    ],
+)
+def test_the_spaces_tell_a_network_what_a_function_builds_on(function, builds_on):
+    env = make_vec_env(BARRAGE, obs_type=function)
+    for space in (env.observation_space, env.action_space):
+        assert json.loads(json.dumps(note_in(vars(space))))["builds_on"] == builds_on
 
 
 def test_an_episodes_last_observation_and_reward_come_before_the_reset():

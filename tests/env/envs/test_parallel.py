@@ -8,7 +8,7 @@ from pettingzoo.utils import parallel_to_aec
 
 from danmaku_agents import controller
 from danmaku_env import DanmakuError, Outcome, parallel_env
-from tests.env.envs.helpers import VERSUS
+from tests.env.envs.helpers import BLITZ
 from tests.env.shooter.helpers import wandering_keys
 
 
@@ -16,7 +16,7 @@ from tests.env.shooter.helpers import wandering_keys
     "keywords",
     [
         {},
-        {"id": VERSUS, "obs_type": "entities", "action_type": "factored", "frame_skip": 20, "frame_stack": 2},
+        {"id": BLITZ, "obs_type": "entities", "action_type": "factored", "frame_skip": 20, "frame_stack": 2},
     ],
 )
 def test_pettingzoos_own_tests_pass(keywords):
@@ -64,3 +64,9 @@ def test_a_missing_action_is_named():
     env.reset()
     with pytest.raises(DanmakuError, match="action for player_1"):
         env.step({"player_0": 0})
+
+
+def test_it_has_the_seeded_np_random_that_supersuit_draws_from():
+    env = parallel_env()
+    draws = [env.reset(seed=seed) and env.unwrapped.np_random.random() for seed in (1, 1, None, 2)]
+    assert draws[0] == draws[1] and len(set(draws)) == 3
