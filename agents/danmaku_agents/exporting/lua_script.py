@@ -3,14 +3,18 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
+from gymnasium.vector.utils import create_empty_array
 
 from danmaku_agents.lua.folder import BARE_NAME, MAX_SOURCE_BYTES
-from danmaku_agents.networks import tables
+from danmaku_agents.networks.exact import ExactNetwork, exact_pass
+from danmaku_agents.networks.operations import ForwardPass
+from danmaku_agents.networks.retired import retired_pass
+from danmaku_agents.networks.tape import Operation
 from danmaku_agents.policies.file import Design, PolicyFile
-from danmaku_agents.policies.numpy_network import REFLEX_GAIN
+from danmaku_agents.policies.loading import observation_space_of
 from danmaku_env.barrage.plans import PRESSURES
 from danmaku_env.barrage.rules import SAFE_FRAMES
 from danmaku_env.barrage.state import EPISODE_FRAMES
@@ -37,12 +41,7 @@ _RULES = (
 )
 # No host lists the bullets that are on their way from the other field. This is that feature's usual value.
 _USUAL_INCOMING = {"survival": 0.25, "versus": 0.2, "blitz": 0.7}
-_MOVE_TABLES = ("keys_scale", "wall_range", "score_gain", "head_gain", "neighbours")
-_NETWORKS: dict[str, dict[str, Any]] = {  # the fixed numbers that each one's Lua file reads
-    "generic": {"reflex_gain": REFLEX_GAIN},
-    "moves": {name: getattr(tables, name.upper()) for name in _MOVE_TABLES},
-    "egocentric": {},
-}
+_PARTS = ("common", "keyboard", "unseen", "freeze", "clearance", "features", "tape", "main")
 _HEADER = """\
 -- A danmaku-env policy for ka_ai_duka, trained on {game}. `danmaku export` wrote this file.
 
@@ -55,8 +54,8 @@ end
 """
 
 
-def script_files(policy: PolicyFile, name: str) -> dict[str, str]:
-    """The text of each file to write. The script, which gets `name`, needs no other."""
+def script_text(policy: PolicyFile, name: str) -> str:
+    """The script, which is to be saved as `name`, needs no other file."""
     design = policy.design
     if not BARE_NAME.fullmatch(name):
         raise DanmakuError(
@@ -66,49 +65,52 @@ def script_files(policy: PolicyFile, name: str) -> dict[str, str]:
         raise DanmakuError(f"it plays {design.game}, and a script plays the shooters")
     if design.obs_type != "features":
         raise DanmakuError(f"it reads {design.obs_type}, and a script can work out only features")
-    constants = {
-        "GAME": _game(),
-        "POLICY": _policy(design),
-        "NETWORK": _NETWORKS[design.network],
-        "WEIGHTS": _weights(policy),
-    }
-    parts = ("common", "keyboard", "unseen", "freeze", "clearance", "features", design.network, "main")
+    if retired_pass(design):
+        raise DanmakuError(
+            "its network is a retired one; teach a new network with danmaku train --imitate, and export that"
+        )
+    constants = {"GAME": _game(), "POLICY": _policy(design), "TAPE": _tape(policy)}
     text = "\n".join(
         [
             _HEADER.format(game=design.game),
             *(f"local {constant} = {_literal(value)}\n" for constant, value in constants.items()),
-            *((_SOURCES / f"{part}.lua").read_text(encoding="utf-8") for part in parts),
+            *((_SOURCES / f"{part}.lua").read_text(encoding="utf-8") for part in _PARTS),
         ]
     )
     if len(text) > MAX_SOURCE_BYTES:
         weights = sum(tensor.size for tensor in policy.tensors.values())
         raise DanmakuError(f"its {weights:,} weights make a script of more than {MAX_SOURCE_BYTES:,} bytes")
-    return {name: text}
+    return text
 
 
 def _literal(value: Any) -> str:
     if isinstance(value, Mapping):
         return "{\n" + "".join(f'["{key}"] = {_literal(each)},\n' for key, each in value.items()) + "}"
     if isinstance(value, np.ndarray) and value.ndim == 1:
-        return 'N"' + " ".join(f"{number:.7g}" for number in value.tolist()) + '"'
+        return 'N"' + " ".join(f"{number:.8g}" for number in value.tolist()) + '"'
     if isinstance(value, np.ndarray | list | tuple):
-        return "{" + (",\n" if isinstance(value, np.ndarray) else ", ").join(map(_literal, value)) + "}"
+        return "{" + ",\n".join(map(_literal, value)) + "}"
     return json.dumps(value)
 
 
-def _weights(policy: PolicyFile) -> dict[str, Array]:
-    """A layer becomes NAME.weight, as inputs by outputs, and NAME.bias if it has one."""
-    weights: dict[str, Array] = {}
-    for name, tensor in policy.tensors.items():
-        if policy.design.network == "egocentric":
-            weights |= {f"{name}.weight": tensor[:, :-1].T, f"{name}.bias": tensor[:, -1]}
-        elif not name.startswith("value."):
-            weights[name] = tensor.T if name.endswith(".weight") else tensor
-    return weights
+def _tape(policy: PolicyFile) -> dict[str, Any]:
+    """Registers are counted from 1. The moves share their layers, so each layer is written once."""
+    blank: Any = create_empty_array(observation_space_of(policy), 1, np.zeros)
+    tape = ExactNetwork(policy, cast(ForwardPass, exact_pass(policy.design))).tape(blank)
+    steps: list[list[Any]] = []
+    layers: dict[int, Array] = {}  # by the place of their first weight
+    for operation, first, count, operand, width, weight in tape.instructions.tolist():
+        if operation == Operation.LINEAR:
+            layers[weight] = tape.weights[weight:][: count * (1 + width)].reshape(-1, count)
+            details = [tape.operands[operand:][:width] + 1, list(layers).index(weight) + 1]
+        else:
+            details = [tape.operands[operand:][: 2 * count] + 1]
+        steps.append([Operation(operation).name, first, *details])
+    scores = tape.outputs[:-1] + 1
+    return {"constants": tape.constants, "steps": steps, "layers": list(layers.values()), "scores": scores}
 
 
 def _policy(design: Design) -> dict[str, Any]:
-    game = describe(design.game)
     return {
         "choices": design.choices,
         "frame_skip": design.frame_skip,
@@ -116,8 +118,7 @@ def _policy(design: Design) -> dict[str, Any]:
         "action_delay": design.action_delay,
         "holds": list(dict.fromkeys([design.action_hold, *_HOLDS])),
         "reads_keys": design.limits != NO_LIMITS,
-        "is_duel": game.is_duel,
-        "has_weapons": game.has_weapons,
+        "is_duel": describe(design.game).is_duel,
     }
 
 

@@ -16,6 +16,7 @@ from danmaku_agents.policies.file import PolicyFile
 from danmaku_agents.policies.loading import observation_space_of
 from danmaku_agents.policies.torch_network import network_for
 from danmaku_env.core.errors import DanmakuError
+from danmaku_env.games import describe
 
 _METADATA = ("env_id", "obs_type", "action_type", "frame_stack", "frame_skip")
 _OPSET = 18
@@ -61,6 +62,8 @@ def onnx_bytes(policy: PolicyFile) -> bytes:
     for node in model.graph.node:
         del node.metadata_props[:]  # stack traces, with the paths of this machine
     metadata = {name: getattr(policy.design, name) for name in _METADATA} | policy.design.limits.as_keywords()
+    if not describe(policy.design.game).is_shooter:
+        del metadata["frame_skip"]  # its env has no such keyword
     for name, value in metadata.items():
         model.metadata_props.add(key=name, value=str(value))
     return bytes(model.SerializeToString())

@@ -5,7 +5,7 @@ import functools
 import numpy as np
 import pytest
 
-from danmaku_agents.exporting.lua_script import script_files
+from danmaku_agents.exporting.lua_script import script_text
 from danmaku_agents.loading.catalogue import policy_path
 from danmaku_agents.lua import script_maker
 from danmaku_agents.policies.file import read_policy
@@ -35,7 +35,7 @@ NO_LASERS = {"character": "orb", "opponent_character": "orb"}
 
 @functools.cache
 def script():
-    return script_files(read_policy(policy_path("ppo-versus")), "main.lua")["main.lua"]
+    return script_text(read_policy(policy_path("ppo-versus")), "main.lua")
 
 
 def play(folder, name, frames, keys=SWAY_AND_BOMB, freezes=(), host="", **keywords):

@@ -6,7 +6,8 @@ import re
 import numpy as np
 import pytest
 
-from danmaku_agents.exporting.lua_script import script_files
+from danmaku_agents import export
+from danmaku_agents.exporting.lua_script import script_text
 from danmaku_agents.loading.catalogue import policy_path
 from danmaku_agents.lua import script_maker
 from danmaku_agents.policies.file import read_policy
@@ -19,17 +20,13 @@ from tests.agents.training.helpers import small_learner, stored_policy
 HUMAN = {"action_delay": 6, "action_hold": 4}
 
 
-def _is_weight(name):
-    return "weight" in name or name in ("body.0", "body.1", "head", "shortcut")
-
-
 def scrambled(env, algorithm="ppo", network="generic", **keywords):
     policy = small_learner(
         env, algorithm, set=keywords, param={"network": network, "hidden": [16, 16]}
     ).policy()
     rng = np.random.default_rng(0)
     tensors = {
-        name: tensor + rng.normal(0, 0.3, tensor.shape).astype(tensor.dtype) if _is_weight(name) else tensor
+        name: tensor + rng.normal(0, 0.3, tensor.shape).astype(tensor.dtype) if "weight" in name else tensor
         for name, tensor in policy.tensors.items()
     }
     return dataclasses.replace(policy, tensors=tensors)
@@ -37,8 +34,7 @@ def scrambled(env, algorithm="ppo", network="generic", **keywords):
 
 def agreement(policy, folder, game, frames, **keywords):
     """The share of frames in which the policy would send what the script sends, as the script plays."""
-    [(name, text)] = script_files(policy, "main.lua").items()
-    script = script_maker(write_script(folder, text, name), game)()
+    script = script_maker(write_script(folder, script_text(policy, "main.lua")), game)()
     lineup, player = started(make_game(game, **keywords), [script], [3]), player_of(policy)
     player.reset(np.arange(1), np.array([3]))
     pairs = []
@@ -54,16 +50,20 @@ def agreement(policy, folder, game, frames, **keywords):
 @pytest.mark.parametrize(
     ("name", "game", "keywords", "least"),
     [
-        ("ppo-barrage", "barrage", {"difficulty": "lunatic"}, 1.0),
-        ("ppo-barrage", "barrage", {"difficulty": "lunatic", **HUMAN}, 0.9),  # it has to find those out
+        ("ppo-barrage-human", "barrage", {"difficulty": "lunatic", **HUMAN}, 1.0),
+        (
+            "ppo-barrage-human",
+            "barrage",
+            {"difficulty": "lunatic", "action_delay": 3},
+            0.9,
+        ),  # it finds that out
         # The host does not show the bullets that are on their way from the other field.
         ("ppo-versus", "versus", {"action_delay": 1}, 0.9),
         ("ppo-survival", "survival", {"start_frame": 0}, 0.9),
-        (stored_policy("egocentric-habits"), "versus", {"action_delay": 1}, 0.9),
-        (stored_policy("generic-habits"), "survival", {"start_frame": 0}, 0.9),
+        ("ppo-versus", "blitz", {"action_delay": 1}, 0.8),
     ],
 )
-def test_shipped_and_stored_policies(name, game, keywords, least, tmp_path):
+def test_shipped_policies(name, game, keywords, least, tmp_path):
     assert agreement(read_policy(policy_path(name)), tmp_path, game, 250, **keywords) >= least
 
 
@@ -71,9 +71,8 @@ def test_shipped_and_stored_policies(name, game, keywords, least, tmp_path):
     ("algorithm", "network", "keywords"),
     [
         ("ppo", "moves", {"frame_stack": 2, "frame_skip": 2, **HUMAN}),
-        ("ppo", "egocentric", {"frame_stack": 2}),
-        ("ppo", "generic", {"action_type": "buttons", "frame_stack": 3}),
-        ("dqn", "generic", {}),
+        ("ppo", "generic", {"action_type": "buttons", "frame_stack": 3, **HUMAN}),
+        ("dqn", "moves", {}),
     ],
 )
 def test_every_network_in_barrage(algorithm, network, keywords, tmp_path):
@@ -91,14 +90,27 @@ def test_fire_modes_and_what_the_host_does_not_show(action_type, tmp_path):
 
 
 def test_a_script_needs_nothing_that_the_real_host_lacks():
-    text = script_files(read_policy(policy_path("ppo-barrage")), "main.lua")["main.lua"]
+    text = script_text(read_policy(policy_path("ppo-versus")), "main.lua")
     assert not re.search(r"\b(require|loadstring|setmetatable|dofile|io|os)\b *[(.]", text)
     assert text.isascii()
 
 
 @pytest.mark.parametrize(
-    ("name", "reason"), [("ppo-pursuit", "pursuit"), ("ppo-barrage-entities", "entities")]
+    ("name", "reason"),
+    [
+        ("ppo-pursuit", "pursuit"),
+        ("ppo-barrage-entities", "entities"),
+        (stored_policy("egocentric-habits"), "--imitate"),
+        (stored_policy("generic-habits"), "--imitate"),
+    ],
 )
 def test_what_a_script_cannot_hold_is_refused(name, reason):
     with pytest.raises(DanmakuError, match=reason):
-        script_files(read_policy(policy_path(name)), "main.lua")
+        script_text(read_policy(policy_path(name)), "main.lua")
+
+
+@pytest.mark.parametrize("name", ["my ai.lua", "ai.v2.lua", "霊夢.lua", "ai(1).lua"])
+def test_a_name_that_the_real_host_would_not_load_is_refused(name, tmp_path):
+    with pytest.raises(DanmakuError, match="would not load"):
+        export("ppo-versus", tmp_path / name)
+    assert not list(tmp_path.iterdir())

@@ -1,4 +1,4 @@
--- Key words and layers. Lua 5.1 has no bit operators.
+-- Key words and moves. Lua 5.1 has no bit operators.
 local abs, floor, max, min, sqrt = math.abs, math.floor, math.max, math.min, math.sqrt
 local SHOT, BOMB, SLOW = 1, 2, 4
 
@@ -25,34 +25,4 @@ local function moved(x, y, word, speeds, frames)
   local way = (has(word, SLOW) and speeds.slow or speeds.fast) * frames
   return clamp(x + HEADING_X[word] * way, -GAME.max_x, GAME.max_x),
     clamp(y + HEADING_Y[word] * way, GAME.min_y, GAME.max_y)
-end
-
--- Adds a layer's outputs to `sums`. A layer has a row of weights for each input, and most inputs are 0.
-local function add_layer(sums, name, inputs)
-  local weights, bias = WEIGHTS[name .. ".weight"], WEIGHTS[name .. ".bias"]
-  local width = #weights[1]
-  for j = 1, width do sums[j] = (sums[j] or 0) + (bias and bias[j] or 0) end
-  for i = 1, #weights do
-    local input = inputs[i]
-    if input ~= 0 then
-      local row = weights[i]
-      for j = 1, width do sums[j] = sums[j] + input * row[j] end
-    end
-  end
-  return sums
-end
-
-local function relu(values)
-  for i = 1, #values do
-    if values[i] < 0 then values[i] = 0 end
-  end
-  return values
-end
-
-local function through_body(values)
-  local layer = 0
-  while WEIGHTS["body." .. layer .. ".weight"] do
-    values, layer = relu(add_layer({}, "body." .. layer, values)), layer + 1
-  end
-  return values
 end

@@ -1,4 +1,4 @@
--- The `features` observation, by name and as the flat list that the env gives.
+-- The `features` observation, as the flat list that the env gives.
 local observe
 do
   local WIDTH, HEIGHT = GAME.half_width, GAME.height
@@ -105,36 +105,28 @@ do
     local by_difficulty = GAME.rules[danmaku_game] or GAME.rules.versus  -- the original names no game
     local player, rules = side.player, by_difficulty[min(difficulty + 1, #by_difficulty)]
     follow(side, other_side, rules)
-    local x, y, delay, last = player.x, player.y, keyboard.delay, keyboard.sent(0)
+    local x, y, delay = player.x, player.y, keyboard.delay
     for ahead = 1, delay do
       if own.knockback < ahead then x, y = moved(x, y, keyboard.sent(delay - ahead), speeds, 1) end
     end
-    local seen = {
-      player = player_features(side, keyboard.sent(delay), rules),
-      clearance = clearances(side, x, y, delay, speeds),
-      enemies = nearest(side.enemies, player, GAME.enemies),
-      pickup = nearest(side.items, player, 1)[1] or {},
-      opponent = opponent_features(other_side, rules),
-      keys = { 0, 0, 0, 0, 0, 0, 0, 0, 0 },
-    }
-    if POLICY.reads_keys then
-      seen.keys = {
-        unit((x - player.x) / WIDTH), unit((y - player.y) / WIDTH),
-        keyboard.guess.hold_left / keyboard.guess.hold, delay / GAME.max_delay,
-        HEADING_X[last], HEADING_Y[last], flag(has(last, SLOW)), flag(has(last, SHOT)), flag(has(last, BOMB)),
-      }
-    end
+    local seen, enemies = {}, nearest(side.enemies, player, GAME.enemies)
     local function put(values, names)
-      for _, name in ipairs(names) do
-        values[name] = values[name] or 0
-        seen[#seen + 1] = values[name]
+      for _, name in ipairs(names) do seen[#seen + 1] = values and values[name] or 0 end
+    end
+    put(player_features(side, keyboard.sent(delay), rules), GAME.fields.player)
+    append(seen, clearances(side, x, y, delay, speeds))
+    for place = 1, GAME.enemies do put(enemies[place], GAME.fields.enemy) end
+    put(nearest(side.items, player, 1)[1], GAME.fields.pickup)
+    put(opponent_features(other_side, rules), GAME.fields.opponent)
+    if POLICY.reads_keys then
+      append(seen, { unit((x - player.x) / WIDTH), unit((y - player.y) / WIDTH) })
+      append(seen, { keyboard.guess.hold_left / keyboard.guess.hold, delay / GAME.max_delay })
+      for age = 0, POLICY.action_delay do
+        local word = keyboard.sent(min(age, delay))
+        append(seen, { HEADING_X[word], HEADING_Y[word] })
+        append(seen, { flag(has(word, SLOW)), flag(has(word, SHOT)), flag(has(word, BOMB)) })
       end
     end
-    put(seen.player, GAME.fields.player)
-    append(seen, seen.clearance)
-    for place = 1, GAME.enemies do put(seen.enemies[place] or {}, GAME.fields.enemy) end
-    put(seen.pickup, GAME.fields.pickup)
-    put(seen.opponent, GAME.fields.opponent)
     return seen
   end
 end

@@ -17,7 +17,9 @@ end
 local function decide(seen)
   table.remove(frames, 1)
   while #frames < POLICY.frame_stack do frames[#frames + 1] = seen end
-  local code = best_code(scores_of(frames))
+  local inputs = {}
+  for _, each in ipairs(frames) do append(inputs, each) end
+  local code = best_code(scores_of(inputs))
   local chosen = floor(code / 256)
   word = code % 256
   if fire_mode < C1 or chosen == DROP_BOMB then fire_mode = chosen end
