@@ -13,10 +13,13 @@ def command(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The run folder.")],
     env: Annotated[
         str | None,
-        typer.Option("--env", metavar="GAME", help="survival (the default), barrage, versus or pursuit."),
+        typer.Option(
+            "--env", metavar="GAME", help="survival (the default), barrage, blitz, versus or pursuit."
+        ),
     ] = None,
     minutes: Annotated[
-        float | None, typer.Option(metavar="M", help="Wall time in all. The default is 10, or 3 for Pursuit.")
+        float | None,
+        typer.Option(metavar="M", help="From the first step. The default is 10, or 3 for Pursuit."),
     ] = None,
     steps: Annotated[int | None, typer.Option(metavar="N", help="Env steps, in place of --minutes.")] = None,
     frames: Annotated[
@@ -51,7 +54,8 @@ def command(
         str | None, typer.Option(metavar="POLICY", help="Begin with the weights of this run or policy.")
     ] = None,
     self_play: Annotated[
-        bool, typer.Option("--self-play", help="Versus: take both seats in half of the envs.")
+        bool,
+        typer.Option("--self-play", help="Duels: take both seats. With --opponent, in half of the envs."),
     ] = False,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the run in DIR.")] = False,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the run in DIR.")] = False,

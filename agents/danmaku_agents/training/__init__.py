@@ -10,13 +10,15 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
+from danmaku_agents.training.settings import overlaid, reward_functions
 from danmaku_env.core.errors import DanmakuError, require_extra
-from danmaku_env.core.files import locked
+from danmaku_env.core.files import catch_up, locked
 from danmaku_env.core.task import check_mapping
+from danmaku_env.games import make_game
 
 __all__ = ["TrainedRun", "steps_per_second", "train"]
 
-_MAX_STORED = 2**20
+_MAX_STORED = 2**24
 _Path = str | os.PathLike[str]
 
 
@@ -62,26 +64,30 @@ def train(
     """Train a policy into the run folder `out`. The arguments are the flags of `danmaku train`.
 
     `keywords`, such as `difficulty` or `obs_type`, are the env's, as are those in `set`. `levels` is a
-    number of training levels, or a list of chosen ones. `callback` is what `learn()` takes in
-    stable-baselines3. Ctrl-C raises KeyboardInterrupt once a checkpoint is written.
+    number of training levels, or the chosen ones as the env takes them. `reward` may hold functions, which
+    a resumed run needs again. `callback` is what `learn()` takes in stable-baselines3. Ctrl-C raises
+    KeyboardInterrupt once a checkpoint is written.
     """
+    from danmaku_agents.training.request import read_config, resolve, resolve_resumed
     from danmaku_agents.training.run_folder import RunFolder
-    from danmaku_agents.training.settings import overlaid, read_config, resolve, resolve_resumed
 
     if resume and overwrite:
         raise DanmakuError("give --resume or --overwrite, not both")
-    name = "num_levels" if isinstance(levels, Integral) else "levels"
-    named = _env_keywords(keywords, {name: levels})
+    named = _agreed(keywords, {"num_levels" if isinstance(levels, Integral) else "levels": levels})
     flags: dict[str, Any] = {"env": env, "algorithm": algorithm, "seed": seed, "device": device}
     flags |= {"minutes": minutes, "steps": steps, "frames": frames}
     flags |= {"opponent": opponent, "imitate": imitate, "start_from": start_from, "self_play": self_play}
-    flags |= {"set": _env_keywords(check_mapping("set", set), named), "param": param}
-    given = {key: _as_stored(key, value) for key, value in flags.items() if value is not None}
+    given = {
+        key: _as_stored(key, value) for key, value in (flags | {"param": param}).items() if value is not None
+    }
+    given["set"] = _stored_keywords(_agreed(check_mapping("set", set), named))
     request = overlaid(read_config(Path(config)) if config else {}, given)
     folder = RunFolder(Path(out))
     if folder.path.is_file():
         folder.check_free(overwrite)
     with locked(folder.path, is_folder=True):
+        for file in folder.files if resume else ():
+            catch_up(file)
         settings = resolve_resumed(folder.stored_settings(), request) if resume else resolve(request)
         if not resume:
             folder.check_free(overwrite)
@@ -92,13 +98,29 @@ def train(
     return TrainedRun(folder.path, run.learner.model, run.progress.finished)
 
 
-def _env_keywords(assigned: Mapping[str, Any], named: Mapping[str, Any]) -> dict[str, Any]:
+def _agreed(assigned: Mapping[str, Any], named: Mapping[str, Any]) -> dict[str, Any]:
     given = {key: value for key, value in named.items() if value is not None}
     for key, value in given.items():
         if assigned.get(key, value) != value:
             flag = key.removeprefix("num_")
             raise DanmakuError(f"--{flag} {value} and --set {key}={assigned[key]} disagree; give one of them")
     return {**assigned, **given}
+
+
+def _stored_keywords(keywords: dict[str, Any]) -> dict[str, Any]:
+    """As JSON, but for the reward's functions. Level files keep their names, so that an edit is noticed."""
+    if callable(keywords.get("obs_type")):
+        raise DanmakuError(
+            "a policy file cannot hold a function as obs_type; "
+            "train on it with stable-baselines3 itself, as docs/own-learner.md shows"
+        )
+    levels, functions = keywords.get("levels"), reward_functions(keywords)
+    listed = levels if isinstance(levels, list | tuple) else [levels]
+    if not all(isinstance(each, str | os.PathLike | None) for each in listed):
+        keywords["levels"] = make_game("barrage", levels=levels).settings()["levels"]
+    weights = overlaid(keywords, {"reward": dict.fromkeys(functions)}) if functions else keywords
+    stored = {name: _as_stored(name, value) for name, value in weights.items()}
+    return overlaid(stored, {"reward": functions}) if functions else stored
 
 
 def _as_stored(name: str, value: object) -> Any:
@@ -109,8 +131,8 @@ def _as_stored(name: str, value: object) -> Any:
             return os.fspath(part)
         if isinstance(part, Mapping):
             return dict(part)
-        if hasattr(part, "as_dict"):  # a Level
-            return part.as_dict()
+        if isinstance(part, range) and len(part):  # of start_frame
+            return [part[0], part[-1]]
         if hasattr(part, "tolist"):  # NumPy's numbers and arrays
             return part.tolist()
         raise DanmakuError(f"{name}: a run stores only numbers, names and paths, not {reprlib.repr(part)}")
@@ -132,10 +154,10 @@ def steps_per_second(game: str = "survival", updates: int = 5) -> float:
     """The speed of a few PPO updates of the game's default preset, rollouts included. It writes nothing."""
     require_extra("stable_baselines3", "train")
     from danmaku_agents.training.learner import Learner, torch_threads
-    from danmaku_agents.training.settings import resolve
+    from danmaku_agents.training.request import resolve
 
     settings = resolve({"env": game})
-    with torch_threads(settings.param.threads):
+    with torch_threads(settings.threads):
         learner = Learner(settings)
         learner.learn(learner.steps_per_update)  # the first update loads compiled code
         steps, began = updates * learner.steps_per_update, time.perf_counter()

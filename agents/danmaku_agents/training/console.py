@@ -1,6 +1,5 @@
 """A run at the terminal: the progress bar, Ctrl-C and the summary."""
 
-import shlex
 import signal
 import sys
 import threading
@@ -15,21 +14,24 @@ from danmaku_agents.printing import say
 from danmaku_agents.training.learner import torch_threads
 from danmaku_agents.training.run import Run
 from danmaku_agents.training.run_folder import RunFolder
-from danmaku_agents.training.settings import BUDGETS, Settings
+from danmaku_agents.training.settings import BUDGETS, Settings, reward_functions
 from danmaku_env.core.errors import printable
+from danmaku_env.core.files import shell_quoted
 
 
 def train_at_console(
     settings: Settings, folder: RunFolder, resume: bool, callback: Any, verbose: bool
 ) -> Run:
-    with torch_threads(settings.param.threads):
+    with torch_threads(settings.threads):
         run = Run(settings, folder, resume, callback)
-        if run.progress.finished and (run.spent >= 1 or _same_budget(settings, folder)):
+        if run.progress.finished and (run.spent >= 1 or _has_finished(settings, folder)):
             say(f"{folder.path} has spent its budget; give a larger --minutes, --steps or --frames to go on.")
             return run
         was_interrupted = _train_with_bar(run, verbose)
     if was_interrupted and not run.progress.finished:
-        again = f"danmaku train --out {shlex.quote(str(folder.path))} --resume"
+        again = f"danmaku train --out {shell_quoted(folder.path)} --resume"
+        if reward_functions(settings.set):
+            again = "the same call of train(), with resume=True"
         say(f"Stopped at {run.progress.steps:,} steps. Go on with: {again}", file=sys.stderr)
         raise KeyboardInterrupt
     if verbose:
@@ -37,9 +39,11 @@ def train_at_console(
     return run
 
 
-def _same_budget(settings: Settings, folder: RunFolder) -> bool:
+def _has_finished(settings: Settings, folder: RunFolder) -> bool:
+    """This very budget, which in minutes may end a little early. The checkpoint may be of a smaller one."""
     stored = folder.stored_settings()
-    return all(stored.get(name) == getattr(settings, name) for name in BUDGETS)
+    is_same = all(stored.get(name) == getattr(settings, name) for name in BUDGETS)
+    return is_same and folder.stored_progress().finished
 
 
 def _train_with_bar(run: Run, verbose: bool) -> bool:
@@ -53,8 +57,10 @@ def _train_with_bar(run: Run, verbose: bool) -> bool:
     budget = count if settings.minutes is None else f"{settings.minutes:g} min"
     for note in run.notes:
         say(note, file=sys.stderr)
-    what = f"{settings.algorithm.upper()} on {settings.env}"
-    console.print(printable(f"Training {what} for {budget} in {run.folder.path}"))
+    console.print(printable(f"Training {settings.algorithm.upper()} for {budget} in {run.folder.path}"))
+    reward = settings.as_table()["set"].get("reward") or {}
+    terms = ", ".join(f"{term}={weight}" for term, weight in reward.items())
+    console.print(printable(f"Task: {settings.task}. Reward: the env's own{f', but {terms}' * bool(terms)}."))
     shown = len(progress.validations)
     bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
     with bar, _stop_requests() as stop:
@@ -105,7 +111,7 @@ def _summary(run: Run) -> list[str]:
         f"Trained {progress.steps:,} steps in {_clock(progress.seconds)}. "
         f"The env took {progress.env_seconds / progress.seconds:.0%} of that time, "
         f"and validation {progress.validation_seconds / progress.seconds:.0%}.",
-        f"Best on {run.settings.param.validation_episodes} validation seeds: "
+        f"Best on {run.settings.validation_episodes} validation seeds: "
         f"{_score(run, progress.best.score)}, at {progress.best.steps:,} steps.",
     ]
     if progress.baselines:

@@ -20,7 +20,8 @@ def draw_curve(path: Path, progress: Progress, title: str, measure: str) -> None
         baselines = dict(sorted(progress.baselines.items(), key=lambda item: -item[1]))
         for index, score in enumerate(baselines.values(), 1):
             lines.append(axes.axhline(score, color=f"C{index}", linestyle="--"))
-        axes.set(title=title, xlabel="env steps", ylabel=f"{measure}, on validation seeds")
+        axes.set_title(title, wrap=True)
+        axes.set(xlabel="env steps", ylabel=f"{measure}, on validation seeds")
         axes.set(xlim=(0, None), ylim=(0, 1.08 * max(1.0, *scores, *baselines.values())))
         axes.xaxis.set_major_formatter(EngFormatter())
         axes.grid(alpha=0.3)

@@ -55,6 +55,7 @@ class Imitation:
     """A policy that has the learner's choices teaches their chances, and any other agent its keys.
 
     Keys do not show which charge is meant, so under `attacks` an agent that cannot tell teaches moves alone.
+    So does any teacher of a policy with an attack rule, which evolves meanwhile.
     """
 
     def __init__(self, teacher: str, model: Any, env: TrainingEnv, design: Design, with_moves: bool) -> None:
@@ -67,7 +68,7 @@ class Imitation:
             self._policy = None if policy.design.algorithm == "dqn" else policy
         self._network = self._policy and chooser_of(self._policy).network
         self._action_type = ACTION_TYPES[design.action_type]
-        self._moves_only = False
+        self._moves_only = design.attack_rule
         # One stray attack in a hundred steps would empty the gauge, so that no large one is ever seen.
         self._loosened = slice(1 if design.action_type == "attacks" else None)
         self._guided = np.zeros(env.num_envs, dtype=bool)
@@ -127,7 +128,7 @@ class Imitation:
         keys = np.concatenate([teacher.keys() for teacher in self._teachers])
         if self._action_type.name == "attacks":
             attacks: list[Any] = [teacher.attacks() for teacher in self._teachers]
-            self._moves_only = attacks[0] is None
+            self._moves_only |= attacks[0] is None
             told = np.zeros_like(keys) if self._moves_only else np.concatenate(attacks)
             actions = np.stack([MOVE_OF_KEYS[keys], told], axis=1)
         else:

@@ -21,16 +21,14 @@ from stable_baselines3.common.utils import ConstantSchedule
 
 from danmaku_agents.networks.buffers import SampledBuffer
 from danmaku_agents.policies.choices import choices_for
-from danmaku_agents.policies.egocentric import EgocentricNetwork
 from danmaku_agents.policies.file import Design, PolicyFile
-from danmaku_agents.policies.provenance import Training
-from danmaku_agents.policies.sb3_record import PROGRESS, RUN
+from danmaku_agents.policies.provenance import PROGRESS, RUN, Training
+from danmaku_agents.policies.torch_network import network_for
 from danmaku_agents.training.envs import TrainingEnv
+from danmaku_agents.training.evolution import Evolution
 from danmaku_agents.training.imitation import Imitation, TaughtA2C, TaughtPPO
-from danmaku_agents.training.parameters import A2CHyperparameters, DQNHyperparameters
-from danmaku_agents.training.presets import Table
 from danmaku_agents.training.sb3_policies import ChoicePolicy, ChoiceQPolicy
-from danmaku_agents.training.settings import Settings
+from danmaku_agents.training.settings import Settings, Table
 from danmaku_env.core.batch import check_batch_size
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.files import replacing
@@ -39,7 +37,7 @@ from danmaku_env.shooter.limits import Limits
 
 _CLASSES: dict[str, Any] = {"ppo": PPO, "a2c": A2C, "dqn": DQN}
 _TAUGHT_CLASSES: dict[str, Any] = {"ppo": TaughtPPO, "a2c": TaughtA2C}
-_SHAPE = ("obs_type", "frame_stack", "network", "hidden", "scorer_width")
+_SHAPE = ("obs_type", "frame_stack", "network", "hidden", "move_width")
 _MIN_VECTOR_STEPS = 32  # of an update, so that the work between updates stays small
 
 
@@ -90,6 +88,9 @@ class Learner:
         self.env = env or TrainingEnv(settings)
         self.design = design_of(settings)
         _check_memory(settings, self.env.observation_space)
+        # A first step compiles the game, and shows a faulty opponent or reward before anything is written.
+        self.env.reset()
+        self.env.step(np.zeros((self.env.num_envs, *(self.env.action_space.shape or ())), np.int64))
         with warnings.catch_warnings():
             warnings.filterwarnings(
                 "ignore", "You have specified a mini-batch size"
@@ -100,17 +101,15 @@ class Learner:
                 policy_kwargs={"design": dataclasses.asdict(self.design)},
                 seed=self._seed(),
                 device=_device(settings.device),
-                **dataclasses.asdict(settings.sb3),
-                **_buffer(settings.param.sampled_share),
+                **settings.sb3_keywords,
+                **_buffer(settings.sampled_share),
             )
         self.model.set_logger(Logger(None, []))
-        if self.design.network == "egocentric":
-            self.model.policy.network.start_from_reflex(settings.param.reflex)
-        teacher = settings.imitate if settings.param.imitation_share else None
+        if settings.evolve_attacks:
+            self.env.evolution = Evolution(self.model.policy.network.attack_rule, settings)
+        teacher = settings.imitate if settings.imitation_share else None
         self._imitation = (
-            Imitation(teacher, self.model, self.env, self.design, settings.param.imitate_moves)
-            if teacher
-            else None
+            Imitation(teacher, self.model, self.env, self.design, settings.imitate_moves) if teacher else None
         )
 
     @property
@@ -120,9 +119,9 @@ class Learner:
     @property
     def steps_per_update(self) -> int:
         """For A2C and DQN, whose rollouts are short, an update here is several of theirs."""
-        sb3 = self.settings.sb3
-        rounds = sb3.train_freq if isinstance(sb3, DQNHyperparameters) else sb3.n_steps
-        least = 1 if self.settings.algorithm == "ppo" else _MIN_VECTOR_STEPS
+        settings = self.settings
+        rounds = settings.train_freq if settings.algorithm == "dqn" else settings.n_steps
+        least = 1 if settings.algorithm == "ppo" else _MIN_VECTOR_STEPS
         return math.ceil(least / rounds) * rounds * self.env.num_envs
 
     def learn(
@@ -145,16 +144,18 @@ class Learner:
         self._check_weights()
 
     def schedule(self, spent: float) -> None:
-        model, param, sb3 = self.model, self.settings.param, self.settings.sb3
-        left = 1 - spent if param.anneal else 1
-        model.lr_schedule = ConstantSchedule(sb3.learning_rate * left)
-        if isinstance(sb3, A2CHyperparameters):
-            model.ent_coef = sb3.ent_coef * left
-        if isinstance(sb3, DQNHyperparameters):
-            explored = min(spent / max(sb3.exploration_fraction, 1e-9), 1.0)
-            model.exploration_schedule = ConstantSchedule(1 - explored * (1 - sb3.exploration_final_eps))
+        model, settings = self.model, self.settings
+        left = 1 - spent if settings.anneal else 1
+        model.lr_schedule = ConstantSchedule(settings.learning_rate * left)
+        if settings.algorithm == "dqn":
+            explored = min(spent / max(settings.exploration_fraction, 1e-9), 1.0)
+            model.exploration_schedule = ConstantSchedule(1 - explored * (1 - settings.exploration_final_eps))
+        else:
+            model.ent_coef = settings.ent_coef * left
+        if self.env.evolution:
+            self.env.evolution.update(settings.attack_rate * left)
         if self._imitation:
-            self._imitation.go_to(spent / param.imitation_share)
+            self._imitation.go_to(spent / settings.imitation_share)
 
     def _check_weights(self) -> None:
         if not all(weights.isfinite().all() for weights in self.model.policy.parameters()):
@@ -172,20 +173,23 @@ class Learner:
         return PolicyFile(self.design, tensors, origin or {})
 
     def take_weights(self, name: str, policy: PolicyFile) -> None:
-        network = self.design.network
-        own_fields = {"generic": ("action_type", "choices"), "egocentric": ("action_type",), "moves": ()}
-        for field in (*_SHAPE, *own_fields[network]):
-            theirs, ours = getattr(policy.design, field), getattr(self.design, field)
+        design, network = self.design, self.model.policy.network
+        own_fields = {"generic": ("action_type", "choices"), "egocentric": ("action_type",)}
+        for field in (*_SHAPE, *own_fields.get(design.network, ())):
+            theirs, ours = getattr(policy.design, field), getattr(design, field)
             if theirs != ours:
                 raise DanmakuError(f"cannot start from {name}: it has {field} {theirs}, and this run {ours}")
-        if network == "moves" and policy.design.choices != self.design.choices:
-            self.model.policy.network.take_over(policy.tensors)
-        elif network == "egocentric" and policy.design.game != self.design.game:
-            parent = EgocentricNetwork(policy.design, self.env.observation_space)
-            parent.load_stored(policy.tensors)
-            self.model.policy.network.take_over(parent)
-        else:
-            self.model.policy.network.load_stored(policy.tensors)
+        try:
+            if design.network == "egocentric" and policy.design.game != design.game:
+                parent = network_for(policy.design, self.env.observation_space)
+                parent.load_stored(policy.tensors)
+                network.take_over(parent)
+            elif (policy.design.choices, policy.design.attack_rule) != (design.choices, design.attack_rule):
+                network.take_over(policy.tensors)
+            else:
+                network.load_stored(policy.tensors)
+        except RuntimeError as error:  # human limits lengthen what the generic network reads
+            raise DanmakuError(f"cannot start from {name}: its observations have another shape") from error
         if self.settings.algorithm == "dqn":
             self.model.q_net_target.load_state_dict(self.model.q_net.state_dict())
 
@@ -230,7 +234,7 @@ class Learner:
 
 def design_of(settings: Settings) -> Design:
     # The generic network's parts for the fire keys are always there.
-    has_fire = settings.game.has_weapons or settings.param.network == "generic"
+    has_fire = settings.game.has_weapons or settings.network == "generic"
     return Design(
         game=settings.env,
         obs_type=settings.obs_type,
@@ -238,10 +242,12 @@ def design_of(settings: Settings) -> Design:
         frame_skip=settings.frame_skip,
         algorithm=settings.algorithm,
         choices=choices_for(settings.env, settings.action_type, has_fire),
-        hidden=settings.param.hidden,
-        scorer_width=settings.param.scorer_width,
+        hidden=list(settings.hidden),
+        scorer_width=settings.scorer_width,
         frame_stack=settings.frame_stack,
-        network=settings.param.network,
+        network=settings.network,
+        move_width=settings.move_width,
+        attack_rule=settings.evolve_attacks,
         env_id=settings.game.id,
         **Limits.from_keywords(settings.set).as_keywords(),
     )
@@ -266,8 +272,7 @@ def _device(name: str) -> str:
 def _check_memory(settings: Settings, space: spaces.Space[Any]) -> None:
     sample = space.sample()
     size = sum(part.nbytes for part in sample.values()) if isinstance(sample, dict) else sample.nbytes
-    sb3 = settings.sb3
-    kept = sb3.buffer_size if isinstance(sb3, DQNHyperparameters) else sb3.n_steps * settings.param.n_envs
+    kept = settings.buffer_size if settings.algorithm == "dqn" else settings.n_steps * settings.n_envs
     try:
         check_batch_size(kept, 2 * size)  # both kinds of buffer hold each observation twice
     except DanmakuError as error:

@@ -1,105 +1,108 @@
-"""Where a game, an observation type or a network departs from the defaults of parameters.py."""
+"""Where a game, an algorithm or a network departs from the defaults of settings.py."""
 
-from typing import Any
+from dataclasses import replace
 
-from danmaku_agents.networks.tuning import ACTION_TYPES_PLAYED, HIDDEN, PPO_SETTINGS, SAMPLED_SHARE
+from danmaku_agents.loading.catalogue import BASELINES
+from danmaku_agents.networks.tuning import (
+    ACTION_TYPES_PLAYED,
+    HIDDEN,
+    MOVE_WIDTHS,
+    PPO_SETTINGS,
+    SAMPLED_SHARE,
+)
+from danmaku_agents.training.settings import Settings, Table, overlaid
 from danmaku_env.games import GameDescription
 
-Table = dict[str, Any]
-
-# A hit also clears the field and refills the gauge. At -1, a learner in a tight spot takes one gladly.
-_KEYWORDS: dict[str, Table] = {
-    "survival": {"frame_skip": 2, "reward": {"alive": 0.005, "hit": -2.0, "kill": 0.01}},
-    "versus": {"frame_skip": 2, "reward": {"win": 1.0, "hit": -2.0, "opponent_hit": 0.3, "kill": 0.02}},
-    "barrage": {"frame_skip": 2},
+# A hit also clears the field and refills the gauge, so at -1 a learner in a tight spot takes one gladly.
+# The price on the gauge makes a kill worth something, and a bomb a narrow escape rather than a free one.
+_ARMED_REWARD = {"hit": -2.0, "kill": 0.003, "gauge": 0.004}
+_DUEL_REWARD = _ARMED_REWARD | {"win": 0.0, "opponent_hit": 1.0}
+# The same for every algorithm and network. Lunatic and the late starts give the most hits to learn from.
+_TASKS: dict[str, Table] = {
+    "survival": {"start_frame": [7000, 13_000], "reward": _ARMED_REWARD | {"alive": 0.0}},
+    "versus": {"reward": _DUEL_REWARD},
+    "blitz": {"reward": _DUEL_REWARD},
+    "barrage": {"difficulty": "lunatic"},
 }
-_KEYWORDS_BY_OBSERVATION: dict[str, Table] = {  # but for the generic network
-    "features": {"frame_skip": 1},
-    "entities": {"frame_skip": 2},
-    "centred_pixels": {"frame_skip": 2, "frame_stack": 2},
-}
-
 _GAMES: dict[str, Table] = {
-    "survival": {"baselines": ["dodger", "attacker", "reflex"]},
-    "versus": {"baselines": ["dodger", "attacker"]},
+    "versus": {"baselines": [], "validation_episodes": 64},
+    "blitz": {"baselines": ["reflex"]},
     "barrage": {"baselines": ["random", "dodger", "reflex"], "validation_episodes": 256},
     "pursuit": {
+        "minutes": 3.0,
         "baselines": ["chaser", "tactician", "influence"],
         "validation_episodes": 500,
         "gamma": 0.98,
         "gae_lambda": 0.9,
     },
 }
-_ALGORITHMS: dict[str, Table] = {"dqn": {"n_envs": 64}}
-_HEAVY: Table = {
-    "n_envs": 32,
-    "n_epochs": 2,
-    "threads": 0,
-    "batch_size": 256,
-    "learning_rate": 7e-4,
-    "validations": 4,
+_UNTUNED: Table = {"learning_rate": 2e-3, "gamma": 0.93, "gae_lambda": 0.85, "ent_coef": 0.01}
+_ALGORITHMS: dict[str, Table] = {
+    "ppo": _UNTUNED | {"n_steps": 64, "batch_size": 2048, "n_epochs": 3},
+    "a2c": _UNTUNED | {"n_steps": 8},
+    "dqn": _UNTUNED
+    | {"n_envs": 64, "learning_rate": 5e-4, "max_grad_norm": 10.0, "n_steps": 3, "batch_size": 512},
 }
-_MOVES: Table = {"hidden": list(HIDDEN), "n_envs": 512, "validations": 8}
-_SCORER_WIDTH = 32
-# With weapons, an entropy bonus would keep the learner wasting its gauge on stray attacks.
-_ARMED: Table = {"ent_coef": 0.0, "gamma": 0.99}
-# On `features`, where hits are rare. Too much caution makes a hit the cheapest way out of a tight spot.
-_PENALTIES: Table = {"caution": 0.1, "thrift": 0.07, "centring": 0.005}
+_GENERIC: Table = {"n_envs": 256, "hidden": [128, 64]}
+_HEAVY: Table = {"n_envs": 32, "n_epochs": 2, "threads": 0, "batch_size": 256, "learning_rate": 7e-4}
 
 
-def default_minutes(game: GameDescription) -> float:
-    return 10.0 if game.is_shooter else 3.0
-
-
-def has_scorer(game: GameDescription, keywords: Table) -> bool:
-    """The scorer needs each move's clearances in one frame, and a choice among the 17 moves."""
-    single = (_obs_type(keywords), keywords.get("frame_stack", 1)) == ("features", 1)
-    return single and _chooses_moves(game, keywords)
-
-
-def fits_egocentric(game: GameDescription, algorithm: str, keywords: Table) -> bool:
-    fits_observation = _obs_type(keywords) in PPO_SETTINGS
-    return _chooses_moves(game, keywords) and algorithm != "dqn" and fits_observation
-
-
-def fits_moves(game: GameDescription, algorithm: str, keywords: Table) -> bool:
+def fits_moves(game: GameDescription, keywords: Table) -> bool:
     fits_actions = keywords.get("action_type", "keys") in ACTION_TYPES_PLAYED
-    return game.is_shooter and algorithm != "dqn" and fits_actions and _obs_type(keywords) in PPO_SETTINGS
+    return game.is_shooter and fits_actions and keywords.get("obs_type", "features") in tuple(PPO_SETTINGS)
 
 
-def default_network(game: GameDescription, algorithm: str, keywords: Table) -> str:
-    return "moves" if fits_moves(game, algorithm, keywords) else "generic"
+def fits_attack_rule(settings: Settings) -> bool:
+    shape = (settings.network, settings.obs_type, settings.action_type)
+    return shape == ("moves", "features", "attacks") and settings.game.has_weapons and settings.imitate_moves
 
 
-def preset_keywords(game: GameDescription, network: str, keywords: Table) -> Table:
-    preset, obs_type = dict(_KEYWORDS.get(game.name, {})), _obs_type(keywords)
-    if network != "generic":
-        preset |= _KEYWORDS_BY_OBSERVATION.get(obs_type, {})
-    if network == "moves" and game.has_weapons:
-        preset |= {"action_type": "attacks", "frame_skip": 2}
-    elif network == "moves":
-        preset["difficulty"] = "lunatic"  # it gives the most hits to learn from
-    return preset
+def preset_under(asked: Table, game: GameDescription) -> Settings:
+    """The settings for what was `asked`, which is a table of their fields, with tuned values for the rest."""
+    algorithm, keywords = asked.get("algorithm", "ppo"), asked.get("set", {})
+    obs_type = str(keywords.get("obs_type", "features"))
+    network = asked.get("network", "moves" if fits_moves(game, keywords) else "generic")
+    tuned = _learner(game, algorithm, network, obs_type) | _GAMES.get(game.name, {})
+    tuned |= {"move_width": MOVE_WIDTHS.get(obs_type, Settings.move_width)}
+    tuned |= _opponents(game, asked.get("opponent"))
+    tuned["set"] = _TASKS.get(game.name, {}) | (
+        _interface(game, algorithm, obs_type) if game.is_shooter else {}
+    )
+    settings = Settings(**overlaid(tuned, asked) | {"env": game.name, "network": network})
+    return (
+        settings
+        if "evolve_attacks" in asked
+        else replace(settings, evolve_attacks=fits_attack_rule(settings))
+    )
 
 
-def preset_parameters(game: GameDescription, algorithm: str, network: str, keywords: Table) -> Table:
-    """A name that the algorithm lacks is passed over."""
-    obs_type, preset = _obs_type(keywords), dict(_ALGORITHMS.get(algorithm, {}))
+def _interface(game: GameDescription, algorithm: str, obs_type: str) -> Table:
+    keywords: Table = {"frame_skip": 1 if obs_type == "features" else 2}
+    if obs_type == "centred_pixels":
+        keywords["frame_stack"] = 2
+    if game.has_weapons and algorithm != "dqn":  # whose action must be one number
+        keywords["action_type"] = "attacks"
+    return keywords
+
+
+def _learner(game: GameDescription, algorithm: str, network: str, obs_type: str) -> Table:
+    untuned = _ALGORITHMS[algorithm] | {"sampled_share": 0.0}
     if network == "generic":
-        preset |= {} if obs_type == "features" else _HEAVY
-        preset["scorer_width"] = _SCORER_WIDTH * has_scorer(game, keywords)
-    elif algorithm == "ppo":
-        preset |= PPO_SETTINGS.get(obs_type, {}) | {"sampled_share": SAMPLED_SHARE * (network == "moves")}
-    if network == "moves":
-        preset |= _MOVES
-    if game.is_shooter and game.has_weapons:
-        preset |= (_ARMED if network == "moves" else {}) | (_PENALTIES if obs_type == "features" else {})
-    return preset | _GAMES[game.name]
+        return _GENERIC | untuned | ({} if obs_type == "features" else _HEAVY | {"validations": 4})
+    if algorithm != "ppo":
+        return untuned | ({"gamma": 0.99, "ent_coef": 0.0} if game.has_weapons else {})
+    on_barrage = PPO_SETTINGS.get(obs_type, {}) | {"hidden": list(HIDDEN), "sampled_share": SAMPLED_SHARE}
+    if not game.has_weapons:
+        return on_barrage
+    # Without the attack rule, an entropy bonus would keep the learner wasting its gauge on stray attacks.
+    return {} if obs_type == "features" else on_barrage | {"gamma": 0.99, "ent_coef": 0.0}
 
 
-def _obs_type(keywords: Table) -> str:
-    return str(keywords.get("obs_type", "features"))
-
-
-def _chooses_moves(game: GameDescription, keywords: Table) -> bool:
-    return game.is_shooter and keywords.get("action_type", "keys") == "keys"
+def _opponents(game: GameDescription, opponent: str | None) -> Table:
+    """Validation tells checkpoints apart only if its opponent is one that some of them lose to."""
+    if not game.is_duel:
+        return {"validation_opponent": opponent or ""}
+    if opponent is None:
+        return {"self_play": True, "validation_opponent": "tactician"}
+    is_weak = opponent in BASELINES and opponent != "planner"
+    return {"self_play_share": 0.5, "validation_opponent": "tactician" if is_weak else opponent}

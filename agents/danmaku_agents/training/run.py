@@ -17,12 +17,14 @@ from danmaku_agents.training.curve import draw_curve
 from danmaku_agents.training.envs import TrainingEnv
 from danmaku_agents.training.learner import Learner, callback_list
 from danmaku_agents.training.origin import (
+    check_spared,
     check_unchanged,
     input_digests,
     own_training,
     script_digests,
     versions,
 )
+from danmaku_agents.training.request import PENALTIES
 from danmaku_agents.training.run_folder import Progress, RunFolder, Validated
 from danmaku_agents.training.settings import Settings
 from danmaku_agents.training.validation import Validation
@@ -39,12 +41,14 @@ class Run:
     """Making one checks all that can be checked, and writes nothing."""
 
     def __init__(self, settings: Settings, folder: RunFolder, resume: bool, callback: Any = None) -> None:
-        self._began = time.perf_counter()
+        self._began = 0.0  # on the clock, less the seconds of earlier sessions
         self.settings = settings
         self.folder = folder
         self.notes: list[str] = []  # for the user
+        if not resume:
+            check_spared(settings, folder.files)
         self.validation = Validation(settings)
-        self._baselines = {name: controller(name, settings.env) for name in settings.param.baselines}
+        self._baselines = {name: controller(name, settings.env) for name in settings.baselines}
         for agent in (controller(settings.imitate or "idle", settings.env), *self._baselines.values()):
             self.validation.rehearse(agent)
         self._callback = callback_list(callback)
@@ -59,7 +63,7 @@ class Run:
         if resume:
             check_unchanged(folder.stored_progress().inputs, inputs)
         self.progress.inputs = inputs
-        self._began -= self.progress.seconds
+        self.validation.rehearse(functools.partial(player_of, self._policy()))
         self.learner.env.seconds = self.progress.env_seconds
         self._saved_at = self._logged_at = self.progress.seconds
         self._last_validation_seconds = 0.0  # kept free at the end of a budget in minutes
@@ -101,10 +105,14 @@ class Run:
                 f"{folder.path} has neither {folder.checkpoint.name} nor {folder.latest.name}; "
                 f"begin a new run with --start-from {folder.best}"
             )
-        # Up to run format 2, some networks began with firing habits that were set by hand.
-        stated = next((file for file in (folder.latest, folder.best) if file.exists()), None)
-        prior = training_in(read_policy(stated)).prior if stated else None
-        self._own_training = dataclasses.replace(self._own_training, prior=prior)
+        # Earlier releases had priors and penalties, which the settings no longer show.
+        if stated := next((file for file in (folder.latest, folder.best) if file.exists()), None):
+            so_far = training_in(read_policy(stated))
+            self._own_training = dataclasses.replace(
+                self._own_training, prior=so_far.prior, shaping=so_far.shaping
+            )
+            if any(name in (so_far.shaping or "").split() for name in PENALTIES):
+                self.notes.append(f"The penalties {', '.join(PENALTIES)} are retired; it goes on without.")
         if not folder.best.exists():
             progress.lost_validations = len(progress.validations)
         if not progress.inputs and input_digests(self.settings):
@@ -122,15 +130,22 @@ class Run:
 
     def train(self, go_on: Callable[[], bool]) -> None:
         """`go_on` is asked after every update. If it says no, the run stops at a checkpoint."""
+        for name, agent in self._baselines.items():
+            if name not in self.progress.baselines:
+                self.progress.baselines[name] = self.validation.score(agent)
         if not self._resumed:
+            self._score_policy()  # which saves the first weights, before an earlier run's are removed
             self.folder.clear()
         self.progress.finished = False
         self.folder.write_record(self.settings, self.progress)
         with writing(self.folder.logs):
             logger = configure(str(self.folder.logs), ["tensorboard"])
         self.learner.model.set_logger(logger)
+        logger.record("task", self.settings.task)
+        self._began = time.perf_counter() - self.progress.seconds
         try:
-            self._score_baselines()
+            if not self._resumed:
+                self._report_validation()
             steps = _ENDLESS if self.settings.minutes else max(self._step_budget - self.progress.steps, 1)
             self.learner.learn(steps, functools.partial(self._between_updates, go_on), self._callback)
             if self.learner.steps > self.progress.steps:  # learn() ended by itself, or a callback ended it
@@ -156,11 +171,17 @@ class Run:
         self._tally()
         self.progress.finished = self.spent >= 1
         if is_last or self.progress.finished or self._validation_is_due():
-            self._validate()
+            began = time.perf_counter()
+            self._score_policy()
+            self._report_validation()
+            self._last_validation_seconds = time.perf_counter() - began
+            self.progress.validation_seconds += self._last_validation_seconds
         elif self.progress.seconds - self._saved_at > _CHECKPOINT_SECONDS:
             self._checkpoint()
-        if self.progress.seconds - self._logged_at > _LOG_SECONDS:
-            self._log()
+        if is_last or self.progress.finished or self.progress.seconds - self._logged_at > _LOG_SECONDS:
+            with writing(self.folder.logs):
+                self.learner.model.dump_logs()
+            self._logged_at = self.progress.seconds
 
     def _tally(self) -> None:
         self.progress.steps = self.learner.steps
@@ -168,43 +189,42 @@ class Run:
         self.progress.env_seconds = self.learner.env.seconds
 
     def _validation_is_due(self) -> bool:
-        count, progress = self.settings.param.validations, self.progress
+        count, progress = self.settings.validations, self.progress
         if int(self.spent * count) == int(self._spent_before * count):
             return False
         affordable = progress.validation_seconds < _MAX_VALIDATION_SHARE * progress.seconds
-        return self.settings.minutes is None or affordable or not progress.validations
+        return self.settings.minutes is None or affordable
 
-    def _score_baselines(self) -> None:
-        began = time.perf_counter()
-        for name, agent in self._baselines.items():
-            if name not in self.progress.baselines:
-                self.progress.baselines[name] = self.validation.score(agent)
-        self.progress.validation_seconds += time.perf_counter() - began
-        self._tally()
-
-    def _validate(self) -> None:
-        began, progress = time.perf_counter(), self.progress
-        policy = self._policy()
+    def _score_policy(self) -> None:
+        progress, policy = self.progress, self._policy()
         score = self.validation.score(functools.partial(player_of, policy))
         progress.validations.append(Validated(progress.steps, progress.seconds, score))
         check_unchanged(progress.inputs, script_digests(self.settings))
         if progress.best is progress.validations[-1]:
-            policy.write(self.folder.best)
-        self.learner.model.logger.record("validation/score", score)
-        self._log()
-        title = f"{self.settings.algorithm.upper()} on {self.settings.env}, {self.settings.obs_type}"
-        draw_curve(self.folder.curve, progress, title, self.validation.measure)
-        self._last_validation_seconds = time.perf_counter() - began
-        progress.validation_seconds += self._last_validation_seconds
+            with self.folder.tolerating_viewers():
+                policy.write(self.folder.best)
+
+    def _report_validation(self) -> None:
+        settings, logger = self.settings, self.learner.model.logger
         self._checkpoint()
+        logger.record("validation/score", self.progress.validations[-1].score)
+        with writing(self.folder.logs):
+            logger.dump(self.progress.steps)
+        title = f"{settings.algorithm.upper()} from {settings.obs_type}, on {settings.task}"
+        with self.folder.tolerating_viewers():
+            draw_curve(self.folder.curve, self.progress, title, self.validation.measure)
 
     def _checkpoint(self) -> None:
+        folder = self.folder
         check_unchanged(self.progress.inputs, script_digests(self.settings))
         self._tally()
         self.learner.state_training(self._training())
-        self.learner.save(self.folder.checkpoint, dataclasses.asdict(self.progress))
-        self._policy().write(self.folder.latest)
-        self.folder.write_record(self.settings, self.progress)
+        folder.catch_up()
+        with folder.tolerating_viewers():
+            self.learner.save(folder.checkpoint, dataclasses.asdict(self.progress))
+        with folder.tolerating_viewers():
+            self._policy().write(folder.latest)
+        folder.write_record(self.settings, self.progress)
         self._saved_at = self.progress.seconds
 
     def _training(self) -> Training:
@@ -217,8 +237,3 @@ class Run:
         made_by = {"settings": self.settings.as_table(), "versions": versions()}
         reached = {"steps": self.progress.steps, "seconds": round(self.progress.seconds)}
         return self.learner.policy(made_by | reached | {"training": dataclasses.asdict(self._training())})
-
-    def _log(self) -> None:
-        with writing(self.folder.logs):
-            self.learner.model.dump_logs()
-        self._logged_at = self.progress.seconds

@@ -2,9 +2,11 @@
 
 import dataclasses
 import json
+import logging
 import re
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -13,13 +15,13 @@ from danmaku_agents.policies.file import read_policy
 from danmaku_agents.policies.loading import BEST_POLICY, LATEST_POLICY
 from danmaku_agents.policies.provenance import Training, stored_training
 from danmaku_agents.training.origin import versions
-from danmaku_agents.training.presets import Table
-from danmaku_agents.training.settings import Settings
+from danmaku_agents.training.request import PENALTIES
+from danmaku_agents.training.settings import Settings, Table
 from danmaku_env.core.errors import DanmakuError
-from danmaku_env.core.files import read_bytes, read_text, replacing
+from danmaku_env.core.files import FileInUseError, catch_up, read_bytes, read_text, replacing
 
-FORMAT = 3
-SIZE_LIMIT = 4 * 2**20
+FORMAT = 4
+SIZE_LIMIT = 64 * 2**20
 _RECORD_START = re.compile(rb'{\s+"format": \d+,\s+"settings": {\s+"env": "\w+",\s+"algorithm"')
 
 
@@ -33,9 +35,9 @@ class Validated:
 @dataclass
 class Progress:
     steps: int = 0
-    seconds: float = 0.0  # of wall time, resumes included
+    seconds: float = 0.0  # of wall time from the first step on, resumes included
     env_seconds: float = 0.0
-    validation_seconds: float = 0.0  # the baselines' episodes included
+    validation_seconds: float = 0.0
     finished: bool = False
     validations: list[Validated] = field(default_factory=list)
     baselines: dict[str, float] = field(default_factory=dict)  # scores on the validation seeds
@@ -70,6 +72,23 @@ class RunFolder:
         self.checkpoint = path / "checkpoint.zip"
         self.curve = path / "curve.png"
         self.logs = path / "tensorboard"
+        self.files = (self.checkpoint, self.best, self.latest, self.record, self.curve)
+        self._warnings: set[str] = set()
+
+    @contextmanager
+    def tolerating_viewers(self) -> Iterator[None]:
+        """On Windows a file that a viewer holds open cannot be replaced. `catch_up` tries again."""
+        try:
+            yield
+        except FileInUseError as error:
+            if str(error) not in self._warnings:
+                self._warnings.add(str(error))
+                logging.getLogger(__name__).warning("%s", error)
+
+    def catch_up(self) -> None:
+        for file in self.files:
+            with self.tolerating_viewers():
+                catch_up(file)
 
     def check_free(self, overwrite: bool) -> None:
         if self.record.exists():
@@ -95,12 +114,12 @@ class RunFolder:
         return False
 
     def clear(self) -> None:
-        """Remove what a run wrote, and spare whatever else the user keeps here."""
-        for file in (self.checkpoint, self.best, self.latest, self.curve):
+        """Remove what a run could resume from, and its logs. Whatever else the user keeps here is spared."""
+        for file in (self.checkpoint, self.latest):
+            catch_up(file)
             file.unlink(missing_ok=True)
         for folder in (self.logs, self.path / "pool"):  # up to format 2, self-play kept past policies
-            if folder.exists():
-                shutil.rmtree(folder)
+            shutil.rmtree(folder, ignore_errors=True)
 
     def write_record(self, settings: Settings, progress: Progress) -> None:
         record = {
@@ -109,13 +128,11 @@ class RunFolder:
             "versions": versions(),
             "progress": dataclasses.asdict(progress),
         }
-        with replacing(self.record) as draft:
+        with self.tolerating_viewers(), replacing(self.record) as draft:
             draft.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
 
     def stored_settings(self) -> Table:
-        """Format 1 has no `env_id`. A parameter that an earlier format lacks has its default."""
-        settings = self._stored("settings")
-        return {"env_id": settings.get("env")} | settings
+        return self._stored("settings")
 
     def stored_progress(self) -> Progress:
         return Progress.from_stored(self.record, self._stored("progress"))
@@ -127,9 +144,27 @@ class RunFolder:
         try:
             record = json.loads(text)
             if record["format"] <= FORMAT:
-                return dict(record[part])
-        except (KeyError, TypeError, ValueError, RecursionError) as error:
+                return dict(_migrated(record)[part])
+        except (AttributeError, KeyError, TypeError, ValueError, RecursionError) as error:
             raise DanmakuError(
                 f"{self.record}: not a record that danmaku train wrote, or a damaged one"
             ) from error
         raise DanmakuError(f"{self.record}: run format {record['format']} needs a newer danmaku-env")
+
+
+def _migrated(record: Table) -> Table:
+    """A record of any format as one of today's. A setting that it lacks gets the value that it meant."""
+    if record["format"] == FORMAT:
+        return record
+    settings = {"env_id": record["settings"]["env"]} | record["settings"]
+    opponent = settings.get("opponent") or ("attacker" if settings.get("self_play") else "")
+    parameters = {"network": "generic", "sampled_share": 0.0, "self_play_share": 0.5, "evolve_attacks": False}
+    parameters |= {"move_width": 16, "validation_opponent": opponent} | settings["param"]
+    settings["param"] = {
+        name: each for name, each in parameters.items() if name not in (*PENALTIES, "reflex")
+    }
+    if (parameters["network"], settings["set"].get("obs_type")) == ("moves", "entities"):
+        settings["param"]["network"] = "nearest"
+    if isinstance(level := settings["set"].get("levels"), int):
+        settings["set"]["levels"] = [level]
+    return record | {"settings": settings}

@@ -6,7 +6,7 @@ import numpy as np
 
 from danmaku_agents.evaluation import play_episodes
 from danmaku_agents.learner_keywords import LEARNER_KEYWORDS
-from danmaku_agents.training.envs import SELF_PLAY_BASELINE, opponent_maker
+from danmaku_agents.training.envs import opponent_maker
 from danmaku_agents.training.settings import Settings
 from danmaku_env.core.controller import ControllerMaker
 from danmaku_env.core.lineup import Lineup
@@ -20,7 +20,7 @@ _REHEARSED_MATCHES, _REHEARSED_FRAMES = 2, 3
 class Validation:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        opponent = settings.opponent or (SELF_PLAY_BASELINE if settings.self_play else None)
+        opponent = settings.validation_opponent or None
         self._opponent = opponent_maker(opponent, settings.env)
         game = settings.game
         self._can_win = game.can_win
@@ -33,7 +33,7 @@ class Validation:
             self._keywords["split"] = "train"  # choosing a checkpoint on test levels would leak them
 
     def rehearse(self, agent: ControllerMaker) -> None:
-        """Raise if this agent or the opponent cannot play the first frames."""
+        """Raise if this agent or the opponent cannot play the first frames. It also compiles them."""
         game = make_game(self._settings.env, _REHEARSED_MATCHES, **self._keywords)
         lineup = Lineup(game, [maker() for maker in (agent, self._opponent) if maker is not None])
         matches = np.arange(_REHEARSED_MATCHES)
@@ -44,7 +44,7 @@ class Validation:
 
     def score(self, agent: ControllerMaker) -> float:
         settings = self._settings
-        seeds = range(FIRST_VALIDATION_SEED, FIRST_VALIDATION_SEED + settings.param.validation_episodes)
+        seeds = range(FIRST_VALIDATION_SEED, FIRST_VALIDATION_SEED + settings.validation_episodes)
         episodes = play_episodes(
             settings.env,
             agent,

@@ -4,7 +4,8 @@ import json
 from pathlib import Path
 
 from danmaku_agents.training.learner import Learner
-from danmaku_agents.training.settings import overlaid, resolve
+from danmaku_agents.training.request import resolve
+from danmaku_agents.training.settings import overlaid
 from danmaku_cli.main import run
 
 STORED_RUN = Path(__file__).parents[2] / "stored" / "run"

@@ -1,5 +1,3 @@
-import dataclasses
-
 import numpy as np
 import pytest
 import torch
@@ -12,13 +10,18 @@ from danmaku_agents.policies.choices import choices_for
 from danmaku_agents.policies.loading import chooser_of, player_of
 from danmaku_agents.training import steps_per_second
 from danmaku_agents.training.learner import Learner
-from danmaku_agents.training.settings import resolve
+from danmaku_agents.training.request import resolve
 from danmaku_agents.training.validation import FIRST_VALIDATION_SEED, Validation
 from danmaku_env import DanmakuError, Lineup, make_game
 from danmaku_env.core.actions import MOVE_OF_KEYS, Attack
 from danmaku_env.core.keys import BOMB, DOWN, LEFT, RIGHT, SHOT, SLOW, UP
 from danmaku_env.core.streams import FIRST_DERIVED_SEED
 from tests.agents.training.helpers import small_learner
+
+
+def chances(learner, observation):
+    weighing = chooser_of(learner.policy()).weigh(observation, np.arange(1))
+    return dict(zip(weighing.codes.tolist(), weighing.chances[0], strict=True))
 
 
 def test_ppo_learns_to_cross_a_room():
@@ -30,10 +33,10 @@ def test_ppo_learns_to_cross_a_room():
 
 
 def test_samples_follow_the_stated_probabilities():
-    learner = small_learner(param={"network": "egocentric"})
-    torch.nn.init.normal_(learner.model.policy.network.head.own, std=0.5)
+    learner = small_learner(set={"action_type": "keys"})
+    torch.nn.init.normal_(learner.model.policy.network.head.bias)
     observation = learner.env.reset()[:1]
-    stated = chooser_of(learner.policy()).probabilities(observation)
+    stated = chances(learner, observation)
     actions, _, log_chances = learner.model.policy(torch.tensor(observation).expand(20_000, -1))
     assert log_chances.exp().tolist() == pytest.approx([stated[word] for word in actions.tolist()], rel=1e-3)
     shares = np.bincount(actions, minlength=256) / len(actions)
@@ -60,7 +63,7 @@ def test_the_rate_and_the_entropy_bonus_fall_with_the_budget_unless_told_not_to(
 def test_the_algorithm_is_the_stock_class_with_the_recorded_values(algorithm, stock):
     learner = small_learner(algorithm=algorithm)
     assert type(learner.model) is stock
-    recorded = dataclasses.asdict(learner.settings.sb3)
+    recorded = learner.settings.sb3_keywords
     recorded.pop("clip_range", None), recorded.pop("train_freq", None)  # it wraps these two
     assert {name: getattr(learner.model, name) for name in recorded} == recorded
     assert type(learner.model.policy.optimizer).__name__ == ("RMSprop" if stock is A2C else "Adam")
@@ -69,9 +72,7 @@ def test_the_algorithm_is_the_stock_class_with_the_recorded_values(algorithm, st
 def test_the_entropy_is_that_of_the_whole_action():
     learner = small_learner(set={"obs_type": "entities"})
     observations, _ = learner.model.policy.obs_to_tensor(learner.env.reset())
-    stated = chooser_of(learner.policy()).probabilities(
-        {name: rows[:1].numpy() for name, rows in observations.items()}
-    )
+    stated = chances(learner, {name: rows[:1].numpy() for name, rows in observations.items()})
     entropy = learner.model.policy.get_distribution(observations).entropy()[0].item()
     assert entropy == pytest.approx(-sum(chance * np.log(chance) for chance in stated.values()), abs=1e-4)
 
@@ -125,18 +126,42 @@ def test_a_clone_agrees_with_its_teacher():
 
 @pytest.mark.parametrize(
     ("asked", "seats_and_envs"),
-    [({"self_play": True}, [(2, 8), (1, 5), (1, 5)]), ({"opponent": "self"}, [(2, 18)])],
+    [({"self_play": True, "opponent": "dodger"}, [(2, 8), (1, 5), (1, 5)]), ({}, [(2, 18)])],
 )
 def test_self_play_takes_both_seats_beside_the_cpu_and_a_baseline(asked, seats_and_envs):
-    env = small_learner("versus", param={"n_envs": 18}, **asked).env
+    env = small_learner("versus", param={"n_envs": 18, "evolve_attacks": False}, **asked).env
     assert [(part.vector_env.task.learners, part.num_envs) for part in env.parts] == seats_and_envs
     env.reset()
     env.step(np.resize([[MOVE_OF_KEYS[LEFT], 0], [MOVE_OF_KEYS[RIGHT], 0]], (18, 2)))
     assert env.parts[0].game.applied_keys[0].tolist() == [LEFT, RIGHT]
 
 
+def test_attributes_and_methods_reach_every_env_whoever_its_opponent_is():
+    env = small_learner("blitz", param={"n_envs": 8}, self_play=True, opponent="dodger").env
+    assert len(env.get_attr("frame_skip")) == len(env.env_method("action_masks")) == 8
+    env.set_attr("opponent", controller("idle", "blitz"), [6, 7])
+    opponents = env.get_attr("opponent", [7, 0, 4])
+    assert callable(opponents[0]) and opponents[1:] == ["self", "cpu"]
+
+
+def test_the_rule_evolves_towards_the_attacks_that_pay():
+    def bombs(view):
+        return view.player.keys & BOMB != 0
+
+    keywords = {
+        "max_frames": 4,
+        "start_frame": 0,
+        "rules": {"start_gauge": 400},
+        "reward": {"gauge": 0, "bombs": bombs},
+    }
+    learner = small_learner(set=keywords, param={"n_envs": 64, "batch_size": 512, "attack_steps": 8})
+    learner.learn(6 * learner.steps_per_update)
+    actions, _ = learner.model.predict(learner.env.reset())
+    assert (actions[:, 1] == Attack.BOMB).all()
+
+
 def test_under_attacks_a_teacher_s_keys_steer_the_moves_of_both_seats():
-    learner = small_learner("versus", opponent="self", imitate="reflex", set={"action_type": "attacks"})
+    learner = small_learner("versus", opponent="self", imitate="reflex")
     learner.schedule(0)
     env, teacher = learner.env, bind("reflex", learner.env.parts[0])
     env.reset()

@@ -6,7 +6,7 @@ from danmaku_agents.policies.file import read_policy
 from danmaku_agents.policies.provenance import training_in
 from danmaku_agents.training.learner import design_of
 from danmaku_agents.training.origin import own_training
-from danmaku_agents.training.settings import resolve
+from danmaku_agents.training.request import resolve
 from danmaku_env.barrage import Level
 from tests.agents.training.helpers import STORED_RUN
 
@@ -52,7 +52,10 @@ def levels(count, start=0):
         ([{"imitate": "my_agent:dodge"}], {"teacher": "my_agent:dodge", "complete": False}),
         ([{"set": {"levels": [TEST_LEVEL]}}, {}], {"splits": ["train", "test"], "complete": False}),
         ([{"set": {"patterns": PETALS}}, {}], {"patterns": PETALS, "families": "train", "complete": True}),
-        ([{"param": {"reflex": 1, "caution": 0.1}}, {}], {"prior": "reflex's weights", "shaping": "caution"}),
+        (
+            [{"set": {"reward": {"hit": -2}}}, {}],
+            {"shaping": "hit=-2", "task": "barrage, difficulty=lunatic"},
+        ),
     ],
 )
 def test_a_policy_states_all_that_its_ancestors_saw(line, stated):

@@ -1,16 +1,14 @@
+from dataclasses import replace
+
 import pytest
 
 from danmaku_agents.training.learner import design_of
 from danmaku_agents.training.origin import own_training
-from danmaku_agents.training.settings import (
-    CONFIG_SIZE_LIMIT,
-    overlaid,
-    read_config,
-    resolve,
-    resolve_resumed,
-)
+from danmaku_agents.training.request import CONFIG_SIZE_LIMIT, read_config, resolve, resolve_resumed
+from danmaku_agents.training.settings import Settings, overlaid
 from danmaku_env import DanmakuError
-from tests.agents.training.helpers import STORED_RUN, record, stored_policy
+from danmaku_env.games import GAMES
+from tests.agents.training.helpers import STORED_RUN, stored_policy
 
 CONFIG = 'env = "versus"\nsteps = 1000\n\n[set]\nreward.hit = -2\n\n[param]\ngamma = 0.9\n'
 
@@ -20,7 +18,7 @@ def test_a_file_overrides_the_preset_and_flags_override_the_file(tmp_path):
     path.write_text(CONFIG)
     settings = resolve(overlaid(read_config(path), {"minutes": 2, "param": {"n_envs": 32}}))
     assert (settings.env, settings.minutes, settings.steps) == ("versus", 2, None)
-    assert (settings.sb3.gamma, settings.param.n_envs) == (0.9, 32)
+    assert (settings.gamma, settings.n_envs) == (0.9, 32)
     assert settings.set["reward"] == resolve({"env": "versus"}).set["reward"] | {"hit": -2}
 
 
@@ -54,14 +52,18 @@ def test_a_bad_file_is_named_with_the_cause(tmp_path, text, cause):
     [
         ({"param": {"gama": 0.9}}, "did you mean 'gamma'"),
         ({"param": {"gamma": float("nan")}}, "gamma must be a number"),
-        ({"param": {"hidden": 64}}, "list of 1 to 8 widths"),
+        ({"param": {"hidden": 64}}, "hidden must be a list"),
         ({"param": {"n_envs": 1, "n_steps": 1}}, "at least 2"),
         ({"algorithm": "a2c", "param": {"clip_range": 0.1}}, "unknown a2c parameter"),
         ({"algorithm": "dqn", "set": {"action_type": "buttons"}}, "dqn needs"),
         ({"algorithm": "dqn", "imitate": "dodger"}, "--imitate needs ppo"),
         ({"imitate": "dodger", "set": {"action_type": "factored"}}, "--imitate cannot teach"),
         ({"param": {"frame_stack": 2}}, "give it with --set"),
-        ({"set": {"obs_type": "entities"}, "param": {"caution": 0.1}}, "caution needs .* features"),
+        ({"set": {"obs_type": "entities"}, "param": {"evolve_attacks": True}}, "evolve_attacks needs"),
+        ({"param": {"caution": 0.1}}, "caution is retired"),
+        ({"param": {"network": "egocentric"}}, "retired.* --imitate"),
+        ({"param": {"scorer_width": 32}}, "retired.* --imitate"),
+        ({"param": {"reflex": 0.5}}, "retired.* --imitate"),
         ({"set": {"gamma": 0.9}}, "give it with --param"),
         ({"env": "pursuit", "start_from": "ppo-barrage"}, "it plays barrage"),
         ({"self_play": True}, "needs --env versus"),
@@ -91,32 +93,51 @@ def test_a_resumed_run_may_spell_out_a_default():
         resolve_resumed(stored, {"set": {"num_levels": 10}})
 
 
-def test_shaping_can_be_turned_off_where_there_is_none():
-    asked = {"env": "barrage", "set": {"obs_type": "entities"}}
-    assert resolve(asked | {"param": {"caution": 0, "thrift": 0, "centring": 0}}) == resolve(asked)
+def test_the_default_run_has_the_defaults_of_the_dataclass():
+    assert replace(resolve({}), set={}) == Settings()
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_task_does_not_depend_on_the_algorithm_or_the_network(game):
+    requests = [{}, {"algorithm": "a2c"}, {"algorithm": "dqn"}, {"param": {"network": "generic"}}]
+    first, *others = (resolve({"env": game} | each) for each in requests)
+    for other in others:
+        assert other.set | {"action_type": None} == first.set | {"action_type": None}
+        assert (other.task, other.validation_opponent) == (first.task, first.validation_opponent)
+
+
+@pytest.mark.parametrize(
+    ("opponent", "validated"),
+    [(None, "tactician"), ("cpu", "tactician"), ("planner", "planner"), ("ppo-versus", "ppo-versus")],
+)
+def test_a_duel_is_validated_against_no_weak_baseline(opponent, validated):
+    assert resolve({"env": "blitz", "opponent": opponent}).validation_opponent == validated
+
+
+def test_a_run_inherits_its_parent_s_human_limits_unless_it_is_given_others():
+    asked = {"env": "barrage", "start_from": "ppo-barrage-human"}
+    assert resolve(asked).task == "barrage, difficulty=lunatic, action_delay=6, action_hold=4"
+    assert design_of(resolve(asked | {"set": {"action_delay": 0}})).limits.as_keywords() == {"action_hold": 4}
 
 
 @pytest.mark.parametrize(
     ("asked", "shape"),
     [
-        ({}, ("moves", "features", 2, 1)),
-        ({"env": "versus"}, ("moves", "features", 2, 1)),
         ({"env": "barrage"}, ("moves", "features", 1, 1)),
+        ({"env": "barrage", "set": {"obs_type": "centred_pixels"}}, ("moves", "centred_pixels", 2, 2)),
         ({"start_from": str(stored_policy("egocentric-features"))}, ("egocentric", "features", 1, 1)),
         (
             {"env": "barrage", "start_from": str(stored_policy("generic-habits"))},
             ("generic", "features", 2, 1),
         ),
-        (
-            {"env": "barrage", "start_from": str(stored_policy("egocentric-pixels"))},
-            ("egocentric", "centred_pixels", 3, 2),
-        ),
+        ({"set": {"obs_type": "grid"}}, ("generic", "grid", 2, 1)),
+        ({"start_from": str(STORED_RUN.with_name("run-3"))}, ("moves", "features", 2, 1)),
         ({"env": "pursuit", "start_from": "ppo-pursuit"}, ("generic", "features", 1, 1)),
     ],
 )
 def test_a_run_takes_its_shape_from_its_game_or_its_parent(asked, shape):
     settings = resolve(asked)
-    assert (settings.param.network, settings.obs_type, settings.frame_skip, settings.frame_stack) == shape
+    assert (settings.network, settings.obs_type, settings.frame_skip, settings.frame_stack) == shape
 
 
 @pytest.mark.parametrize("algorithm", ["ppo", "a2c", "dqn"])
@@ -128,9 +149,11 @@ def test_on_barrage_the_preset_has_no_prior_and_the_envs_own_reward(algorithm):
     assert "reward" not in settings.set
 
 
-@pytest.mark.parametrize(("file", "run"), [("format-1.toml", "run-1-a2c"), ("format-2.toml", "run-2-a2c")])
-def test_a_stored_training_file_asks_for_what_it_did(file, run):
-    request, stored = read_config(STORED_RUN.with_name("training") / file), record(STORED_RUN.with_name(run))
-    table = resolve(request).as_table()
-    assert table["param"].items() >= request["param"].items() and table["algorithm"] == "a2c"
-    assert table["param"]["network"] == stored["settings"]["param"].get("network", "generic")
+@pytest.mark.parametrize(
+    ("number", "retired"),
+    [(1, ["scorer_width", "caution"]), (2, ["network=egocentric", "reflex"]), (3, ["thrift", "centring"])],
+)
+def test_a_stored_training_file_opens_and_names_what_it_does_without(number, retired, caplog):
+    settings = resolve(read_config(STORED_RUN.with_name("training") / f"format-{number}.toml"))
+    assert (settings.network, settings.hidden, settings.set["max_frames"]) == ("moves", [8], 60)
+    assert all(f"{name} is retired" in line for name, line in zip(retired, caplog.messages, strict=True))

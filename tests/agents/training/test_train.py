@@ -7,8 +7,9 @@ from stable_baselines3 import PPO
 from stable_baselines3.common.callbacks import BaseCallback, CheckpointCallback
 
 from danmaku_agents import controller, make, train
-from danmaku_agents.policies.provenance import training_in_zip
+from danmaku_agents.loading.sources import source_of
 from danmaku_env import DanmakuError
+from danmaku_env.barrage import Level
 from tests.agents.training.helpers import record, small_request
 
 
@@ -59,8 +60,8 @@ def test_a_run_that_a_callback_ends_is_an_agent_and_resumes_within_its_budget(tm
 def test_a_saved_model_states_its_run_until_it_trains_elsewhere(tmp_path):
     run = small(tmp_path / "run", steps=64, families="all", callback=CheckpointCallback(12, tmp_path))
     for path in (tmp_path / "rl_model_48_steps.zip", run.path / "checkpoint.zip"):
-        training = training_in_zip(path)
-        assert (training.families, training.prior, training.complete) == ("all", "", True)
+        training = source_of(path).training()
+        assert (training.families, training.complete) == ("all", path.name == "checkpoint.zip")
         controller(path, "barrage")
     env = gym.make(
         "Danmaku/Barrage-v0",
@@ -68,7 +69,7 @@ def test_a_saved_model_states_its_run_until_it_trains_elsewhere(tmp_path):
         action_type=record(run.path)["settings"]["set"].get("action_type", "keys"),
     )
     PPO.load(run.path / "checkpoint.zip", env, n_steps=16).learn(16).save(tmp_path / "later.zip")
-    later = training_in_zip(tmp_path / "later.zip")
+    later = source_of(tmp_path / "later.zip").training()
     assert (later.families, later.complete) == ("all", False)
     with pytest.raises(DanmakuError, match=":frame_skip=N"):
         controller(tmp_path / "later.zip", "barrage")
@@ -85,6 +86,36 @@ def test_ctrl_c_reaches_the_caller_after_a_checkpoint(tmp_path):
     assert record(tmp_path)["progress"]["steps"] == 32
 
 
+def low(view):
+    return view.player.y / 448
+
+
+def high(view):
+    return -low(view)
+
+
+def test_a_reward_function_is_paid_recorded_as_shaping_and_needed_again_to_resume(tmp_path):
+    run = small(tmp_path, steps=32, reward={"alive": 0, "frames": low})
+    run.model.env.reset()
+    assert run.model.env.step(np.zeros(4, int))[1] == pytest.approx([384 / 448] * 4)
+    assert "frames=function low" in source_of(run).training().shaping
+    with pytest.raises(DanmakuError, match=r"go on with train.*reward={'frames': low}"):
+        train(out=run, resume=True, steps=64)
+    with pytest.raises(DanmakuError, match=r"cannot change set\.reward\.frames"):
+        train(out=run, resume=True, steps=64, reward={"frames": high})
+    assert train(out=run, resume=True, steps=64, reward={"frames": low}).model.num_timesteps == 64
+
+
+@pytest.mark.parametrize(
+    "make_levels", [lambda: range(5, 65), lambda: list(map(Level.generate, range(5, 65)))]
+)
+def test_levels_are_taken_as_the_env_takes_them(tmp_path, make_levels):
+    levels = make_levels()
+    small(tmp_path, steps=32, levels=levels)
+    assert len(record(tmp_path)["settings"]["set"]["levels"]) == 60
+    assert train(out=tmp_path, resume=True, steps=64, levels=levels).finished
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -92,6 +123,9 @@ def test_ctrl_c_reaches_the_caller_after_a_checkpoint(tmp_path):
         ({"dificulty": "hard"}, "did you mean 'difficulty'"),
         ({"callback": Watcher}, "callback must be"),
         ({"imitate": Watcher()}, "imitate: a run stores only"),
+        ({"obs_type": lambda view: view.observe()}, "cannot hold a function as obs_type"),
+        ({"levels": lambda seed: 3}, "levels: a run stores only"),
+        ({"reward": {"wrong": lambda view: 1 / 0}}, "'wrong' raised ZeroDivisionError"),
         ({"set": "hard"}, "set must map names"),
     ],
 )

@@ -5,6 +5,7 @@ import pytest
 
 import danmaku_env
 from danmaku_agents.loading.catalogue import policy_path
+from danmaku_agents.policies.file import read_policy
 from danmaku_cli.main import run
 from tests.agents.training.helpers import contents, on_update, train
 
@@ -44,9 +45,7 @@ def test_resume_refuses_a_file_that_was_edited_and_names_it(tmp_path, capsys, en
     assert run(resume) == 0
 
 
-def test_a_script_that_is_edited_during_a_run_stops_it_before_anything_is_saved(
-    tmp_path, monkeypatch, capsys
-):
+def test_a_script_that_is_edited_during_a_run_stops_it_before_more_is_saved(tmp_path, monkeypatch, capsys):
     pytest.importorskip("lupa")
     script = tmp_path / "teacher" / "main.lua"
     script.parent.mkdir()
@@ -54,7 +53,7 @@ def test_a_script_that_is_edited_during_a_run_stops_it_before_anything_is_saved(
     on_update(monkeypatch, 1, lambda: script.write_text("function main() sendKeys(32) end"))
     assert train(tmp_path / "run", "--opponent", str(script), env="versus") == 2
     assert f"{script} has changed" in capsys.readouterr().err
-    assert not list(tmp_path.glob("run/*.safetensors"))
+    assert {read_policy(path).origin["steps"] for path in tmp_path.glob("run/*.safetensors")} == {0}
 
 
 def test_a_map_that_is_spoilt_during_a_run_does_not_reach_it(tmp_path, monkeypatch):

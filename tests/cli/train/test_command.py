@@ -1,4 +1,5 @@
 import sys
+import time
 
 import numpy as np
 import pytest
@@ -7,6 +8,8 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from danmaku_agents import controller
 from danmaku_agents.evaluation import play_episodes
 from danmaku_agents.policies.file import read_policy
+from danmaku_agents.training.envs import TrainingEnv
+from danmaku_agents.training.validation import Validation
 from tests.agents.training.helpers import record, train
 
 
@@ -14,12 +17,13 @@ def test_a_run_leaves_policies_logs_a_curve_and_its_record(tmp_path, capsys):
     assert train(tmp_path, "--param", 'baselines=["dodger"]') == 0
     saved = record(tmp_path)
     assert saved["progress"]["baselines"] == {"dodger": 60}
-    assert [each["steps"] for each in saved["progress"]["validations"]] == [64, 128]
+    assert [each["steps"] for each in saved["progress"]["validations"]] == [0, 64, 128]
     assert saved["settings"]["param"]["n_envs"] == 4 and "torch" in saved["versions"]
     assert (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG")
     logs = EventAccumulator(str(tmp_path / "tensorboard")).Reload()
-    assert [event.step for event in logs.Scalars("validation/score")] == [64, 128]
-    assert "The env took" in capsys.readouterr().out
+    assert [event.step for event in logs.Scalars("validation/score")] == [0, 64, 128]
+    output = capsys.readouterr()
+    assert "The env took" in output.out and "Task: survival, difficulty=normal" in output.err
 
 
 @pytest.mark.parametrize(
@@ -34,13 +38,12 @@ def test_a_run_leaves_policies_logs_a_curve_and_its_record(tmp_path, capsys):
             ["--set", "obs_type=entities", "--set", "frame_stack=2", "--param", "network=generic"],
         ),
         ("survival", "ppo", ["--set", "obs_type=grid", "--set", "frame_stack=2"]),
-        ("survival", "ppo", ["--param", "scorer_width=4"]),
-        ("versus", "ppo", ["--set", "frame_stack=2", "--self-play", "--param", "network=egocentric"]),
+        ("versus", "ppo", ["--set", "frame_stack=2", "--param", "attack_steps=8"]),
         ("survival", "ppo", ["--set", "obs_type=pixels"]),
         ("survival", "ppo", ["--set", "action_type=factored"]),
         ("survival", "ppo", ["--set", "action_type=buttons", "--imitate", "attacker"]),
         ("versus", "ppo", ["--opponent", "attacker", "--difficulty", "hard"]),
-        ("versus", "ppo", ["--self-play", "--imitate", "attacker", "--param", "network=egocentric"]),
+        ("blitz", "ppo", ["--self-play", "--opponent", "dodger", "--imitate", "attacker"]),
         ("versus", "ppo", ["--self-play", "--set", "action_type=attacks", "--set", "action_delay=1"]),
         ("pursuit", "dqn", ["--map", "maze"]),
         ("barrage", "ppo", ["--levels", "10", "--param", "batch_size=31"]),
@@ -75,8 +78,27 @@ def test_a_budget_in_minutes_ends_with_a_validated_policy(tmp_path):
     assert progress["finished"] and progress["validations"][-1]["steps"] == progress["steps"] > 0
 
 
+def test_the_clock_starts_once_all_is_compiled(tmp_path, monkeypatch):
+    now, reset, score = [0.0], TrainingEnv.reset, Validation.score
+
+    def slow_at_first(function):
+        def called(*arguments):
+            now[0] += 1000 * (function not in compiled)
+            compiled.add(function)
+            return function(*arguments)
+
+        return called
+
+    compiled, clock = set(), time.perf_counter
+    monkeypatch.setattr(time, "perf_counter", lambda: clock() + now[0])
+    monkeypatch.setattr(TrainingEnv, "reset", slow_at_first(reset))
+    monkeypatch.setattr(Validation, "score", slow_at_first(score))
+    assert train(tmp_path, steps=32) == 0
+    assert now == [2000] and record(tmp_path)["progress"]["seconds"] < 1000
+
+
 def test_the_best_policy_is_kept_when_later_ones_are_worse(tmp_path, monkeypatch):
-    scores = iter([9.0, 1.0])
+    scores = iter([0.0, 9.0, 1.0])
     monkeypatch.setattr("danmaku_agents.training.validation.Validation.score", lambda *_: next(scores))
     assert train(tmp_path) == 0
     steps = [read_policy(tmp_path / f"{name}.safetensors").origin["steps"] for name in ("best", "latest")]
@@ -109,7 +131,7 @@ def test_a_budget_in_frames_is_not_passed_and_the_policy_states_it(tmp_path):
 
 def test_a_run_that_starts_from_a_policy_takes_its_weights_frames_and_teacher(tmp_path, capsys):
     parent, child = tmp_path / "parent", tmp_path / "child"
-    assert train(parent, "--imitate", "reflex", "--param", "network=egocentric", steps=32) == 0
+    assert train(parent, "--imitate", "reflex", "--set", "frame_skip=1", steps=32) == 0
     assert train(child, "--start-from", str(parent), "--param", "learning_rate=0", steps=32) == 0
     before, after = (read_policy(folder / "best.safetensors") for folder in (parent, child))
     for name, tensor in before.tensors.items():

@@ -1,7 +1,9 @@
 import shutil
+import sys
 
 import pytest
 
+from danmaku_agents.policies.file import read_policy
 from tests.agents.training.helpers import STORED_RUN, contents, on_update, record, train
 
 
@@ -36,6 +38,24 @@ def test_overwrite_replaces_a_run_but_nothing_else(tmp_path):
     assert train(tmp_path, "--overwrite") == 0
     assert record(tmp_path)["settings"]["env"] == "survival"
     assert (tmp_path / "notes.txt").read_text() == "mine"
+
+
+def test_a_run_that_starts_from_its_own_folder_saves_the_weights_before_it_trains(tmp_path, monkeypatch):
+    assert train(tmp_path, steps=32) == 0
+    before = read_policy(tmp_path / "best.safetensors").tensors["head.weight"]
+    on_update(monkeypatch, 1, sys.exit)
+    with pytest.raises(SystemExit):
+        train(tmp_path, "--overwrite", "--start-from", str(tmp_path))
+    assert (read_policy(tmp_path / "best.safetensors").tensors["head.weight"] == before).all()
+    assert train(tmp_path, "--resume") == 0
+
+
+@pytest.mark.parametrize("flag", ["--imitate={}", "--opponent={}/checkpoint.zip"])
+def test_overwrite_spares_an_agent_that_the_run_needs(tmp_path, capsys, flag):
+    folder = shutil.copytree(STORED_RUN.with_name("run-3"), tmp_path / "run")
+    before = contents(folder)
+    assert train(folder, "--overwrite", flag.format(folder), env="versus") == 2
+    assert "name another --out" in capsys.readouterr().err and contents(folder) == before
 
 
 class Broken:

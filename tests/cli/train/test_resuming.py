@@ -8,10 +8,13 @@ import pytest
 
 from danmaku_agents.evaluation import play_episodes
 from danmaku_agents.policies.file import read_policy
+from danmaku_agents.policies.provenance import training_in
 from danmaku_cli.main import run
+from danmaku_env.core.files import replacing
 from tests.agents.training.helpers import STORED_RUN, contents, on_update, record, train
+from tests.env.core.test_files import held_open
 
-STORED_RUNS = ["run", "run-1-a2c", "run-2", "run-2-a2c", "run-2-dqn"]
+STORED_RUNS = ["run", "run-1-a2c", "run-2", "run-2-a2c", "run-2-dqn", "run-3", "run-3-entities"]
 
 
 def test_ctrl_c_stops_at_a_checkpoint_and_resume_goes_on_with_the_schedule(tmp_path, monkeypatch, capsys):
@@ -41,12 +44,46 @@ def test_a_finished_run_goes_on_only_with_a_larger_budget(tmp_path):
     assert record(tmp_path)["progress"]["steps"] == 192
 
 
+def test_a_finished_run_that_is_extended_and_killed_goes_on(tmp_path, monkeypatch):
+    assert train(tmp_path, steps=32) == 0
+    on_update(monkeypatch, 1, sys.exit)
+    with pytest.raises(SystemExit):
+        train(tmp_path, "--resume", steps=64)
+    assert train(tmp_path, "--resume", steps=64) == 0
+    assert record(tmp_path)["progress"]["steps"] == 64
+
+
+@pytest.mark.parametrize("name", ["best.safetensors", "curve.png", "run.json", "checkpoint.zip"])
+def test_a_file_that_a_viewer_holds_ends_no_run_and_catches_up(tmp_path, monkeypatch, caplog, name):
+    def draw(path, progress, *_):
+        with replacing(path) as draft:
+            draft.write_text(str(progress.steps))
+
+    monkeypatch.setattr("danmaku_agents.training.run.draw_curve", draw)
+    assert train(tmp_path, steps=32) == 0
+    with held_open(tmp_path / name):
+        assert train(tmp_path, "--resume", steps=64) == 0
+    assert caplog.text.count("open in another program") == 1
+    assert train(tmp_path, "--resume", steps=64) == 0
+    assert (
+        read_policy(tmp_path / "best.safetensors").origin["steps"]
+        == record(tmp_path)["progress"]["steps"]
+        == 64
+    )
+    assert (tmp_path / "curve.png").read_text() == "64"
+
+
 @pytest.mark.parametrize("stored", STORED_RUNS)
 def test_a_stored_run_of_each_format_resumes(tmp_path, stored):
     folder = shutil.copytree(STORED_RUN.with_name(stored), tmp_path / "run")
     earlier = record(folder)["progress"]["validations"]
     assert run(["train", "--out", str(folder), "--resume", "--steps", "160"]) == 0
     assert record(folder)["progress"]["validations"][:-1] == earlier
+    before, after = (
+        read_policy(path)
+        for path in (STORED_RUN.with_name(stored) / "best.safetensors", folder / "latest.safetensors")
+    )
+    assert (after.design, training_in(after).shaping) == (before.design, training_in(before).shaping)
 
 
 @pytest.mark.parametrize("stored", STORED_RUNS)
@@ -68,7 +105,7 @@ def test_a_stored_run_and_its_checkpoint_play_the_keys_that_they_played(stored):
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        ("run.json", '{"format": 4}', "needs a newer danmaku-env"),
+        ("run.json", '{"format": 5}', "needs a newer danmaku-env"),
         ("run.json", "[", "damaged"),
         ("checkpoint.zip", "PK", "damaged"),
     ],
@@ -102,7 +139,7 @@ def test_with_only_its_best_policy_a_run_is_refused_and_kept(tmp_path, capsys):
 
 
 def test_a_deleted_best_policy_is_replaced_by_the_best_from_then_on(tmp_path, monkeypatch, capsys):
-    scores = iter([9.0, 8.0, 1.0])
+    scores = iter([0.0, 9.0, 8.0, 1.0])
     monkeypatch.setattr("danmaku_agents.training.validation.Validation.score", lambda *_: next(scores))
     assert train(tmp_path) == 0
     (tmp_path / "best.safetensors").unlink()

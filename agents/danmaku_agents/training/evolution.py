@@ -1,0 +1,45 @@
+"""Evolution strategies for the attack rule, on the rollouts from which the algorithm learns the moves.
+
+An attack pays off hundreds of frames later, and one that is sampled in every step only wastes the gauge. So
+each env plays a perturbed rule greedily for a long while, and the rule moves towards those that earned most.
+"""
+
+import numpy as np
+import torch
+
+from danmaku_agents.networks.attack_rule import rule_inputs, rule_scores
+from danmaku_agents.training.settings import Settings
+from danmaku_env.core.arrays import Array
+
+
+class Evolution:
+    def __init__(self, rule: torch.Tensor, settings: Settings) -> None:
+        self._rule, self._settings = rule, settings
+        self._steps = 0  # of this generation, which has not begun while it is 0
+
+    def attacks(self, features: Array) -> Array:
+        if self._steps == 0:
+            self._begin_generation(len(features))
+        features = np.asfortranarray(features)  # the rule reads it by columns
+        weighed = np.einsum("ean,en->ea", self._variants, rule_inputs(features))
+        attacks: Array = rule_scores(weighed, features).argmax(axis=1)
+        return attacks
+
+    def count(self, rewards: Array) -> None:
+        self._returns += rewards
+        self._steps += 1
+
+    def update(self, rate: float) -> None:
+        """For between two rollouts: within one, PPO would take the new rule for a change in its policy."""
+        if self._steps >= self._settings.attack_steps:
+            fitness = (self._returns - self._returns.mean()) / (self._returns.std() + 1e-8)
+            gradient = np.tensordot(fitness, self._noise, 1) / len(fitness)
+            self._rule += torch.as_tensor(rate * gradient).to(self._rule)
+            self._steps = 0
+
+    def _begin_generation(self, count: int) -> None:
+        """Neighbours get opposite perturbations. In self-play they are the two seats of a match."""
+        noise = np.random.standard_normal((count, *self._rule.shape))  # SB3 seeds this generator
+        noise[1::2] = -noise[:-1:2]
+        self._noise, self._returns = noise, np.zeros(count)
+        self._variants = (self._rule.cpu().numpy() + self._settings.attack_noise * noise).astype(np.float32)
