@@ -1,26 +1,27 @@
 """A rollout buffer for stable-baselines3's PPO that spends the updates on the steps that matter."""
 
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
-from gymnasium.vector.utils import create_empty_array
+from gymnasium.vector.utils import batch_space, create_empty_array
 from stable_baselines3.common.buffers import RolloutBuffer
 from stable_baselines3.common.type_aliases import RolloutBufferSamples
 
 from danmaku_agents.networks.tuning import SAMPLED_SHARE
-from danmaku_env.core.arrays import Array
 from danmaku_env.core.task import map_observation, rows_of
 
 _NOTHING = spaces.Box(0, 1, (0,))
+_MANY_RESTARTS = 5
 
 
 class SampledBuffer(RolloutBuffer):
     """Hands out about `share` of a rollout's steps, each with a chance in proportion to its advantage's size.
 
     In most steps nothing is at stake. A step's advantage and value error are divided by its chance, so the
-    expected gradients keep their direction. Of an observation it stores only what the move network reads.
+    expected gradients keep their direction. It stores any policy's observations, dicts included.
     """
 
     def __init__(
@@ -31,23 +32,31 @@ class SampledBuffer(RolloutBuffer):
         share: float = SAMPLED_SHARE,
         **keywords: Any,
     ) -> None:
-        blank: Any = create_empty_array(space, 1, np.zeros)
-        self._blank, self._share = blank, share
+        self._share, self._restarts = share, 0
         super().__init__(buffer_size, _NOTHING, *rest, **keywords)
-
-    def reset(self) -> None:
-        kept = vars(self).get("observations")
-        super().reset()
-        self.observations = map_observation(self._room_for, self._blank) if kept is None else kept
-
-    def _room_for(self, part: Array) -> Array:
-        return np.zeros((self.buffer_size, self.n_envs, *part.shape[1:]), part.dtype)
+        self.observations = self._store = create_empty_array(
+            batch_space(space, self.n_envs), buffer_size, np.zeros
+        )
 
     def add(self, obs: Any, *rest: Any, **keywords: Any) -> None:
-        kept, self.observations = self.observations, np.empty((self.buffer_size, 0))
-        map_observation(lambda store, part: np.copyto(store[self.pos], part), kept, obs)
+        map_observation(lambda store, part: np.copyto(store[self.pos], part), self._store, obs)
+        self.observations = np.empty((self.buffer_size, 0))
         super().add(self.observations[0], *rest, **keywords)
-        self.observations = kept
+        self.observations = self._store
+        if self.full:
+            self._check_restarts()
+
+    def _check_restarts(self) -> None:
+        """SB3 resets the env in each call of learn(), so short calls on many envs never get to a hit."""
+        self._restarts = (
+            self._restarts + 1 if self.episode_starts[0].all() and not self.episode_starts[1:].any() else 0
+        )
+        if self._restarts == _MANY_RESTARTS:
+            warnings.warn(
+                f"each learn() restarts all episodes, so only their first {self.buffer_size} steps are played; "
+                "pass reset_num_timesteps=False",
+                stacklevel=1,
+            )
 
     def get(self, batch_size: int | None = None) -> Iterator[RolloutBufferSamples]:  # type: ignore[override]
         sizes = abs(self.advantages) + 1e-8

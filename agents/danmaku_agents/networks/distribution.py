@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from stable_baselines3.common.distributions import Distribution
 from torch import Tensor, nn
+from torch.distributions import Categorical
 
 from danmaku_env.core.keys import HEADING_X, HEADING_Y, KEY_WORDS, MOVE_KEYS, SLOW
 
@@ -65,7 +66,6 @@ class ChoiceDistribution(Distribution):
     """Independent categorical choices. It does without torch.distributions, whose checks cost much time."""
 
     def __init__(self, action_map: ActionMap, scores: Tensor) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
         self._map = action_map
         self.proba_distribution(scores)
 
@@ -74,6 +74,16 @@ class ChoiceDistribution(Distribution):
         parts = scores.T.contiguous().split(self._map.sizes)
         self._log_chances = [part.log_softmax(dim=0) for part in parts]
         return self
+
+    @property
+    def distribution(self) -> Categorical | list[Categorical]:  # type: ignore[override]
+        """As stable-baselines3's own give it: one over all actions, or one for each part of an action."""
+        if not self._map.whole_words:
+            return [Categorical(logits=part.T) for part in self._log_chances]
+        (moves, fires), picks = self._log_chances, self._map.options_of_word
+        return Categorical(
+            logits=(moves[picks[:, 0]] + fires[picks[:, 1]]).T.where(self._map.given, _UNLIKELY)
+        )
 
     def proba_distribution_net(self, latent_dim: int) -> nn.Module:
         return nn.Linear(latent_dim, sum(self._map.sizes))

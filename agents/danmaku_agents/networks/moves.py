@@ -69,7 +69,7 @@ class MoveNetwork(PolicyNetwork):
         nn.init.zeros_(self.head.bias)
 
     def take_over(self, tensors: dict[str, Array]) -> None:
-        """Take the moves, the value and any attack rule that both have from a network with other fire options."""
+        """Take the moves, the value and any attack rule of a network with other fire options."""
         own = {name: tensor.cpu().numpy().copy() for name, tensor in self.stored().items()}
         for name in own.keys() & tensors.keys():
             rows = slice(1 + MOVES if name.startswith("head.") else None)

@@ -11,10 +11,11 @@ from danmaku_agents.networks.operations import Weights, beside, columns_of, fitt
 from danmaku_agents.networks.probes import NEAR, PROBES, STARTS, probed
 from danmaku_agents.networks.tables import HORIZONS, KEYS_READ, MOVES
 from danmaku_env.shooter.features import CLEARANCE, FEATURE_NAMES, OpponentFeatures
-from danmaku_env.shooter.observe.entities import COLUMNS
+from danmaku_env.shooter.observe.entities import COLUMNS, SLOTS
 
 OWN_INPUTS = 5 + len(tables.KINDS)  # what a move knows of itself
 HAZARD_TABLES = ("bullets", "enemies", "ex_attacks")
+_PARTS = {"player", "opponent", "keys", *SLOTS, *(f"{name}_mask" for name in SLOTS)}
 _FEATURES_READ = len(FEATURE_NAMES) + KEYS_READ
 _WALL_RANGE = 8.0  # px from a wall at which it reads as a half, and within which it slows a move
 _GREED = 1024.0  # so that a sample of the attacks is the rule's choice too
@@ -83,13 +84,13 @@ class FeatureReader(MovePass):
 class EntityReader(MovePass):
     """A move sees what the probes of probes.py find. Of stacked frames it reads the newest.
 
-    The context has both players, the nearest enemy, and the parts that the user has `added`, with their sizes.
+    The context has both players, the nearest enemy, and any parts of the user's own among `sizes`.
     """
 
     width = OWN_INPUTS + 2 * PROBES
 
-    def __init__(self, added: dict[str, int] | None = None) -> None:
-        self._added = added or {}
+    def __init__(self, sizes: dict[str, int] | None = None) -> None:
+        self._added = {name: size for name, size in (sizes or {}).items() if name not in _PARTS}
         vectors = CLEARANCE.start + len(OpponentFeatures.__annotations__) + len(COLUMNS) + KEYS_READ
         self.context_width = 2 + vectors + sum(self._added.values())
 

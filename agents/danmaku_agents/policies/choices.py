@@ -1,13 +1,15 @@
 """A policy's action as a few small choices, since one choice among 256 key words is slow to learn."""
 
 import itertools
-from typing import Any, TypeAlias
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from gymnasium import spaces
 
+from danmaku_env.compiler.jit import entry_point
 from danmaku_env.core.actions import ACTION_TYPES, ATTACK_CODES, Fire
-from danmaku_env.core.arrays import Array, Floats, Ints
+from danmaku_env.core.arrays import Array, Floats, Ints, Observation
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.keys import BOMB, DIRECTIONS, KEY_WORDS, MOVE_KEYS, SHOT, SLOW
 from danmaku_env.games import describe
@@ -51,20 +53,53 @@ def action_of_each_code(own: str, wanted: str | None = None) -> Array:
     return table
 
 
-def split_scores(choices: Choices, scores: Floats) -> list[Floats]:
-    """A network's output holds the options of all choices, one after another."""
-    return np.split(scores, np.cumsum([len(options) for options in choices])[:-1], axis=-1)
+class Weighing(NamedTuple):
+    codes: Ints  # of every action
+    chances: Floats  # matches by codes
+    values: Floats | None = None  # by match, if the policy estimates its return
 
 
-def best_codes(choices: Choices, scores: Floats) -> Ints:
-    parts = zip(choices, split_scores(choices, scores), strict=True)
-    codes: Ints = np.sum([np.take(options, part.argmax(axis=-1)) for options, part in parts], axis=0)
-    return codes
+class NetworkChooser:
+    """For each match, a network gives the scores of each choice's options, and then the value."""
+
+    def __init__(self, network: Callable[[Observation], Floats], choices: Choices, greedy: bool) -> None:
+        """If `greedy`, the scores are action values and not log-odds."""
+        self._network, self._greedy = network, greedy
+        self._options, self._ends = np.concatenate(choices), np.cumsum([len(each) for each in choices])
+
+    def network(self, observations: Observation) -> Floats:
+        """The scores alone."""
+        return self._network(observations)[:, :-1]
+
+    def codes(self, observations: Observation, matches: Ints) -> Ints:
+        return self._best(self._network(observations))
+
+    def weigh(self, observations: Observation, matches: Ints) -> Weighing:
+        outputs = self._network(observations)
+        picks = np.array(list(itertools.product(*np.split(np.arange(len(self._options)), self._ends[:-1]))))
+        codes, totals = self._options[picks].sum(axis=1), outputs[:, picks].sum(axis=2)
+        weights = (
+            codes == self._best(outputs)[:, None]
+            if self._greedy
+            else np.exp(totals - totals.max(axis=1, keepdims=True))
+        )
+        return Weighing(codes, weights / weights.sum(axis=1, keepdims=True), outputs[:, -1])
+
+    def _best(self, outputs: Floats) -> Ints:
+        if outputs.shape[1] != len(self._options) + 1:  # compiled indexing is unchecked
+            raise ValueError("the network's outputs do not fit the choices")
+        codes = np.zeros(len(outputs), np.int64)
+        _add_best_options.call(codes, outputs, self._options, self._ends)
+        return codes
 
 
-def code_probabilities(choices: Choices, scores: Floats) -> dict[int, float]:
-    """The chance of every code, given one match's scores."""
-    totals = np.array([sum(each) for each in itertools.product(*split_scores(choices, scores))])
-    weights = np.exp(totals - totals.max())
-    codes = map(sum, itertools.product(*choices))
-    return dict(zip(codes, (weights / weights.sum()).tolist(), strict=True))
+@entry_point
+def _add_best_options(codes: Ints, scores: Floats, options: Ints, ends: Ints) -> None:
+    for row in range(len(codes)):
+        start = 0
+        for end in ends:
+            codes[row] += options[start + scores[row, start:end].argmax()]
+            start = end
+
+
+best_codes = code_probabilities = None

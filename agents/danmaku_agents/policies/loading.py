@@ -1,7 +1,5 @@
 """From a run folder or a policy file to a maker of Controllers."""
 
-import functools
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -10,23 +8,15 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.vector.utils import create_empty_array
 
-from danmaku_agents.policies.file import PolicyFile, read_policy
-from danmaku_agents.policies.player import NetworkChooser, PolicyPlayer
+from danmaku_agents.policies.choices import NetworkChooser
+from danmaku_agents.policies.file import PolicyFile
+from danmaku_agents.policies.player import PolicyPlayer
 from danmaku_env.core.arrays import Floats, Observation
-from danmaku_env.core.controller import ControllerMaker
 from danmaku_env.core.errors import DanmakuError, require_extra
 from danmaku_env.games import describe, make_task
 
 BEST_POLICY = "best.safetensors"
 LATEST_POLICY = "latest.safetensors"
-
-
-def policy_maker(path: str | os.PathLike[str], game: str) -> ControllerMaker:
-    """A picklable maker that holds the weights, so it outlives the file and works on other machines."""
-    file = policy_of_run(Path(path)) if Path(path).is_dir() else Path(path)
-    policy = read_policy(file)
-    _check_fit(file, policy, game)
-    return functools.partial(player_of, policy)
 
 
 def player_of(policy: PolicyFile) -> PolicyPlayer:
@@ -42,11 +32,7 @@ def player_of(policy: PolicyFile) -> PolicyPlayer:
 
 
 def chooser_of(policy: PolicyFile) -> NetworkChooser:
-    design = policy.design
-    outputs = _network_of(policy)
-    return NetworkChooser(
-        lambda observations: outputs(observations)[:, :-1], design.choices, design.algorithm == "dqn"
-    )
+    return NetworkChooser(_network_of(policy), policy.design.choices, greedy=policy.design.algorithm == "dqn")
 
 
 def _network_of(policy: PolicyFile) -> Callable[[Observation], Floats]:
@@ -77,7 +63,7 @@ def policy_of_run(folder: Path) -> Path:
     raise DanmakuError(f"{folder}: not a run folder with a policy; it has no {BEST_POLICY}")
 
 
-def _check_fit(path: Path, policy: PolicyFile, game: str) -> None:
+def check_fit(path: Path, policy: PolicyFile, game: str) -> None:
     """The games of a family share their observations, so a policy of one plays them all."""
     trained_on = policy.design.game
     try:
@@ -95,3 +81,6 @@ def _check_fit(path: Path, policy: PolicyFile, game: str) -> None:
         raise DanmakuError(
             f"{path}: its weights do not fit the {policy.design.obs_type} observation"
         ) from error
+
+
+_check_fit = check_fit
