@@ -50,6 +50,12 @@ class BarrageGame(ShooterGame):
         """The files of the `patterns` keyword that cannot be played, each with the reason."""
         return dict(self.setup.left_out)
 
+    @property
+    def overflows(self) -> Ints:
+        """By match, the bullets and actions that were dropped. A division by zero loses neither."""
+        fields = self.matches["fields"][:, 0]
+        return np.array(fields["dropped"] - fields["zero_divisions"])
+
     def level_of(self, match: int) -> Level | None:
         """The Level that the match was given, if it was given one and not just a number."""
         return self._in_play.level_of(match)

@@ -1,10 +1,14 @@
 import gymnasium
+import numpy as np
 import pytest
 
-from danmaku_agents import solve
-from danmaku_env import ENV_IDS, DanmakuError
-from danmaku_env.barrage import Level
-from danmaku_env.recording import verify
+from danmaku_agents import controller, solve
+from danmaku_env import ENV_IDS, DanmakuError, Lineup, make_game
+from danmaku_env.barrage import Attack, Level
+from danmaku_env.barrage.generator.markup import absolute, aim, fire, repeat, sequence, wait
+from danmaku_env.recording import record_episode, verify
+from tests.env.barrage.helpers import RING
+from tests.env.bulletml.helpers import document
 from tests.processes import ROOT, python
 
 
@@ -34,6 +38,79 @@ def test_widening_finds_more_room_and_the_gap_is_the_real_one():
     assert min(gaps[59:]) == gaps[wide.narrowest_frame - 1] == pytest.approx(wide.narrowest_gap)
 
 
+def played(agent, seed=0, game="barrage", **keywords):
+    return record_episode(Lineup(make_game(game, **keywords), [controller(agent, game)()]), seed)
+
+
+def ring(bullets, life=""):
+    return Level(bulletml=document(repeat(bullets, fire(sequence(360 / bullets), 1, life)) + wait(100)))
+
+
+@pytest.mark.parametrize(
+    "level",
+    [ring(1500), ring(700, wait(999)), Level(bulletml=document(fire(aim(), 1) + repeat(10**8, wait(0))))],
+    ids=["bullets", "actions", "endless loop"],
+)
+def test_a_path_that_needs_what_the_game_dropped_is_no_proof(level):
+    solution = solve(level, seconds=0.4, max_frames=350)
+    assert not solution.cleared and solution.needs_dropped
+
+
+def test_an_escape_through_dropped_bullets_is_none():
+    found = solve(played("idle", levels=[ring(1500)], max_frames=350), seconds=1)
+    assert not found and found.escape_frame is None and found.needs_dropped
+
+
+@pytest.mark.parametrize(
+    "commands", [repeat(1500, fire(absolute(0), 1)), fire(aim("1/$rank"), 1)], ids=["far away", "by zero"]
+)
+def test_a_path_that_does_not_need_it_is_one(commands):
+    solution = solve(Level(bulletml=document(commands + wait(50)), rank=0), max_frames=220)
+    assert solution.cleared and verify(solution.recording()).view().dropped[0] > 0
+
+
+@pytest.mark.parametrize(
+    "keywords",
+    [
+        {"split": "test"},
+        {"action_delay": 6, "action_hold": 4},
+        {"patterns": {"a": RING}},
+        {"levels": [9, ring(9)]},
+    ],
+    ids=lambda keywords: next(iter(keywords)),
+)
+def test_an_escape_keeps_the_recorded_play_and_then_avoids_the_hit(keywords):
+    death = played("random", 1, max_frames=500, **keywords)
+    found = solve(death)
+    escape, turn = found.recording(), found.escape_frame
+    assert found.hit["frame"] == death.frames and 0 < death.frames - turn < 40
+    assert np.array_equal(escape.keys[:turn], death.keys[:turn]) and escape.keys[turn] != death.keys[turn]
+    assert escape.players == ((0, ("random",)), (turn, ("solver",)))
+    assert found.cleared and escape.outcome == "timeout" and verify(escape).frames[0] == 500
+
+
+@pytest.mark.parametrize("delay", [0, 10])
+def test_the_last_chance_is_the_real_one(delay):
+    """A shot straight down at a player who stands still is left behind by 7.5 px: two frames at 4 px."""
+    death = played(
+        "idle",
+        levels=[Level([[Attack("sentry", numbers={"speed": 3})]], rank=0)],
+        max_frames=300,
+        action_delay=delay,
+    )
+    assert solve(death).escape_frame == death.frames - 2 - delay
+
+
+def test_a_recording_with_nothing_to_solve_is_refused():
+    for recording, keywords, message in [
+        (played("idle", max_frames=20), {}, "no hit"),
+        (played("idle", game="pursuit"), {}, "is for Barrage"),
+        (played("idle"), {"action_delay": 3}, "leave out action_delay"),
+    ]:
+        with pytest.raises(DanmakuError, match=message):
+            solve(recording, **keywords)
+
+
 @pytest.mark.parametrize(
     ("level", "keywords", "message"),
     [
@@ -51,4 +128,4 @@ def test_bad_input_is_named(level, keywords, message):
 
 
 def test_the_suites_ceiling_is_proved():
-    assert "In all" in python(str(ROOT / "scripts" / "proofs.py")).stdout
+    assert "In all" in python(str(ROOT / "scripts" / "tools" / "proofs.py")).stdout

@@ -44,3 +44,26 @@ def test_not_found_exits_with_1_and_keeps_no_proof(tmp_path, capsys):
     out = capsys.readouterr().out
     assert "not found" in out and "impossible" not in out
     assert not (tmp_path / "a.dmk").exists()
+
+
+def test_a_recorded_hit_gets_a_post_mortem_and_stays_as_it_was(tmp_path, capsys):
+    assert run(["watch", "idle", "--env", "barrage", "--headless", "--record", "death.dmk", *SHORT]) == 0
+    death = (tmp_path / "death.dmk").read_bytes()
+    assert run(["solve", "death.dmk", "--record", "death.dmk"]) == 2
+    assert run(["solve", "death.dmk", "--record", "escape.dmk"]) == 0
+    assert run(["replay", "escape.dmk", "--verify"]) == 0
+    out = capsys.readouterr().out
+    assert (
+        "idle in test level 0 on normal, max_frames=200: hit by" in out and "could have been avoided" in out
+    )
+    assert "idle and solver in barrage, test level 0 on normal: cleared" in out
+    assert (tmp_path / "death.dmk").read_bytes() == death and not list(tmp_path.glob("*.png"))
+
+
+def test_no_escape_is_not_called_unavoidable(tmp_path, capsys):
+    (tmp_path / "curtain.BulletML").write_text(CURTAIN)
+    watch = ["watch", "idle", "--env", "barrage", "--headless", "--set", "levels=curtain.BulletML"]
+    assert run([*watch, "--record", "death.dmk"]) == 0
+    assert run(["solve", "death.dmk", "--seconds", "0.2", "--record", "escape.dmk"]) == 1
+    assert "does not show that there is none" in capsys.readouterr().out
+    assert not (tmp_path / "escape.dmk").exists()

@@ -25,7 +25,7 @@ BLOCKED = 16_000  # sums stop here, so that two of them fit in 16 bits
 _COLUMNS = int(2 * PLAYER_MAX_X / SPACING) + 1
 _ROWS = int((PLAYER_MAX_Y - PLAYER_MIN_Y) / SPACING) + 1
 _BORDER = 2  # blocked places beyond each wall, which the longest step cannot jump
-_WIDTH = _COLUMNS + _BORDER
+_WIDTH = (_COLUMNS + _BORDER + 15) // 16 * 16  # whole vectors, so that sums down the columns use them
 _PLACES = _WIDTH * (_ROWS + 2 * _BORDER)
 _GRAZE = 3  # the cost of a place next to a hazard
 
@@ -91,9 +91,8 @@ def _cover(cover: Costs, hazards: Rows[ObjectRow], ahead: int, side: float) -> N
             for column in range(right - left):
                 first[column] += 1
                 after[column] -= 1
-    below = cover[_WIDTH:]
     for i in range(_PLACES - _WIDTH):
-        below[i] += cover[i]
+        cover[i + _WIDTH] += cover[i]
 
 
 @compiled
@@ -115,6 +114,9 @@ def relax(layers: Layers, layer: int, hold: int) -> None:
     A move lasts at least `hold` frames, and legs of `hold` to 2 * hold - 1 frames add up to any such length.
     """
     best, leg = layers.to_go[layer], layers.scratch
+    if hold == 1:
+        _relax_freely(best, leg, layers.costs[layer - 1], layers.to_go[layer - 1])
+        return
     best.fill(BLOCKED)
     for step in _STEPS:
         leg.fill(BLOCKED)
@@ -131,6 +133,17 @@ def relax(layers: Layers, layer: int, hold: int) -> None:
                 sums[i] = _add(min(sums[i], to_go[i]) if may_end else sums[i], costs[i])
         for i in range(_PLACES):
             best[i] = min(best[i], leg[i])
+
+
+@compiled
+def _relax_freely(best: Costs, sums: Costs, costs: Costs, to_go: Costs) -> None:
+    """Legs of one frame all share one sum, which takes two passes in place of 28."""
+    for i in range(_PLACES):
+        sums[i] = _add(to_go[i], costs[i])
+    best[: 2 * _WIDTH] = best[-2 * _WIDTH :] = BLOCKED
+    for i in range(2 * _WIDTH, _PLACES - 2 * _WIDTH):
+        across = min(sums[i - 2], sums[i - 1], sums[i], sums[i + 1], sums[i + 2])
+        best[i] = min(across, sums[i - 2 * _WIDTH], sums[i - _WIDTH], sums[i + _WIDTH], sums[i + 2 * _WIDTH])
 
 
 @entry_point

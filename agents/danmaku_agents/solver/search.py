@@ -5,15 +5,15 @@ way through them, and one pass over the lattice weighs all those ways. The game 
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from danmaku_agents.solver import lattice
 from danmaku_agents.solver.lattice import WALLS, Costs, X, Y
+from danmaku_agents.solver.simulation import Simulation
+from danmaku_env.core.actions import MOVE_OF_KEYS
 from danmaku_env.core.arrays import Array, KeyWords
-from danmaku_env.envs.single import DanmakuEnv
-from danmaku_env.envs.snapshot import EnvSnapshot
 from danmaku_env.shooter.kinds import HEIGHT, PLAYER_MAX_X
 
 # Frames.
@@ -43,30 +43,43 @@ class _Frame(NamedTuple):
     safe_frames: int
 
 
-class Search:
-    """A search in an env that has one level. Coming within `margin` px of a hazard counts as a hit."""
+class Goal(NamedTuple):
+    last_frame: int
+    margin: float = 0.0  # px; coming this close to a hazard counts as a hit
+    kept: int = 0  # frames whose keys may not change
 
-    def __init__(self, env: DanmakuEnv, margin: float, rng: np.random.Generator) -> None:
-        env.reset(seed=0)
-        view: Any = env.game.view()
-        self._env, self.margin, self._rng = env, margin, rng
+
+class Search:
+    def __init__(self, simulation: Simulation, goal: Goal, keys: Array, rng: np.random.Generator) -> None:
+        """The first try plays `keys`, which begin with those that are kept, and then stands still."""
+        simulation.restore(simulation.start)
+        for word in keys[len(simulation.opening) : goal.kept].tolist():
+            simulation.advance(word)
+        view = simulation.games[0].view()
+        self._simulation, self.goal, self._rng = simulation, goal, rng
         self._delay, self._hold = view.action_delay, view.action_hold
         self._side = float(view.player.hit_side[0])
-        self.last_frame: int = view.max_frames
+        self._first_turn = goal.kept + self._delay
         self.best_keys: KeyWords = np.zeros(0, np.uint8)  # as sent in each frame of the furthest try
         self.failures = 0  # since then
-        self.gaps = np.full(self.last_frame + 1, math.inf)  # px, by frame of the latest try
-        self._keys = np.zeros(self.last_frame + self._delay, np.int64)  # by the frame in which they act
-        self._frame, self._alive = 0, True
+        self.cleared = False  # it is through, and nothing was dropped on the way
+        self.gaps = np.full(goal.last_frame + 1, math.inf)  # px, by frame of the latest try
+        self._keys = np.zeros(goal.last_frame + self._delay, np.int64)  # by the frame in which they act
+        self._keys[self._delay : self._delay + len(keys)] = keys
+        self._frame, self._alive = goal.kept, True
         self._played: dict[int, _Frame] = {}
-        self._snapshots: dict[int, EnvSnapshot] = {0: env.snapshot()}
+        self._snapshots = {goal.kept: simulation.snapshot()}
         self._layers = lattice.new_layers(_MEMORY + _FORECAST + 1)
         self._look()
-        self._play(0, self._delay + _STRIDE)
+        self._play(goal.kept, max(self._first_turn + _STRIDE, len(keys)))
 
     @property
-    def cleared(self) -> bool:
-        return self._alive and self._frame == self.last_frame
+    def is_through(self) -> bool:
+        return self._alive and self._frame == self.goal.last_frame
+
+    @property
+    def can_go_on(self) -> bool:
+        return not self.is_through and self._frame > self._first_turn
 
     @property
     def furthest(self) -> int:
@@ -83,7 +96,7 @@ class Search:
         else:
             slack = 0 if self._alive else _SLACK * rng.uniform(0.3, 1.5)
             ground = self._ground(rng.uniform(HEIGHT / 2, HEIGHT), _PULL)
-        end = min(self._frame + _FORECAST, self.last_frame)
+        end = min(self._frame + _FORECAST, self.goal.last_frame)
         start = self._back_up(end, slack, ground)
         lattice.trace(layers, end - start, self._played[start].place, self._hold, self._keys[start:])
         self._play(start, self._frame + _STRIDE)
@@ -99,8 +112,8 @@ class Search:
 
     def _back_up(self, end: int, slack: float, ground: Costs) -> int:
         """Fill layers from `end` back, to `slack` frames before the last from which a hit can be avoided."""
-        layers, side = self._layers, self._side + 2 * self.margin
-        earliest = min(max(self.furthest - _MEMORY, self._delay), self._frame)
+        layers, side = self._layers, self._side + 2 * self.goal.margin
+        earliest = min(max(self.furthest - _MEMORY, self._first_turn), self._frame)
         start = -math.inf
         for layer, frame in enumerate(range(end, earliest - 1, -1)):
             ahead, played = max(frame - self._frame, 0), self._played[min(frame, self._frame)]
@@ -124,38 +137,43 @@ class Search:
         """Whether the player came through this frame, with a move that has lasted long enough to change."""
         if frame > self._frame or (frame == self._frame and not self._alive):
             return False
-        recent = self._keys[max(frame - self._hold, 0) : frame].tolist()
+        recent = MOVE_OF_KEYS[self._keys[max(frame - self._hold, 0) : frame]].tolist()
         return len(set(recent)) <= 1
 
     def _play(self, start: int, end: int) -> None:
         """Play up to `end` or a hit, with keys that differ from the last try's after frame `start`."""
-        env, changed = self._env, max(start - self._delay, 0)
+        simulation, kept = self._simulation, self.goal.kept
+        changed = max(start - self._delay, kept)
         if changed < self._frame:
-            self._frame = changed - changed % _SNAPSHOT_SPACING
-            env.restore(self._snapshots[self._frame])
-        sent, self._alive = self._keys[self._delay :], True
-        while self._alive and self._frame < min(end, self.last_frame):
-            env.step(sent[self._frame])
+            self._frame, self._alive = max(changed - changed % _SNAPSHOT_SPACING, kept), True
+            simulation.restore(self._snapshots[self._frame])
+        sent = self._keys[self._delay :]
+        while self._alive and self._frame < min(end, self.goal.last_frame):
+            simulation.advance(sent[self._frame])
             self._frame += 1
             if self._frame > start:
                 self._look()
             if self._frame > changed and self._frame % _SNAPSHOT_SPACING == 0:
-                self._snapshots[self._frame] = env.snapshot()
-        if self._frame > self.furthest or self.cleared:
+                self._snapshots[self._frame] = simulation.snapshot()
+        self.cleared = self.is_through and not simulation.has_dropped
+        if self._frame > self.furthest or self.is_through:
             self.best_keys, self.failures = sent[: self._frame].astype(np.uint8), 0
             self._forget()
         elif not self._alive:
             self.failures += 1
 
     def _look(self) -> None:
-        view: Any = self._env.game.view()
-        hazards, (player,) = view.hazards().rows[0], view.player.rows
-        x, y = player["x"], player["y"]
-        safe_frames = int(player["safe_frames"])
-        self._played[self._frame] = _Frame(hazards, lattice.place_at(x, y), safe_frames)
+        player, hazards, lives = self._simulation.look()
+        x, y, safe_frames = float(player["x"]), float(player["y"]), int(player["safe_frames"])
         if not safe_frames:
             self.gaps[self._frame] = gap = lattice.gap_at(hazards, x, y, self._side)
-            self._alive = bool(gap > self.margin and player["life"] > 0)
+            self._alive = gap > self.goal.margin and lives
+        place = lattice.place_at(x, y)
+        # Kept keys with diagonals leave the player beside the lattice, so the hazards move by as much.
+        for axis, beside in (("x", x - float(X[place])), ("y", y - float(Y[place]))):
+            if beside:
+                hazards[axis] -= beside
+        self._played[self._frame] = _Frame(hazards, place, safe_frames)
 
     def _forget(self) -> None:
         oldest = self.furthest - _MEMORY - self._delay - _SNAPSHOT_SPACING

@@ -9,6 +9,7 @@ from danmaku_env.barrage import FAMILY_SETS
 from danmaku_env.barrage.pattern_files import MAX_FILES
 from danmaku_env.core.streams import MAX_SEED
 from tests.env.barrage.helpers import RING, checksums, stand, started
+from tests.platforms import needs_symbolic_links
 
 
 def levels(seeds, **keywords):
@@ -47,6 +48,7 @@ def test_info_names_the_level():
     assert (info["level"], info["dropped"], info["bullets"]) == (40, 0, 0)
 
 
+@needs_symbolic_links
 def test_a_folder_is_searched_to_any_depth_and_the_settings_hold_its_files(tmp_path, caplog):
     for name in ("b.xml", "deep/er/A.XML", "deep/z.BulletML", "notes.txt", "._b.xml", ".trash/c.xml"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)

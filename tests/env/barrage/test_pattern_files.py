@@ -8,6 +8,7 @@ from danmaku_env.recording import Recording, verify
 from tests.env.barrage.helpers import RING, checksums, stand, started
 from tests.env.bulletml.helpers import document
 from tests.env.recording.helpers import STORED
+from tests.platforms import needs_symbolic_links
 
 SILENT = {
     "idle": document(wait(30)),
@@ -17,6 +18,7 @@ SILENT = {
 }
 
 
+@needs_symbolic_links
 def test_a_folder_plays_without_its_bad_files_and_names_each_once(tmp_path, caplog):
     files = {"good": RING, "typo": document("\n<wiat>1</wiat>"), "huge": " " * (2**20 + 1), **SILENT}
     for name, text in files.items():
@@ -56,7 +58,9 @@ def test_a_recording_made_before_that_rule_and_with_files_now_left_out_still_ver
 
 
 @pytest.mark.parametrize("game", ["barrage", "survival"])
-@pytest.mark.parametrize("text", ["x" * 5000, RING * 20, "a\0b"], ids=["long", "text", "zero"])
+@pytest.mark.parametrize(
+    "text", ["x" * 5000, "a/" * 1500, RING * 20, "a\0b"], ids=["long", "deep", "text", "zero"]
+)
 def test_a_string_that_is_no_path_gets_a_short_message(game, text):
     with pytest.raises(DanmakuError) as error:
         make_game(game, patterns=text)

@@ -1,6 +1,6 @@
-"""Checks the proofs that the suite's levels can be cleared: python scripts/proofs.py [--search SECONDS]
+"""Checks the proofs that the suite's levels can be cleared: python scripts/tools/proofs.py [--search SECONDS]
 
-With --search, the solver first gets that long for each level that has no proof yet.
+With --search, the solver first gets that long for each level that has no valid proof yet.
 The file is JSON in xz: by task and level, a letter for each frame, from "a" on in the order of MOVE_KEYS.
 """
 
@@ -8,7 +8,7 @@ import json
 import lzma
 import secrets
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 import typer
@@ -16,34 +16,48 @@ import typer
 from danmaku_agents import solve
 from danmaku_agents.evaluation.standard import protocol
 from danmaku_env import Outcome, make_game
+from danmaku_env.barrage.game import RoomyBarrageGame
 from danmaku_env.core.actions import MOVE_OF_KEYS
+from danmaku_env.core.arrays import Bools, Ints
 from danmaku_env.core.files import replacing
 from danmaku_env.core.keys import MOVE_KEYS
 
-PROOFS = Path(__file__).parent.parent / "proofs" / f"{protocol.NAME}.json.xz"
+PROOFS = Path(__file__).parents[2] / "proofs" / f"{protocol.NAME}.json.xz"
 COUNTS = Path(protocol.__file__).with_name("proved.json")  # what the suite shows as its ceiling
 FIRST_LETTER = ord("a")
 
 Proofs = dict[str, dict[str, str]]
 
 
-def verified(task: protocol.Task, proofs: dict[str, str]) -> int:
-    """How many of the task's levels these keys clear, played as the suite plays them."""
-    levels = np.arange(task.seed, task.seed + protocol.EPISODES)
-    frames = task.keywords["max_frames"]
-    letters = "".join(proofs.get(str(level), "a" * frames) for level in levels)
-    keys = MOVE_KEYS[np.frombuffer(letters.encode(), np.uint8) - FIRST_LETTER].reshape(len(levels), frames)
-    game = make_game(protocol.GAME, len(levels), **task.keywords)
+def verified(task: protocol.Task, proofs: dict[str, str]) -> dict[str, str]:
+    """Those that clear their level as the suite plays it, and also with any bullets that it drops."""
+    levels = np.array(
+        [each for each in range(task.seed, task.seed + protocol.EPISODES) if str(each) in proofs]
+    )
+    game: Any = make_game(protocol.GAME, protocol.EPISODES, **task.keywords)
+    holds = clears(game, levels, proofs)
+    if len(doubtful := np.flatnonzero(game.overflows)):
+        roomy = RoomyBarrageGame(game.setup, len(doubtful))
+        holds[doubtful] &= clears(roomy, levels[doubtful], proofs) & (roomy.overflows == 0)
+    return {str(level): proofs[str(level)] for level in levels[holds]}
+
+
+def clears(game: Any, levels: Ints, proofs: dict[str, str]) -> Bools:
+    keys = np.zeros((game.setup.max_frames, game.num_matches, 1), np.int64)
+    for match, level in enumerate(levels):
+        keys[:, match, 0] = MOVE_KEYS[np.frombuffer(proofs[str(level)].encode(), np.uint8) - FIRST_LETTER]
     game.reset(np.arange(len(levels)), levels)
-    for frame in range(frames):
-        game.advance(keys[:, frame, None])
-    return int(np.count_nonzero(game.outcomes() == Outcome.TIMEOUT))
+    for words in keys:
+        game.advance(words)
+    return np.array(game.outcomes()[: len(levels)] == Outcome.TIMEOUT)
 
 
 def search(proofs: Proofs, seconds: float) -> None:
     for name, task in protocol.TASKS.items():
+        proofs[name] = verified(task, proofs.get(name, {}))
+        save(proofs)
         for level in range(task.seed, task.seed + protocol.EPISODES):
-            if str(level) in proofs.setdefault(name, {}):
+            if str(level) in proofs[name]:
                 continue
             if solution := solve(level, seconds=seconds, seed=secrets.randbits(32), **task.keywords):
                 proofs[name][str(level)] = bytes(
@@ -65,7 +79,7 @@ def main(seconds: Annotated[float, typer.Option("--search", metavar="SECONDS")] 
     if seconds:
         search(proofs, seconds)
     claimed = json.loads(COUNTS.read_text(encoding="utf-8"))[protocol.NAME]
-    counts = {name: verified(task, proofs.get(name, {})) for name, task in protocol.TASKS.items()}
+    counts = {name: len(verified(task, proofs.get(name, {}))) for name, task in protocol.TASKS.items()}
     for name, count in counts.items():
         wrong = "" if count == claimed[name] else f", BUT THE SUITE SHOWS {claimed[name]}"
         print(f"{name}: {count} of {protocol.EPISODES} levels proved{wrong}")
