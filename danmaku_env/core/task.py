@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
-from gymnasium.vector.utils import create_empty_array
 
 from danmaku_env.core.actions import ActionType
 from danmaku_env.core.arrays import Array, Ints, Observation
@@ -102,11 +101,6 @@ class Task(ABC):
 
         observations: Observation = self.by_row(read)
         return observations
-
-    def blank_observations(self) -> Observation:
-        """Arrays that can be the `out` of a step."""
-        blank: Any = create_empty_array(self.observation_space, len(self.reports))
-        return blank if self.frame_stack == 1 else map_observation(lambda part: part[:, 0].copy(), blank)
 
     def by_row(self, read: ViewFunction) -> Any:
         """What a function reads from each learner's view."""

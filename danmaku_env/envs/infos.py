@@ -1,6 +1,7 @@
 """A Task's reports as `info`, in the shape that each library wants."""
 
 import functools
+import itertools
 import operator
 import struct
 from collections.abc import Iterable
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from danmaku_env.core.arrays import Bools, Ints
+from danmaku_env.core.game import Outcome
 from danmaku_env.core.task import Task
 from danmaku_env.envs.opponent_pool import OpponentPool
 
@@ -38,26 +40,36 @@ class Infos:
         # The dicts that `for_all` keeps, and the reports at its last call. No report has a seed of -1.
         self._last: list[Info] = [{}] * len(task.reports)
         self._last_bits = np.full_like(task.report_bits, -1)
-        # Likewise for `of_single`. A pickle cannot hold this, and so an env makes its Infos anew.
-        formats = ("8x" if name in _EVER_CHANGING else "dq"[dtype[name].kind == "i"] for name in fields)
+        # Likewise for `of_single`, which compares the bytes between the fields that are ever changing.
+        runs = itertools.groupby(fields, _EVER_CHANGING.__contains__)
+        layout = struct.Struct(
+            "".join(f"{8 * len(list(run))}{'x' if skipped else 's'}" for skipped, run in runs)
+        )
         self._bits = task.report_bits[0]
-        self._read_steady = functools.partial(struct.Struct("".join(formats)).unpack, self._bits.data)
+        self._read_steady = functools.partial(layout.unpack, self._bits.data)
         self._changing_fields = [(name, fields.index(name)) for name in self._ever_changing]
-        self._steady: tuple[Any, ...] = ()
-        self._scalars: Info = {}
+        self._steady: tuple[bytes, ...] = ()
 
-    def of_single(self) -> tuple[float, int, Info]:
-        """A single env's reward, outcome and info. That has NumPy's scalars, as TorchRL asks for dtypes."""
+    def of_single(self) -> tuple[float, bool, bool, Info]:
+        """A single env's reward, endings and info. That has NumPy's scalars, as TorchRL asks for dtypes."""
         bits = self._bits
-        steady = self._read_steady()
-        if steady != self._steady:
-            self._steady = steady
-            self._scalars = dict(zip(self._report_names, self._values_of(bits), strict=False))
-            self._scalars |= {name: bits.view(np.float64)[field] for name, field in self._float_fields}
-        info = {"opponent": self._opponents()[0]} | self._scalars if self._has_pool else self._scalars.copy()
+        if (steady := self._read_steady()) != self._steady:
+            self._steady, (reward, outcome) = steady, self._task.reports.item(0)[:2]
+            info = dict(zip(self._report_names, self._values_of(bits), strict=False))
+            floats = bits.view(np.float64)
+            for name, field in self._float_fields:
+                info[name] = floats[field]
+            self._single = (
+                reward,
+                outcome not in (Outcome.PLAYING, Outcome.TIMEOUT),
+                outcome == Outcome.TIMEOUT,
+                info,
+            )
+        reward, terminated, truncated, info = self._single
+        info = {"opponent": self._opponents()[0]} | info if self._has_pool else info.copy()
         for name, field in self._changing_fields:
             info[name] = bits[field]
-        return steady[0], steady[1], info
+        return reward, terminated, truncated, info
 
     def as_arrays(self, mask: Bools | None = None) -> Info:
         """For a Gymnasium vector env: an array for each name, and a mask of the envs that it holds."""

@@ -1,24 +1,22 @@
 """The Gymnasium env: a batch of one."""
 
-import functools
 import itertools
+from collections.abc import Callable
 from time import time_ns
 from typing import Any
 
 import gymnasium
 import numpy as np
+from gymnasium.vector.utils import create_empty_array
 
-from danmaku_env.core.arrays import Array, Bools
+from danmaku_env.core.arrays import Bools, Observation
 from danmaku_env.core.errors import check_name
-from danmaku_env.core.game import Outcome
 from danmaku_env.core.keys import BOMB, DOWN, LEFT, RIGHT, SHOT, SLOW, UP
-from danmaku_env.core.task import check_mapping, rows_of
+from danmaku_env.core.task import Task, check_mapping, map_observation, rows_of
 from danmaku_env.envs.base import TaskEnv, check_seed
 from danmaku_env.envs.snapshot import EnvSnapshot
 from danmaku_env.envs.usage import begin_stint
 from danmaku_env.games import describe_stored, env_id
-
-_TIMEOUT = Outcome.TIMEOUT.value
 
 
 class DanmakuEnv(TaskEnv, gymnasium.Env[Any, Any]):
@@ -32,9 +30,10 @@ class DanmakuEnv(TaskEnv, gymnasium.Env[Any, Any]):
     def _bind(self) -> None:
         """Every step is observed into the same arrays, since a copy costs less than binding new ones."""
         super()._bind()
-        self._out = self.task.blank_observations()
-        row = rows_of(self._out, 0)
-        self._copy_row = functools.partial(_copy_parts, row) if isinstance(row, dict) else row.copy
+        self._out, self._copy_row = _row_with_copier(self.task)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"_out": None, "_copy_row": None}
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -49,7 +48,7 @@ class DanmakuEnv(TaskEnv, gymnasium.Env[Any, Any]):
         super().reset(seed=seed)
         if self.render_mode == "human":
             self.render()
-        return rows_of(observations, 0), self.infos.of_single()[2]
+        return rows_of(observations, 0), self.infos.of_single()[-1]
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         if not self._started:
@@ -59,11 +58,10 @@ class DanmakuEnv(TaskEnv, gymnasium.Env[Any, Any]):
         observations = self._step(None, out)
         stint[0], stint[1] = stint[0] + 1, time_ns()
         observation = self._copy_row() if observations is out else rows_of(observations, 0)
-        reward, outcome, info = self.infos.of_single()
+        reward, terminated, truncated, info = self.infos.of_single()
         if self.render_mode == "human":
             self.render()
-        truncated = outcome == _TIMEOUT
-        return observation, reward, outcome != 0 and not truncated, truncated, info
+        return observation, reward, terminated, truncated, info
 
     def action_masks(self) -> Bools:
         """For sb3-contrib's MaskablePPO. Under `attacks`, it rules out what the gauge cannot pay for."""
@@ -92,5 +90,18 @@ class DanmakuEnv(TaskEnv, gymnasium.Env[Any, Any]):
         return dict(zip(held, self.task.action_type.from_keys(words), strict=True))
 
 
-def _copy_parts(parts: dict[str, Array]) -> dict[str, Array]:
-    return {name: part.copy() for name, part in parts.items()}
+def _row_with_copier(task: Task) -> tuple[Observation, Callable[[], Observation]]:
+    """A batch of one unstacked observation, and a call that copies its row. A dict's parts share a record."""
+    blank: Any = create_empty_array(task.observation_space)
+    blank = blank if task.frame_stack == 1 else map_observation(lambda part: part[:, 0].copy(), blank)
+    if not isinstance(blank, dict):
+        return blank, blank[0].copy
+    dtype = np.dtype([(name, part.dtype, part.shape[1:]) for name, part in blank.items()])
+    memory = bytearray(dtype.itemsize)
+
+    def copy_row() -> Observation:
+        record: Any = np.ndarray((), dtype, memory[:])
+        return {name: record[name] for name in blank}
+
+    records: Any = np.frombuffer(memory, dtype)
+    return {name: records[name] for name in blank}, copy_row
