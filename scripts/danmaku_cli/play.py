@@ -6,7 +6,7 @@ import typer
 
 from danmaku_agents.printing import say
 from danmaku_cli import options, seating, showing
-from danmaku_env import DanmakuError, Game, Lineup
+from danmaku_env import DanmakuError, Game, Lineup, make_game
 from danmaku_env.core.errors import check_name
 from danmaku_env.games import describe
 
@@ -17,7 +17,7 @@ _SECOND_PERSON = "human"
 
 
 def command(
-    env: options.Env = "versus",
+    env: options.EnvOrOwn = None,
     seed: options.Seed = 0,
     difficulty: options.Difficulty = None,
     opponent: Annotated[
@@ -42,9 +42,11 @@ def command(
     """
     from danmaku_env.display.playback.session import Session
 
-    keywords = options.env_keywords(env, difficulty, map_name, assignments)
+    named = [name for name in (agent, opponent) if name and name != _SECOND_PERSON]
+    env = options.chosen_game(env, named, default="versus")
+    keywords = seating.match_keywords(env, options.env_keywords(env, difficulty, map_name, assignments))
     seating.check_opponent(env, opponent)
-    game = seating.make_match(env, keywords)
+    game = make_game(env, **keywords)
     own = _seat_index(game, seat)
     other = 1 if own == 0 else 0
     names = list(describe(env).stand_ins)
@@ -59,6 +61,7 @@ def command(
             raise DanmakuError(f"this map has no {game.seats[own]}")
         if not showing.has_display():
             raise DanmakuError("play needs a display, and there is none; watch makes a GIF without one")
+        seating.note_other_limits(named, keywords)
         seats = [own, other] if opponent == _SECOND_PERSON else [own]
         for each in seats:
             session.hand_over(each)
@@ -79,7 +82,7 @@ def _comparison(
 
     def lineup_of(agent: str) -> Lineup:
         seated = [agent if seat == seats[0] else name for seat, name in enumerate(names)]
-        return Lineup(seating.make_match(env, keywords), seating.make_agents(env, seated))
+        return seating.make_lineup(env, keywords, seated)
 
     can_stand_in = len(seats) == 1 and (seats[0] == 0 or describe(env).is_duel)
     rivals = ("reflex", f"ppo-{env}", str(describe(env).stand_ins[0])) if can_stand_in else ()

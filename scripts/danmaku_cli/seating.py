@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from danmaku_agents.printing import say
-from danmaku_env import Controller, DanmakuError, Game, Lineup, make_game
+from danmaku_env import Controller, DanmakuError, Lineup, make_game
 from danmaku_env.games import GAMES, describe
 
 if TYPE_CHECKING:
@@ -19,18 +19,32 @@ def check_opponent(game: str, opponent: str | None) -> None:
         raise DanmakuError(f"{game} has no opponent; add --env {duel}")
 
 
-def make_match(game: str, keywords: dict[str, Any]) -> Game:
-    """A batch of one, in which agents play as they do in a benchmark, and on the same levels."""
+def match_keywords(game: str, keywords: dict[str, Any]) -> dict[str, Any]:
+    """Those under which agents play as they do in a benchmark, and on the same levels."""
     from danmaku_agents.evaluation.settings import scoring_keywords
     from danmaku_agents.learner_keywords import without_learner_keywords
 
-    return make_game(game, **without_learner_keywords(scoring_keywords(game, keywords)))
+    return without_learner_keywords(scoring_keywords(game, keywords))
+
+
+def make_lineup(game: str, keywords: dict[str, Any], names: list[str | None]) -> Lineup:
+    return Lineup(make_game(game, **keywords), make_agents(game, names))
 
 
 def make_agents(game: str, names: list[str | None]) -> list[Controller | None]:
     from danmaku_agents import controller
 
     return [None if name is None else controller(name, game)() for name in names]
+
+
+def note_other_limits(agents: list[str], keywords: dict[str, Any]) -> None:
+    from danmaku_agents.evaluation.reports.training import limits_text
+    from danmaku_agents.loading.sources import source_of
+
+    for agent in dict.fromkeys(agents):
+        limits = getattr(source_of(agent).training(), "limits", None)
+        if limits is not None and (own := limits_text(limits)) != (here := limits_text(keywords)):
+            say(f"{agent} trained under {own or 'no limits'}, and plays here under {here or 'none'}.")
 
 
 class RunFollower:

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -145,12 +146,11 @@ def save_video(show: "Show", path: Path, first: int, last: int, scale: float = 1
     from rich.console import Console
     from rich.progress import Progress
 
-    from danmaku_env.display.playback.video import filmed_frames, write_video
+    from danmaku_env.display.playback.video import write_video
 
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_interactive) as progress:
-        frames = progress.track(filmed_frames(show, path, first, last), description="Drawing")
-        write_video(show, path, frames, scale)
+        write_video(show, path, first, last, scale, partial(progress.track, description="Drawing"))
     kept = f"frames {first:,} to {last:,}" if last - first < show.length else f"all {last:,} frames"
     say(f"Saved {kept} as {path}")
 

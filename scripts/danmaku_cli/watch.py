@@ -7,7 +7,7 @@ import typer
 
 from danmaku_agents.printing import say
 from danmaku_cli import options, seating, showing
-from danmaku_env import DanmakuError, Lineup
+from danmaku_env import DanmakuError
 from danmaku_env.core.errors import check_integer
 from danmaku_env.games import describe
 from danmaku_env.shooter.kinds import FRAMES_PER_SECOND, MAX_LEVEL
@@ -27,7 +27,7 @@ def command(
         list[str] | None,
         typer.Argument(metavar="AGENT...", help="Who plays the first seat. Several play side by side."),
     ] = None,
-    env: options.Env = "survival",
+    env: options.EnvOrOwn = None,
     seed: options.Seed = 0,
     difficulty: options.Difficulty = None,
     opponent: options.Opponent = None,
@@ -56,6 +56,7 @@ def command(
 
     A run folder that is being trained plays on, and each episode has its newest weights.
     """
+    env = options.chosen_game(env, agents or [], opponent)
     with showing.outputs(record, video, overwrite, is_sitting=True):
         if pattern is not None:
             others = (agents, seed, difficulty, opponent, map_name, assignments, record)
@@ -69,7 +70,7 @@ def command(
             hint = "; --seed picks the level that an agent plays" if describe(env).has_levels else ""
             raise DanmakuError(f"--level and --rank go with --pattern{hint}")
         check_integer("the number of agents", len(agents), 1, _MOST_AGENTS)
-        keywords = options.env_keywords(env, difficulty, map_name, assignments)
+        keywords = seating.match_keywords(env, options.env_keywords(env, difficulty, map_name, assignments))
         seating.check_opponent(env, opponent)
         seatings = [[agent] if opponent is None else [agent, opponent] for agent in agents]
         windowed = not headless and showing.has_display()
@@ -86,9 +87,8 @@ def _watch(
     from danmaku_env.display.playback.abreast import Abreast
     from danmaku_env.display.playback.session import Session
 
-    lineups = [
-        Lineup(seating.make_match(env, keywords), seating.make_agents(env, names)) for names in seatings
-    ]
+    lineups = [seating.make_lineup(env, keywords, names) for names in seatings]
+    seating.note_other_limits([name for names in seatings for name in names], keywords)
     runs = [seating.RunFollower(names) for names in seatings]
     sessions = [Session(lineup, seed, run.renew) for lineup, run in zip(lineups, runs, strict=True)]
     show = Abreast(sessions) if len(sessions) > 1 else sessions[0]

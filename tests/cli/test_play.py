@@ -13,7 +13,7 @@ from tests.env.display.helpers import script_window
         (["--agent", "idle"], ("human", "cpu")),
         (["--agent", "idle", "--opponent", "human"], ("human", "human 2")),
         (["--agent", "idle", "--seat", "2", "--opponent", "tapper"], ("tapper", "human")),
-        (["--env", "barrage", "--agent", "idle"], ("human",)),
+        (["--agent", "ppo-barrage"], ("human",)),
         (["--env", "pursuit", "--seat", "prey"], ("tactician", "human", "built-in")),
     ],
 )

@@ -290,9 +290,24 @@ def test_each_episode_of_a_run_has_its_newest_weights(tmp_path, monkeypatch, cap
 
     monkeypatch.setattr(showing, "has_display", lambda: True)
     monkeypatch.setattr(showing, "open_viewer", train_and_go_on)
-    assert run(["watch", "run", "--env=barrage", "--set=max_frames=40", "--record", "a.dmk"]) == 0
+    assert run(["watch", "run", "--set=max_frames=40", "--record", "a.dmk"]) == 0
     assert "Taking up the newest weights" in capsys.readouterr().out
     for name, agent in {"a.dmk": "ppo-barrage", "a-2.dmk": "ppo-barrage-entities"}.items():
         alone = short_recording("barrage", 0, agents=[agent], split="test", max_frames=40)
         assert Recording.load(name).keys.tolist() == alone.keys.tolist()
     assert Recording.load("a-2.dmk").players_at(0)[0].startswith("run at ")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "printed"),
+    [
+        ("ppo-barrage-human --set max_frames=1", "trained under action_delay="),
+        ("idle ppo-barrage --set max_frames=1", "idle in barrage, test level 0"),
+        ("ppo-pursuit --set max_steps=1", "ppo-pursuit in pursuit"),
+        ("idle --opponent ppo-versus --set max_frames=1", "idle in versus"),
+        ("ppo-barrage --env blitz --set max_frames=1", "ppo-barrage in blitz"),
+    ],
+)
+def test_without_env_a_trained_agent_plays_its_own_game(arguments, printed, capsys):
+    assert run(["watch", *arguments.split(), "--headless"]) == 0
+    assert printed in capsys.readouterr().out

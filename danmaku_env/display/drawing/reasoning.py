@@ -7,7 +7,7 @@ import numpy as np
 
 from danmaku_env.core.arrays import Floats
 from danmaku_env.core.controller import Reasoning
-from danmaku_env.core.keys import HEADING_X, HEADING_Y, KEY_WORDS, SLOW
+from danmaku_env.core.keys import HEADING_X, HEADING_Y, KEY_WORDS, MOVE_KEYS, SLOW
 from danmaku_env.display.drawing import sprites, widgets
 from danmaku_env.display.drawing.painter import CENTRE, Box, Painter, Style, image_of
 from danmaku_env.display.drawing.palette import (
@@ -19,6 +19,7 @@ from danmaku_env.display.drawing.palette import (
     NIGHT,
     PINK,
     RED,
+    RULE,
     TEXT,
     WHITE,
     Colour,
@@ -74,8 +75,11 @@ def draw_sheet(painter: Painter, reasoning: Reasoning, area: Box) -> None:
     lines = [*lines[:2], "".join(lines[2:])]
     for row, line in enumerate(lines):
         inner.text(line, (0, 26 + 12 * row), Style(11, GOLD), widgets.KEY_PAD_WIDTH)
+    compass = painter.at((area.centre[0], area.y + 126))
+    for word in MOVE_KEYS.tolist() if reasoning.risks else ():
+        compass.stamp(sprites.dot(RULE), _place(word), 4)
     with painter.clipped(area):
-        draw_choices(painter.at((area.centre[0], area.y + 126)), reasoning)
+        draw_choices(compass, reasoning)
     if reasoning.value is not None:
         widgets.draw_row(inner, area.height - 14, "VALUE", f"{reasoning.value:.3f}")
 

@@ -16,7 +16,7 @@ from danmaku_env.display.drawing.painter import RIGHT, Painter, Style, new_surfa
 from danmaku_env.display.drawing.palette import DIM, NIGHT
 from danmaku_env.display.drawing.render_state import RenderState
 from danmaku_env.display.playback.session import Session
-from danmaku_env.display.playback.video import filmed_frames, write_video
+from danmaku_env.display.playback.video import write_video
 from danmaku_env.display.scenes.choice import render, render_field
 from danmaku_env.games import make_game
 from danmaku_env.recording.format import Recording, credit
@@ -34,7 +34,7 @@ def recording_html(recording: Recording) -> str:
     try:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "episode.mp4")
-            write_video(show, path, filmed_frames(show, path, first, last))
+            write_video(show, path, first, last)
             shown = f'<video controls src="{_data("video/mp4", path.read_bytes())}"></video>'
         caption += f": frames {first:,} to {last:,}"
     except MissingExtraError as error:

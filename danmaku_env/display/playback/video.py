@@ -3,7 +3,7 @@
 import os
 import subprocess
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,9 +14,9 @@ from danmaku_env.display.playback.show import Show
 from danmaku_env.display.scenes.choice import scene_for
 
 _GIF_RATE = 20  # pictures a second at most; a GIF counts time in hundredths
-_H264 = "-c:v libx264 -preset veryfast -crf 20 -pix_fmt yuv420p -movflags +faststart"
-_LOSSLESS = "-c:v libx264rgb -preset ultrafast -qp 0"
-_PALETTE = "-vf select='not(mod(n,4))',palettegen=max_colors=64 -update 1"
+_H264 = "-c:v libx264 -preset superfast -crf 23 -pix_fmt yuv420p -movflags +faststart"
+_PALETTE = "-vf palettegen=max_colors=64 -update 1"
+_PALETTE_PICTURES = 24  # spread over the video
 _GIF = "-lavfi paletteuse=dither=none:diff_mode=rectangle"
 
 
@@ -26,47 +26,44 @@ def check_video_path(path: str | os.PathLike[str]) -> None:
     _ffmpeg_path()
 
 
-def filmed_frames(show: Show, path: Path, first: int, last: int) -> list[int]:
-    """The frames that a video shows of this stretch, both ends included."""
-    return [*range(first, last, _stride(show, path)), last]
-
-
-def write_video(show: Show, path: Path, frames: Iterable[int], scale: float = 1.0) -> None:
-    """`frames` come from `filmed_frames`. The video plays at the game's own speed."""
+def write_video(
+    show: Show,
+    path: Path,
+    first: int,
+    last: int,
+    scale: float = 1.0,
+    track: Callable[[list[int]], Iterable[int]] = iter,
+) -> None:
+    """These frames, both included, at the game's own speed. `track` may show the progress through them."""
     check_video_path(path)
     scene = scene_for(*show.render_states())
     surface = new_surface(scene.size(scale))
 
-    def pictures() -> Iterator[bytes]:
+    def pictures(frames: Iterable[int]) -> Iterator[bytes]:
         for frame in frames:
             show.seek(frame)
             scene.draw(surface, *show.render_states())
             yield surface.get_buffer().raw
 
-    width, height = surface.get_size()
-    rate = show.game.frames_per_second / _stride(show, path)
-    source = f"-f rawvideo -pix_fmt bgr0 -s {width}x{height} -r {rate} -i -".split()
-    with replacing(path) as draft:
-        target = f"file:{draft}"  # so that a colon or a leading dash in the name means nothing
-        if path.suffix.lower() == ".mp4":
-            _ffmpeg(path, [*source, *_H264.split(), target], pictures())
-            return
-        # A GIF's palette comes from all its pictures, which wait for it on disk.
-        with tempfile.TemporaryDirectory() as folder:
-            film, palette = f"{folder}/film.nut", f"{folder}/palette.png"
-            _ffmpeg(path, [*source, *_LOSSLESS.split(), film, *_PALETTE.split(), palette], pictures())
-            _ffmpeg(path, ["-i", film, "-i", palette, *_GIF.split(), target])
-
-
-def _stride(show: Show, path: Path) -> int:
-    return max(1, round(show.game.frames_per_second / _GIF_RATE)) if path.suffix.lower() == ".gif" else 1
+    is_gif, rate = path.suffix.lower() == ".gif", show.game.frames_per_second
+    stride = max(1, round(rate / _GIF_RATE)) if is_gif else 1
+    frames, (width, height) = [*range(first, last, stride), last], surface.get_size()
+    source = f"-f rawvideo -pix_fmt bgr0 -s {width}x{height} -r {rate / stride} -i -".split()
+    with replacing(path) as draft, tempfile.TemporaryDirectory() as folder:
+        codec, palette = _H264.split(), f"{folder}/palette.png"
+        if is_gif:
+            sample = frames[:: -max(len(frames) // _PALETTE_PICTURES, 4)][::-1]
+            _ffmpeg(path, [*source, *_PALETTE.split(), palette], pictures(sample))
+            codec = ["-i", palette, *_GIF.split()]
+        # With "file:", a colon or a leading dash in the name means nothing.
+        _ffmpeg(path, [*source, *codec, f"file:{draft}"], pictures(track(frames)))
 
 
 def _ffmpeg_path() -> str:
     return str(require_extra("imageio_ffmpeg", "video").get_ffmpeg_exe())
 
 
-def _ffmpeg(path: Path, arguments: list[str], feed: Iterable[bytes] = ()) -> None:
+def _ffmpeg(path: Path, arguments: list[str], feed: Iterable[bytes]) -> None:
     """`path` is the user's file, for the message."""
     command = [_ffmpeg_path(), "-y", "-xerror", "-loglevel", "error", *arguments]
     # The log goes through a pipe, since a full disk has no room for one. ffmpeg stops at its first error.

@@ -237,7 +237,9 @@ class Viewer:
         if isinstance(show, PatternShow) and show.problem:
             status_bar.draw_notice(self.painter, whole, show.problem, RED)
         elif self.transport.is_waiting and not notice:
-            status_bar.draw_notice(self.painter, whole, "Press an arrow or Space to play", CYAN)
+            status_bar.draw_notice(
+                self.painter, self.scene.camera.arena, "Press an arrow or Space to play", CYAN
+            )
         if "help" in self._switched_on:
             status_bar.draw_help(self.painter, whole, help_sections(self.scene, show, self._legends))
         pygame.display.flip()
