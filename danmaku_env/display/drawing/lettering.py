@@ -10,7 +10,7 @@ from danmaku_env.display.drawing.palette import Colour
 
 _LONGEST = 200  # characters; no line in the picture has room for more
 _OVERSAMPLING = 3  # small text drawn directly has uneven gaps between its letters
-_SHRUNK, _LEGIBLE = 0.6, 9  # a line shrinks to fit, down to this share of its size or to so many pixels
+_SHRUNK = 0.6  # the share of its size down to which a line shrinks to fit
 _USUAL_FONT = Path(pygame.__file__).with_name(pygame.font.get_default_font())
 
 
@@ -29,8 +29,8 @@ def lettered(text: str, pixels: int, colour: Colour, room: int) -> pygame.Surfac
         text = text[: _LONGEST // 2] + text[-_LONGEST // 2 :]
     line = whole = "".join(letter if letter.isprintable() and letter <= "\uffff" else "?" for letter in text)
     font = _font(font_for(whole, _USUAL_FONT), pixels * _OVERSAMPLING)
-    kept, least = len(whole) // 2, max(_SHRUNK, _LEGIBLE / max(pixels, _LEGIBLE))
-    while kept and font.size(line)[0] * least > room * _OVERSAMPLING:
+    kept = len(whole) // 2
+    while kept and font.size(line)[0] * _SHRUNK > room * _OVERSAMPLING:
         line = f"{whole[: kept - 1]}…{whole[-kept:]}"
         kept -= 1
     large = font.render(line, True, colour)

@@ -58,9 +58,10 @@ def draw_name(painter: Painter, y: float, name: str, colour: Colour) -> None:
     if len(lines) > _NAME_LINES:
         lines[1 : 1 - _NAME_LINES] = []
         lines[0] += "…"
+    size = 11 if len(lines) > 1 else 14 if len(name) > 14 else 19
     for row, line in enumerate(lines):
         place = 0, y + 11 * (row - (len(lines) - 1) / 2)
-        painter.text(line, place, Style(19 if len(lines) == 1 else 11, colour), KEY_PAD_WIDTH)
+        painter.text(line, place, Style(size, colour), KEY_PAD_WIDTH)
 
 
 def draw_row(painter: Painter, y: float, label: str, value: str, colour: Colour = TEXT) -> None:
