@@ -31,6 +31,7 @@ from danmaku_env.shooter.observe.clearance import HORIZONS, SAMPLES
 from danmaku_env.shooter.state import CHARACTER_TRAITS, MAX_ACTION_DELAY, CharacterTraits
 
 _SOURCES = Path(__file__).with_name("lua")
+_NO_KEY = 0x08  # the bit of a key word that does nothing here, and that no host should get
 _HOLDS = range(1, 9)  # frames; those that a script can recognise, besides the one that it trained under
 # Our characters, at their numbers in the host's CharacterType. The others count as the first.
 _CHARACTERS = {0: "ORB", 1: "LASER", 2: "KNIFE", 5: "ICICLE", 10: "GALE", 11: "MIST"}
@@ -112,7 +113,7 @@ def _tape(policy: PolicyFile) -> dict[str, Any]:
 
 def _policy(design: Design) -> dict[str, Any]:
     return {
-        "choices": design.choices,
+        "choices": [[code & ~_NO_KEY for code in options] for options in design.choices],
         "frame_skip": design.frame_skip,
         "frame_stack": design.frame_stack,
         "action_delay": design.action_delay,

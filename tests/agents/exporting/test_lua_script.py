@@ -20,13 +20,15 @@ from tests.agents.training.helpers import small_learner, stored_policy
 HUMAN = {"action_delay": 6, "action_hold": 4}
 
 
-def scrambled(env, algorithm="ppo", network="generic", **keywords):
+def scrambled(env, algorithm="ppo", network="generic", noise=0.3, **keywords):
     policy = small_learner(
         env, algorithm, set=keywords, param={"network": network, "hidden": [16, 16]}
     ).policy()
     rng = np.random.default_rng(0)
     tensors = {
-        name: tensor + rng.normal(0, 0.3, tensor.shape).astype(tensor.dtype) if "weight" in name else tensor
+        name: tensor + rng.normal(0, noise, tensor.shape).astype(tensor.dtype)
+        if "weight" in name or name == "attack_rule"
+        else tensor
         for name, tensor in policy.tensors.items()
     }
     return dataclasses.replace(policy, tensors=tensors)
@@ -40,7 +42,7 @@ def agreement(policy, folder, game, frames, **keywords):
     pairs = []
     while lineup.game.playing[0] and len(pairs) < frames:
         keys = lineup.keys()
-        pairs.append((keys[0, 0], player.keys(lineup.game.view())[0]))
+        pairs.append((keys[0, 0], player.keys(lineup.game.view())[0] & 0xF7))
         lineup.game.advance(keys)
     sent, expected = np.transpose(pairs)
     assert len(set(sent)) > 2
@@ -72,7 +74,7 @@ def test_shipped_policies(name, game, keywords, least, tmp_path):
     [
         ("ppo", "moves", {"frame_stack": 2, "frame_skip": 2, **HUMAN}),
         ("ppo", "generic", {"action_type": "buttons", "frame_stack": 3, **HUMAN}),
-        ("dqn", "moves", {}),
+        ("dqn", "generic", {}),
     ],
 )
 def test_every_network_in_barrage(algorithm, network, keywords, tmp_path):
@@ -87,6 +89,15 @@ def test_fire_modes_and_what_the_host_does_not_show(action_type, tmp_path):
     policy.tensors["body.0.weight"][:, FEATURE_NAMES.index("player.incoming")] = 0
     keywords = {"difficulty": "lunatic", "character": "icicle", "opponent_character": "orb"}
     assert agreement(policy, tmp_path, "versus", 700, **keywords) > 0.99
+
+
+def test_the_attack_rule(tmp_path):
+    policy = scrambled("versus", network="moves", noise=0.1)
+    summary = policy.tensors["summary.weight"]
+    summary[:, policy.design.move_width + 2 + FEATURE_NAMES.index("player.incoming")] = 0
+    assert policy.design.attack_rule
+    keywords = {"rules": {"start_gauge": 400}, **policy.design.limits.as_keywords()}
+    assert agreement(policy, tmp_path, "versus", 400, **keywords) > 0.99
 
 
 def test_a_script_needs_nothing_that_the_real_host_lacks():
