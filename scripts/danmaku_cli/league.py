@@ -33,11 +33,7 @@ def command(
 ) -> int:
     """Play a round robin from both seats, and rate the agents."""
     from danmaku_agents import evaluation
-    from danmaku_agents.evaluation.entrants import Entrants
-    from danmaku_agents.evaluation.run import league_game
 
-    groups = evaluating.parse_groups(group)
-    env = league_game(Entrants(agents or (), groups), env)
     if opponent is not None:
         raise DanmakuError("in a league the agents are each other's opponents; name it as one more AGENT")
     outputs = evaluating.Outputs(out, csv, markdown, chart, overwrite)
@@ -46,8 +42,8 @@ def command(
         env,
         episodes=episodes,
         seed=seed,
-        keywords=options.env_keywords(env, difficulty, None, assignments),
-        groups=groups,
+        keywords=options.env_keywords(env or "versus", difficulty, None, assignments),  # as Blitz takes
+        groups=evaluating.parse_groups(group),
         workers=evaluation.Workers(jobs, cluster, timeout),
         out=out,
         overwrite=overwrite,

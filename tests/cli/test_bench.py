@@ -9,6 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from danmaku_agents import FunctionPolicy
 from danmaku_agents.evaluation import BenchReport, bench, load_results, play_episodes
 from danmaku_agents.loading.catalogue import policy_path
 from danmaku_agents.policies.file import read_policy
@@ -17,6 +18,7 @@ from danmaku_cli.main import run
 from danmaku_env import DanmakuError
 from danmaku_env.barrage import Level
 from danmaku_env.core.files import locked
+from danmaku_env.core.keys import LEFT
 from danmaku_env.recording import Recording, verify
 from tests.agents.evaluation.helpers import no_processes_fixture, simulated, write_bulletml  # noqa: F401
 
@@ -209,6 +211,68 @@ def test_a_result_file_that_another_run_has_is_refused(command, capsys):
     with locked("r.json"):
         assert run([command, "idle", "random", "--out", "r.json", "--overwrite"]) == 2
     assert "r.json is in use" in capsys.readouterr().err and not list(Path().iterdir())
+
+
+def test_without_env_a_trained_agent_plays_its_own_game(capsys):
+    assert run(["bench", "idle", "--group", "g=ppo-pursuit", "--episodes", "2", "--jobs", "1"]) == 0
+    assert capsys.readouterr().out.startswith("Pursuit, ")
+    options = {"episodes": 1, "keywords": {"max_frames": 2}, "workers": 1}
+    assert bench(["ppo-barrage"], **options).settings.env == "barrage"
+    assert bench(["idle"], opponent="ppo-versus", **options).settings.env == "versus"
+    assert bench(["idle"], **options).settings.env == "survival"
+    assert run(["bench", "ppo-barrage", "ppo-versus"]) == 2
+    assert "trained on barrage and versus; choose the game with --env" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("keywords", "note"),
+    [
+        ({}, "trained under action_delay=6, action_hold=4, and plays here under none."),
+        ({"action_delay": 6}, "and plays here under action_delay=6."),
+        ({"action_delay": 6, "action_hold": 4}, None),
+    ],
+)
+def test_a_report_says_when_a_policy_plays_under_other_limits_than_it_trained_under(keywords, note):
+    results = bench(["ppo-barrage-human"], episodes=1, keywords=keywords | {"max_frames": 2}, workers=1)
+    printed = str(BenchReport(results))
+    assert note in printed if note else "trained under" not in printed
+    assert "barrage, difficulty=" in printed
+
+
+def test_a_number_is_a_test_level_and_the_heading_names_the_split(capsys):
+    arguments = [
+        "bench",
+        "random",
+        "--env",
+        "barrage",
+        "--set",
+        "levels=[7]",
+        "--episodes",
+        "1",
+        "--jobs",
+        "1",
+    ]
+    for split, more in (("test", []), ("train", ["--set", "split=train"])):
+        assert run([*arguments, *more, "--out", f"{split}.json"]) == 0
+        assert {f"split={split}", "levels=[7]"} <= set(capsys.readouterr().out.splitlines()[0].split(", "))
+        keywords = {"levels": [Level.generate(7, split=split)]}
+        assert (
+            load_results(f"{split}.json")
+            .episodes[0]
+            .played_as(*play_episodes("barrage", "random", [0], keywords=keywords))
+        )
+
+
+def test_functions_among_the_keywords_change_nothing_and_an_own_observation_is_a_track(caplog):
+    def observe(view):
+        return view.player.x[:, None]
+
+    agents = {"mine": FunctionPolicy(lambda seen: (seen[:, 0] > -9) * LEFT, obs_type=observe)}
+    keywords = {"obs_type": observe, "reward": {"graze": lambda view: view.frames}}
+    results = bench(agents, "barrage", episodes=2, keywords=keywords, workers=1, out="r.json")
+    assert results == bench(agents, "barrage", episodes=2, workers=1) and results.episodes[0].key_changes == 2
+    assert caplog.text.count("No effect here: obs_type, reward") == 1
+    assert "user's own" in str(BenchReport(load_results("r.json")))
 
 
 def test_groups_as_typed():

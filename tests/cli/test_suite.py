@@ -96,6 +96,30 @@ def test_the_human_protocol_has_its_own_name_limits_and_references(capsys):
     assert suite("reflex", "--out", "s.json") == 2 and "a suite (human-v1)" in capsys.readouterr().err
 
 
+def test_the_duel_protocol_plays_both_seats_and_scores_the_frames_to_spare(monkeypatch, capsys):
+    tasks = {name: protocol.DUEL_TASKS[name] for name in ("held-out-attacker", "held-out-survival")}
+    monkeypatch.setattr(protocol, "DUEL_TASKS", tasks)
+    monkeypatch.setattr(protocol, "DUEL_EPISODES", 2)
+    assert suite("reflex", "attacker", "--duel", "--out", "s.json") == 0
+    printed, results = capsys.readouterr().out, load_suite("s.json")
+    assert printed.startswith("duel-v1") and "bomb in hand" in printed and "dropped" not in printed
+    task, (first, second, *alone) = tasks["held-out-attacker"], results.episodes_of(["reflex"])
+    [one] = play_episodes("blitz", "reflex", [task.seed], opponent="attacker", keywords=task.keywords)
+    [other] = play_episodes("blitz", "attacker", [task.seed + 1], opponent="reflex", keywords=task.keywords)
+    assert first.played_as(one) and (first.seat, second.seat, second.frames) == (0, 1, other.frames)
+    assert (first.outcome, second.outcome, other.outcome) == ("win", "win", "loss")
+    assert len(second.hit_log) == second.statistics["hits"] < len(other.hit_log)
+    means = [7200 - (one.frames + other.frames) / 2, sum(each.frames for each in alone) / 2]
+    references = protocol.shipped_references(protocol.DUEL).values()
+    scaled = [(mean - zero) / (one - zero) for mean, (zero, one) in zip(means, references, strict=True)]
+    assert results.matrix("reflex").tolist() == [pytest.approx(scaled)]
+    assert (results.scores["reflex"].wins.value, results.scores["reflex"].cleared) == (1, None)
+
+    stored = json.loads(Path("s.json").read_text())
+    Path("s.json").write_text(json.dumps(stored | {"episodes": stored["episodes"][::2]}))
+    assert suite("reflex", "attacker", "--duel", "--out", "s.json") == 0 and load_suite("s.json") == results
+
+
 def test_the_reference_values_are_made_as_they_ship(monkeypatch):
     monkeypatch.setattr(protocol, "TASKS", {"lunatic": protocol.TASKS["lunatic"]})
     assert suite("--make-references", "made.json", "--out", "s.json") == 0

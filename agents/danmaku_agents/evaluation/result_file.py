@@ -127,10 +127,13 @@ def _parsed(stored: dict[str, Any]) -> Results:
     results, heads = Results({}, stored.get("protocol")), stored.get("tasks") or {"": stored}
     if stored["format"] == 1:
         _migrate_format_1(stored, list(heads.values()))
-    results.training = {agent: stored_training(facts) for agent, facts in stored["training"].items()}
+    results.training = {
+        agent: stored_training(_corrected(facts)) for agent, facts in stored["training"].items()
+    }
     for task, head in heads.items():
         stated = {name: value for name, value in head["settings"].items() if name != "env"}
-        results.plan[task] = Settings(**stated | {"env_id": describe_stored(stated["env_id"]).id})
+        stated["env_id"] = describe_stored(stated["env_id"]).id
+        results.plan[task] = Settings(**stated)
         if task != PATTERNS_TASK and head.get("reference", {}).get(ONE) is not None:
             results.references[task] = Reference(
                 float(head["reference"][ZERO]), float(head["reference"][ONE])
@@ -158,6 +161,16 @@ def _migrate_format_1(stored: dict[str, Any], heads: list[dict[str, Any]]) -> No
         head |= {"frame_skips": {}, "unrepeatable": [], "left_out": {}, "superseded": []}
         for agent in head["fingerprints"].keys() - BASELINES.keys():
             training.setdefault(agent, {})
+
+
+def _corrected(facts: dict[str, Any]) -> dict[str, Any]:
+    """Before files named `limits`, they said "none" of users' models and of the network for entities too."""
+    if "limits" in facts:
+        return facts
+    is_users = facts.get("prior") is None and not facts.get("started_from")
+    if is_users or facts["track"] == "entities":
+        facts["hand_made_input"] = facts.get("hand_made_input") or None
+    return facts | ({"complete": False} if is_users else {})
 
 
 def _is_sound(row: Episode, settings: Settings) -> bool:

@@ -19,7 +19,7 @@ from danmaku_env.core.errors import DanmakuError
 from danmaku_env.games import GAMES, describe, make_game
 
 DEFAULT_EPISODES = 64
-DUELS = [name for name, game in GAMES.items() if game.is_duel]
+_DUELS = [name for name, game in GAMES.items() if game.is_duel]
 
 
 def bench(
@@ -70,19 +70,14 @@ def league(
     `env` is Versus or Blitz: by default the one that the agents trained on, and otherwise Versus.
     """
     entrants = Entrants(agents, groups)
-    game = league_game(entrants, env)
+    game = describe(env or default_game(entrants.sources.values(), otherwise="versus", among=_DUELS)).name
+    if game not in _DUELS:
+        duels = " or ".join(_DUELS)
+        raise DanmakuError(f"a league is played in {duels}, not {game}; bench compares agents in any game")
     entrants = entrants if entrants.runs else Entrants(built_in_agents(game))
     whole = complete_keywords(game, scoring_keywords(game, keywords))
     settings = Settings("league", describe(game).id, whole, entrants.runs, None, seed, episodes)
     return complete(Results({"": settings}, sources=entrants.sources), workers, out, overwrite, progress)
-
-
-def league_game(entrants: Entrants, env: str | None) -> str:
-    game = describe(env or default_game(entrants.sources.values(), otherwise="versus", among=DUELS)).name
-    if game not in DUELS:
-        duels = " or ".join(DUELS)
-        raise DanmakuError(f"a league is played in {duels}, not {game}; bench compares agents in any game")
-    return game
 
 
 def suite(

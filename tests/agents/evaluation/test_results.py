@@ -119,6 +119,22 @@ def test_a_stored_suite_with_patterns_gives_the_figures_that_it_holds():
     assert again["tasks"]["patterns"]["digest"] == held["tasks"]["patterns"]["digest"]
 
 
+@pytest.mark.parametrize(
+    ("facts", "help_had", "test_data"),
+    [
+        ({"track": "pixels"}, "none", "none"),
+        ({"track": "entities"}, "unknown", "none"),
+        ({"track": "pixels", "prior": None, "shaping": None}, "unknown", "unknown"),  # a user's model
+    ],
+)
+def test_an_earlier_file_keeps_no_claim_that_its_release_could_not_know(facts, help_had, test_data):
+    stored = json.loads((STORED / "suite-2.json").read_text())
+    clean = {"game": "barrage", "prior": "", "shaping": "", "hand_made_input": "", "complete": True}
+    Path("r.json").write_text(json.dumps(stored | {"training": {"reflex": clean | facts}}))
+    score = load_suite("r.json").scores["reflex"]
+    assert (score.help, score.test_data) == (help_had, test_data)
+
+
 def test_a_file_gives_back_what_was_saved_with_the_envs_id():
     assert bench(**RUN) == load_results("r.json") == bench(**RUN | {"env": "Danmaku/Pursuit-v1"})
     assert json.loads(Path("r.json").read_text())["settings"]["env_id"] == "Danmaku/Pursuit-v1"

@@ -10,7 +10,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from tests.platforms import needs_posix
 
 from danmaku_agents import controller
 from danmaku_agents.evaluation import Workers, bench, league, load_results, play_episodes, rate
@@ -21,6 +20,7 @@ from danmaku_agents.loading.source import Packed
 from danmaku_agents.loading.sources import source_of
 from danmaku_env import DanmakuError
 from tests.agents.evaluation.helpers import no_processes_fixture, timings, write_user_agents  # noqa: F401
+from tests.platforms import needs_posix
 
 OPEN = {"map": "open"}
 

@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Sequence
 
 from danmaku_agents.evaluation.reports.charts import Panel
-from danmaku_agents.evaluation.reports.hits import CHARGE_COLUMNS, Hits
+from danmaku_agents.evaluation.reports.hits import CHARGE_COLUMNS, CHARGE_TITLE, Hits
 from danmaku_agents.evaluation.reports.report import KEY_CHANGES, Report
 from danmaku_agents.evaluation.reports.tables import Column, Table, cell_text, rare_share
 from danmaku_agents.evaluation.results import Results
@@ -71,9 +71,7 @@ class BenchReport(Report):
             self._table(f"Difference from {self._baseline} on the same seeds", differences),
         ]
         if self._details:
-            charge = [self._table("In a mean episode", CHARGE_COLUMNS)] * (
-                self._game.is_shooter and self._game.has_weapons
-            )
+            charge = [self._table(CHARGE_TITLE, CHARGE_COLUMNS)] if self._hits.are_of_charge_game else []
             tables += [self._table("Details", details), *charge, self._hits.table(self._figures)]
         rows = [
             [

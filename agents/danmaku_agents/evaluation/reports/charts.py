@@ -171,7 +171,7 @@ Panel: TypeAlias = Intervals | Matrix | Profile | HitMap
 class Chart:
     title: str
     names: Sequence[str]
-    remarks: Sequence[str]  # by line, written to the right of the first row of panels
+    remarks: Sequence[Sequence[str]]  # by line, up to two, written to the right of the first row of panels
     rows: Sequence[Sequence[Panel]]
     notes: Sequence[str]
 
@@ -211,7 +211,8 @@ class Chart:
                     axes.set_ylim(max(len(names), 1) - 0.5, -0.5)
                 left += panel.width + _PANEL_GAP
             for line, remark in enumerate(() if top else self.remarks):
-                figure.text(left, top - (line + 0.5) * _LINE, printable(remark), va="center", color=_MUTED)
+                text = "\n".join(map(printable, filter(None, remark)))
+                figure.text(left, top - (line + 0.5) * _LINE, text, va="center", color=_MUTED, size=8)
             top -= height + _ROW_GAP
         lines = (
             line

@@ -9,6 +9,7 @@ from danmaku_env.games import describe
 _ALWAYS_NAMED = {"difficulty": "", "map": "map "}  # each with what goes before its value
 _OWN_CONTENT = ("map", "patterns", "levels")  # a user's own is held whole
 _OF_NUMBERED_LEVELS = ("difficulty", "families", "split", "patterns")
+_MOST_NAMED = 8  # levels
 _DIGEST_LENGTH = 6  # hex digits
 
 
@@ -35,6 +36,9 @@ def conditions_of(settings: Settings) -> str:
 def _text(keyword: str, value: Any) -> str:
     if isinstance(value, str):
         return value
-    if keyword in _OWN_CONTENT:
+    is_few_numbers = (
+        keyword == "levels" and len(value) <= _MOST_NAMED and all(isinstance(each, int) for each in value)
+    )
+    if keyword in _OWN_CONTENT and not is_few_numbers:
         return f"custom-{content_digest(value)[:_DIGEST_LENGTH]}"
     return json.dumps(value, separators=(",", ":"))

@@ -12,6 +12,7 @@ from danmaku_agents.evaluation.results import Results
 from danmaku_env.games import describe
 
 _ATTACKS = {"c1": "C1", "c2": "C2", "c3": "C3", "c4": "C4", "bombs": "bombs"}  # by statistic
+CHARGE_TITLE = "In a mean episode; a bomb also counts as the attack that it fires"
 CHARGE_COLUMNS = {
     **{key: Column(heading, ".1f") for key, heading in _ATTACKS.items()},
     "hits": Column("hits|taken", ".1f"),
@@ -23,8 +24,9 @@ class Hits:
     """Of the agents and groups of a shooter. One with an episode that has no log gets no count of hits."""
 
     def __init__(self, results: Results) -> None:
-        self._game = describe(results.settings.env)
-        entrants = results.entrants if self._game.is_shooter else {}
+        game = describe(results.settings.env)
+        self.are_of_charge_game = game.is_shooter and game.has_weapons
+        entrants = results.entrants if game.is_shooter else {}
         self._rows = {name: results.episodes_of(runs) for name, runs in entrants.items()}
         self._logs: dict[str, list[dict[str, Any]]] = {}
         self._met: dict[str, Counter[str]] = {}
@@ -40,7 +42,7 @@ class Hits:
     def figures(self, name: str) -> dict[str, float]:
         """Attacks and hits are means of an episode, and the counts by source are totals."""
         rows, figures = self._rows.get(name), dict[str, float]()
-        if rows and self._game.has_weapons:
+        if rows and self.are_of_charge_game:
             figures = {
                 key: float(np.mean([row.statistics[key] for row in rows])) for key in (*_ATTACKS, "hits")
             }

@@ -57,6 +57,10 @@ def _signed(markdown: str) -> str:
     return f"{markdown}\n<!-- danmaku report {zlib.crc32(markdown.encode()):08x} -->\n"
 
 
+def _listed(facts: Mapping[str, str]) -> str:
+    return "; ".join(f"{heading}: {text}" for heading, text in facts.items() if text)
+
+
 class Report(ABC):
     """Print it, show it in a notebook, or save it as CSV, Markdown or a picture."""
 
@@ -125,7 +129,7 @@ class Report(ABC):
     def _intervals(self, title: str, key: str, **look: Any) -> Intervals:
         return Intervals(title, [each.get(key) for each in self._figures.values()], **look)
 
-    def _disclosed(self, name: str) -> dict[str, str]:
+    def _disclosed(self, name: str) -> dict[str, Any]:
         """What stands beside an entrant's figures. A hand-coded agent has nothing."""
         results, runs = self._results, self._results.settings.entrants[name]
         trainings, tasks = (
@@ -140,9 +144,9 @@ class Report(ABC):
         }
 
     def _training(self, name: str) -> dict[str, str]:
-        """By the heading of the table of training, which has a row for each agent whose game is known."""
+        """By the heading of the table of training, which has a row for each agent of which any is known."""
         runs = self._results.settings.entrants[name]
-        known = [each for each in self._results.trainings_of(runs) if each.game is not None]
+        known = [each for each in self._results.trainings_of(runs) if each.game or each.track]
         cells = {heading: each_value(map(cell, known)) for heading, cell in TRAINING_COLUMNS.items()}
         return cells | {"runs": f"{len(known)} of {len(runs)}" if 0 < len(known) < len(runs) else ""}
 
@@ -173,9 +177,9 @@ class Report(ABC):
     def _chart(self) -> Chart:
         remarks = []
         for name, figures in self._figures.items():
-            facts = {heading: self._training(name)[heading] for heading in ("trained on", "track")}
-            facts |= {" ".join(column.lines): figures[key] for key, column in _DISCLOSURES.items()}
-            remarks.append("; ".join(f"{heading}: {text}" for heading, text in facts.items() if text))
+            training = {heading: self._training(name)[heading] for heading in ("trained on", "track")}
+            disclosed = {" ".join(column.lines): figures[key] for key, column in _DISCLOSURES.items()}
+            remarks.append([_listed(disclosed), _listed(training)])
         failures = (f"Failed: {agent}{self._role(agent)}" for agent in self._results.failures)
         notes = ["Bars are 95% intervals.", *self._caveats(), *failures]
         return Chart(

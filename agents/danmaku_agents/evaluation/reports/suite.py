@@ -7,7 +7,7 @@ import numpy as np
 
 from danmaku_agents.evaluation.disclosure import UNKNOWN, is_seen
 from danmaku_agents.evaluation.reports.charts import Panel, Profile
-from danmaku_agents.evaluation.reports.hits import CHARGE_COLUMNS, Hits
+from danmaku_agents.evaluation.reports.hits import CHARGE_COLUMNS, CHARGE_TITLE, Hits
 from danmaku_agents.evaluation.reports.report import KEY_CHANGES, Report
 from danmaku_agents.evaluation.reports.tables import Column, Table, cell_text
 from danmaku_agents.evaluation.reports.training import limits_text
@@ -77,7 +77,7 @@ class SuiteReport(Report):
             self._task_table("Score on each task", "", _STYLE),
             self._task_table("Wins against each opponent", "_wins", ".0%"),
             *([self._patterns_table()] if PATTERNS_TASK in self._results.plan else []),
-            self._table("In a mean episode", CHARGE_COLUMNS),
+            self._table(CHARGE_TITLE, CHARGE_COLUMNS),
             self._hits.table(self._figures),
         ]
 

@@ -108,7 +108,7 @@ def csv_text(records: Iterable[Mapping[str, object]], last: tuple[str, ...]) -> 
     rows = [dict(cell for item in record.items() for cell in _spread_out(*item)) for record in records]
     columns = [*dict.fromkeys(key for row in rows for key in row if key not in last), *last]
     text = io.StringIO()
-    lines = [columns, *([row.get(column) for column in columns] for row in rows)]
+    lines: list[Iterable[object]] = [columns, *([row.get(column) for column in columns] for row in rows)]
     csv.writer(text, lineterminator="\n").writerows(map(_csv_cell, line) for line in lines)
     return text.getvalue()
 

@@ -43,7 +43,7 @@ def _millions(frames: int | None, otherwise: str) -> str:
 
 
 def _levels(training: Training) -> str:
-    if not describe(training.game).has_levels:
+    if training.game and not describe(training.game).has_levels:
         return ""
     if training.levels is None:
         return NONE if training.complete else UNKNOWN

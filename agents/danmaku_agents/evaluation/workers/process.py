@@ -151,7 +151,8 @@ class _JobPlayer:
     def _game(self, job: Job) -> Game:
         wanted = (job.settings.env_id, job.batch_size, job.settings.keywords)
         if self._last_game is None or self._last_game[0] != wanted:
-            seats = {"learners": 2} if job.settings.kind == "league" else {}  # sticky keys are for learners
+            # Sticky keys are for learners' seats.
+            seats: dict[str, Any] = {"learners": 2} if job.settings.kind == "league" else {}
             self._last_game = wanted, make_task(*wanted, **seats).game
         return self._last_game[1]
 

@@ -1,9 +1,11 @@
+import base64
 import csv
 import dataclasses
 import re
 from pathlib import Path
 from xml.etree import ElementTree
 
+import lxml.html
 import matplotlib
 import pytest
 
@@ -58,6 +60,17 @@ def test_an_unfinished_run_has_no_report():
     del results.rows["", "a", None][2]
     with pytest.raises(DanmakuError, match="unfinished"):
         BenchReport(results)
+    assert results._repr_html_() is None  # so a notebook shows its repr
+
+
+@pytest.mark.parametrize(
+    ("env", "keywords", "noted"),
+    [("versus", {}, False), ("survival", {"patterns": "test"}, False), ("survival", {"patterns": {}}, True)],
+)
+def test_full_pools_are_noted_only_under_a_users_patterns(env, keywords, noted):
+    results = simulated("bench", "a", 2, lambda *_: (5, "loss"), env=env, keywords=keywords)
+    results.episodes[0].statistics["dropped"] = 7
+    assert ("dropped bullets" in str(BenchReport(results))) == noted
 
 
 @pytest.mark.parametrize("kind", ["bench", "league"])
@@ -70,11 +83,10 @@ def test_names_stay_text_everywhere(kind, tmp_path):
     assert r"\[bold\]a\|b |" in markdown and r"\$x^^\$ \<b\>\&\_ |" in markdown
     labels = list(ElementTree.fromstring(saved(report, tmp_path / "r.svg")).itertext())
     assert all(any(label.endswith(name) for label in labels) for name in AS_TEXT)
-
-
-def test_matplotlib_reads_no_name_as_mathematics(tmp_path):
-    odd_report("bench").save(tmp_path / "r.png")
-    assert (tmp_path / "r.png").read_bytes().startswith(b"\x89PNG")
+    page = lxml.html.fromstring(report._repr_html_())
+    assert all(any(cell.text.endswith(name) for cell in page.xpath("//td[1]")) for name in AS_TEXT)
+    assert "mathjax_ignore" in page.classes and not page.xpath("//td/*")
+    assert base64.b64decode(page.find("img").get("src").partition(",")[2]).startswith(b"\x89PNG")
 
 
 @pytest.mark.filterwarnings("error")
