@@ -15,7 +15,7 @@ from danmaku_env.games import GameDescription
 
 # A hit also clears the field and refills the gauge, so at -1 a learner in a tight spot takes one gladly.
 # The price on the gauge makes a kill worth something, and a bomb a narrow escape rather than a free one.
-_ARMED_REWARD = {"hit": -2.0, "kill": 0.003, "gauge": 0.004}
+_ARMED_REWARD = {"hit": -2.0, "kill": 0.01, "gauge": 0.004}
 _DUEL_REWARD = _ARMED_REWARD | {"win": 0.0, "opponent_hit": 1.0}
 # The same for every algorithm and network. Lunatic and the late starts give the most hits to learn from.
 _TASKS: dict[str, Table] = {
@@ -43,6 +43,8 @@ _ALGORITHMS: dict[str, Table] = {
     "dqn": _UNTUNED
     | {"n_envs": 64, "learning_rate": 5e-4, "max_grad_norm": 10.0, "n_steps": 3, "batch_size": 512},
 }
+# An entropy bonus would keep a learner that samples its attacks wasting its gauge.
+_ARMED: Table = {"gamma": 0.99, "ent_coef": 0.0}
 _GENERIC: Table = {"n_envs": 256, "hidden": [128, 64]}
 _HEAVY: Table = {"n_envs": 32, "n_epochs": 2, "threads": 0, "batch_size": 256, "learning_rate": 7e-4}
 
@@ -89,13 +91,14 @@ def _learner(game: GameDescription, algorithm: str, network: str, obs_type: str)
     untuned = _ALGORITHMS[algorithm] | {"sampled_share": 0.0}
     if network == "generic":
         return _GENERIC | untuned | ({} if obs_type == "features" else _HEAVY | {"validations": 4})
-    if algorithm != "ppo":
-        return untuned | ({"gamma": 0.99, "ent_coef": 0.0} if game.has_weapons else {})
+    if game.has_weapons and (algorithm, obs_type) == ("ppo", "features"):
+        return {}
     on_barrage = PPO_SETTINGS.get(obs_type, {}) | {"hidden": list(HIDDEN), "sampled_share": SAMPLED_SHARE}
-    if not game.has_weapons:
-        return on_barrage
-    # Without the attack rule, an entropy bonus would keep the learner wasting its gauge on stray attacks.
-    return {} if obs_type == "features" else on_barrage | {"gamma": 0.99, "ent_coef": 0.0}
+    return (
+        {"n_envs": 512}
+        | (on_barrage if algorithm == "ppo" else untuned)
+        | (_ARMED if game.has_weapons else {})
+    )
 
 
 def _opponents(game: GameDescription, opponent: str | None) -> Table:

@@ -41,17 +41,17 @@ class Settings:
     set: Table = field(default_factory=dict)  # env keywords
     scorer_width: int = 0  # of a retired network, which a run only inherits
 
-    n_envs: int = _parameter(512, 1, 65_536)
+    n_envs: int = _parameter(1024, 1, 65_536)
     threads: int = _parameter(1, 0, 256)  # torch's; 0 leaves the count to it
     network: str = _parameter("moves")
     hidden: Sequence[int] = _parameter((64, 64))  # the widths of its layers
     move_width: int = _parameter(16, 2, 256)  # of the layers that the 17 moves share
     anneal: bool = _parameter(True)  # the rates and ent_coef fall to 0 in step with the budget
-    sampled_share: float = _parameter(0.2)  # of a rollout, that PPO learns from; 0 takes every step
+    sampled_share: float = _parameter(0.25)  # of a rollout, that PPO learns from; 0 takes every step
     evolve_attacks: bool = _parameter(True)  # or else the algorithm learns them along with the moves
     attack_noise: float = _parameter(0.5, 1e-3, 100)  # the standard deviation of the rule's perturbations
-    attack_rate: float = _parameter(3.0, 0, 100)
-    attack_steps: int = _parameter(256, 1, 10**6)  # for which an env keeps its perturbation
+    attack_rate: float = _parameter(6.0, 0, 100)
+    attack_steps: int = _parameter(512, 1, 10**6)  # for which an env keeps its perturbation
     imitation_share: float = _parameter(0.1)  # of the budget, with --imitate
     imitate_moves: bool = _parameter(True)  # or else the teacher gives the attacks, and the moves stay
     self_play_share: float = _parameter(1.0)  # of the envs; the cpu and the opponent halve the rest
@@ -60,15 +60,15 @@ class Settings:
     validation_opponent: str = _parameter("")  # the game's own player, if it is empty
     baselines: Sequence[str] = _parameter(("reflex", "tactician"))  # the agents that are drawn into the curve
 
-    learning_rate: float = _parameter(4e-3, sb3=ALGORITHMS)
-    gamma: float = _parameter(0.99, sb3=ALGORITHMS)
+    learning_rate: float = _parameter(3e-3, sb3=ALGORITHMS)
+    gamma: float = _parameter(0.985, sb3=ALGORITHMS)
     max_grad_norm: float = _parameter(0.5, 1e-6, 1e6, ALGORITHMS)
     n_steps: int = _parameter(32, 1, 65_536, ALGORITHMS)
-    gae_lambda: float = _parameter(0.8, sb3=_ON_POLICY)
+    gae_lambda: float = _parameter(0.85, sb3=_ON_POLICY)
     ent_coef: float = _parameter(0.002, sb3=_ON_POLICY)
     vf_coef: float = _parameter(0.5, 0, 100, _ON_POLICY)
-    batch_size: int = _parameter(1024, 2, 2**20, ("ppo", "dqn"))
-    n_epochs: int = _parameter(1, 1, 100, ("ppo",))
+    batch_size: int = _parameter(512, 2, 2**20, ("ppo", "dqn"))
+    n_epochs: int = _parameter(2, 1, 100, ("ppo",))
     clip_range: float = _parameter(0.2, sb3=("ppo",))
     buffer_size: int = _parameter(250_000, 1, 10**9, ("dqn",))
     learning_starts: int = _parameter(10_000, 0, 10**9, ("dqn",))
