@@ -18,14 +18,7 @@ from danmaku_env.core.stacking import FrameStack
 from danmaku_env.core.streams import MAX_SEED, derive_seeds, fresh_seeds
 from danmaku_env.core.task import map_observation, put_rows
 from danmaku_env.envs.infos import Infos
-from danmaku_env.envs.keywords import (
-    CHANGING_KEYWORDS,
-    by_id,
-    change_keyword,
-    frozen,
-    keyword_values,
-    make_env_task,
-)
+from danmaku_env.envs.keywords import Keywords
 from danmaku_env.envs.opponent_pool import copy_seating, restore_seating
 from danmaku_env.envs.snapshot import EnvSnapshot
 from danmaku_env.envs.usage import note_of, noted
@@ -54,7 +47,6 @@ class TaskEnv:
     metadata: dict[str, Any]
     frame_skip: int
     frame_stack: int
-    _keywords: Mapping[str, list[Any]] = {}  # each one's value in each env
     _started = False
     _renderer: "EnvRenderer | None" = None
 
@@ -62,8 +54,8 @@ class TaskEnv:
         self, game: GameDescription, num_envs: int, render_mode: str | None, keywords: Mapping[str, Any]
     ) -> None:
         self.description = game
-        self.given = keywords = {name: frozen(name, value, game) for name, value in keywords.items()}
-        self.task = task = make_env_task(game, num_envs, keywords)
+        self.keywords = Keywords(game, num_envs, keywords)
+        self.task = task = self.keywords.task
         self.render_mode = render_mode and check_name("render_mode", render_mode, task.render_modes)
         steps_per_second = task.game.frames_per_second / task.frame_skip
         self.metadata = {
@@ -81,9 +73,7 @@ class TaskEnv:
         shown = function_name(task.obs_type) if callable(task.obs_type) else task.obs_type
         self._layout = (shown, str(task.observation_space), task.learners)
         self.note = note_of(task, keywords.get("reward"))
-        values = keyword_values(game, task) | dict(keywords)
-        self._keywords = {name: [value] * num_envs for name, value in values.items()}
-        vars(self).update({name: self.keyword(name, 0) for name in values})
+        vars(self).update({name: self.keywords.get(name, 0) for name in self.keywords.values})
         self._bind()
 
     def _bind(self) -> None:
@@ -101,29 +91,15 @@ class TaskEnv:
         return CloudpickleWrapper(cast(Any, self.task.obs_type))
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name in self._keywords or name in CHANGING_KEYWORDS:
+        if name in vars(self).get("keywords", ()):
             self.set_keyword(name, [value] * len(self._envs), self._envs.tolist())
         else:
             super().__setattr__(name, value)
 
-    def is_keyword(self, name: str) -> bool:
-        return name in self._keywords
-
-    def keyword(self, name: str, env: int) -> Any:
-        value = self._keywords[name][env]
-        return copy.copy(value) if isinstance(value, dict | list) else value
-
     def set_keyword(self, name: str, values: Sequence[Any], envs: Sequence[int]) -> None:
-        """Give each of these envs its value, from its next episode on."""
-        if name not in self._keywords:
-            raise DanmakuError(f"{self.description.name} has no {name} to change")
-        distinct = {key: frozen(name, each, self.description) for key, each in by_id(values).items()}
-        values = [distinct[id(each)] for each in values]
-        change_keyword(self.task, name, values, envs)
-        for env, value in zip(envs, values, strict=True):
-            self._keywords[name][env] = value
-        vars(self)[name] = self.keyword(name, 0)
-        self.infos = Infos(self.task)
+        self.keywords.set(name, values, envs)
+        vars(self)[name] = self.keywords.get(name, 0)
+        self._bind()
 
     def _reset(self, matches: Ints, seeds: Sequence[int | None], levels: list[Any] | None = None) -> Any:
         """Reset these matches, each with its seed and level, and give the whole batch's observations."""

@@ -11,12 +11,13 @@ import numpy as np
 from danmaku_env.core.arrays import Bools
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name
 from danmaku_env.core.task import check_mapping, pick
-from danmaku_env.envs.keywords import CHANGING_KEYWORDS, fixed_error
+from danmaku_env.envs.keywords import fixed_error
 
 _UNKNOWN_SEED = -1  # as Gymnasium has it
 _SPACES = ("observation_space", "action_space")
-# The methods that each env has for itself.
-_OWN_METHODS = ("reset", "render", "action_masks", "get_wrapper_attr", "has_wrapper_attr", "set_wrapper_attr")
+# The methods that each env has for itself. The second kind are done for several envs at once.
+_OWN_METHODS = ("render", "get_wrapper_attr", "has_wrapper_attr")
+_BATCHED_METHODS = ("reset", "action_masks", "set_wrapper_attr")
 
 
 class SubEnvs:
@@ -48,7 +49,7 @@ class SubEnvs:
         if name == "render_mode":
             self._require_all(name, envs, all(value == values[0] for value in values))
             vector.render_mode = values[0] and check_name(name, values[0], vector.task.render_modes)
-        elif vector.is_keyword(name) or name in CHANGING_KEYWORDS:
+        elif name in vector.keywords:
             vector.set_keyword(name, values, envs)
         elif hasattr(vector, name):
             raise fixed_error(name)
@@ -58,10 +59,8 @@ class SubEnvs:
     def call(self, name: str, envs: Sequence[int], /, *arguments: Any, **keywords: Any) -> list[Any]:
         """An attribute that is not a method is returned as it is."""
         envs = self._checked(envs)
-        if name == "reset":
-            return self._reset(envs, *arguments, **keywords)
-        if name == "action_masks":
-            return list(self._vector.action_masks()[envs])
+        if name in _BATCHED_METHODS:
+            return list(getattr(self, f"_{name}")(envs, *arguments, **keywords))
         members = self.get(name, envs)
         if name in _OWN_METHODS or name in self._attributes:
             return [member(*arguments, **keywords) if callable(member) else member for member in members]
@@ -75,7 +74,9 @@ class SubEnvs:
             return self._attributes[name][env]
         if name in _OWN_METHODS:
             method = self._vector.render_env if name == "render" else getattr(self, f"_{name}")
-            return functools.partial(method, [env] if name == "reset" else env)
+            return functools.partial(method, env)
+        if name in _BATCHED_METHODS:
+            return lambda *arguments, **keywords: self.call(name, [env], *arguments, **keywords)[0]
         if name == "np_random_seed":
             return self._seeds[env]
         if name == "np_random":
@@ -85,20 +86,24 @@ class SubEnvs:
             return self._generators[env]
         if name == "spec":
             return self.spec
-        if self._vector.is_keyword(name):
-            return self._vector.keyword(name, env)
+        if name in self._vector.keywords.values:
+            return self._vector.keywords.get(name, env)
         return getattr(self._vector, f"single_{name}" if name in _SPACES else name)
 
-    def _action_masks(self, env: int) -> Any:
-        return self.call("action_masks", [env])[0]
+    def _action_masks(self, envs: list[int]) -> Any:
+        return self._vector.action_masks()[envs]
 
     def _has_wrapper_attr(self, env: int, name: str) -> bool:
-        return env in self._attributes.get(name, ()) or name in _OWN_METHODS or hasattr(self._vector, name)
+        return (
+            env in self._attributes.get(name, ())
+            or hasattr(self._vector, name)
+            or name in (*_OWN_METHODS, *_BATCHED_METHODS)
+        )
 
-    def _set_wrapper_attr(self, env: int, name: str, value: Any, *, force: bool = True) -> bool:
-        if is_set := force or self._has_wrapper_attr(env, name):
-            self.set(name, [value], [env])
-        return is_set
+    def _set_wrapper_attr(self, envs: list[int], name: str, value: Any, *, force: bool = True) -> list[bool]:
+        if chosen := [env for env in envs if force or self._has_wrapper_attr(env, name)]:
+            self.set(name, [value] * len(chosen), chosen)
+        return [env in chosen for env in envs]
 
     def _reset(self, envs: list[int], *, seed: int | None = None, options: Any = None) -> list[Any]:
         vector = self._vector

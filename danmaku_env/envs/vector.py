@@ -55,7 +55,7 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
             self.max_episode_steps = check_integer("max_episode_steps", max_episode_steps, 1, 2**40)
         self.carried["ended"] = np.zeros(len(self._matches), dtype=bool)
         self._unreturned: Step | None = None  # a step whose same-step reset failed
-        self.sub_envs = SubEnvs(self, self.given, self.max_episode_steps)
+        self.sub_envs = SubEnvs(self, self.keywords.given, self.max_episode_steps)
 
     @property
     def np_random_seed(self) -> Any:

@@ -9,7 +9,7 @@ import pytest
 from danmaku_env import DanmakuError
 from danmaku_env.recording import RecordEpisodes, Recording, verify
 from danmaku_env.sb3 import make_vec_env
-from tests.env.envs.helpers import BARRAGE, BLITZ, PURSUIT, SHORT, SURVIVAL, VERSUS, assert_same, play
+from tests.env.envs.helpers import BARRAGE, BLITZ, PURSUIT, SHORT, SURVIVAL, VERSUS, Holder, assert_same, play
 
 KEYS = np.random.default_rng(0).integers(256, size=(45, 3))
 CHANGES = [
@@ -52,6 +52,17 @@ def test_each_env_of_a_batch_may_have_its_own_value(env_id, name, old, new):
         envs.set_attr(name, [new, old, new])
     assert native.get_attr(name) == (new, old, new)
     assert_same(play(native, KEYS), play(sync, KEYS))
+
+
+def test_envs_that_are_given_one_opponent_share_it():
+    made = []
+    env = make_vec_env(VERSUS, 3)
+    assert (
+        env.env_method("set_wrapper_attr", "opponent", lambda: made.append(1) or Holder(0x40)) == [True] * 3
+    )
+    env.reset()
+    env.step(KEYS[0])
+    assert len(made) == 1 and env.game.applied_keys[:, 1].tolist() == [0x40] * 3
 
 
 def test_the_sb3_env_takes_a_value_for_some_envs_and_before_its_first_reset():
