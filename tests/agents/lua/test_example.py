@@ -29,9 +29,10 @@ def test_the_example_sends_the_keys_of_attacker(seed, character):
     assert len(words) > 4 and len(attacks) > 4
 
 
-def test_the_example_plays_barrage_as_attacker_does():
+@pytest.mark.parametrize("game", ["barrage", "blitz"])
+def test_the_example_plays_other_games_as_attacker_does(game):
     script, attacker = (
-        play_episodes("barrage", agent, range(2), keywords={"max_frames": 300})
+        play_episodes(game, agent, range(2), keywords={"max_frames": 300})
         for agent in (EXAMPLE, "attacker")
     )
     assert script == attacker and script[0].keys_digest != script[1].keys_digest
