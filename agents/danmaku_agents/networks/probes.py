@@ -1,9 +1,11 @@
 """The collision test that is built into the move network on `entities`.
 
 A probe has a horizon, a travel and a reach. For each move it takes the place to which `travel` frames of
-that move lead, and every hazard as it will be in `horizon` frames if it goes straight. A hazard weighs 1 if
-it touches the player there, and fades to 0 at a gap of `reach` px. A near probe gives the greatest weight,
-and a far one their sum. `weigh_hazards` is the definition, and its loop twin only makes it fast.
+that move lead, and lets every hazard go straight. A hazard weighs 1 if it touches the player there, and fades
+to 0 at a gap of `reach` px. A near probe gives the greatest weight at its horizon. A far probe sums the weights
+of all that passes between the player's arrival and its horizon.
+
+`weigh_hazards` is the definition, and its loop twin only makes it fast.
 """
 
 from typing import Annotated, Any
@@ -14,7 +16,7 @@ from danmaku_agents.networks.operations import beside, join, library
 from danmaku_agents.networks.tables import DELAY, HALF_FIELD, HEADINGS, KEYS_SCALE, MOVES, SPEEDS, WALLS
 from danmaku_env.compiler.jit import compiled, entry_point, twin_of
 from danmaku_env.compiler.records import Aligned, Rows, new_records
-from danmaku_env.compiler.vectors import LANES, bits, greater, lesser, load, store
+from danmaku_env.compiler.vectors import LANES, bits, greater, lesser, load, root, store
 from danmaku_env.core.arrays import Singles
 from danmaku_env.shooter.features import SPEED_SCALE
 from danmaku_env.shooter.kinds import HEIGHT
@@ -22,25 +24,15 @@ from danmaku_env.shooter.observe.entities import COLUMNS, SIZE_SCALE
 from danmaku_env.shooter.state import MAX_ACTION_DELAY
 
 # Horizon and travel in frames, and reach in px, before training.
-_NEAR = [(frames, frames, 12) for frames in (1, 2, 3, 4, 5, 6)] + [(4, 2, 12), (6, 2, 12)]
-_NEAR += [(frames, frames, 12) for frames in (8, 10, 13, 16)] + [
-    (8, 4, 12),
-    (11, 4, 12),
-    (12, 8, 12),
-    (16, 8, 12),
-]
-_FAR = [
-    (8, 4, 16),
-    (12, 8, 20),
-    (16, 12, 20),
-    (20, 8, 24),
-    (24, 16, 28),
-    (32, 12, 32),
-    (40, 24, 40),
-    (48, 20, 48),
-]
-STARTS = np.array(_NEAR + _FAR, np.float32).T.copy()
-NEAR, PROBES = len(_NEAR), STARTS.shape[1]  # both are multiples of LANES
+STARTS = np.array(
+    [
+        [1, 2, 3, 4, 5, 6, 4, 6, 8, 10, 13, 16, 8, 11, 12, 16, 12, 18, 24, 30, 36, 40, 46, 56, 10, 16, 20, 28, 32, 40, 48, 64],
+        [1, 2, 3, 4, 5, 6, 2, 2, 8, 10, 13, 16, 4, 4, 8, 8, 2, 4, 6, 9, 12, 16, 22, 30, 4, 8, 12, 8, 18, 14, 26, 24],
+        [12] * 16 + [4, 4, 4, 4, 5, 5, 6, 6] + [16, 16, 20, 20, 24, 28, 36, 48],
+    ],
+    np.float32,
+)
+NEAR, PROBES = 16, STARTS.shape[1]  # both are multiples of LANES
 # How fast each learns, as a share of its start. A pixel decides a hit, so Adam's usual steps would blur it.
 _GAINS = np.where(np.arange(PROBES) < NEAR, 0.1, 0.5).astype(np.float32)
 _SLOPE_STEP = 0.05  # as a share of a probe's figure
@@ -85,24 +77,51 @@ def _hazard(row: Any) -> tuple[Any, ...]:
     x, y = dx * f32(HEIGHT) + half_width * cos, dy * f32(HEIGHT) + half_width * sin
     halves = half_width + _HALF_PLAYER, height * f32(SIZE_SCALE / 2) + _HALF_PLAYER
     certainty = hittable + (f32(1) - hittable) * (f32(1) - left) * (left > 0)
-    return x, y, vx * f32(SPEED_SCALE), vy * f32(SPEED_SCALE), *halves, cos + ~is_laser, sin, certainty
+    return x, y, vx * f32(SPEED_SCALE), vy * f32(SPEED_SCALE), *halves, cos + ~is_laser, sin, certainty, f32(0)
+
+
+@compiled
+def _swept(hazard: Any) -> tuple[Any, ...]:
+    """Turned along its way, so that what it covers in some frames is a longer box. Lasers stay as they are."""
+    x, y, vx, vy, half_x, half_y, cos, sin, certainty, _ = hazard
+    moves = (abs(vx) + abs(vy) > 0) & (cos == 1) & (sin == 0)
+    speed = _root(vx * vx + vy * vy) * moves
+    along_x, along_y = vx * moves / (speed + ~moves) + ~moves, vy * moves / (speed + ~moves)
+    halves = half_x * abs(along_x) + half_y * abs(along_y), half_x * abs(along_y) + half_y * abs(along_x)
+    return x, y, vx, vy, *halves, cos * along_x, sin + along_y, certainty, speed
+
+
+def _root(values: Any) -> Any:
+    return library(values).sqrt(values)
+
+
+@twin_of(_root)
+def _root_of_number(values: Any) -> Any:
+    return np.sqrt(values)
 
 
 def weigh_hazards(probes: Any, player: Any, keys: Any, rows: Any) -> Any:
-    """Inside, the axes are moves, batch, hazards and probes."""
-    xp, (horizon, travel, reach) = library(rows), probes
-    x, y, vx, vy, half_x, half_y, cos, sin, certainty = _hazard(xp.moveaxis(rows, -1, 0)[..., None])
+    xp = library(rows)
+    hazards = _hazard(xp.moveaxis(rows, -1, 0)[..., None])
+    near = _weights(probes[:, :NEAR], 0, hazards, player, keys)
+    far = _weights(probes[:, NEAR:], 0.5, _swept(hazards), player, keys)
+    return join([xp.amax(near, 2), far.sum(2)], -1)
+
+
+def _weights(probes: Any, sweep: float, hazards: Any, player: Any, keys: Any) -> Any:
+    """Moves by batch by hazards by probes."""
+    (horizon, travel, reach), (x, y, vx, vy, half_x, half_y, cos, sin, certainty, speed) = probes, hazards
+    half_stay, offsets = (horizon - travel).clip(0, None) * sweep, []
+    frames = horizon - half_stay + keys[:, DELAY, None, None] * MAX_ACTION_DELAY
     speeds = player[:, beside(player, SPEEDS)].T[..., None, None] * SPEED_SCALE
-    frames, offsets = horizon + keys[:, DELAY, None, None] * MAX_ACTION_DELAY, []
     for axis, (start, velocity) in enumerate([(x, vx), (y, vy)]):
         place, wall = player[:, axis, None, None] * HALF_FIELD.item(axis), WALLS.item(axis)
         way = travel * (beside(player, HEADINGS[axis, :, None, None]) * speeds)
         reached = (way + (place + keys[:, axis, None, None] * KEYS_SCALE)).clip(-wall, wall) - place
         offsets.append(frames * velocity + start - reached)
-    dx, dy = offsets
-    gaps = xp.maximum(abs(dx * cos + dy * sin) - half_x, abs(dy * cos - dx * sin) - half_y)
-    weights = (1 - gaps * (1 / reach)).clip(0, 1) * certainty
-    return join([xp.amax(weights[..., :NEAR], 2), weights[..., NEAR:].sum(2)], -1)
+    along, across = _turned(offsets[0], offsets[1], cos, sin)
+    gaps = library(along).maximum(abs(along) - (half_stay * speed + half_x), abs(across) - half_y)
+    return (1 - gaps * (1 / reach)).clip(0, 1) * certainty
 
 
 class _Group(Aligned):
@@ -112,6 +131,7 @@ class _Group(Aligned):
     y: Annotated[Singles, MOVES * LANES]
     weights: Annotated[Singles, MOVES * LANES]
     frames: Annotated[Singles, LANES]
+    half_stay: Annotated[Singles, LANES]
     fade: Annotated[Singles, LANES]
     span: Annotated[Singles, LANES]  # from the player, beyond which a hazard weighs nothing for any move
 
@@ -149,8 +169,11 @@ def _fill_loop(
                 if row[_WIDTH] == 0 and row[_HITTABLE] == 0:  # the padding begins
                     break
                 hazard = _hazard(row)
-                for group in range(len(scratch)):
-                    _weigh(scratch[group], hazard, group * LANES < NEAR)
+                for group in range(NEAR // LANES):
+                    _weigh(scratch[group], hazard, True)
+                swept = _swept(hazard)
+                for group in range(NEAR // LANES, len(scratch)):
+                    _weigh(scratch[group], swept, False)
         for move in range(MOVES):
             for group in range(len(scratch)):
                 store(out[move, match], group * LANES, load(scratch[group].weights, move * LANES))
@@ -168,22 +191,29 @@ def _place_moves(group: _Group, probes: Singles, first: int, player: Singles, ke
         store(group.x, move * LANES, dx)
         store(group.y, move * LANES, dy)
         store(group.weights, move * LANES, 0.0)
-        farthest = greater(farthest, greater(abs(dx), abs(dy)))
-    store(group.frames, 0, horizon + keys[DELAY] * f32(MAX_ACTION_DELAY))
+        farthest = greater(farthest, dx * dx + dy * dy)
+    half_stay = greater(horizon - travel, 0) * (0.0 if first < NEAR else 0.5)
+    store(group.half_stay, 0, half_stay)
+    store(group.frames, 0, horizon - half_stay + keys[DELAY] * f32(MAX_ACTION_DELAY))
     store(group.fade, 0, 1 / reach)
-    store(group.span, 0, farthest + reach + 1)  # with a pixel for rounding
+    store(group.span, 0, root(farthest) + reach + 1)  # with a pixel for rounding
 
 
 @compiled
 def _weigh(group: _Group, hazard: Any, is_near: bool) -> None:
-    x, y, vx, vy, half_x, half_y, cos, sin, certainty = hazard
+    x, y, vx, vy, half_x, half_y, cos, sin, certainty, speed = hazard
     frames, fade, is_turned = load(group.frames, 0), load(group.fade, 0), cos != 1 or sin != 0
-    later_x, later_y = frames * vx + x, frames * vy + y
-    if is_turned or bits(greater(abs(later_x) - half_x, abs(later_y) - half_y) < load(group.span, 0)):
+    later_x, later_y, half_length = frames * vx + x, frames * vy + y, load(group.half_stay, 0) * speed + half_x
+    along, across = _turned(later_x, later_y, cos, sin)
+    if bits(greater(abs(along) - half_length, abs(across) - half_y) < load(group.span, 0)):
         for at in range(0, MOVES * LANES, LANES):
             dx, dy = later_x - load(group.x, at), later_y - load(group.y, at)
-            if is_turned:
-                dx, dy = dx * cos + dy * sin, dy * cos - dx * sin
-            gap = greater(abs(dx) - half_x, abs(dy) - half_y)
+            along, across = _turned(dx, dy, cos, sin) if is_turned else (dx, dy)
+            gap = greater(abs(along) - half_length, abs(across) - half_y)
             weight, before = lesser(greater(1 - gap * fade, 0), 1) * certainty, load(group.weights, at)
             store(group.weights, at, greater(before, weight) if is_near else before + weight)
+
+
+@compiled
+def _turned(dx: Any, dy: Any, cos: Any, sin: Any) -> tuple[Any, Any]:
+    return dx * cos + dy * sin, dy * cos - dx * sin
