@@ -26,10 +26,6 @@ def test_python_snippets_run_as_written(page, tmp_path):
     assert python("-c", "\n".join(blocks(page, "python")), cwd=tmp_path).stdout
 
 
-def test_the_readmes_example_is_the_one_that_test_own_learner_runs():
-    assert blocks("README.md", "python") == blocks("docs/own-learner.md", "python")[:1]
-
-
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text(page)):

@@ -1,6 +1,5 @@
 """The move network as a policy for stable-baselines3's own PPO and A2C. It needs the train extra."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -15,8 +14,7 @@ from danmaku_agents.networks.base import PolicyNetwork
 from danmaku_agents.networks.buffers import SampledBuffer
 from danmaku_agents.networks.distribution import ActionMap, ChoiceDistribution
 from danmaku_agents.networks.generic import GenericNetwork
-from danmaku_agents.networks.moves import MoveNetwork, obs_type_of
-from danmaku_agents.networks.readers import EntityReader, FeatureReader
+from danmaku_agents.networks.moves import MoveNetwork, obs_type_of, reader_for
 from danmaku_agents.networks.tuning import (
     ACTION_TYPES_PLAYED,
     HIDDEN,
@@ -28,10 +26,8 @@ from danmaku_agents.policies.choices import choices_for
 from danmaku_agents.policies.file import Design, stored_network
 from danmaku_agents.policies.torch_network import network_for
 from danmaku_env.core.actions import ACTION_TYPES
-from danmaku_env.core.errors import DanmakuError, check_integer, check_name
+from danmaku_env.core.errors import DanmakuError, check_integer
 from danmaku_env.envs.usage import note_in
-from danmaku_env.shooter.features import FEATURE_NAMES
-from danmaku_env.shooter.limits import Limits, keys_vector_length
 
 __all__ = ["DanmakuPolicy", "MoveNetwork", "ppo_settings"]
 
@@ -59,7 +55,8 @@ class DanmakuPolicy(ActorCriticPolicy):
         # SB3 itself always passes use_sde.
         unused = keywords.keys() - {*_OPTIMIZER_KEYWORDS, *([] if keywords.get("use_sde") else ["use_sde"])}
         # Release 2.0 passed over such keywords, and its files still open.
-        if unused and "stints" not in note_in(vars(action_space)):
+        note = note_in(vars(action_space))
+        if unused and ("format" in note or not note):
             raise DanmakuError(
                 f"DanmakuPolicy has no use for {', '.join(sorted(unused))}; its policy_kwargs are hidden, "
                 f"move_width, {' and '.join(_OPTIMIZER_KEYWORDS)}"
@@ -83,14 +80,13 @@ class DanmakuPolicy(ActorCriticPolicy):
 
     def _parts(self) -> tuple[PolicyNetwork, ActionMap]:
         space, note = self.observation_space, note_in(vars(self.action_space))
-        obs_type, action_type = _checked_obs_type(space, note), _action_type_of(self.action_space)
+        obs_type, action_type = _obs_type(space, note), _action_type_of(self.action_space)
         action_map = ActionMap(choices_for("versus", action_type), action_type)
         options, frames = sum(action_map.sizes), note.get("frame_stack", 1)
         if obs_type is None:
             return GenericNetwork(space, options, self.hidden, frames), action_map
-        reader = _extended_reader(space, note) if note.get("builds_on") else None
         width = self.move_width or MOVE_WIDTHS[obs_type]
-        return MoveNetwork(space, options, self.hidden, width, reader), action_map
+        return MoveNetwork(space, options, self.hidden, width, reader_for(space, note, width)), action_map
 
     def _build(self, lr_schedule: Schedule) -> None:
         self.network, self.action_map = self._parts()
@@ -140,7 +136,7 @@ def ppo_settings(env: Any) -> dict[str, Any]:
     normalizer = unwrap_vec_normalize(env) if isinstance(env, VecEnv) else None
     if normalizer and normalizer.norm_obs:
         raise DanmakuError("DanmakuPolicy reads raw observations; give VecNormalize norm_obs=False")
-    obs_type = _checked_obs_type(env.observation_space, note_in(vars(env.action_space)))
+    obs_type = _obs_type(env.observation_space, note_in(vars(env.action_space)))
     tuned = PPO_SETTINGS[obs_type or "features"]
     return tuned | {
         "n_steps": max(_STEPS_AN_UPDATE // getattr(env, "num_envs", 1), tuned["n_steps"]),
@@ -157,19 +153,6 @@ def _action_type_of(space: spaces.Space[Any]) -> str:
     raise DanmakuError(f"DanmakuPolicy needs the action_type {' or '.join(ACTION_TYPES_PLAYED)}")
 
 
-def _checked_obs_type(space: spaces.Space[Any], note: Mapping[str, Any]) -> str | None:
+def _obs_type(space: spaces.Space[Any], note: Mapping[str, Any]) -> str | None:
     """None for a user's own observation that builds on none of ours."""
-    stated = note.get("obs_type", "")
-    if stated.startswith("own:"):
-        return note.get("builds_on")
-    if stated:
-        check_name("obs_type for DanmakuPolicy and ppo_settings", stated, PPO_SETTINGS)
-    return obs_type_of(space)
-
-
-def _extended_reader(space: spaces.Space[Any], note: Mapping[str, Any]) -> FeatureReader | EntityReader:
-    frames = note["frame_stack"]
-    if isinstance(space, spaces.Dict):
-        return EntityReader({name: math.prod(part.shape or ()) // frames for name, part in space.items()})
-    own = len(FEATURE_NAMES) + keys_vector_length(Limits.from_keywords(note))
-    return FeatureReader(frames, added=(space.shape or ())[-1] - own)
+    return None if note.get("obs_type") == "own" and not note["builds_on"] else obs_type_of(space, note)

@@ -1,5 +1,7 @@
 """What training and export ask of a network in torch."""
 
+import functools
+
 import torch
 from torch import Tensor, nn
 
@@ -19,7 +21,13 @@ class PolicyNetwork(nn.Module):
         return self.forward_pass.think(weights, *self.forward_pass.sense(weights, observations))
 
     def weights(self) -> dict[str, Tensor]:
-        return {**dict(self.named_parameters()), **dict(self.named_buffers())}
+        return {name: getattr(owner, key) for name, owner, key in self._owners}
+
+    @functools.cached_property
+    def _owners(self) -> list[tuple[str, nn.Module, str]]:
+        """Walking the modules in every step would take a twentieth of a run's time."""
+        paths = {name: name.rpartition(".") for name in self.state_dict()}
+        return [(name, self.get_submodule(path), key) for name, (path, _, key) in paths.items()]
 
     def stored(self) -> dict[str, Tensor]:
         """What a policy file holds."""

@@ -48,13 +48,12 @@ class SampledBuffer(RolloutBuffer):
 
     def _check_restarts(self) -> None:
         """SB3 resets the env in each call of learn(), so short calls on many envs never get to a hit."""
-        self._restarts = (
-            self._restarts + 1 if self.episode_starts[0].all() and not self.episode_starts[1:].any() else 0
-        )
+        is_cut_short = self.episode_starts[0].all() and not self.episode_starts[1:].any()
+        self._restarts = self._restarts + 1 if is_cut_short else 0
         if self._restarts == _MANY_RESTARTS:
             warnings.warn(
-                f"each learn() restarts all episodes, so only their first {self.buffer_size} steps are played; "
-                "pass reset_num_timesteps=False",
+                f"each learn() restarts all episodes, so only their first {self.buffer_size} steps are "
+                "played; pass reset_num_timesteps=False",
                 stacklevel=1,
             )
 

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import torch
@@ -17,7 +17,8 @@ from danmaku_agents.networks.readers import HAZARD_TABLES, EntityReader, Feature
 from danmaku_agents.networks.tables import MOVES
 from danmaku_agents.networks.tuning import HIDDEN, MOVE_WIDTHS
 from danmaku_env.core.arrays import Array
-from danmaku_env.core.errors import DanmakuError
+from danmaku_env.core.errors import DanmakuError, check_name
+from danmaku_env.envs.usage import note_in
 from danmaku_env.shooter.features import FEATURE_NAMES
 from danmaku_env.shooter.limits import Limits, keys_vector_length
 from danmaku_env.shooter.observe.entities import COLUMNS
@@ -43,8 +44,9 @@ class MoveNetwork(PolicyNetwork):
         reader: MovePass | None = None,
         attack_rule: bool = False,
     ) -> None:
-        width, summary = move_width or MOVE_WIDTHS[obs_type_of(space)], hidden[0]
-        reader = reader or reader_for(space, width)
+        note = note_in(vars(space))
+        width, summary = move_width or MOVE_WIDTHS[obs_type_of(space, note)], hidden[0]
+        reader = reader or reader_for(space, note, width)
         super().__init__(reader)
         self.encoder = nn.ParameterDict(
             [(name, torch.as_tensor(each)) for name, each in reader.first_weights().items()]
@@ -77,15 +79,30 @@ class MoveNetwork(PolicyNetwork):
         self.load_stored(own)
 
 
-def reader_for(space: spaces.Space[Any], width: int) -> MovePass:
-    obs_type, shape = obs_type_of(space), space.shape or ()
+def reader_for(space: spaces.Space[Any], note: Mapping[str, Any], width: int) -> MovePass:
+    obs_type, shape, is_extended = obs_type_of(space, note), space.shape or (), bool(note.get("builds_on"))
     if obs_type == "centred_pixels":
         return PixelReader(math.prod(shape) // PIXELS**2, units=width // 2)
-    return EntityReader() if obs_type == "entities" else FeatureReader(math.prod(shape[:-1]))
+    if isinstance(space, spaces.Dict):
+        sizes = {
+            name: math.prod(part.shape or ()) // note["frame_stack"]
+            for name, part in space.items()
+            if is_extended
+        }
+        return EntityReader(sizes)
+    ours = len(FEATURE_NAMES) + keys_vector_length(Limits.from_keywords(note))
+    return FeatureReader(math.prod(shape[:-1]), added=shape[-1] - ours if is_extended else 0)
 
 
-def obs_type_of(space: spaces.Space[Any]) -> str:
-    """The native `frame_stack` may have stacked it, and SB3 may have put a picture's channel first."""
+def obs_type_of(space: spaces.Space[Any], note: Mapping[str, Any]) -> str:
+    """The env's `note` tells `pixels` from `centred_pixels`, and what a user's own observation builds on.
+
+    The native `frame_stack` may have stacked the space, and SB3 may have put a picture's channel first.
+    """
+    if note.get("builds_on"):
+        return str(note["builds_on"])
+    if "obs_type" in note:
+        check_name("obs_type for the move network", note["obs_type"], MOVE_WIDTHS)
     shapes = [part.shape or () for part in (space.values() if isinstance(space, spaces.Dict) else [space])]
     if isinstance(space, spaces.Dict):
         if {*HAZARD_TABLES, "player", "opponent"} <= space.keys() and (space["bullets"].shape or ())[-1:] == (

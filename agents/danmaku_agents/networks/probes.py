@@ -2,12 +2,13 @@
 
 A probe has a horizon, a travel and a reach. For each move it takes the place to which `travel` frames of
 that move lead, and lets every hazard go straight. A hazard weighs 1 if it touches the player there, and fades
-to 0 at a gap of `reach` px. A near probe gives the greatest weight at its horizon. A far probe sums the weights
-of all that passes between the player's arrival and its horizon.
+to 0 at a gap of `reach` px. A near probe gives the greatest weight at its horizon. A far probe sums the
+weights of all that passes between the player's arrival and its horizon.
 
 `weigh_hazards` is the definition, and its loop twin only makes it fast.
 """
 
+import math
 from typing import Annotated, Any
 
 import numpy as np
@@ -26,8 +27,74 @@ from danmaku_env.shooter.state import MAX_ACTION_DELAY
 # Horizon and travel in frames, and reach in px, before training.
 STARTS = np.array(
     [
-        [1, 2, 3, 4, 5, 6, 4, 6, 8, 10, 13, 16, 8, 11, 12, 16, 12, 18, 24, 30, 36, 40, 46, 56, 10, 16, 20, 28, 32, 40, 48, 64],
-        [1, 2, 3, 4, 5, 6, 2, 2, 8, 10, 13, 16, 4, 4, 8, 8, 2, 4, 6, 9, 12, 16, 22, 30, 4, 8, 12, 8, 18, 14, 26, 24],
+        [
+            1,
+            2,
+            3,
+            4,
+            5,
+            6,
+            4,
+            6,
+            8,
+            10,
+            13,
+            16,
+            8,
+            11,
+            12,
+            16,
+            12,
+            18,
+            24,
+            30,
+            36,
+            40,
+            46,
+            56,
+            10,
+            16,
+            20,
+            28,
+            32,
+            40,
+            48,
+            64,
+        ],
+        [
+            1,
+            2,
+            3,
+            4,
+            5,
+            6,
+            2,
+            2,
+            8,
+            10,
+            13,
+            16,
+            4,
+            4,
+            8,
+            8,
+            2,
+            4,
+            6,
+            9,
+            12,
+            16,
+            22,
+            30,
+            4,
+            8,
+            12,
+            8,
+            18,
+            14,
+            26,
+            24,
+        ],
         [12] * 16 + [4, 4, 4, 4, 5, 5, 6, 6] + [16, 16, 20, 20, 24, 28, 36, 48],
     ],
     np.float32,
@@ -36,6 +103,7 @@ NEAR, PROBES = 16, STARTS.shape[1]  # both are multiples of LANES
 # How fast each learns, as a share of its start. A pixel decides a hit, so Adam's usual steps would blur it.
 _GAINS = np.where(np.arange(PROBES) < NEAR, 0.1, 0.5).astype(np.float32)
 _SLOPE_STEP = 0.05  # as a share of a probe's figure
+_SLOPE_ROWS = 32  # of a batch, from which the probes' gradient is estimated
 
 f32 = np.float32
 _WIDTH, _HITTABLE = map(COLUMNS.index, ("width", "hittable"))
@@ -57,12 +125,13 @@ def probed(learnt: Any, player: Any, keys: Any, tables: list[Any]) -> Any:
     if not probes.requires_grad:
         return weights
     # A probe's weights depend on its own figures alone, so one more run gives all slopes by one figure.
-    runs = [_compiled(figures * f32(1 + _SLOPE_STEP * row[:, None]), *arrays) for row in np.eye(3)]
-    changes = (probes / probes.detach() - 1) / _SLOPE_STEP  # zeros, which carry the gradient
-    return sum(
-        (change * (torch.from_numpy(run) - weights) for change, run in zip(changes, runs, strict=True)),
-        weights,
-    )
+    stride = math.ceil(len(player) / _SLOPE_ROWS)
+    sample, before = [each[::stride] for each in arrays], weights[:, ::stride].clone()
+    changes = (probes / probes.detach() - 1) * (stride / _SLOPE_STEP)  # zeros, which carry the gradient
+    for change, row in zip(changes, np.eye(3), strict=True):
+        after = torch.from_numpy(_compiled(figures * (1 + _SLOPE_STEP * row[:, None]), *sample))
+        weights[:, ::stride] += change * (after - before)
+    return weights
 
 
 @compiled
@@ -77,12 +146,22 @@ def _hazard(row: Any) -> tuple[Any, ...]:
     x, y = dx * f32(HEIGHT) + half_width * cos, dy * f32(HEIGHT) + half_width * sin
     halves = half_width + _HALF_PLAYER, height * f32(SIZE_SCALE / 2) + _HALF_PLAYER
     certainty = hittable + (f32(1) - hittable) * (f32(1) - left) * (left > 0)
-    return x, y, vx * f32(SPEED_SCALE), vy * f32(SPEED_SCALE), *halves, cos + ~is_laser, sin, certainty, f32(0)
+    return (
+        x,
+        y,
+        vx * f32(SPEED_SCALE),
+        vy * f32(SPEED_SCALE),
+        *halves,
+        cos + ~is_laser,
+        sin,
+        certainty,
+        f32(0),
+    )
 
 
 @compiled
 def _swept(hazard: Any) -> tuple[Any, ...]:
-    """Turned along its way, so that what it covers in some frames is a longer box. Lasers stay as they are."""
+    """Turned along its way, so that what it covers in some frames is a longer box. A laser stays."""
     x, y, vx, vy, half_x, half_y, cos, sin, certainty, _ = hazard
     moves = (abs(vx) + abs(vy) > 0) & (cos == 1) & (sin == 0)
     speed = _root(vx * vx + vy * vy) * moves
@@ -203,7 +282,11 @@ def _place_moves(group: _Group, probes: Singles, first: int, player: Singles, ke
 def _weigh(group: _Group, hazard: Any, is_near: bool) -> None:
     x, y, vx, vy, half_x, half_y, cos, sin, certainty, speed = hazard
     frames, fade, is_turned = load(group.frames, 0), load(group.fade, 0), cos != 1 or sin != 0
-    later_x, later_y, half_length = frames * vx + x, frames * vy + y, load(group.half_stay, 0) * speed + half_x
+    later_x, later_y, half_length = (
+        frames * vx + x,
+        frames * vy + y,
+        load(group.half_stay, 0) * speed + half_x,
+    )
     along, across = _turned(later_x, later_y, cos, sin)
     if bits(greater(abs(along) - half_length, abs(across) - half_y) < load(group.span, 0)):
         for at in range(0, MOVES * LANES, LANES):

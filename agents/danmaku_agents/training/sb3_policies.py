@@ -19,7 +19,12 @@ class ChoicePolicy(DanmakuPolicy):
     """For PPO and A2C, with the network and the choices that a policy file's design names."""
 
     def __init__(self, *arguments: Any, design: dict[str, Any], **keywords: Any) -> None:
-        self.design = Design(**design)
+        # Release 2.0 knew no `move_width`, and its move network on entities is retired.
+        is_retired = "move_width" not in design and (design.get("network"), design["obs_type"]) == (
+            "moves",
+            "entities",
+        )
+        self.design = Design(**design | ({"network": "nearest"} if is_retired else {}))
         super().__init__(*arguments, **keywords)
 
     def _parts(self) -> tuple[PolicyNetwork, ActionMap]:

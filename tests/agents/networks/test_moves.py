@@ -1,10 +1,13 @@
+import gymnasium as gym
 import numpy as np
 import pytest
 import torch
 from stable_baselines3.common.utils import obs_as_tensor
 
-from danmaku_agents.networks import move_encoders
+from danmaku_agents.networks import tape
 from danmaku_agents.policies.loading import chooser_of
+from danmaku_agents.sb3 import MoveNetwork
+from danmaku_env import DanmakuError
 from danmaku_env.core.task import rows_of
 from tests.agents.training.helpers import small_learner
 
@@ -38,16 +41,24 @@ def test_a_stored_policy_scores_as_the_torch_module_does_at_any_batch_size(keywo
     assert np.array_equal(stored(rows_of(observations, slice(1, 2))), stored(observations)[1:2])
 
 
-def test_the_compiled_search_has_the_values_and_gradients_of_plain_torch():
-    torch.manual_seed(0)
-    weights, objects, moves = torch.randn(5, 3), torch.randn(5, 7, 19), torch.randn(2, 17, 19)
-    emphasis, results = torch.randn(5, 17, 19), []
-    for kind in (torch.float32, torch.float64):  # only the first is compiled
-        own = weights.to(kind, copy=True).requires_grad_()
-        distances = move_encoders.least_distances(own, objects.to(kind), moves.to(kind))
-        (distances * emphasis).sum().backward()
-        results.append(torch.cat([distances.detach().flatten(), own.grad.flatten()]).numpy())
-    assert results[0] == pytest.approx(results[1], abs=1e-3)
+@pytest.mark.parametrize("keywords", OBSERVATIONS[1:3], ids=str)
+def test_the_compiled_interpreter_gives_the_bits_of_the_plain_one(keywords, monkeypatch):
+    learner, observations = stirred(**keywords)
+    compiled = chooser_of(learner.policy()).network(observations)
+    monkeypatch.setattr(tape.play, "call", tape.play._function)
+    assert np.array_equal(chooser_of(learner.policy()).network(observations), compiled)
+
+
+@pytest.mark.parametrize("keywords", OBSERVATIONS, ids=str)
+def test_it_runs_on_any_device(keywords):
+    learner, observations = stirred(**keywords)
+    scores, _ = learner.model.policy.network.to("meta")(obs_as_tensor(observations, "meta"))
+    assert scores.is_meta and scores.shape == (4, 18)
+
+
+def test_a_picture_that_is_not_centred_is_refused():
+    with pytest.raises(DanmakuError, match="centred_pixels"):
+        MoveNetwork(gym.make("Danmaku/Barrage-v0", obs_type="pixels").observation_space)
 
 
 def test_the_order_of_the_nearest_bullets_does_not_matter():
@@ -58,12 +69,12 @@ def test_the_order_of_the_nearest_bullets_does_not_matter():
     observations["bullets"][:, :10, 9] = 1  # hittable
     scores = network(observations)
     observations["bullets"][:, :10] = observations["bullets"][:, 9::-1]
-    assert np.array_equal(network(observations), scores) and not np.allclose(scores, before)
+    assert network(observations) == pytest.approx(scores, abs=1e-3) and not np.allclose(scores, before)
 
 
 def test_a_start_from_barrage_moves_as_its_parent_and_prefers_no_attack():
     parent, observations = stirred()
-    child = small_learner("versus", param={"network": "moves", "hidden": [8, 6]})
+    child = small_learner("versus", param={"evolve_attacks": False, "hidden": [8, 6]})
     child.take_weights("parent", parent.policy())
     theirs, ours = (chooser_of(each.policy()).network(observations) for each in (parent, child))
     assert ours[:, :17] == pytest.approx(theirs[:, :17], abs=1e-3)

@@ -13,12 +13,10 @@ import torch
 from danmaku_agents import controller
 from danmaku_agents.evaluation import play_episodes
 from danmaku_agents.loading.catalogue import SHIPPED_POLICIES, policy_path
-from danmaku_agents.policies.exact import add_product
 from danmaku_agents.policies.file import SIZE_LIMIT, read_policy
 from danmaku_agents.policies.loading import chooser_of, player_of
 from danmaku_env import DanmakuError, Lineup, make_game
 from danmaku_env.core.keys import BOMB, MOVE_KEYS, SHOT
-from danmaku_env.core.task import map_observation, rows_of
 from danmaku_env.shooter.features import FEATURE_NAMES
 from tests.agents.training.helpers import STORED_RUN, small_learner, stored_policy
 
@@ -65,49 +63,6 @@ def test_numpy_chooses_what_the_model_does(env, algorithm, action_type):
     expected = learner.env.vector_env.task.action_type.codes(actions, (len(actions),))
     assert len(set(expected)) > 2
     assert np.array_equal(chooser_of(learner.policy()).codes(observations, np.arange(len(actions))), expected)
-
-
-NETWORKS = [
-    ("generic", {}),
-    ("egocentric", {}),
-    ("egocentric", {"frame_stack": 2}),
-    ("egocentric", {"obs_type": "entities"}),
-    ("egocentric", {"obs_type": "centred_pixels", "frame_stack": 2}),
-]
-
-
-@pytest.fixture(scope="module", params=NETWORKS, ids=str)
-def network_in_play(request):
-    """A learner, its NumPy network, and observations with bullets in them."""
-    network, keywords = request.param
-    keywords = keywords | {"difficulty": "lunatic", "frame_skip": 100, "max_frames": 9000}
-    learner = scrambled_learner(set=keywords, param={"network": network, "hidden": [32, 16], "n_envs": 16})
-    learner.env.reset()
-    for _ in range(8):
-        observations = learner.env.step(np.resize(MOVE_KEYS, 16))[0]
-    return learner, chooser_of(learner.policy()).network, observations
-
-
-def test_numpy_gives_the_scores_of_torch(network_in_play):
-    learner, network, observations = network_in_play
-    trained = learner.model.policy.network
-    scores = trained(map_observation(torch.tensor, observations))[0].detach().numpy()
-    assert len(np.unique(scores, axis=0)) > 8
-    assert network(observations) == pytest.approx(scores, abs=1e-4 * float(np.abs(scores).max()))
-
-
-def test_scores_have_the_same_bits_at_any_batch_size(network_in_play):
-    _, network, observations = network_in_play
-    for size in (1, 8):
-        parts = [network(rows_of(observations, rows)) for rows in np.arange(16).reshape(-1, size)]
-        assert np.array_equal(np.concatenate(parts), network(observations))
-
-
-def test_the_compiled_product_gives_the_bits_of_numpys(network_in_play, monkeypatch):
-    _, network, observations = network_in_play
-    compiled = network(observations)
-    monkeypatch.setattr("danmaku_agents.policies.exact._add_product", add_product)
-    assert np.array_equal(network(observations), compiled)
 
 
 def test_a_policy_keeps_its_own_frame_skip():

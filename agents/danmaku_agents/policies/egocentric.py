@@ -1,1 +1,0 @@
-from danmaku_agents.networks.retired.egocentric import EgocentricNetwork as EgocentricNetwork
