@@ -17,7 +17,6 @@ from danmaku_env.core.actions import Attack
 from danmaku_env.core.arrays import Array, Bools, Ints, KeyWords
 from danmaku_env.core.controller import Reasoning
 from danmaku_env.core.keys import BOMB, MOVE_KEYS, SHOT, SLOW
-from danmaku_env.games import describe
 from danmaku_env.shooter.kinds import FULL_GAUGE, EnemyKind
 from danmaku_env.shooter.observe.screen_rows import ObjectRow, PlayerRow
 from danmaku_env.shooter.view import ShooterView
@@ -27,7 +26,8 @@ _ALARM = 10  # frames; with a hit this near on the best line, it searches every 
 _MARGIN = 160.0  # px around the player from which hazards are read
 _ITEM_LINE = 240.0  # y; it leaves higher items to fall, since bullets appear up there
 _SPIRIT_RANGE = 96.0  # px from the zone's centre
-_SURVIVAL_GAUGE = 300.0  # a C2 fired from here leaves enough for a bomb
+_SPARE_GAUGE = 300.0  # a C2 fired from here leaves enough for a bomb
+_LATE_C2 = 290.0  # a C2 that is held until here is in hand for longer, should no line survive
 
 
 class _Plan(Record):
@@ -69,7 +69,7 @@ class Planner:
         """The Attack that its last keys aim at, for a learner to imitate. Short of gauge, a charge taps."""
         plans = memory_for(view, self._plans)
         doomed = plans["route"]["hit_frame"] <= legs_for(least_frames(view)).ends[0]
-        charges = np.where(plans["charge"] == C2_CHARGE, Attack.C2, Attack.C4)
+        charges = np.where(plans["charge"] < FULL_GAUGE, Attack.C2, Attack.C4)
         saves = (view.player.gauge < plans["gauge"]) & (plans["charge"] < plans["gauge"])
         bombs = doomed & (view.player.gauge >= C2_CHARGE)
         return np.select([bombs, saves], [Attack.BOMB, Attack.TAP], charges)
@@ -88,12 +88,12 @@ class Planner:
 
 
 def _choose_attacks(view: ShooterView, due: Bools, plans: Array) -> None:
-    if describe(view.game).is_duel:
-        # A boss and cards together crowd a field far more than either does alone.
+    if view.game == "versus":
+        # In a long round, a boss and cards together crowd a field far more than either does alone.
         has_boss = (view.opponent.enemies.kind[due] == EnemyKind.BOSS.value).any(axis=1)
         plans["gauge"][due] = plans["charge"][due] = np.where(has_boss, C2_CHARGE, FULL_GAUGE)
     else:
-        plans["gauge"], plans["charge"] = _SURVIVAL_GAUGE, C2_CHARGE
+        plans["gauge"], plans["charge"] = _SPARE_GAUGE, _LATE_C2 if view.game == "blitz" else C2_CHARGE
 
 
 @entry_point
