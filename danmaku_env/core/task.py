@@ -108,7 +108,8 @@ class Task(ABC):
         return seats[0] if self.learners == 1 else map_observation(_interleaved, *seats)
 
     def rows_in(self, matches: Ints) -> Ints:
-        return matches if self.learners == 1 else (matches[:, None] * 2 + [0, 1]).reshape(-1)
+        rows: Ints = matches if self.learners == 1 else (matches[:, None] * 2 + np.arange(2)).reshape(-1)
+        return rows
 
     def learner_settings(self) -> dict[str, Any]:
         return {
@@ -149,7 +150,7 @@ class Task(ABC):
         fields = {name: dtype[name] for name in dtype.names or ()} | own
         self._dtypes = dtype, np.dtype(list(fields.items()))
         rows = self.game.num_matches * self.learners
-        self._game_bits = np.zeros((rows, len(dtype)), np.int64)
+        self._game_bits = np.zeros((rows, dtype.itemsize // 8), np.int64)
         self._has_functions = bool(own) or callable(self.obs_type)
         self.report_bits = np.zeros((rows, len(fields)), np.int64) if self._has_functions else self._game_bits
         self._bind()

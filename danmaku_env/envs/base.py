@@ -32,6 +32,12 @@ def check_seed(seed: object) -> int:
     return check_integer("a seed", seed, 0, 2**64 - 1)
 
 
+def _shapes_of(space: spaces.Space[Any]) -> Any:
+    return (
+        {name: part.shape for name, part in space.items()} if isinstance(space, spaces.Dict) else space.shape
+    )
+
+
 def _game_seed(seed: object) -> int:
     """Games take 63 bits, but Minari, for one, draws its seeds from 64."""
     checked = check_seed(seed)
@@ -71,7 +77,7 @@ class TaskEnv:
         self.carried: dict[str, Array] = {"own_seeds": self._own_seeds}
         self._stack = FrameStack(task.frame_stack, num_envs) if task.frame_stack > 1 else None
         shown = function_name(task.obs_type) if callable(task.obs_type) else task.obs_type
-        self._layout = (shown, str(task.observation_space), task.learners)
+        self._layout = (shown, _shapes_of(task.observation_space), task.learners)
         self.note = note_of(task, keywords.get("reward"))
         vars(self).update({name: self.keywords.get(name, 0) for name in self.keywords.values})
         self._bind()

@@ -21,6 +21,10 @@ class Seating(NamedTuple):
     shares: list[tuple[Opponent, Bools]]  # each opponent, with its matches
     drawn: Ints  # by match, its opponent's index in the list that it was drawn from
 
+    def copy(self) -> "Seating":
+        """With the opponents' memories. A mask of matches never changes, so it is shared."""
+        return Seating([(copy.deepcopy(each), own) for each, own in self.shares], self.drawn.copy())
+
 
 class OpponentPool:
     """A Controller. Each episode draws its opponent from its match's list in `upcoming`."""
@@ -90,11 +94,9 @@ class _PartOfView:
 
 
 def copy_seating(lineup: Lineup, seat: int) -> Seating | None:
-    """With the opponents' memories. None if one of them cannot be copied."""
-    if lineup.controllers[seat] is None:
-        return _seating_of(lineup, seat)
+    """None if one of the opponents cannot be copied."""
     try:
-        return copy.deepcopy(_seating_of(lineup, seat))
+        return _seating_of(lineup, seat).copy()
     except TypeError:
         return None
 
@@ -111,7 +113,7 @@ def restore_seating(lineup: Lineup, seat: int, saved: Seating | None) -> None:
     if isinstance(seated, OpponentPool):
         own += {id(each): each for choices in seated.upcoming for each in choices}.values()
     if saved is not None and {_kind(each) for each, _ in saved.shares} <= set(map(_kind, own)):
-        OpponentPool.at(lineup, seat).seating = copy.deepcopy(saved)
+        OpponentPool.at(lineup, seat).seating = saved.copy()
     else:
         lineup.reset_seat(seat, np.arange(game.num_matches), game.seeds)
 

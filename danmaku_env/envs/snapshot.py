@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from danmaku_env.core.arrays import Array, Ints, Observation
 from danmaku_env.core.game import Indices, Snapshot, check_indices
@@ -14,7 +15,7 @@ class EnvSnapshot:
     """Of one or more matches. Indexing it, with a number or a list, gives a snapshot of some of them."""
 
     game: Snapshot
-    layout: tuple[str, str, int]  # the obs_type, the observation space and the learners in a match
+    layout: tuple[str, Any, int]  # the obs_type, the observation's shapes and the learners in a match
     # The arrays of these three have the match as their first axis.
     stacks: Observation | None = field(repr=False)
     origins: Ints = field(repr=False)  # each one's index in its batch

@@ -15,7 +15,7 @@ from danmaku_env.pursuit.kinds import HUNTER, SEATS
 from danmaku_env.pursuit.setup import Setup
 from danmaku_env.pursuit.start import start_matches
 from danmaku_env.pursuit.state import new_batch, new_scratch
-from danmaku_env.pursuit.view import PursuitView
+from danmaku_env.pursuit.view import PursuitView, statistics_of
 
 # By the hunter's outcome.
 _OTHERS_OUTCOME = np.array([Outcome.PLAYING, Outcome.LOSS, Outcome.WIN, Outcome.DRAW, Outcome.TIMEOUT])
@@ -72,7 +72,7 @@ class PursuitGame(Game):
         return outcomes if self._check_seat(seat) == HUNTER else _OTHERS_OUTCOME[outcomes]
 
     def statistics(self, seat: int = 0) -> dict[str, Array]:
-        return self.view(seat).statistics
+        return statistics_of(self.batch, self._check_seat(seat))
 
     def checksum(self, match: int = 0) -> int:
         row, units = self.batch.matches[match], self.batch.units[match]

@@ -108,16 +108,7 @@ class PursuitView:
 
     @cached_property
     def statistics(self) -> dict[str, Array]:
-        """`hits` is the hit points that the seat's units lost. The rest are the same from every seat."""
-        units, hunter = self._batch.units, self._batch.units[:, 0]
-        lost = units["full_hit_points"] - units["hit_points"]
-        return {
-            "hits": lost.sum(axis=1, where=units["seat"] == self.seat),
-            "catches": (~units["alive"] & (units["seat"] == PREY)).sum(axis=1),
-            "swept": (~hunter["alive"] & (hunter["hit_points"] > 0)).astype(np.int64),
-            "steps": self.steps,
-            "turns": self.turns,
-        }
+        return statistics_of(self._batch, self.seat)
 
     def key_towards(self, match: int, x: int, y: int) -> int:
         """The arrow for the next step of this seat's unit on a shortest way to a cell.
@@ -136,3 +127,16 @@ class PursuitView:
             return own_observation(obs_type, self)
         check_name("obs_type", obs_type, ["features"])
         return observe(self._batch, self.seat)
+
+
+def statistics_of(batch: Batch, seat: int) -> dict[str, Array]:
+    """`hits` is the hit points that the seat's units lost. The rest are the same from every seat."""
+    units, hunter = batch.units, batch.units[:, 0]
+    lost = units["full_hit_points"] - units["hit_points"]
+    return {
+        "hits": lost.sum(axis=1, where=units["seat"] == seat),
+        "catches": (~units["alive"] & (units["seat"] == PREY)).sum(axis=1),
+        "swept": (~hunter["alive"] & (hunter["hit_points"] > 0)).astype(np.int64),
+        "steps": np.array(batch.matches["steps"]),
+        "turns": np.array(batch.matches["turns"]),
+    }

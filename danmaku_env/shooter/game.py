@@ -174,7 +174,7 @@ class ShooterGame(Game):
     def _run(self, orders: Orders, chosen: Ints) -> None:
         call, step, memory = orders.bound.get(get_ident()) or self._bind(orders)
         if chosen is not self._everyone:
-            step = Step(*step[:3], chosen, *step[4:])
+            step = Step._make((*step[:3], chosen, *step[4:]))
         if memory is None:
             call(step, 0, len(chosen), self.tables)
         else:
