@@ -14,7 +14,6 @@ from stable_baselines3.common.callbacks import EvalCallback
 from stable_baselines3.common.monitor import get_monitor_files
 from stable_baselines3.common.utils import set_random_seed
 from stable_baselines3.common.vec_env import VecNormalize, VecVideoRecorder
-from torchrl.envs import GymEnv
 
 from danmaku_env import ENV_IDS, DanmakuError
 from danmaku_env.sb3 import make_vec_env
@@ -57,6 +56,7 @@ def test_without_a_seed_it_follows_set_random_seed():
 
 
 def test_a_video_needs_no_render_mode(tmp_path):
+    pytest.importorskip("moviepy")
     env = VecVideoRecorder(make_vec_env(PURSUIT), str(tmp_path), lambda step: step == 0, video_length=2)
     env.reset()
     play(env, np.zeros((3, 1)))
@@ -152,7 +152,7 @@ def test_a_step_limit_truncates_an_episode_that_dies_within_its_last_step():
 
 @pytest.mark.parametrize("env_id", ENV_IDS.values())
 def test_torchrl_registers_the_info(env_id):
-    env = GymEnv(env_id).auto_register_info_dict()
+    env = pytest.importorskip("torchrl.envs").GymEnv(env_id).auto_register_info_dict()
     rollout = env.rollout(2)
     assert rollout["next", "frames"].tolist() == [1, 2]
     assert rollout["seed"][0] == env.unwrapped.game.seeds[0]

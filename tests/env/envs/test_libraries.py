@@ -6,7 +6,6 @@ import pygame
 import pytest
 import torch
 from gymnasium.envs.registration import EnvSpec
-from torchrl.envs import GymEnv
 
 from danmaku_agents import controller
 from danmaku_env import DanmakuError, make_game
@@ -21,6 +20,7 @@ def env_id(request):
 
 
 def test_numpy_to_torch_gets_past_an_ending(env_id):
+    pytest.importorskip("array_api_compat")
     env = gymnasium.wrappers.vector.NumpyToTorch(gymnasium.make_vec(env_id, 2, **SHORT[env_id]))
     env.reset(seed=0)
     infos = [env.step(torch.zeros(2, dtype=torch.int64))[4] for _ in range(35)]
@@ -43,7 +43,7 @@ def test_a_reset_as_minari_makes_it_is_taken(env_id):
 @pytest.mark.parametrize("frame_skip", [1, 4])
 def test_ten_torchrl_steps_play_ten_times_the_frame_skip(env_id, frame_skip):
     keywords = {"map": "maze"} if env_id == PURSUIT else {}
-    env = GymEnv(env_id, frame_skip=frame_skip, **keywords)
+    env = pytest.importorskip("torchrl.envs").GymEnv(env_id, frame_skip=frame_skip, **keywords)
     env.set_seed(0)
     assert len(env.rollout(10)) == 10
     assert env.unwrapped.game.frames[0] == 10 * frame_skip
