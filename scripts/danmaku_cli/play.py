@@ -1,17 +1,17 @@
 """`danmaku play`: by keyboard, against an agent or a second person."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+from danmaku_agents.loading.catalogue import built_in_agents
 from danmaku_agents.printing import say
 from danmaku_cli import options, seating, showing
 from danmaku_env import DanmakuError, Game, Lineup, make_game
 from danmaku_env.core.errors import check_name
+from danmaku_env.display.playback.comparison import Comparison
+from danmaku_env.display.playback.session import Session
 from danmaku_env.games import describe
-
-if TYPE_CHECKING:
-    from danmaku_env.display.playback.comparison import Comparison
 
 _SECOND_PERSON = "human"
 
@@ -40,8 +40,6 @@ def command(
     The arrows move, and Shift slows. Z shoots and X bombs, except in Barrage. T starts again, N goes on to
     the next level or seed, Tab hands over to an agent, and H lists the keys.
     """
-    from danmaku_env.display.playback.session import Session
-
     named = [name for name in (agent, opponent) if name and name != _SECOND_PERSON]
     env = options.chosen_game(env, named, default="versus")
     keywords = seating.match_keywords(env, options.env_keywords(env, difficulty, map_name, assignments))
@@ -73,12 +71,8 @@ def command(
         _print_means(session.comparison)
 
 
-def _comparison(
-    env: str, keywords: dict[str, Any], names: list[str | None], seats: list[int]
-) -> "Comparison":
+def _comparison(env: str, keywords: dict[str, Any], names: list[str | None], seats: list[int]) -> Comparison:
     """The agents take the person's seat, against the same opponent."""
-    from danmaku_agents.loading.catalogue import built_in_agents
-    from danmaku_env.display.playback.comparison import Comparison
 
     def lineup_of(agent: str) -> Lineup:
         seated = [agent if seat == seats[0] else name for seat, name in enumerate(names)]
@@ -89,7 +83,7 @@ def _comparison(
     return Comparison(env, seats, [each for each in rivals if each in built_in_agents(env)], lineup_of)
 
 
-def _print_means(comparison: "Comparison") -> None:
+def _print_means(comparison: Comparison) -> None:
     if not comparison.counted:
         say("No episode was played to its end unaided and at full speed, so there is nothing to compare.")
         return

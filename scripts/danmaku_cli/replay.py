@@ -6,10 +6,12 @@ from typing import Annotated
 
 import typer
 
+from danmaku_agents.loading.catalogue import built_in_agents
 from danmaku_agents.printing import say
 from danmaku_cli import seating, showing
 from danmaku_env import DanmakuError
 from danmaku_env.core.errors import check_integer, check_number
+from danmaku_env.display.playback.session import Session
 from danmaku_env.games import describe
 from danmaku_env.recording import Recording, ReplayMismatchError, verify
 
@@ -33,8 +35,6 @@ def command(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a file that exists.")] = False,
 ) -> None:
     """Show a recording, and take over from any frame with Tab. --verify and --video open no window."""
-    from danmaku_env.display.playback.session import Session
-
     if video is None and (end is not None or scale != 1):
         raise DanmakuError("--end and --scale go with --video")
     if record is not None and (verify or video is not None):
@@ -63,8 +63,6 @@ def command(
 def _replay_in_window(
     recording: Recording, start: int, chosen: list[str | None], record: Path | None
 ) -> None:
-    from danmaku_env.display.playback.session import Session
-
     session = Session.replaying(
         recording, seating.make_agents(recording.game, _agent_names(recording, chosen))
     )
@@ -83,8 +81,6 @@ def _verified_result(file: Path, recording: Recording) -> str:
 
 def _agent_names(recording: Recording, chosen: list[str | None]) -> list[str | None]:
     """A recorded agent returns to its seat only if it is built in: a name from a file must load no code."""
-    from danmaku_agents.loading.catalogue import built_in_agents
-
     names, built_in = list(describe(recording.game).stand_ins), built_in_agents(recording.game)
     for seat, name in enumerate(names):
         recorded = (players[seat] for _, players in recording.players if players[seat] in built_in)

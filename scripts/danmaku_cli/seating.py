@@ -3,14 +3,19 @@
 import dataclasses
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from danmaku_agents import controller
+from danmaku_agents.learner_keywords import without_learner_keywords
+from danmaku_agents.loading.agent_spec import AgentSpec
+from danmaku_agents.loading.registry import named_maker
+from danmaku_agents.loading.source import Source
+from danmaku_agents.loading.sources import source_of
+from danmaku_agents.policies.loading import BEST_POLICY, LATEST_POLICY
 from danmaku_agents.printing import say
+from danmaku_agents.training.run_folder import RunFolder
 from danmaku_env import Controller, DanmakuError, Lineup, make_game
 from danmaku_env.games import GAMES, describe
-
-if TYPE_CHECKING:
-    from danmaku_agents.loading.source import Source
 
 
 def check_opponent(game: str, opponent: str | None) -> None:
@@ -22,7 +27,6 @@ def check_opponent(game: str, opponent: str | None) -> None:
 def match_keywords(game: str, keywords: dict[str, Any]) -> dict[str, Any]:
     """Those under which agents play as they do in a benchmark, and on the same levels."""
     from danmaku_agents.evaluation.settings import scoring_keywords
-    from danmaku_agents.learner_keywords import without_learner_keywords
 
     return without_learner_keywords(scoring_keywords(game, keywords))
 
@@ -32,14 +36,11 @@ def make_lineup(game: str, keywords: dict[str, Any], names: list[str | None]) ->
 
 
 def make_agents(game: str, names: list[str | None]) -> list[Controller | None]:
-    from danmaku_agents import controller
-
     return [None if name is None else controller(name, game)() for name in names]
 
 
 def note_other_limits(agents: list[str], keywords: dict[str, Any]) -> None:
     from danmaku_agents.evaluation.reports.training import limits_text
-    from danmaku_agents.loading.sources import source_of
 
     for agent in dict.fromkeys(agents):
         limits = getattr(source_of(agent).training(), "limits", None)
@@ -54,9 +55,6 @@ class RunFollower:
     """
 
     def __init__(self, names: list[str | None]) -> None:
-        from danmaku_agents.loading.agent_spec import AgentSpec
-        from danmaku_agents.loading.sources import source_of
-
         sources = {seat: source_of(name) for seat, name in enumerate(names) if name}
         self._runs = {
             seat: source
@@ -71,31 +69,24 @@ class RunFollower:
         )
 
     def renew(self, lineup: Lineup) -> None:
-        from danmaku_agents.loading.registry import named_maker
-
         for seat, run in self._runs.items():
             if (newest := _newest(run)) and newest != self._seen.get(seat):
                 source = dataclasses.replace(run, target=str(newest[1]))
                 frames = getattr(source.training(), "frames", None)
                 name = f"{run.name} at {frames:,} frames" if frames else run.name
-                lineup.controllers[seat] = named_maker(
-                    dataclasses.replace(source, name=name), lineup.game.name
-                )()
+                maker = named_maker(dataclasses.replace(source, name=name), lineup.game.name)
+                lineup.controllers[seat] = maker()
                 self._seen[seat] = newest
                 say(f"Taking up the newest weights, {newest[1]}")
 
 
-def _newest(run: "Source") -> tuple[int, Path] | None:
+def _newest(run: Source) -> tuple[int, Path] | None:
     """The policy that was written last, with its time. A run that is being started anew has none."""
-    from danmaku_agents.policies.loading import BEST_POLICY, LATEST_POLICY
-
     files = (run.path.with_name(name) for name in (BEST_POLICY, LATEST_POLICY))
     return max(((file.stat().st_mtime_ns, file) for file in files if file.exists()), default=None)
 
 
-def _is_training(run: "Source") -> bool:
-    from danmaku_agents.training.run_folder import RunFolder
-
+def _is_training(run: Source) -> bool:
     with suppress(DanmakuError):  # a folder of policies alone
         return not RunFolder(run.path.parent).stored_progress().finished
     return False

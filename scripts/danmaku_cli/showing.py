@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -15,14 +15,12 @@ from danmaku_agents.printing import say
 from danmaku_cli.stopping import stoppable
 from danmaku_env import DanmakuError, Game, Outcome
 from danmaku_env.core.files import check_output, locked
+from danmaku_env.display.playback.abreast import Abreast
+from danmaku_env.display.playback.session import Session
+from danmaku_env.display.playback.show import Show
 from danmaku_env.games import describe
 from danmaku_env.recording import SUFFIX, Recording, verify
 from danmaku_env.recording.format import credit, is_recording, numbered
-
-if TYPE_CHECKING:
-    from danmaku_env.display.playback.abreast import Abreast
-    from danmaku_env.display.playback.session import Session
-    from danmaku_env.display.playback.show import Show
 
 _PREVIEW_SECONDS = 10
 
@@ -103,7 +101,7 @@ def result_line(game: Game, recording: Recording) -> str:
 
 
 @contextmanager
-def saving(session: "Session | Abreast", record: Path | None) -> Iterator[None]:
+def saving(session: Session | Abreast, record: Path | None) -> Iterator[None]:
     """Save the recordings however the block ends. Unless it failed, print the results as well."""
     interrupted = False
     saved: list[Path] = []
@@ -125,7 +123,7 @@ def saving(session: "Session | Abreast", record: Path | None) -> Iterator[None]:
 
 
 def _save_recordings(
-    session: "Session | Abreast", path: Path | None, saved: list[Path], replaced: list[Path]
+    session: Session | Abreast, path: Path | None, saved: list[Path], replaced: list[Path]
 ) -> None:
     """The first episode goes to `path`, and later ones beside it. The lists keep count across a Ctrl-C."""
     if path is None:
@@ -142,7 +140,7 @@ def _save_recordings(
             replaced.pop().unlink(missing_ok=True)
 
 
-def save_video(show: "Show", path: Path, first: int, last: int, scale: float = 1.0) -> None:
+def save_video(show: Show, path: Path, first: int, last: int, scale: float = 1.0) -> None:
     from rich.console import Console
     from rich.progress import Progress
 
@@ -155,7 +153,7 @@ def save_video(show: "Show", path: Path, first: int, last: int, scale: float = 1
     say(f"Saved {kept} as {path}")
 
 
-def save_preview(show: "Show", stem: str, start: int = 0) -> None:
+def save_preview(show: Show, stem: str, start: int = 0) -> None:
     """For want of a display: a GIF of the ending, in the current folder, under a name that is free."""
     first = max(show.length - round(_PREVIEW_SECONDS * show.game.frames_per_second), start)
     part = f" of the last {_PREVIEW_SECONDS} seconds; --video FILE keeps everything" if first > start else ""
@@ -170,11 +168,8 @@ def save_preview(show: "Show", stem: str, start: int = 0) -> None:
         save_video(show, path, first, show.length)
 
 
-def save_last_episode(show: "Session | Abreast", path: Path) -> None:
+def save_last_episode(show: Session | Abreast, path: Path) -> None:
     """As a video: each agent's last one in which a frame was played."""
-    from danmaku_env.display.playback.abreast import Abreast
-    from danmaku_env.display.playback.session import Session
-
     sessions = show.sessions if isinstance(show, Abreast) else [show]
     replays = Abreast([Session.replaying(session.recordings()[-1]) for session in sessions])
     save_video(replays, path, 0, replays.length)
@@ -199,7 +194,7 @@ def has_display() -> bool:
     return surface.has_display()
 
 
-def open_viewer(show: "Show", paused: bool = False, goes_on: Callable[[], bool] = bool) -> None:
+def open_viewer(show: Show, paused: bool = False, goes_on: Callable[[], bool] = bool) -> None:
     from danmaku_env.display.window.viewer import Viewer
 
     viewer = Viewer(show, goes_on)

@@ -1,21 +1,20 @@
 """`danmaku watch`: agents' episodes, or one pattern, in a window."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from danmaku_agents.printing import say
 from danmaku_cli import options, seating, showing
 from danmaku_env import DanmakuError
+from danmaku_env.bulletml.document import is_bulletml
 from danmaku_env.core.errors import check_integer
+from danmaku_env.display.playback.abreast import Abreast
+from danmaku_env.display.playback.pattern_show import PatternShow
+from danmaku_env.display.playback.session import Session
 from danmaku_env.games import describe
 from danmaku_env.shooter.kinds import FRAMES_PER_SECOND, MAX_LEVEL
-
-if TYPE_CHECKING:
-    from danmaku_env.display.playback.abreast import Abreast
-    from danmaku_env.display.playback.pattern_show import PatternShow
-    from danmaku_env.display.playback.session import Session
 
 _DEFAULT_LEVEL, _DEFAULT_RANK = 8, 0.5
 _MOST_AGENTS = 12
@@ -83,10 +82,7 @@ def command(
 
 def _watch(
     env: str, keywords: dict[str, Any], seatings: list[Any], seed: int, record: Path | None, windowed: bool
-) -> "Session | Abreast":
-    from danmaku_env.display.playback.abreast import Abreast
-    from danmaku_env.display.playback.session import Session
-
+) -> Session | Abreast:
     lineups = [seating.make_lineup(env, keywords, names) for names in seatings]
     seating.note_other_limits([name for names in seatings for name in names], keywords)
     runs = [seating.RunFollower(names) for names in seatings]
@@ -100,9 +96,7 @@ def _watch(
     return show
 
 
-def _pattern_show(source: str, env: str, level: int | None, rank: float | None) -> "PatternShow":
-    from danmaku_env.bulletml.document import is_bulletml
-    from danmaku_env.display.playback.pattern_show import PatternShow
+def _pattern_show(source: str, env: str, level: int | None, rank: float | None) -> PatternShow:
     from danmaku_env.duel.patterns.toml_format import load_patterns
 
     is_folder = Path(source).is_dir() and source not in [each.name for each in load_patterns("all")]
@@ -119,7 +113,7 @@ def _pattern_show(source: str, env: str, level: int | None, rank: float | None) 
     return PatternShow(PatternPreview, source, level or _DEFAULT_LEVEL)
 
 
-def _watch_pattern(show: "PatternShow", video: Path | None, headless: bool) -> None:
+def _watch_pattern(show: PatternShow, video: Path | None, headless: bool) -> None:
     windowed = not headless and showing.has_display()
     if windowed:
         showing.open_viewer(show)

@@ -63,4 +63,4 @@ def test_closing_prints_the_sittings_mean_beside_the_agents(monkeypatch, capsys)
     assert heading.endswith("mean of 1:")
     for row, agent in zip(rows, ("idle", "reflex", "ppo-barrage", "planner"), strict=True):
         [episode] = play_episodes("barrage", agent, [1], keywords={"max_frames": 240})
-        assert row.split() == [agent.replace("idle", "you"), f"{episode.frames / 60:.1f}", "s"]
+        assert row.split() == [agent.replace("idle", "human"), f"{episode.frames / 60:.1f}", "s"]

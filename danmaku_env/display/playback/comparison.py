@@ -11,10 +11,8 @@ import numpy as np
 
 from danmaku_env.core.game import Game, Outcome
 from danmaku_env.core.lineup import Lineup
-from danmaku_env.display.drawing.render_state import Table
+from danmaku_env.display.drawing.render_state import PEOPLE, Table
 from danmaku_env.games import describe
-
-_PERSON = "you"
 
 
 class Result(NamedTuple):
@@ -55,7 +53,7 @@ class Comparison:
     def table(self, game: Game) -> Table:
         """For an episode that has ended."""
         seed, means = int(game.seeds[0]), self.means()
-        results = {_PERSON: self._result(game)} | {
+        results = {PEOPLE[0]: self._result(game)} | {
             each: self._results.get((each, seed)) for each in self._agents
         }
         rows = [(name, self._text(result), means.get(name, "")) for name, result in results.items()]
@@ -68,7 +66,7 @@ class Comparison:
 
     def means(self) -> dict[str, str]:
         """Over the counted episodes, for the person and for each agent that has played them all."""
-        played = {_PERSON: [result for _, result in self.counted]}
+        played = {PEOPLE[0]: [result for _, result in self.counted]}
         for agent in self._agents:
             played[agent] = [
                 self._results[agent, seed] for seed, _ in self.counted if (agent, seed) in self._results
@@ -79,7 +77,7 @@ class Comparison:
         if not self.counted:
             return ""
         if self._description.can_win:
-            return f"won {self.means()[_PERSON]} of {len(self.counted)}"
+            return f"won {self.means()[PEOPLE[0]]} of {len(self.counted)}"
         return f"best {max(result.seconds for _, result in self.counted):.1f} s"
 
     def _mean(self, results: list[Result]) -> str:

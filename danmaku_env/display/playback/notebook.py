@@ -4,6 +4,7 @@ import base64
 import html
 import io
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -12,18 +13,16 @@ import pygame
 from danmaku_env.barrage import Level
 from danmaku_env.barrage.preview import advance_unharmed
 from danmaku_env.core.errors import MissingExtraError
-from danmaku_env.display.drawing.painter import RIGHT, Painter, Style, new_surface
-from danmaku_env.display.drawing.palette import DIM, NIGHT
 from danmaku_env.display.drawing.render_state import RenderState
 from danmaku_env.display.playback.session import Session
 from danmaku_env.display.playback.video import write_video
-from danmaku_env.display.scenes.choice import render, render_field
+from danmaku_env.display.scenes.choice import render, render_fields
 from danmaku_env.games import make_game
 from danmaku_env.recording.format import Recording, credit
 
 _VIDEO_SECONDS = 20  # a video is stored within the notebook, so it is kept short
 _MOMENTS = (2, 6, 10, 14, 18)  # seconds into a level
-_SCALE, _GAP, _CAPTION = 0.6, 8, 24
+_SCALE = 0.6
 
 
 def recording_html(recording: Recording) -> str:
@@ -50,20 +49,14 @@ def level_png(level: Level) -> bytes:
     """Some moments of it, around a player who stands still and is not hit."""
     game = make_game("barrage", levels=[level])
     game.reset(np.arange(1), np.arange(1))
-    fields = []
-    for seconds in _MOMENTS:
-        while game.frames[0] < seconds * game.frames_per_second:
-            advance_unharmed(game)
-        fields.append(render_field(RenderState.of(game, ["idle"]), _SCALE))
-    width, height = fields[0].get_size()
-    sheet = new_surface((len(fields) * (width + _GAP) + _GAP, height + 2 * _CAPTION))
-    sheet.fill(NIGHT)
-    painter = Painter(sheet)
-    painter.text(level.title, (_GAP, _CAPTION / 2), Style(13), sheet.get_width() - 2 * _GAP)
-    for index, (field, seconds) in enumerate(zip(fields, _MOMENTS, strict=True)):
-        place = sheet.blit(field, (_GAP + index * (width + _GAP), _CAPTION))
-        painter.text(f"{seconds} s", (place.right, place.bottom + _CAPTION / 2), Style(12, DIM, RIGHT))
-    return _png(sheet)
+
+    def moments() -> Iterator[tuple[RenderState, str]]:
+        for seconds in _MOMENTS:
+            while game.frames[0] < seconds * game.frames_per_second:
+                advance_unharmed(game)
+            yield RenderState.of(game, ["idle"]), f"{seconds} s: {level.title}"
+
+    return _png(render_fields(moments(), _SCALE, len(_MOMENTS)))
 
 
 def _png(picture: pygame.Surface) -> bytes:

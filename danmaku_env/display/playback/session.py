@@ -204,7 +204,9 @@ class Session(Show):
 
     def _observations(self) -> dict[int, tuple[str, Observation]]:
         """Without a policy, the first seat shows what an env would give one."""
-        return self._from_agents(_observation) or {0: ("features", self.game.view(0).observe()[0])}
+        return self._from_agents(_observation) or {
+            0: ("features", np.asarray(self.game.view(0).observe())[0])
+        }
 
     def _from_agents(self, ask: Callable[[Any, Any], Any]) -> dict[int, Any]:
         """By seat, where `ask(agent, view)` has an answer."""

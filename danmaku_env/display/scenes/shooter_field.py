@@ -9,17 +9,7 @@ from pygame import Surface
 from danmaku_env.core.keys import HEADING_X, SLOW
 from danmaku_env.display.drawing import sprites
 from danmaku_env.display.drawing.painter import CENTRE, Box, Painter, Style, new_surface
-from danmaku_env.display.drawing.palette import (
-    CHARACTERS,
-    CYAN,
-    DIM,
-    GOLD,
-    GREEN,
-    NIGHT,
-    RED,
-    WHITE,
-    mix,
-)
+from danmaku_env.display.drawing.palette import CHARACTERS, CYAN, DIM, GOLD, GREEN, NIGHT, RED, WHITE, mix
 from danmaku_env.display.scenes import shooter_objects as objects
 from danmaku_env.display.scenes.shooter_objects import things
 from danmaku_env.shooter.kinds import GAUGE_PER_LEVEL, HALF_WIDTH, HEIGHT

@@ -47,7 +47,8 @@ def key_of(event: pygame.event.Event) -> int:
 
 def legends() -> dict[str, str]:
     """For each US letter, what a Latin layout that is in use has in its place."""
-    scancodes = pygame.key.ScancodeWrapper(range(512))  # it is indexed by keys
+    # Indexed by a key, this gives the item at its scancode.
+    scancodes: Any = pygame.key.ScancodeWrapper(range(512))  # type: ignore[arg-type]
     places = {scancodes[ord(own)]: own for own in _US_KEYS.values()}
     return {us.upper(): places.get(place, us).upper() for place, us in _US_KEYS.items() if us.isalpha()}
 

@@ -4,6 +4,7 @@ import dataclasses
 import math
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import pygame
 
@@ -32,9 +33,10 @@ _ZOOM_STEP = 1.25
 _DRAG = 5  # px that a press must move to be a drag, not a click
 _KEY_REPEAT = (250, 80)  # ms before the first repeat, and between the others
 _PATIENCE = "one moment: an agent compiles on its first use"  # seen only while that holds the window up
+_PROMPT = "Press an arrow or Space to play"
 _REWIND_KEYS = {pygame.K_r, pygame.K_BACKSPACE}
-# With two people, the second one's hand lies among these. The first set would spoil the match.
-_NEVER_WITH_TWO, _PAUSED_WITH_TWO = set(b"rtn"), set(b"\t123beh")
+# Commands that a second person may press by mistake. They need a pause, or else they do nothing at all.
+_NEAR_SECOND_PERSON, _NEVER_WITH_TWO = set(b"\t123behrtn"), set(b"rtn")
 _REPEATING_KEYS = {pygame.K_COMMA, pygame.K_PERIOD, pygame.K_PAGEUP, pygame.K_PAGEDOWN}
 
 
@@ -160,9 +162,8 @@ class Viewer:
             self._click(event.pos)
 
     def _press(self, key: int, modifiers: int) -> None:
-        if len(self.show.people) > 1 and (
-            key in _NEVER_WITH_TWO or (key in _PAUSED_WITH_TWO and not self.transport.paused)
-        ):
+        ignored = _NEVER_WITH_TWO if self.transport.paused else _NEAR_SECOND_PERSON
+        if len(self.show.people) > 1 and key in ignored:
             return
         is_repeat = key in self._held
         self._held.add(key)
@@ -229,7 +230,7 @@ class Viewer:
         whole = self.scene.whole
         scale = min(width / whole.width, height / (whole.height + status_bar.BAR_HEIGHT))
         picture = pygame.Rect(0, 0, width, height - round(status_bar.BAR_HEIGHT * scale))
-        added = {"hit_boxes": "hit boxes" in self._switched_on, "legends": self._legends}
+        added: dict[str, Any] = {"hit_boxes": "hit boxes" in self._switched_on, "legends": self._legends}
         states = [dataclasses.replace(state, **added) for state in show.render_states()]
         self.painter = self.scene.draw(window, *states, area=picture)
         status = self._status()._replace(hint=notice) if notice else self._status()
@@ -237,9 +238,7 @@ class Viewer:
         if isinstance(show, PatternShow) and show.problem:
             status_bar.draw_notice(self.painter, whole, show.problem, RED)
         elif self.transport.is_waiting and not notice:
-            status_bar.draw_notice(
-                self.painter, self.scene.camera.arena, "Press an arrow or Space to play", CYAN
-            )
+            status_bar.draw_notice(self.painter, self.scene.camera.arena, _PROMPT, CYAN)
         if "help" in self._switched_on:
             status_bar.draw_help(self.painter, whole, help_sections(self.scene, show, self._legends))
         pygame.display.flip()

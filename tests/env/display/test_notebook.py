@@ -31,7 +31,7 @@ def test_without_the_video_extra_it_shows_its_last_frame_and_names_stay_text(mon
 def test_a_level_shows_as_a_picture_of_its_bullets(change):
     level = Level.generate(0)
     fields = [
-        Image.open(io.BytesIO(each._repr_png_())).crop((0, 24, 900, 290)).tobytes()
+        Image.open(io.BytesIO(each._repr_png_())).crop((0, 0, 900, 270)).tobytes()
         for each in (level, level, Level(**{"number": 0, "pressure": 1} | change))
     ]
     assert fields[0] == fields[1] != fields[2]

@@ -286,7 +286,7 @@ def test_a_person_sees_how_the_agents_did_on_the_same_levels():
         ("", "this level", "mean of 2"),
         *(
             (name, f"{seconds[1]:.1f} s", f"{sum(seconds) / 2:.1f} s")
-            for name, seconds in {"you": idle, "idle": idle, "random": random}.items()
+            for name, seconds in {"human": idle, "idle": idle, "random": random}.items()
         ),
     ]
 
