@@ -2,7 +2,6 @@
 
 import re
 
-import minari
 import numpy as np
 import pytest
 
@@ -17,7 +16,7 @@ README, PAGE = (
 SMALLER = {
     "2_000_000": "1",
     '", 256,': '", 8,',
-    "**ppo_settings(env)": '**ppo_settings(env) | {"n_steps": 8}',
+    "**ppo_settings(env)": '**ppo_settings(env) | {"n_steps": 8, "batch_size": 64}',
     "batch_size=512": "batch_size=256, n_epochs=1",
     '"survival", ': '"survival", keywords={"max_frames": 20}, ',
     "range(3)": "range(2)",
@@ -32,6 +31,7 @@ SMALLER = {
 
 @pytest.mark.filterwarnings("ignore::UserWarning:minari")  # which asks for an author and a link
 def test_the_examples_run_in_order(tmp_path, monkeypatch, capsys, no_processes):
+    minari = pytest.importorskip("minari")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path))
     monkeypatch.setattr(protocol, "EPISODES", 2)

@@ -38,9 +38,9 @@ class _Policy:
     policy: PolicyFile
 
     def maker(self, game: str) -> ControllerMaker:
-        from danmaku_agents.policies.loading import _check_fit, player_of
+        from danmaku_agents.policies.loading import check_fit, player_of
 
-        _check_fit(self.path, self.policy, game)
+        check_fit(self.path, self.policy, game)
         return functools.partial(player_of, self.policy)
 
     def training(self) -> Training:

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv, VecEnv, VecEnvWrapper
 
-from danmaku_agents.policies.provenance import PROGRESS, RUN
+from danmaku_agents.policies.provenance import OWN, PROGRESS, RUN
 from danmaku_env.envs.usage import note_in
 
 Note: TypeAlias = dict[str, Any]
@@ -60,9 +60,10 @@ def live_note(model: Attributes, env: VecEnv) -> Note:
 def own_observation(env: VecEnv) -> Any:
     """The function that an env has as its obs_type."""
     inner = _layers(env)[-1]
-    if hasattr(inner, "vec_envs") or hasattr(inner, "par_env"):  # SuperSuit's, which have no get_attr
-        return getattr(inner, "vec_envs", [inner])[0].par_env.unwrapped.obs_type
-    return inner.get_attr("own_observation", 0)[0].fn
+    if isinstance(inner, VecEnv):
+        return inner.get_attr("own_observation", 0)[0].fn
+    first = getattr(inner, "vec_envs", [inner])[0]  # SuperSuit's, whose worker processes cannot be asked
+    return first.par_env.unwrapped.obs_type if hasattr(first, "par_env") else OWN
 
 
 def _layers(env: Any) -> list[Any]:

@@ -8,8 +8,8 @@ import numpy as np
 import torch
 
 from danmaku_agents.models.wrappers import Wrappers, parts_of
+from danmaku_agents.policies.choices import Weighing
 from danmaku_agents.policies.function import FunctionChooser, FunctionPolicy
-from danmaku_agents.policies.player import Weighing
 from danmaku_agents.sb3 import MoveNetwork
 from danmaku_env.core.arrays import Array, Ints, Observation
 from danmaku_env.core.stacking import FrameStack

@@ -20,7 +20,6 @@ from stable_baselines3.common.save_util import json_to_data
 from danmaku_agents.models import notes, statistics
 from danmaku_agents.models.player import Model, ModelPlayer, has_move_network, takes_masks
 from danmaku_agents.models.wrappers import OWN_WRAPPERS, WHOLE, Statistics, Wrappers, parts_of
-from danmaku_agents.policies.choices import choices_for
 from danmaku_agents.policies.file import Design, PolicyFile, check_size
 from danmaku_agents.policies.provenance import (
     HAND_MADE_INPUTS,
@@ -137,7 +136,8 @@ class SavedModel:
             training = dataclasses.replace(training, track=track_of(obs_type))
         if has_move_network(self._policy) and WHOLE not in parts_of(self._observation_space):
             training = dataclasses.replace(training, hand_made_input=HAND_MADE_INPUTS["moves", "entities"])
-        return training
+        design = getattr(self._policy, "design", None)  # of a model that `train` made
+        return training.with_design(design) if design and training.complete else training
 
     def maker(self, game: str) -> ControllerMaker:
         """It is picklable, and holds all that it needs."""
@@ -154,19 +154,11 @@ class SavedModel:
             raise DanmakuError(
                 f"{self._name}: it reads observations that a function or a wrapper has changed"
             )
-        way = {"frame_stack": 1, **dataclasses.asdict(player.limits), **player.env_keywords(game.name)}
-        design = getattr(policy, "design", None) or Design(
-            game=game.name,
-            algorithm="ppo",
-            choices=choices_for("versus", player.action_type),
-            hidden=policy.hidden,
-            scorer_width=0,
-            network="moves",
-            **way,
-        )
+        design = getattr(policy, "design", None)
+        fields = vars(design) if design else policy.design_fields() | {"algorithm": "ppo"}
+        way = {"game": game.name, "env_id": game.id, **vars(player.limits), **player.env_keywords(game.name)}
         tensors = {name: tensor.numpy().copy() for name, tensor in policy.network.stored().items()}
-        design = dataclasses.replace(design, game=game.name, env_id=game.id, **way)
-        return PolicyFile(design, tensors, {"training": dataclasses.asdict(training)})
+        return PolicyFile(Design(**fields | way), tensors, {"training": dataclasses.asdict(training)})
 
     def _new_player(self, game: str) -> ModelPlayer:
         if game not in self._players:
@@ -214,7 +206,7 @@ class SavedModel:
         if not callable(stated) and OWN in (stated, self._first.get("obs_type")):
             raise DanmakuError(
                 f"{self._name} was trained on an obs_type function, which is not saved with it; "
-                "load it with an env that has that function, and give the model itself as the agent"
+                "load it with an env from make_vec_env that has that function, and score the model itself"
             )
         known: list[Any] = list(OBSERVERS) if describe(game).is_shooter else ["features"]
         if stated is not None:

@@ -7,7 +7,8 @@ from typing import Any, Self
 import numpy as np
 
 from danmaku_agents.per_match import cleared
-from danmaku_agents.policies.player import PolicyPlayer, Weighing
+from danmaku_agents.policies.choices import Weighing
+from danmaku_agents.policies.player import PolicyPlayer
 from danmaku_env.core.actions import ACTION_TYPES, ActionType
 from danmaku_env.core.arrays import Array, Ints, Observation
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name

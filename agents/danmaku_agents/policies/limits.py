@@ -1,11 +1,12 @@
 """Observations for a policy that trained under other human limits than those of the game in hand."""
 
+import functools
 from typing import Any
 
 import numpy as np
 
-from danmaku_env.core.arrays import Observation
-from danmaku_env.core.keys import BOMB, HEADING_X, HEADING_Y, SHOT, SLOW
+from danmaku_env.core.arrays import Array, Observation
+from danmaku_env.core.keys import BOMB, HEADING_X, HEADING_Y, KEY_WORDS, SHOT, SLOW
 from danmaku_env.core.own_functions import ObsType
 from danmaku_env.shooter.features import FEATURE_NAMES
 from danmaku_env.shooter.limits import HEAD_VALUES, WORD_VALUES, Limits, keys_vector_length
@@ -23,13 +24,25 @@ def observe_as_trained(view: Any, obs_type: ObsType, limits: Limits | None) -> O
     if length == given:
         return observations  # type: ignore[no-any-return]
     if given:
-        keys = observations[:, -given:] if obs_type == "features" else observations["keys"]
+        keys = _fitted(observations[:, -given:] if obs_type == "features" else observations["keys"], limits)
     else:
-        word = view.player.keys
-        parts = [HEADING_X[word], HEADING_Y[word], *(word & key != 0 for key in (SLOW, SHOT, BOMB))]
-        keys = np.pad(np.array(parts, np.float32).T, [(0, 0), (HEAD_VALUES, 0)])
-    keys = np.hstack([keys, np.tile(keys[:, -WORD_VALUES:], limits.action_delay)])[:, :length]
+        keys = _held_keys(limits).take(view.player.keys, axis=0)
     if obs_type == "features":
-        return np.hstack([observations[:, : len(FEATURE_NAMES)], keys])
+        return np.concatenate([observations[:, : len(FEATURE_NAMES)], keys], axis=1)
     tables = {name: part for name, part in observations.items() if name != "keys"}
     return tables | ({"keys": keys} if length else {})
+
+
+def _fitted(keys: Array, limits: Limits) -> Array:
+    filled = np.hstack([keys, np.tile(keys[:, -WORD_VALUES:], limits.action_delay)])
+    return filled[:, : keys_vector_length(limits)]
+
+
+@functools.cache
+def _held_keys(limits: Limits) -> Array:
+    """By key word, the keys vector of a player who has been holding it."""
+    words = np.arange(KEY_WORDS)
+    parts = [HEADING_X, HEADING_Y, *(words & key != 0 for key in (SLOW, SHOT, BOMB))]
+    return np.ascontiguousarray(
+        _fitted(np.pad(np.array(parts, np.float32).T, [(0, 0), (HEAD_VALUES, 0)]), limits)
+    )

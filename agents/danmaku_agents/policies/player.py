@@ -1,14 +1,12 @@
 """A policy as a Controller, with its own observation type, frame skip and frame stack."""
 
 import copy
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
 from danmaku_agents.per_match import cleared, memory_for
-from danmaku_agents.policies.choices import Choices, best_codes, code_probabilities
+from danmaku_agents.policies.choices import Weighing
 from danmaku_agents.policies.holding import find_due, press_codes
 from danmaku_agents.policies.limits import observe_as_trained
 from danmaku_agents.policies.provenance import OWN
@@ -25,36 +23,12 @@ from danmaku_env.games import describe
 from danmaku_env.shooter.limits import Limits
 
 
-class Weighing(NamedTuple):
-    codes: Ints  # of every action
-    chances: Floats  # matches by codes
-    values: Floats | None = None  # by match, if the policy estimates its return
-
-
 class Chooser(Protocol):
     def codes(self, observations: Observation, matches: Ints) -> Ints:
         """The likeliest action, as a code, for each of these matches, whose observations are given."""
 
     def weigh(self, observations: Observation, matches: Ints) -> Weighing | None:
         """It changes nothing. None is from a chooser that cannot tell."""
-
-
-@dataclass(frozen=True)
-class NetworkChooser:
-    network: Callable[[Observation], Floats]
-    choices: Choices
-    greedy: bool  # its scores are action values, not log-odds
-
-    def codes(self, observations: Observation, matches: Ints) -> Ints:
-        return best_codes(self.choices, self.network(observations))
-
-    def weigh(self, observations: Observation, matches: Ints) -> Weighing:
-        scores = self.network(observations)
-        rows = [code_probabilities(self.choices, row) for row in scores]
-        codes, chances = np.array(list(rows[0])), np.array([list(row.values()) for row in rows])
-        if self.greedy:
-            chances = 1.0 * (codes == best_codes(self.choices, scores)[:, None])
-        return Weighing(codes, chances)
 
 
 class PolicyPlayer:

@@ -211,10 +211,12 @@ def _from_first_formats(design: Design, origin: Mapping[str, Any]) -> Training:
 
 def training_under(note: Mapping[str, Any]) -> Training:
     """What a model is known to have met in the env that wrote this note."""
-    training = training_on(describe_stored(note["id"]).name, note["obs_type"], note.get("levels"))
+    obs_type = note.get("builds_on") or note["obs_type"]
+    training = training_on(describe_stored(note["id"]).name, obs_type, note.get("levels"))
     count = len(training.pattern_digests or ())
     return dataclasses.replace(
         training,
+        track=track_of(note["obs_type"]),
         patterns=f"{count:,} BulletML file{'s' * (count > 1)}" if count else note.get("patterns"),
         shaping=_reweighted(note.get("reward")),
         limits=dataclasses.asdict(Limits.from_keywords(note)),

@@ -300,7 +300,7 @@ def few_actions(env):
         (lambda: trained(halved(single())), "changed observations"),
         (lambda: trained(gym.wrappers.NormalizeObservation(single()), steps=0), "no observation of versus"),
         (lambda: trained(gym.wrappers.FlattenObservation(single(frame_stack=2))), "no observation of versus"),
-        (lambda: trained(single(obs_type=nearest)), "load it with an env that has that function"),
+        (lambda: trained(single(obs_type=nearest)), "load it with an env from make_vec_env"),
         (lambda: trained(few_actions(single()), steps=0), "no action type"),
         (lambda: trained(ActionMasker(single(), lambda _: [True] * 256), MaskablePPO), "own action masks"),
         (lambda: trained(single("pursuit"), steps=0), "trained on pursuit and cannot play versus"),

@@ -8,9 +8,9 @@ from tests.agents.policies.helpers import assert_plays_as_in
 from tests.agents.training.helpers import small_learner
 
 
-@pytest.mark.parametrize(("obs_type", "network"), [("features", "egocentric"), ("grid", "generic")])
+@pytest.mark.parametrize(("obs_type", "network"), [("features", "moves"), ("grid", "generic")])
 def test_a_stacked_policy_file_and_its_checkpoint_play_as_in_their_env(tmp_path, obs_type, network):
-    own = {"obs_type": obs_type, "frame_skip": 2, "frame_stack": 3}
+    own = {"obs_type": obs_type, "frame_skip": 2, "frame_stack": 3, "action_type": "keys"}
     game = {"max_frames": 24, "rules": {"first_fairy_frame": 1}}
     learner = small_learner(set=own | game, param={"network": network})
     torch.manual_seed(0)
