@@ -37,7 +37,7 @@ def with_note(text: str, note: str) -> bytes:
 
 def note_in(name: str, content: bytes) -> bytes | None:
     """None if the file has none, or has been edited since, so that its commands are what counts."""
-    found = _NOTE.search(content)
+    found = _NOTE.search(content.replace(b"\0", b""))  # the note is ASCII, so this reads UTF-16 too
     return found[2] if found and found[1].decode() == _checksum(name, content, found[2]) else None
 
 

@@ -39,7 +39,7 @@ from danmaku_env.barrage.state import (
     SENTRY_PROGRAM,
 )
 from danmaku_env.bulletml.document import SIZE_LIMIT, SUFFIXES, as_content, is_bulletml
-from danmaku_env.core.errors import DanmakuError, check_integer, check_name, check_number
+from danmaku_env.core.errors import DanmakuError, check_integer, check_name, check_number, printable
 from danmaku_env.core.files import check_output, read_bytes, replacing
 from danmaku_env.core.streams import MAX_SEED
 from danmaku_env.shooter.kinds import DIFFICULTIES
@@ -82,7 +82,7 @@ class Level:
     entry_frames: tuple[int, ...] | None = None  # of the first emitters, in place of the pressure's
     bulletml: str | None = None  # the text that the program "bulletml" runs
     name: str = ""
-    _old: dataclasses.InitVar["Level | None"] = _Itself()  # type: ignore[assignment]
+    _old: dataclasses.InitVar["Level | None"] = _Itself()
     if TYPE_CHECKING:
         _script: bytes = dataclasses.field(init=False)  # the attacks; empty if the generator draws just those
 
@@ -268,7 +268,7 @@ class Level:
         return self._header() | {"_script": self._script}
 
     def __repr__(self) -> str:
-        return f"<Level: {self.title}>"
+        return f"<Level: {printable(self.title)}>"
 
     def _repr_png_(self) -> bytes:
         """A notebook shows it as a picture. The display stands on the games, so it is not imported here."""

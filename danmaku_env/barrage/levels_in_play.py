@@ -23,7 +23,8 @@ class LevelsInPlay:
         self._plans, self._bytes = matches["plans"][:, 0], matches["plans"].view(np.uint8)
         self._ids, self._numbers = matches["level_id"], self._plans["start_level"]
         self._head_for_numbers = head_of(setup.plan(any_level=False))
-        self._start_level, self._level_count = self.library.plans[["start_level", "level_count"]].item()  # type: ignore[index]
+        seeded = self.library.plans[0]
+        self._start_level, self._level_count = int(seeded.start_level), int(seeded.level_count)
         self._id_of = _ids_of_numbers(setup)
         self._levels: dict[int, Level] = {}
         self._starts: dict[str, tuple[int, ...]] = {}  # in the library's tables, by text

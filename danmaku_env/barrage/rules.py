@@ -28,7 +28,7 @@ _STICKY = 100  # the purpose of that stream
 @compiled
 def start_match(match: Match, rules: Rules, seed: int, library: Library) -> None:
     match.playing, match.seed, match.frame = True, seed, 0
-    if not match.plans[0].is_next:
+    if not match.plans[0].is_next and (match.plans[0].is_chosen or not match.plans[0].level_count):
         match.plans[0] = library.plans[0]
     match.plans[0].is_next = False
     field = match.fields[0]

@@ -10,6 +10,7 @@ MAX_PARAMETERS = 9
 MAX_TOPS = 16
 MAX_PENDING_VALUES = 32  # within one expression
 NO_ACTIONS = -1
+LARGEST = 1e9  # every value is held within this, so that it fits a frame count and nothing overflows
 
 
 class Symbol(IntEnum):

@@ -3,7 +3,7 @@
 import re
 import reprlib
 
-from danmaku_env.bulletml.code import MAX_PENDING_VALUES, Symbol
+from danmaku_env.bulletml.code import LARGEST, MAX_PENDING_VALUES, Symbol
 from danmaku_env.core.errors import DanmakuError
 
 Postfix = list[tuple[Symbol, float]]
@@ -73,6 +73,6 @@ def _value(word: str) -> tuple[Symbol, float]:
     if word in _VARIABLES:
         return _VARIABLES[word]
     try:
-        return Symbol.NUMBER, float(word)
+        return Symbol.NUMBER, min(float(word), LARGEST)
     except ValueError:
         raise DanmakuError(f"{reprlib.repr(word)} is not a number, $rank, $rand or $1 to $9") from None

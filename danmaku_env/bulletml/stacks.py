@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from danmaku_env.bulletml.code import Code, Command, Symbol
+from danmaku_env.bulletml.code import LARGEST, Code, Command, Symbol
 from danmaku_env.bulletml.state import NONE, UNSET, Machine, Runner
 from danmaku_env.compiler.jit import compiled
+from danmaku_env.compiler.vectors import greater, lesser
 from danmaku_env.core.streams import uniform
-
-_LARGEST = 1e9  # an operand is held within this, so that it fits a frame count and nothing overflows
 
 
 @compiled
@@ -73,20 +72,21 @@ def end_commands(machine: Machine, runner: Runner) -> None:
 @compiled
 def evaluate(machine: Machine, code: Code, runner: Runner, command: Command) -> int:
     """Work out a command's operands, and give their number."""
-    values, count = machine.operands, 0
+    values, count, top = machine.operands, np.uint32(0), 0.0
     machine.fuel -= 1 + command.end_token - command.first_token
-    for index in range(command.first_token, command.end_token):
+    for index in range(np.uint32(command.first_token), np.uint32(command.end_token)):
         token = code.tokens[index]
         if token.symbol < Symbol.NEGATE.value:
-            value = _read(machine, runner, token.symbol, float(token.number))
-            count += 1
+            top = _read(machine, runner, token.symbol, float(token.number))
+            count = np.uint32(count + 1)
         elif token.symbol == Symbol.NEGATE.value:
-            value = -values[count - 1]
+            top = -top
         else:
-            count -= 1
-            value = _combine(machine, token.symbol, float(values[count - 1]), float(values[count]))
-        values[count - 1] = min(max(value, -_LARGEST), _LARGEST)
-    return count
+            count = np.uint32(count - 1)
+            top = _combine(machine, token.symbol, float(values[np.uint32(count - 1)]), top)
+            top = lesser(greater(top, -LARGEST), LARGEST)
+        values[np.uint32(count - 1)] = top
+    return int(count)
 
 
 @compiled

@@ -89,6 +89,13 @@ def test_an_escape_keeps_the_recorded_play_and_then_avoids_the_hit(keywords):
     assert found.cleared and escape.outcome == "timeout" and verify(escape).frames[0] == 500
 
 
+def test_a_hit_late_in_a_long_recording_is_solved():
+    level = Level([[Attack("sentry")]], entry_frames=[1500])
+    death = played("idle", levels=[level], max_frames=1900)
+    found = solve(death)
+    assert found.escape_frame > 1500 and verify(found.recording()).frames[0] == 1900
+
+
 @pytest.mark.parametrize("delay", [0, 10])
 def test_the_last_chance_is_the_real_one(delay):
     """A shot straight down at a player who stands still is left behind by 7.5 px: two frames at 4 px."""

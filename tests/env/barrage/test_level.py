@@ -167,6 +167,8 @@ def test_saving_loses_no_file_of_the_users(tmp_path, pattern):
 def test_an_export_that_was_edited_plays_as_it_now_stands(tmp_path):
     path = tmp_path / "level.xml"
     Level.generate(3).save(path)
+    (tmp_path / "wide.xml").write_text(path.read_text().replace("UTF-8", "UTF-16"), "utf-16")
+    assert Level.load(tmp_path / "wide.xml") == Level.generate(3)
     path.write_text(path.read_text().replace("<wait>60<", "<wait>50<"))
     assert "<wait>50<" in Level.load(path).bulletml
 
