@@ -32,6 +32,9 @@ for _game in GAMES.values():
         entry_point="danmaku_env.envs.single:DanmakuEnv",
         vector_entry_point="danmaku_env.envs.vector:DanmakuVectorEnv",
         kwargs={"game": _game.name, "version": _game.version},
+        # The env makes its own checks, and these two wrappers would take a tenth of each step.
+        order_enforce=False,
+        disable_env_checker=True,
     )
 
 

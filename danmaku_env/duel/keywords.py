@@ -81,7 +81,7 @@ class DuelSetup:
             characters=(first, second),
             max_frames=check_integer("max_frames", keywords.get("max_frames", 36_000), 1, NEVER - 1),
             rounds_to_win=check_integer("rounds_to_win", keywords.get("rounds_to_win", 1), 1, _MAX_ROUNDS),
-            start_frames=_check_start_frames(keywords.get("start_frame", 0)),
+            start_frames=check_start_frames(keywords.get("start_frame", 0)),
             pattern_set=patterns if isinstance(patterns, str) and patterns in BUILT_IN_SETS else None,
             patterns=load_patterns(patterns),
             figure_overrides=check_figures(check_mapping("rules", keywords.get("rules"))),
@@ -109,7 +109,6 @@ class DuelSetup:
         rules.seats = MODES[self.game].seats
         rules.max_frames = self.max_frames
         rules.rounds_to_win = self.rounds_to_win
-        rules.earliest_start_frame, rules.latest_start_frame = self.start_frames
         rules.chosen_characters = [
             RANDOM_CHARACTER if name == "random" else CHARACTER_NAMES.index(name) for name in self.characters
         ]
@@ -122,7 +121,7 @@ class DuelSetup:
         _fill_decks(rules, self.patterns)
 
 
-def _check_start_frames(value: object) -> tuple[int, int]:
+def check_start_frames(value: object) -> tuple[int, int]:
     if isinstance(value, range) and value.step == 1:
         value = (value.start, value.stop - 1)
     ends = value if isinstance(value, list | tuple) else (value, value)

@@ -110,8 +110,6 @@ class Deck(Record):
 
 
 class Rules(Figures, shooter.Rules):
-    earliest_start_frame: int
-    latest_start_frame: int
     chosen_characters: Annotated[Ints, 2]  # by seat; a Character or RANDOM_CHARACTER
     shot_shares: Annotated[Floats, len(EnemyKind)]  # of the damage that each kind of enemy takes
     blast_shares: Annotated[Floats, len(EnemyKind)]

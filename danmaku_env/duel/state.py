@@ -220,5 +220,8 @@ class Director(Record):
 
 
 class Match(shooter.Match):
+    # Set just before a reset, since a curriculum may give each match its own.
+    earliest_start_frame: int
+    latest_start_frame: int
     director: Director
     fields: Annotated[Rows[Field], 2]  # in Survival the second is the director's, and only sends

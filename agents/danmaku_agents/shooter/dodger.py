@@ -47,7 +47,7 @@ class Dodger:
         pass
 
     def keys(self, view: ShooterView) -> KeyWords:
-        keys: KeyWords = MOVE_KEYS[self._risks(view).argmin(axis=1)]
+        keys: KeyWords = MOVE_KEYS.take(self._risks(view).argmin(1))
         return keys
 
     def explain(self, view: ShooterView, match: int) -> Reasoning:
@@ -62,9 +62,9 @@ class Dodger:
             self._enlargement if least == 1 else _EVERY_HAZARD,
         )
         players = players_ahead(view)
-        hazards = hazards_ahead(view, *_range_of_interest(rule, players))
+        hazards = hazards_ahead(view, *_range_of_interest.call(rule, players))
         risks = np.zeros((len(players), self._moves))
-        _weigh_moves(rule, players, view.playing, hazards.rows, hazards.count, risks)
+        _weigh_moves.call(rule, players, view.playing, hazards.rows, hazards.count, risks)
         return risks
 
 

@@ -38,7 +38,7 @@ class Charger(Tapper):
 
     def keys(self, view: ShooterView) -> KeyWords:
         keys = np.zeros(len(view.playing), dtype=np.uint8)
-        _hold_or_tap(view.player.rows, view.playing, memory_for(view, self._pressed), keys)
+        _hold_or_tap.call(view.player.rows, view.playing, memory_for(view, self._pressed), keys)
         return keys
 
     def explain(self, view: ShooterView, match: int) -> Reasoning:

@@ -18,7 +18,9 @@ _CHARACTERS = len(Character)
 
 @compiled
 def start_match(match: Match, rules: Rules, seed: int) -> None:
+    earliest, latest = match.earliest_start_frame, match.latest_start_frame
     wipe(match)
+    match.earliest_start_frame, match.latest_start_frame = earliest, latest
     match.playing, match.seed = True, seed
     for seat in range(2):
         field = match.fields[seat]
@@ -30,8 +32,7 @@ def start_match(match: Match, rules: Rules, seed: int) -> None:
         field.next_id, field.rank, field.speed_scale = -seat, rules.start_rank, 1.0
         _start_round(field, rules, rules.start_gauge)
     seed_stream(match.director.rng, seed, _START)
-    choices = rules.latest_start_frame - rules.earliest_start_frame + 1
-    skip_clocks(match.fields[0], rules, rules.earliest_start_frame + below(match.director.rng, choices))
+    skip_clocks(match.fields[0], rules, earliest + below(match.director.rng, latest - earliest + 1))
     skip_visits(match.fields[0], rules)
     start_director(match, rules)
 

@@ -1,5 +1,8 @@
 """Copying what is on screen out of the state, into the public rows of a view."""
 
+import functools
+import math
+from collections.abc import Callable
 from enum import IntEnum
 from typing import Any
 
@@ -7,7 +10,7 @@ import numpy as np
 
 from danmaku_env.compiler.jit import compiled, entry_point
 from danmaku_env.compiler.overriding import overridable
-from danmaku_env.compiler.records import Rows, new_records
+from danmaku_env.compiler.records import Rows, dtype_of
 from danmaku_env.compiler.vectors import at
 from danmaku_env.core.arrays import Array, Ints
 from danmaku_env.shooter.movement import landing_place
@@ -16,6 +19,7 @@ from danmaku_env.shooter.state import Field, Match, Rules
 
 Sight = tuple[float, float, float, float]  # the player's x and y, then frames and margin
 EVERYWHERE = 1e9  # a margin that leaves nothing out
+_OBJECT_ROW, _PLAYER_ROW = dtype_of(ObjectRow), dtype_of(PlayerRow)
 
 
 class Group(IntEnum):
@@ -34,31 +38,47 @@ def gather_objects(
     matches: Any, rules: Any, seat: int, group: Group, frames: float = 0.0, margin: float = EVERYWHERE
 ) -> tuple[Array, Ints]:
     """ObjectRows as matches by slots, and how many of each match's are live."""
-    query = (seat, group.value, float(frames), float(margin))
+    query = (seat, int(group), float(frames), float(margin))
     counts = np.zeros(len(matches), dtype=np.int64)
-    _fill_objects(matches, rules, query, new_records(ObjectRow, (len(matches), 0)), counts)
-    rows = new_records(ObjectRow, (len(matches), int(counts.max())))
-    if rows.size:
-        _fill_objects(matches, rules, query, rows, counts)
+    fill = _fills_for(matches.dtype, rules.dtype)[0]
+    most = fill(matches, rules, query, _zeros(_OBJECT_ROW, len(matches), 0), counts)
+    rows = _zeros(_OBJECT_ROW, len(matches), most)
+    if most:
+        fill(matches, rules, query, rows, counts)
     return rows, counts
 
 
 def gather_players(matches: Any, rules: Any, seat: int) -> Array:
-    rows: Array = new_records(PlayerRow, len(matches))
-    _fill_players(matches, rules, seat, rows)
+    rows = _zeros(_PLAYER_ROW, len(matches))
+    _fills_for(matches.dtype, rules.dtype)[1](matches, rules, seat, rows)
     return rows
+
+
+@functools.cache
+def _fills_for(match: np.dtype[Any], rules: np.dtype[Any]) -> tuple[Callable[..., int], Callable[..., None]]:
+    """The two entry points for one game's contiguous records, which then check no types."""
+    state, counts = (np.zeros(0, match), np.zeros(0, rules)), np.zeros(0, np.int64)
+    objects, _ = _fill_objects.specialised(*state, (0, 0, 0.0, 0.0), _zeros(_OBJECT_ROW, 0, 0), counts)
+    return objects, _fill_players.specialised(*state, 0, _zeros(_PLAYER_ROW, 0))[0]
+
+
+def _zeros(dtype: np.dtype[Any], *shape: int) -> Array:
+    """np.zeros walks through a record's fields, which takes longer than filling a few rows."""
+    return np.ndarray(shape, dtype, bytearray(math.prod(shape) * dtype.itemsize))
 
 
 @entry_point
 def _fill_objects(
     matches: Rows[Match], rulebook: Rows[Rules], query: tuple[int, int, float, float], rows: Any, counts: Ints
-) -> None:
-    """Rows that do not fit are only counted, so a first call with none tells how many to make."""
-    seat, group, frames, margin = query
+) -> int:
+    """Gives the largest count. Rows that do not fit are only counted, so a first call may have none."""
+    (seat, group, frames, margin), most = query, 0
     for index in range(len(matches)):
         player = matches[index].fields[seat].player
         sight = (player.x, player.y, frames, margin)
         counts[index] = write_group(matches[index], rulebook[0], seat, group, sight, rows[index])
+        most = max(most, counts[index])
+    return most
 
 
 @overridable
