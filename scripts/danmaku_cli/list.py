@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
-from danmaku_agents.loading.catalogue import BASELINES, SHIPPED_POLICIES
+from danmaku_agents.loading.catalogue import BASELINES, SHIPPED_POLICIES, policy_path
+from danmaku_agents.policies.file import read_policy
+from danmaku_agents.policies.provenance import training_in
 from danmaku_env.games import ENV_IDS
 
 
@@ -17,7 +19,8 @@ def command() -> None:
     from danmaku_env.shooter.observe.types import OBSERVERS
 
     agents = {name: [f"{entry.summary} ({', '.join(entry.classes)})"] for name, entry in BASELINES.items()}
-    agents |= {name: [f"a trained policy ({game})"] for name, game in SHIPPED_POLICIES.items()}
+    for name in SHIPPED_POLICIES:
+        agents[name] = [f"a trained policy ({training_in(read_policy(policy_path(name))).task})"]
     sections: dict[str, Mapping[str, Iterable[str]]] = {
         "Games": {game: [env_id] for game, env_id in ENV_IDS.items()},
         "Agents": agents,

@@ -28,10 +28,10 @@ def last_note(model: Attributes) -> Note:
     if not began or is_checkpoint(model) or model.get(RUN, {}).get("start_time") == began:
         return first
     # Our VecEnv signs the `dones` of each step, which on-policy models keep, and each episode's record.
-    dones = np.asarray(model.get("_last_episode_starts"))
+    of_dones = np.asarray(model.get("_last_episode_starts")).dtype.metadata
     signatures = [episode[_KEY] for episode in model.get("ep_info_buffer") or () if _KEY in episode]
     signatures = [each for each in signatures if each["time"] >= began]
-    signatures += [dones.dtype.metadata[_KEY]] if _KEY in (dones.dtype.metadata or ()) else []
+    signatures += [of_dones[_KEY]] if of_dones and _KEY in of_dones else []
     if signatures:  # it has taken more steps than the model only behind a wrapper that repeats actions
         return dict(signatures[-1]["note"]) if signatures[-1]["steps"] <= _steps_each(model) else {}
     return first if _counted_its_steps(first, model) else {}

@@ -173,7 +173,9 @@ def training_in(policy: PolicyFile) -> Training:
         task = f"{design.game}, difficulty={difficulty}" if difficulty else design.game
         return dataclasses.replace(training, task=training.task or task)
     except (AttributeError, KeyError, TypeError, ValueError):  # the origin is optional, and has no digest
-        return Training(design.game, track_of(design.obs_type), complete=False).with_design(design)
+        return Training(design.game, track_of(design.obs_type), complete=False, task=design.game).with_design(
+            design
+        )
 
 
 def _from_first_formats(design: Design, origin: Mapping[str, Any]) -> Training:

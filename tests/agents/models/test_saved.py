@@ -187,7 +187,10 @@ def test_the_chances_and_the_value_are_the_model_s(case):
         assert reasoning.value == pytest.approx(value, abs=1e-4)
 
 
-@pytest.mark.parametrize("keywords", [{"action_type": "keys", "frame_stack": 2}, {"action_type": "attacks"}])
+@pytest.mark.parametrize(
+    "keywords",
+    [{"frame_stack": 2}, {"action_type": "attacks", "obs_type": "entities"}, {"obs_type": "centred_pixels"}],
+)
 def test_a_model_with_the_move_network_becomes_a_policy_file_that_plays_its_keys(tmp_path, keywords):
     model = PPO(DanmakuPolicy, wrapped(action_delay=2, **keywords), n_steps=4, batch_size=8, seed=0)
     for weights in model.policy.parameters():
