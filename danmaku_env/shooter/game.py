@@ -133,50 +133,49 @@ class ShooterGame(Game):
         """To play one frame, with no reports or observations."""
         return Orders(codes, 1, new_records(self.report_record, (self.num_matches, 0)), None, is_new)
 
-    def play(self, orders: Orders, out: Any = None, restart: tuple[Ints, Ints] | None = None) -> Any:
-        """Play every match, but start anew those of `restart`, with its seeds. Nothing is checked.
+    def play(
+        self,
+        orders: Orders,
+        out: Any = None,
+        restart: tuple[Ints, Ints] | None = None,
+        chosen: Ints | None = None,
+    ) -> Any:
+        """Play the chosen matches or all, but start anew those of `restart`, with its seeds. Nothing is checked.
 
         Gives the observations, in `out` if there is one, with a row for each report.
         """
         if restart is not None:
             self._prepare(*restart)
-        self._begin(orders, out)
-        if self.threads == 1:
-            self._run(orders, self._everyone)
+        self.revision += 1
+        self._taken[0] = 0
+        if (out is None or out is not orders.out) and (observer := orders.observer) is not None:
+            orders.out = observer.empty(orders.reports.size) if out is None else out
+            orders.arrays = observer.arrays(orders.out)
+        if self.threads == 1 or chosen is not None:
+            self._run(orders, chosen)
         else:
             run_in_slices(functools.partial(self._run_part, orders), self.num_matches, self.threads)
         return orders.out
 
     def restart(self, matches: Ints, seeds: Ints, orders: Orders, out: Any = None) -> Any:
-        """Start these matches anew, and write only their reports and rows of `out`. Nothing is checked."""
-        matches = np.ascontiguousarray(matches, np.int64)
-        self._prepare(matches, seeds)
-        self._begin(orders, out)
-        self._run(orders, matches)
-        return orders.out
+        """Start these matches anew, and write only their reports and rows of `out`."""
+        return self.play(orders, out, (matches, seeds), np.ascontiguousarray(matches, np.int64))
 
     def _prepare(self, matches: Ints, seeds: Ints) -> None:
         """Every reset comes through here, just before the compiled call that carries it out."""
         for seat in range(self._num_fields):
             self._seeds[matches, seat] = seat_seeds(seeds, seat)
 
-    def _begin(self, orders: Orders, out: Any) -> None:
-        self.revision += 1
-        self._taken[0] = 0
-        if (out is None or out is not orders.out) and (observer := orders.observer) is not None:
-            orders.out = observer.empty(orders.reports.size) if out is None else out
-            orders.arrays = observer.arrays(orders.out)
-
     def _run_part(self, orders: Orders, thread: int, part: slice) -> None:
         """With an observer, the threads share out the matches as they go."""
-        self._run(orders, self._everyone[part] if orders.observer is None else self._everyone)
+        self._run(orders, self._everyone[part] if orders.observer is None else None)
 
-    def _run(self, orders: Orders, chosen: Ints) -> None:
+    def _run(self, orders: Orders, chosen: Ints | None) -> None:
         call, step, memory = orders.bound.get(get_ident()) or self._bind(orders)
-        if chosen is not self._everyone:
+        if chosen is not None:
             step = Step._make((*step[:3], chosen, *step[4:]))
         if memory is None:
-            call(step, 0, len(chosen), self.tables)
+            call(step, 0, len(step.chosen), self.tables)
         else:
             call(step, self.tables, memory, orders.arrays, self._taken, self._share)
 

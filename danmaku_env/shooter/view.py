@@ -67,8 +67,8 @@ class Columns:
     def __getattr__(self, name: str) -> Array:
         if name == "rows" or name.startswith("_"):  # copy, pickle and numpy ask for these
             raise AttributeError(f"a view has no column {name!r}")
-        names = self.rows.dtype.names
-        if name not in names:
+        if name not in self.rows.dtype.fields:
+            names = self.rows.dtype.names
             nearest = difflib.get_close_matches(name.lower(), names, n=1)
             hint = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(names)}"
             raise AttributeError(f"a view has no column {name!r}; {hint}")
@@ -83,8 +83,7 @@ class Objects(Columns):
     """The columns of ObjectRow, as matches by slots. The first `count` slots are live, the rest zero."""
 
     def __init__(self, rows: Array, count: Ints) -> None:
-        super().__init__(rows)
-        self.count = count
+        self.rows, self.count = rows, count
 
     @property
     def live(self) -> Bools:
