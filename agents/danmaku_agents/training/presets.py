@@ -3,13 +3,7 @@
 from dataclasses import replace
 
 from danmaku_agents.loading.catalogue import BASELINES
-from danmaku_agents.networks.tuning import (
-    ACTION_TYPES_PLAYED,
-    HIDDEN,
-    MOVE_WIDTHS,
-    PPO_SETTINGS,
-    SAMPLED_SHARE,
-)
+from danmaku_agents.networks import tuning
 from danmaku_agents.training.settings import Settings, Table, overlaid
 from danmaku_env.games import GameDescription
 
@@ -36,12 +30,11 @@ _GAMES: dict[str, Table] = {
         "gae_lambda": 0.9,
     },
 }
-_UNTUNED: Table = {"learning_rate": 2e-3, "gamma": 0.93, "gae_lambda": 0.85, "ent_coef": 0.01}
+_UNTUNED: Table = {"learning_rate": 2e-3, "gamma": 0.93, "ent_coef": 0.01, "sampled_share": 0.0}
 _ALGORITHMS: dict[str, Table] = {
-    "ppo": _UNTUNED | {"n_steps": 64, "batch_size": 2048, "n_epochs": 3},
-    "a2c": _UNTUNED | {"n_steps": 8},
-    "dqn": _UNTUNED
-    | {"n_envs": 64, "learning_rate": 5e-4, "max_grad_norm": 10.0, "n_steps": 3, "batch_size": 512},
+    "ppo": {"n_steps": 64, "batch_size": 2048, "n_epochs": 3},
+    "a2c": {"n_steps": 8},
+    "dqn": {"n_envs": 64, "learning_rate": 5e-4, "max_grad_norm": 10.0, "n_steps": 3},
 }
 # An entropy bonus would keep a learner that samples its attacks wasting its gauge.
 _ARMED: Table = {"gamma": 0.99, "ent_coef": 0.0}
@@ -50,8 +43,8 @@ _HEAVY: Table = {"n_envs": 32, "n_epochs": 2, "threads": 0, "batch_size": 256, "
 
 
 def fits_moves(game: GameDescription, keywords: Table) -> bool:
-    fits_actions = keywords.get("action_type", "keys") in ACTION_TYPES_PLAYED
-    return game.is_shooter and fits_actions and keywords.get("obs_type", "features") in tuple(PPO_SETTINGS)
+    obs_type, action_type = str(keywords.get("obs_type", "features")), keywords.get("action_type", "keys")
+    return game.is_shooter and obs_type in tuning.PPO_SETTINGS and action_type in tuning.ACTION_TYPES_PLAYED
 
 
 def fits_attack_rule(settings: Settings) -> bool:
@@ -65,17 +58,11 @@ def preset_under(asked: Table, game: GameDescription) -> Settings:
     obs_type = str(keywords.get("obs_type", "features"))
     network = asked.get("network", "moves" if fits_moves(game, keywords) else "generic")
     tuned = _learner(game, algorithm, network, obs_type) | _GAMES.get(game.name, {})
-    tuned |= {"move_width": MOVE_WIDTHS.get(obs_type, Settings.move_width)}
+    tuned |= {"move_width": tuning.MOVE_WIDTHS.get(obs_type, Settings.move_width)}
     tuned |= _opponents(game, asked.get("opponent"))
-    tuned["set"] = _TASKS.get(game.name, {}) | (
-        _interface(game, algorithm, obs_type) if game.is_shooter else {}
-    )
+    tuned["set"] = _TASKS[game.name] | _interface(game, algorithm, obs_type) if game.is_shooter else {}
     settings = Settings(**overlaid(tuned, asked) | {"env": game.name, "network": network})
-    return (
-        settings
-        if "evolve_attacks" in asked
-        else replace(settings, evolve_attacks=fits_attack_rule(settings))
-    )
+    return replace(settings, evolve_attacks=asked.get("evolve_attacks", fits_attack_rule(settings)))
 
 
 def _interface(game: GameDescription, algorithm: str, obs_type: str) -> Table:
@@ -88,17 +75,14 @@ def _interface(game: GameDescription, algorithm: str, obs_type: str) -> Table:
 
 
 def _learner(game: GameDescription, algorithm: str, network: str, obs_type: str) -> Table:
-    untuned = _ALGORITHMS[algorithm] | {"sampled_share": 0.0}
-    if network == "generic":
-        return _GENERIC | untuned | ({} if obs_type == "features" else _HEAVY | {"validations": 4})
+    untuned = _UNTUNED | _ALGORITHMS[algorithm]
+    if network in ("generic", "egocentric"):
+        return _GENERIC | untuned | ({"gamma": 0.965} if obs_type == "features" else _HEAVY)
     if game.has_weapons and (algorithm, obs_type) == ("ppo", "features"):
         return {}
-    on_barrage = PPO_SETTINGS.get(obs_type, {}) | {"hidden": list(HIDDEN), "sampled_share": SAMPLED_SHARE}
-    return (
-        {"n_envs": 512}
-        | (on_barrage if algorithm == "ppo" else untuned)
-        | (_ARMED if game.has_weapons else {})
-    )
+    on_barrage = {"sampled_share": tuning.SAMPLED_SHARE} | tuning.PPO_SETTINGS.get(obs_type, {})
+    tuned = {"n_envs": 512, "hidden": tuning.HIDDEN} | (on_barrage if algorithm == "ppo" else untuned)
+    return tuned | (_ARMED if game.has_weapons else {})
 
 
 def _opponents(game: GameDescription, opponent: str | None) -> Table:
