@@ -105,5 +105,4 @@ def test_a_laser_is_seen_before_it_fires_however_long_its_warning(tmp_path, warn
     rules = {"first_attack_frame": 1, "director_card_frames": 100}
     keywords = {"patterns": str(tmp_path / "lasers.toml"), "rules": rules, "start_frame": 0, **NO_LASERS}
     seen, true = play(tmp_path, "survival", 400, action_delay=1, **keywords)
-    far = slice(CLEARANCE.start + 2, CLEARANCE.stop, 4)  # frames 5 to 8
-    assert (true[:, far] == 1).any() and (seen[:, far] >= true[:, far] - 1e-4).all()
+    assert (true[:, CLEARANCE] == 1).any() and (seen[:, CLEARANCE] >= true[:, CLEARANCE] - 1e-4).all()

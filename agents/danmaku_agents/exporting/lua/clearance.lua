@@ -4,17 +4,16 @@ do
   local SAMPLES, MOVES, FADE = GAME.samples, #GAME.move_keys, GAME.fade
   local LAST = SAMPLES[#SAMPLES]
   local lane_x, lane_y, gaps = {}, {}, {}  -- by sample, then move; places are relative to the player
-  local ESCAPE_FRAMES = 5
 
   -- The hazard is a circle, or a box of these halves along the axis (along_x, along_y).
-  local function narrow(x, y, vx, vy, radius, half_x, half_y, along_x, along_y, armed, speed)
+  local function narrow(x, y, vx, vy, radius, half_x, half_y, along_x, along_y, speed)
     local extent = FADE + (radius or along_y == 0 and max(half_x, half_y) or half_x + half_y)
     local far = extent + speed * LAST
     if abs(x) > far + abs(vx) * LAST or abs(y) > far + abs(vy) * LAST then return end
     for sample = 1, #SAMPLES do
       local frame = SAMPLES[sample]
       local at_x, at_y, reach = x + vx * frame, y + vy * frame, extent + speed * frame
-      if frame >= armed and at_x < reach and at_x > -reach and at_y < reach and at_y > -reach then
+      if at_x < reach and at_x > -reach and at_y < reach and at_y > -reach then
         for lane = (sample - 1) * MOVES + 1, sample * MOVES do
           local dx, dy, gap = at_x - lane_x[lane], at_y - lane_y[lane], nil
           if radius then
@@ -45,18 +44,15 @@ do
         local body, vx, vy = object.hitBody, object.vx, object.vy
         local is_mist = group == side.exAttacks and object.type == ExAttackType.Medicine
         if body and object.enabled and not (is_mist or object.isPseudoEnemy or object.hittable == false) then
-          local dx, dy, along_x, along_y, armed = body.x + vx * lead - x, body.y + vy * lead - y, 1, 0, 0
-          if body.type == HitType.RotatableRect then
+          local dx, dy, along_x, along_y = body.x + vx * lead - x, body.y + vy * lead - y, 1, 0
+          if body.type == HitType.RotatableRect then  -- no host says how long a warning lasts, so it counts as a beam
             along_x, along_y = math.cos(body.angle), math.sin(body.angle)
             dx, dy = dx + along_x * body.width / 2, dy + along_y * body.width / 2
-            -- No host says when a warning line turns into a beam, so each counts as one. A player who
-            -- stands in a laser and is not being hit has a moment to leave.
-            armed = hitTest(body, square) and ESCAPE_FRAMES or 0
           end
           local radius = body.type == HitType.Circle and body.radius + circle.radius
           local half_x = not radius and (body.width + square.width) / 2
           local half_y = not radius and (body.height + square.height) / 2
-          narrow(dx, dy, vx, vy, radius, half_x, half_y, along_x, along_y, armed, speeds.fast)
+          narrow(dx, dy, vx, vy, radius, half_x, half_y, along_x, along_y, speeds.fast)
         end
       end
     end
