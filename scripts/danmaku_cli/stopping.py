@@ -8,8 +8,8 @@ from contextlib import contextmanager
 
 import typer
 
-# SIGHUP comes when the terminal closes. Windows has none.
-_SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+# SIGHUP comes when the terminal closes. Windows has none, but has SIGBREAK for Ctrl-Break.
+_SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
 _GRACE = 2.0  # seconds to save in, without further signals: a terminal that closes sends several
 _STATUS_BASE = 128  # a shell reports this plus the signal's number
 

@@ -41,7 +41,7 @@ _RULES = (
     "c2_ring_frames c3_ring_frames c4_ring_frames"
 )
 # No host lists the bullets that are on their way from the other field. This is that feature's usual value.
-_USUAL_INCOMING = {"survival": 0.25, "versus": 0.2, "blitz": 0.7}
+_USUAL_INCOMING = {"survival": 0.25, "versus": 0.2, "blitz": 0.45}
 _PARTS = ("common", "keyboard", "unseen", "freeze", "clearance", "features", "tape", "main")
 _HEADER = """\
 -- A danmaku-env policy for ka_ai_duka, trained on {game}. `danmaku export` wrote this file.
