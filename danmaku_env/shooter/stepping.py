@@ -13,7 +13,7 @@ from danmaku_env.compiler.records import Rows
 from danmaku_env.core.arrays import Ints
 from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.streams import uniform
-from danmaku_env.shooter.controls import fire_mode_chosen, press
+from danmaku_env.shooter.controls import fire_mode_chosen, timed_charge, work_keys
 from danmaku_env.shooter.cpu import cpu_keys, seed_cpu
 from danmaku_env.shooter.limits import send_keys
 from danmaku_env.shooter.observe.clearance import Scratch
@@ -86,7 +86,9 @@ def play_match(
 def _keys(field: Field, rules: Rules, seat: int, code: int, scratch: Scratch) -> int:
     if code == BUILT_IN:
         return send_keys(field, rules, cpu_keys(field.cpu_state, field, rules, scratch))
-    keys, field.fire_mode = press(code, field.fire_mode, field.player)
+    speed, pending = rules.characters[field.character].charge_speed, field.pending_keys[: rules.action_delay]
+    charge = timed_charge(field.player.charge, speed, pending, 1)
+    keys, field.fire_mode = work_keys(code, field.fire_mode, field.player, charge)
     if seat < rules.sticky_seats and uniform(field.sticky_rng, 0.0, 1.0) < rules.repeat_probability:
         keys = field.player.sent_keys
     return send_keys(field, rules, int(keys))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from danmaku_agents.per_match import cleared, memory_for
+from danmaku_agents.shooter.timing import players_ahead
 from danmaku_env.compiler.jit import entry_point
 from danmaku_env.compiler.records import Rows
 from danmaku_env.core.arrays import Bools, Ints, KeyWords
@@ -38,7 +39,7 @@ class Charger(Tapper):
 
     def keys(self, view: ShooterView) -> KeyWords:
         keys = np.zeros(len(view.playing), dtype=np.uint8)
-        _hold_or_tap.call(view.player.rows, view.playing, memory_for(view, self._pressed), keys)
+        _hold_or_tap.call(players_ahead(view), view.playing, memory_for(view, self._pressed), keys)
         return keys
 
     def explain(self, view: ShooterView, match: int) -> Reasoning:

@@ -93,7 +93,8 @@ def _choose_attacks(view: ShooterView, due: Bools, plans: Array) -> None:
         has_boss = (view.opponent.enemies.kind[due] == EnemyKind.BOSS.value).any(axis=1)
         plans["gauge"][due] = plans["charge"][due] = np.where(has_boss, C2_CHARGE, FULL_GAUGE)
     else:
-        plans["gauge"], plans["charge"] = _SPARE_GAUGE, _LATE_C2 if view.game == "blitz" else C2_CHARGE
+        is_late = view.game == "blitz" and view.action_delay + view.frame_skip <= 2  # or it would become a C3
+        plans["gauge"], plans["charge"] = _SPARE_GAUGE, _LATE_C2 if is_late else C2_CHARGE
 
 
 @entry_point

@@ -8,9 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from danmaku_env.compiler.jit import compiled
-from danmaku_env.core.arrays import Array, Bools
+from danmaku_env.compiler.jit import compiled, entry_point
+from danmaku_env.compiler.records import Rows
+from danmaku_env.core.arrays import Array, Bools, KeyWords
 from danmaku_env.core.keys import BOMB
+from danmaku_env.shooter.controls import timed_charge
+from danmaku_env.shooter.observe.screen_rows import PlayerRow
 from danmaku_env.shooter.view import Objects, ShooterView
 
 _TOP_SPEED = 6.0  # px a frame; no character is faster
@@ -30,7 +33,15 @@ def players_ahead(view: ShooterView) -> Any:
         players["safe_frames"] = np.maximum(players["safe_frames"] - view.action_delay, 0)
         # A bomb that is on its way counts as held, so that no second one follows it.
         players["keys"] = players["sent_keys"] | (view.pending_keys & BOMB).max(axis=1)
+        _time_charges(players, view.pending_keys, 2 * view.frame_skip)  # a charger may tap before it lets go
     return players
+
+
+@entry_point
+def _time_charges(players: Rows[PlayerRow], pending: KeyWords, reaction_frames: int) -> None:
+    for match in range(len(players)):
+        player = players[match]
+        player.charge = timed_charge(player.charge, player.charge_speed, pending[match], reaction_frames)
 
 
 def hazards_ahead(view: ShooterView, frames: float, margin: float) -> Objects:
