@@ -1,4 +1,4 @@
-"""A batch of Survival or Versus matches."""
+"""A batch of Survival, Versus or Blitz matches."""
 
 import dataclasses
 from typing import Any
@@ -9,6 +9,7 @@ from danmaku_env.duel.keywords import MODES, DuelSetup, check_start_frames
 from danmaku_env.duel.observe import clearance, entities, features, images, screen  # noqa: F401 (their overrides)
 from danmaku_env.duel.rulebook import Rules
 from danmaku_env.duel.state import Match
+from danmaku_env.duel.view import DuelView
 from danmaku_env.shooter.game import ShooterGame
 from danmaku_env.shooter.rewards import Report
 
@@ -18,6 +19,7 @@ class DuelGame(ShooterGame):
     match_record = Match
     rules_record = Rules
     report_record = Report
+    view_class = DuelView
     kernel = kernel.play
 
     def __init__(self, setup: DuelSetup, *others: Any) -> None:

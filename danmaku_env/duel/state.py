@@ -1,4 +1,4 @@
-"""The state of a Survival or Versus match: one record that holds everything. Its layout is private.
+"""The state of a duel's match: one record that holds everything. Its layout is private.
 
 Every pool keeps its live objects at the front and zeros behind them. Times named `_frame` count from the
 start of the round, as `Field.frame` does; those named `_frames` are durations.
@@ -10,6 +10,8 @@ from danmaku_env.compiler.records import Aligned, NarrowInts, Record, Rows
 from danmaku_env.core.arrays import Bytes, Floats, Ints
 from danmaku_env.core.shapes import Body
 from danmaku_env.core.streams import Stream
+from danmaku_env.duel.rulebook import MAX_PATTERNS
+from danmaku_env.duel.sources import FIRST_PATTERN
 from danmaku_env.shooter import state as shooter
 
 MAX_PELLETS = 175
@@ -17,6 +19,7 @@ MAX_PATTERN_BULLETS = 360
 MAX_LASERS = 48
 MAX_ENEMIES = 128
 MAX_SHOTS = 32
+MAX_LOGGED_HITS = 256
 BULLET_SLOTS = 536  # both caps, rounded up to whole vectors of 8
 
 
@@ -30,7 +33,8 @@ class Bullets(Aligned):
     side: Annotated[Floats, BULLET_SLOTS]
     id: Annotated[Ints, BULLET_SLOTS]
     kind: Annotated[NarrowInts, BULLET_SLOTS]  # a BulletKind
-    returns: Annotated[Ints, BULLET_SLOTS]  # how often a pellet was sent back
+    source: Annotated[NarrowInts, BULLET_SLOTS]
+    returns: Annotated[NarrowInts, BULLET_SLOTS]  # how often a pellet was sent back
     emitter: Annotated[NarrowInts, BULLET_SLOTS]  # whose acceleration and turning it follows
     steer_until_frame: Annotated[NarrowInts, BULLET_SLOTS]
     gone: Annotated[Bytes, BULLET_SLOTS]  # 1 if marked for the next sweep; numba cannot nest a bool array
@@ -71,6 +75,7 @@ class Attack(Body):
 
     id: int
     kind: int  # the Character whose EX attack it is
+    source: int
     age: int
     warning_frames: int  # harmless until it is this old
     lifetime: int  # in frames, or 0 if it lasts until it leaves the field
@@ -119,6 +124,7 @@ class Cast(Record):
     """One emitter of a pattern, at work."""
 
     emitter: int
+    source: int
     level: int
     next_frame: int
     volleys_fired: int
@@ -185,6 +191,22 @@ class Chain(Record):
     next_frame: int
 
 
+class Hit(Record):
+    frame: int  # of the match
+    source: int
+    x: float
+    y: float
+    gauge: float  # just before it
+    source_x: float
+    source_y: float
+
+
+class HitLog(Record):
+    count: int
+    round_frame: int  # the match's frame at which this round's clock stood at 0
+    rows: Annotated[Rows[Hit], MAX_LOGGED_HITS]
+
+
 class Field(shooter.Field):
     speed_scale: float  # on new bullets; the director raises it
     next_id: int  # odd on one field, even on the other
@@ -206,6 +228,8 @@ class Field(shooter.Field):
     sent: Parcels
     enemies: Enemies
     bullets: Bullets
+    sources_met: Annotated[NarrowInts, FIRST_PATTERN + MAX_PATTERNS]
+    hit_log: HitLog
 
 
 class Director(Record):

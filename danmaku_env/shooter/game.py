@@ -79,6 +79,7 @@ class ShooterGame(Game):
     match_record: Any
     rules_record: Any
     report_record: Any
+    view_class: type[ShooterView]
     kernel: entry_point[..., None]
     tables: tuple[Any, ...] = ()  # what its rules take besides the match and Rules
 
@@ -224,7 +225,7 @@ class ShooterGame(Game):
         return _blank(self.match_record, self.num_matches), 0
 
     def view(self, seat: int = 0) -> ShooterView:
-        return ShooterView(
+        return self.view_class(
             self, seat if type(seat) is int and 0 <= seat < len(self.seats) else self._check_seat(seat)
         )
 

@@ -61,6 +61,7 @@ class Tally(Record):
     """Totals since the match began. These are the game's `statistics`."""
 
     hits: int
+    hits_with_bomb: int  # taken while the gauge would have paid for one
     kills: int
     gauge_earned: float
     gauge_spent: float

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 
 from danmaku_env.core.actions import Attack
-from danmaku_env.core.arrays import Array, Bools, Ints, KeyWords, Observation
+from danmaku_env.core.arrays import Array, Bools, Floats, Ints, KeyWords, Observation
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.keys import MOVE_KEYS
 from danmaku_env.core.own_functions import ObsType, own_observation
@@ -200,6 +200,15 @@ class ShooterView(FieldView):
         return int(self._game.rules["rounds_to_win"][0])
 
     @property
+    def full_life(self) -> int:
+        return int(self._game.rules["life"][0])
+
+    @property
+    def pressure(self) -> Floats | None:
+        """Where pellets grow: 0 as a round begins, and about 1 by the time that the best agents fall."""
+        return None
+
+    @property
     def action_delay(self) -> int:
         return self._game.limits.action_delay
 
@@ -215,6 +224,14 @@ class ShooterView(FieldView):
     @cached_property
     def statistics(self) -> dict[str, Array]:
         return self._current().statistics(self.seat)
+
+    def hit_log(self, match: int) -> list[dict[str, Any]]:
+        """Each hit that the player has taken in this episode, fit for JSON."""
+        raise NotImplementedError
+
+    def sources_met(self, match: int) -> dict[str, int]:
+        """How often this episode has met each source of hits."""
+        raise NotImplementedError
 
     def action_masks(self) -> Bools:
         """For `attacks`, matches by the 17 moves and then the 7 attacks: those that the gauge can pay for."""

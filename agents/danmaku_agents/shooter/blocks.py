@@ -23,7 +23,9 @@ class Combined:
         self.gunner.reset(matches, seeds)
 
     def keys(self, view: Any) -> KeyWords:
-        return _key_words(self.mover, view) | _key_words(self.gunner, view)
+        count = len(view.playing)
+        keys = ask(self.mover, view, count) | ask(self.gunner, view, count)
+        return keys.astype(np.uint8, copy=False)
 
     def explain(self, view: Any, match: int) -> Reasoning:
         return reasoning_of(self.mover, view, match)
@@ -40,7 +42,7 @@ class Masked:
         self.inner.reset(matches, seeds)
 
     def keys(self, view: Any) -> KeyWords:
-        return _key_words(self.inner, view) & self._kept
+        return ask(self.inner, view, len(view.playing)).astype(np.uint8, copy=False) & self._kept
 
     def explain(self, view: Any, match: int) -> Reasoning:
         return reasoning_of(self.inner, view, match)
@@ -50,7 +52,3 @@ def _check_controller(what: str, candidate: object) -> Controller:
     if isinstance(candidate, Controller) and not isinstance(candidate, type):
         return candidate
     raise DanmakuError(f"{what} must be a Controller, such as Dodger() or controller(AGENT)()")
-
-
-def _key_words(part: Controller, view: Any) -> KeyWords:
-    return ask(part, view, len(view.playing)).astype(np.uint8, copy=False)

@@ -8,8 +8,11 @@ from danmaku_env.core.streams import uniform
 from danmaku_env.duel.columns import LEAST_SPEED, count_kind, fly, steer
 from danmaku_env.duel.pools import has_room, new_id, sweep
 from danmaku_env.duel.rulebook import Rules
+from danmaku_env.duel.sources import Source
 from danmaku_env.duel.state import MAX_PATTERN_BULLETS, MAX_PELLETS, Field, Parcel
 from danmaku_env.shooter.kinds import BulletKind, ParcelKind
+
+Make = tuple[int, int, float]  # a bullet's source, BulletKind and side
 
 DOWNWARD = math.pi / 2
 NO_ROOM = -1
@@ -18,11 +21,9 @@ LARGEST_PELLET = 96.0  # px a side
 
 
 @compiled
-def spawn_bullet(
-    field: Field, kind: int, side: float, place: tuple[float, float], heading: float, speed: float
-) -> int:
+def spawn_bullet(field: Field, make: Make, place: tuple[float, float], heading: float, speed: float) -> int:
     """Gives the new bullet's slot, or NO_ROOM."""
-    bullets = field.bullets
+    bullets, (source, kind, side) = field.bullets, make
     if bullets.count >= MAX_PELLETS:  # below the lower cap, neither class can be full
         patterned = count_kind(bullets, BulletKind.PATTERN.value)
         if kind == BulletKind.PATTERN.value:
@@ -36,7 +37,7 @@ def spawn_bullet(
     speed = max(speed, LEAST_SPEED) * field.speed_scale
     bullets.x[i], bullets.y[i] = place
     bullets.vx[i], bullets.vy[i] = cos(heading) * speed, sin(heading) * speed
-    bullets.id[i], bullets.kind[i], bullets.side[i] = new_id(field), kind, side
+    bullets.id[i], bullets.source[i], bullets.kind[i], bullets.side[i] = new_id(field), source, kind, side
     return i
 
 
@@ -62,12 +63,15 @@ def land_pellet(field: Field, rules: Rules, parcel: Parcel) -> None:
         heading, degrees = DOWNWARD, rules.pellet_fall_degrees
     heading += uniform(rng, -degrees, degrees) * (math.pi / 180)
     if parcel.kind == ParcelKind.HEAVY.value:
-        kind, side = BulletKind.HEAVY.value, rules.heavy_side
+        source, kind, side = Source.HEAVY_PELLET.value, BulletKind.HEAVY.value, rules.heavy_side
     else:
-        kind, side = BulletKind.PELLET.value, rules.pellet_side
-    slot = spawn_bullet(field, kind, grown(field, rules, side), (parcel.x, parcel.y), heading, speed)
+        source, kind, side = Source.PELLET.value, BulletKind.PELLET.value, rules.pellet_side
+    slot = spawn_bullet(
+        field, (source, kind, grown(field, rules, side)), (parcel.x, parcel.y), heading, speed
+    )
     if slot != NO_ROOM:
         field.bullets.returns[slot] = parcel.detail
+        field.sources_met[source] += 1
 
 
 @compiled

@@ -9,6 +9,7 @@ from danmaku_env.duel.pools import has_room, remove_row
 from danmaku_env.duel.rulebook import Emitter, EmitterKind, Origin, Rules, Scaled
 from danmaku_env.duel.rules.bullets import DOWNWARD, NO_ROOM, heading_to_player, spawn_bullet
 from danmaku_env.duel.rules.lasers import spawn_laser
+from danmaku_env.duel.sources import FIRST_PATTERN
 from danmaku_env.duel.state import Cast, Field
 from danmaku_env.shooter.kinds import MAX_LEVEL, BulletKind
 
@@ -23,12 +24,13 @@ def cast_pattern(
     """Start a pattern, mirrored half of the time."""
     casts, entry = field.casts, rules.patterns[pattern]
     first = entry.first_emitter + below(field.rng, 2) * entry.emitters
+    field.sources_met[FIRST_PATTERN + pattern] += 1
     for emitter in range(first, first + entry.emitters):
         if has_room(field, casts.count, len(casts.rows)):
             cast = casts.rows[casts.count]
             casts.count += 1
             cast.emitter, cast.level, cast.from_boss = emitter, level, from_boss
-            cast.x, cast.y = place
+            cast.source, (cast.x, cast.y) = FIRST_PATTERN + pattern, place
             cast.next_frame = field.frame + rules.emitters[emitter].start
 
 
@@ -65,7 +67,7 @@ def _side(emitter: Emitter, level: int) -> float:
 
 @compiled
 def _fire_volley(field: Field, cast: Cast, emitter: Emitter) -> None:
-    x, y = _source(field, cast, emitter)
+    x, y = _origin(field, cast, emitter)
     heading = _volley_heading(field, cast, emitter, x, y)
     count = _whole(emitter.count, cast.level)
     half_gap = _move_gap(field, cast, emitter) if emitter.kind == EmitterKind.WALL.value else 0.0
@@ -75,13 +77,13 @@ def _fire_volley(field: Field, cast: Cast, emitter: Emitter) -> None:
             continue
         place = (x - sin(heading) * shift, y + cos(heading) * shift)
         if emitter.kind == EmitterKind.LASER.value:
-            spawn_laser(field, emitter, place, heading + turn, _side(emitter, cast.level))
+            spawn_laser(field, emitter, (cast.source, _side(emitter, cast.level)), place, heading + turn)
         else:
             _fire_layers(field, cast, emitter, place, heading + turn)
 
 
 @compiled
-def _source(field: Field, cast: Cast, emitter: Emitter) -> tuple[float, float]:
+def _origin(field: Field, cast: Cast, emitter: Emitter) -> tuple[float, float]:
     if emitter.origin == Origin.CASTER.value:
         return cast.x + emitter.x, cast.y + emitter.y
     if emitter.origin == Origin.PLAYER.value:
@@ -137,7 +139,9 @@ def _fire_layers(
     if emitter.kind == EmitterKind.RAIN.value:
         speed *= 1.0 + uniform(field.rng, -_RAIN_SPEED_SPREAD, _RAIN_SPEED_SPREAD)
     for layer in range(_whole(emitter.layers, cast.level)):
-        slot = spawn_bullet(field, kind, side, place, heading, speed + layer * emitter.layer_step)
+        slot = spawn_bullet(
+            field, (cast.source, kind, side), place, heading, speed + layer * emitter.layer_step
+        )
         if slot != NO_ROOM and emitter.steer_frames > 0:
             until = field.frame + emitter.steer_frames
             bullets.emitter[slot], bullets.steer_until_frame[slot] = cast.emitter, until

@@ -5,6 +5,7 @@ from danmaku_env.duel.columns import fly, turn
 from danmaku_env.duel.pools import has_room, new_id, sweep
 from danmaku_env.duel.rulebook import Rules
 from danmaku_env.duel.rules.bullets import NO_ROOM
+from danmaku_env.duel.sources import ENEMY_SOURCES
 from danmaku_env.duel.state import MAX_ENEMIES, Enemies, Field
 from danmaku_env.shooter.kinds import EnemyKind, is_spirit
 
@@ -30,6 +31,7 @@ def spawn_enemy(field: Field, rules: Rules, kind: int, grade: int, place: tuple[
         return NO_ROOM
     i = enemies.count
     enemies.count += 1
+    field.sources_met[ENEMY_SOURCES[kind]] += 1
     enemies.id[i], enemies.kind[i], enemies.grade[i] = new_id(field), kind, grade
     enemies.x[i], enemies.y[i] = place
     enemies.hit_points[i] = full_hit_points(rules, kind, grade)

@@ -8,6 +8,7 @@ from danmaku_env.core.streams import uniform
 from danmaku_env.duel.pools import has_room, new_id, remove_row
 from danmaku_env.duel.rules.bullets import heading_to_player
 from danmaku_env.duel.rules.lasers import shape_laser
+from danmaku_env.duel.sources import FIRST_EX
 from danmaku_env.duel.state import Attack, Field, Parcel
 from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT, PLAYER_MAX_X, Character
 
@@ -34,7 +35,8 @@ def land_ex_attack(field: Field, character: int, parcel: Parcel) -> None:
             attack = attacks.rows[attacks.count]
             attacks.count += 1
             attack.id, attack.kind, attack.shape_kind = new_id(field), character, Shape.CIRCLE.value
-            attack.x, attack.y = parcel.x, parcel.y
+            attack.source, attack.x, attack.y = FIRST_EX + character, parcel.x, parcel.y
+            field.sources_met[attack.source] += 1
             _shape(field, attack, piece)
 
 

@@ -9,10 +9,13 @@ from danmaku_env.core.streams import uniform
 from danmaku_env.duel.rulebook import Rules
 from danmaku_env.duel.rules.ex_attacks import can_hit
 from danmaku_env.duel.rules.rings import open_ring
+from danmaku_env.duel.sources import ENEMY_SOURCES, NO_SOURCE
 from danmaku_env.duel.state import Field
-from danmaku_env.shooter.hits import touches_square
-from danmaku_env.shooter.kinds import FULL_GAUGE, RingKind
+from danmaku_env.shooter.hits import first_touching
+from danmaku_env.shooter.kinds import BOMB_GAUGE, FULL_GAUGE, RingKind
 from danmaku_env.shooter.state import Player
+
+Culprit = tuple[int, float, float]  # a source, and the place of its object
 
 
 @compiled
@@ -20,28 +23,45 @@ def check_for_hit(field: Field, rules: Rules) -> None:
     if field.player.safe_frames > 0:
         field.player.safe_frames -= 1
         field.tally.invulnerable_frames += 1
-    elif is_touched(field, rules):
+        return
+    culprit = what_touches(field, rules)
+    if culprit[0] != NO_SOURCE:
+        _log_hit(field, culprit)
         take_hit(field, rules)
 
 
 @compiled
-def is_touched(field: Field, rules: Rules) -> bool:
-    player = field.player
-    return (
-        touches_square(field, rules)
-        or _any_attack_touches(field.lasers, player, rules)
-        or _any_attack_touches(field.ex_attacks, player, rules)
-    )
+def what_touches(field: Field, rules: Rules) -> Culprit:
+    player, bullets, enemies = field.player, field.bullets, field.enemies
+    i = first_touching(bullets, player.x, player.y, rules.hit_side)
+    if i >= 0:
+        return int(bullets.source[i]), bullets.x[i], bullets.y[i]
+    i = first_touching(enemies, player.x, player.y, rules.hit_side)
+    if i >= 0:
+        return ENEMY_SOURCES[enemies.kind[i]], enemies.x[i], enemies.y[i]
+    laser = _attack_touching(field.lasers, player, rules)
+    return laser if laser[0] != NO_SOURCE else _attack_touching(field.ex_attacks, player, rules)
 
 
 @compiled
-def _any_attack_touches(attacks: Any, player: Player, rules: Rules) -> bool:
+def _attack_touching(attacks: Any, player: Player, rules: Rules) -> Culprit:
     for i in range(attacks.count):
         attack = attacks.rows[i]
         dx, dy = player.x - attack.x, player.y - attack.y
         if can_hit(attack) and body_touches(attack, dx, dy, rules.hit_side, rules.hit_radius):
-            return True
-    return False
+            return attack.source, attack.x, attack.y
+    return NO_SOURCE, 0.0, 0.0
+
+
+@compiled
+def _log_hit(field: Field, culprit: Culprit) -> None:
+    log, player = field.hit_log, field.player
+    field.tally.hits_with_bomb += int(player.gauge >= BOMB_GAUGE)
+    if log.count < len(log.rows):
+        hit = log.rows[log.count]
+        log.count += 1
+        hit.frame, hit.x, hit.y, hit.gauge = log.round_frame + field.frame, player.x, player.y, player.gauge
+        hit.source, hit.source_x, hit.source_y = culprit
 
 
 @compiled

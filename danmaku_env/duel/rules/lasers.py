@@ -9,13 +9,13 @@ from danmaku_env.duel.state import MAX_LASERS, Attack, Field
 
 @compiled
 def spawn_laser(
-    field: Field, emitter: Emitter, place: tuple[float, float], heading: float, side: float
+    field: Field, emitter: Emitter, make: tuple[int, float], place: tuple[float, float], heading: float
 ) -> None:
-    lasers = field.lasers
+    lasers, (source, side) = field.lasers, make
     if has_room(field, lasers.count, MAX_LASERS):
         laser = lasers.rows[lasers.count]
         lasers.count += 1
-        laser.id = new_id(field)
+        laser.id, laser.source = new_id(field), source
         laser.x, laser.y = place
         shape_laser(laser, heading, emitter.length, side)
         laser.warning_frames, laser.lifetime = emitter.warning, emitter.warning + emitter.duration

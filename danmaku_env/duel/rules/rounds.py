@@ -33,6 +33,7 @@ def start_match(match: Match, rules: Rules, seed: int) -> None:
         _start_round(field, rules, rules.start_gauge)
     seed_stream(match.director.rng, seed, _START)
     skip_clocks(match.fields[0], rules, earliest + below(match.director.rng, latest - earliest + 1))
+    match.fields[0].hit_log.round_frame = -match.fields[0].frame
     skip_visits(match.fields[0], rules)
     start_director(match, rules)
 
@@ -50,6 +51,7 @@ def _start_round(field: Field, rules: Rules, gauge: float) -> None:
 def _next_round(field: Field, rules: Rules) -> None:
     player = field.player
     gauge, keyboard = player.gauge, (player.keys, player.sent_keys, player.hold_frames)
+    field.hit_log.round_frame += field.frame
     field.frame = field.spirits = field.visits = 0
     field.rank = max(field.rank - rules.round_rank_drop, rules.start_rank)
     wipe(player)

@@ -8,6 +8,7 @@ from danmaku_env.duel.pools import has_room
 from danmaku_env.duel.rulebook import Rules
 from danmaku_env.duel.rules.bullets import NO_ROOM, grown, heading_to_player, spawn_bullet
 from danmaku_env.duel.rules.enemies import remove_marked_enemies, spawn_enemy
+from danmaku_env.duel.sources import Source
 from danmaku_env.duel.state import Field, Parcel
 from danmaku_env.shooter.kinds import BulletKind, EnemyKind
 
@@ -72,9 +73,10 @@ def _activate(field: Field, rules: Rules, slot: int) -> None:
 @compiled
 def _burst(field: Field, rules: Rules, slot: int) -> None:
     x, y = field.enemies.x[slot], field.enemies.y[slot]
-    side = grown(field, rules, rules.heavy_side)
+    make = (Source.SPIRIT_BURST.value, BulletKind.HEAVY.value, grown(field, rules, rules.heavy_side))
+    field.sources_met[Source.SPIRIT_BURST.value] += 1
     for bullet in range(_BURST_BULLETS):
         heading = heading_to_player(field, x, y) + (bullet - _BURST_BULLETS // 2) * _BURST_SPREAD
-        spawn_bullet(field, BulletKind.HEAVY.value, side, (x, y), heading, rules.spirit_burst_speed)
+        spawn_bullet(field, make, (x, y), heading, rules.spirit_burst_speed)
     field.enemies.gone[slot] = True
     field.tally.spirits_burst += 1

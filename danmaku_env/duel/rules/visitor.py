@@ -6,6 +6,7 @@ from danmaku_env.compiler.jit import compiled
 from danmaku_env.duel.rulebook import Rules
 from danmaku_env.duel.rules.bullets import grown, spawn_bullet
 from danmaku_env.duel.rules.guests import admit_guest, steer_guest
+from danmaku_env.duel.sources import Source
 from danmaku_env.duel.state import Field
 from danmaku_env.shooter.kinds import BulletKind, EnemyKind
 
@@ -45,10 +46,11 @@ def _plan_visit(field: Field, rules: Rules, last_frame: int) -> None:
 @compiled
 def _spray(field: Field, rules: Rules) -> None:
     speed = rules.pellet_speed + rules.pellet_speed_per_rank * field.rank
-    side = grown(field, rules, rules.pellet_side)
+    source, side = Source.VISITOR_SPRAY.value, grown(field, rules, rules.pellet_side)
+    field.sources_met[source] += 1
     for arm in range(_ARMS):
         heading = field.visitor.attacks * _SPIN + math.tau * arm / _ARMS
         if arm % 2:
-            spawn_bullet(field, BulletKind.PELLET.value, side, _SPOT, heading, speed)
+            spawn_bullet(field, (source, BulletKind.PELLET.value, side), _SPOT, heading, speed)
         else:
-            spawn_bullet(field, BulletKind.PATTERN.value, _BULLET_SIDE, _SPOT, heading, speed)
+            spawn_bullet(field, (source, BulletKind.PATTERN.value, _BULLET_SIDE), _SPOT, heading, speed)

@@ -41,7 +41,7 @@ def gather_objects(
     query = (seat, int(group), float(frames), float(margin))
     counts = np.zeros(len(matches), dtype=np.int64)
     fill = _fills_for(matches.dtype, rules.dtype)[0]
-    most = fill(matches, rules, query, _zeros(_OBJECT_ROW, len(matches), 0), counts)
+    most = fill(matches, rules, query, _no_objects(len(matches)), counts)
     rows = _zeros(_OBJECT_ROW, len(matches), most)
     if most:
         fill(matches, rules, query, rows, counts)
@@ -58,8 +58,13 @@ def gather_players(matches: Any, rules: Any, seat: int) -> Array:
 def _fills_for(match: np.dtype[Any], rules: np.dtype[Any]) -> tuple[Callable[..., int], Callable[..., None]]:
     """The two entry points for one game's contiguous records, which then check no types."""
     state, counts = (np.zeros(0, match), np.zeros(0, rules)), np.zeros(0, np.int64)
-    objects, _ = _fill_objects.specialised(*state, (0, 0, 0.0, 0.0), _zeros(_OBJECT_ROW, 0, 0), counts)
+    objects, _ = _fill_objects.specialised(*state, (0, 0, 0.0, 0.0), _no_objects(0), counts)
     return objects, _fill_players.specialised(*state, 0, _zeros(_PLAYER_ROW, 0))[0]
+
+
+@functools.lru_cache(maxsize=8)
+def _no_objects(matches: int) -> Array:
+    return _zeros(_OBJECT_ROW, matches, 0)
 
 
 def _zeros(dtype: np.dtype[Any], *shape: int) -> Array:

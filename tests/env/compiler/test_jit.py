@@ -1,5 +1,6 @@
 import pytest
 
+from tests.platforms import needs_posix
 from tests.processes import python
 
 ENTRY = """
@@ -53,6 +54,7 @@ def test_a_damaged_file_is_compiled_again_and_replaced(toy):
     assert run(toy) == (1, False)
 
 
+@needs_posix("limit on the size of files")
 def test_a_full_disk_costs_only_the_compile(toy):
     no_room = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
     assert run(toy, no_room) == (1, True)

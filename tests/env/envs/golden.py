@@ -28,6 +28,11 @@ _SHOOTER = [
 CASES = {
     "survival": _SHOOTER,
     "versus": [*_SHOOTER, {"rounds_to_win": 2, **_VARIED}],
+    "blitz": [
+        {},
+        *({"difficulty": each, "rules": {"life": 150}, **_VARIED, "frame_skip": 8} for each in DIFFICULTIES),
+        {"rounds_to_win": 2, **_VARIED},
+    ],
     "pursuit": [{"map": name} for name in ("open", "wall", "dead-end", "tag", "skirmish", "maze")],
     "barrage": [
         {},

@@ -6,8 +6,10 @@ from danmaku_env import make_game
 from danmaku_env.compiler.records import new_records
 from danmaku_env.duel.rules.bullets import spawn_bullet
 from danmaku_env.duel.rules.enemies import spawn_enemy
+from danmaku_env.duel.rules.hits import what_touches
 from danmaku_env.duel.rules.match import step_field, step_match
 from danmaku_env.duel.rules.rounds import start_match
+from danmaku_env.duel.sources import NO_SOURCE
 from danmaku_env.duel.state import Parcel
 from danmaku_env.shooter.figures import NEVER
 from danmaku_env.shooter.kinds import BulletKind, EnemyKind
@@ -36,7 +38,7 @@ class Scene:
             step_match(self.match, self.rules, keys)
 
     def bullet(self, x, y, kind=BulletKind.PELLET, side=4.0, vx=0.0, vy=0.0):
-        slot = spawn_bullet(self.field, kind.value, side, (x, y), 0.0, 1.0)
+        slot = spawn_bullet(self.field, (0, kind.value, side), (x, y), 0.0, 1.0)
         if slot >= 0:
             self.bullets.vx[slot], self.bullets.vy[slot] = vx, vy
         return slot
@@ -48,6 +50,9 @@ class Scene:
     def kill(self, kind=EnemyKind.FAIRY, grade=0, x=100.0, y=100.0):
         self.enemies.hit_points[self.enemy(x, y, kind, grade)] = 0
         self.run()
+
+    def is_touched(self):
+        return what_touches(self.field, self.rules)[0] != NO_SOURCE
 
     def sent(self, kind):
         rows = live_rows(self.field.sent)

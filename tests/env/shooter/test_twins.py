@@ -113,7 +113,7 @@ CASES = {
     columns.fly: lambda f, r, s, g: (f.bullets, g.uniform(0, 16)),
     columns.steer: lambda f, r, s, g: (f.bullets, r, f.frame),
     columns.turn: lambda f, r, s, g: (f.enemies, f.frame),
-    hits.any_touching: lambda f, r, s, g: (f.bullets, *disc(g)),
+    hits.first_touching: lambda f, r, s, g: (f.bullets, *disc(g)),
     columns.count_kind: lambda f, r, s, g: (f.bullets, g.integers(3)),
     columns.mark_inside: lambda f, r, s, g: (f.bullets, disc(g), g.integers(3)),
     columns.damage_inside: lambda f, r, s, g: (f.enemies, disc(g), 7, r.blast_shares),

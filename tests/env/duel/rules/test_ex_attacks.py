@@ -4,7 +4,6 @@ import pytest
 from danmaku_env.core.keys import RIGHT
 from danmaku_env.core.shapes import Shape
 from danmaku_env.duel.rules.ex_attacks import land_ex_attack
-from danmaku_env.duel.rules.hits import is_touched
 from danmaku_env.shooter.kinds import Character
 from tests.env.shooter.helpers import Scene, live_rows, parcel
 
@@ -29,7 +28,7 @@ def test_an_orb_is_tossed_falls_and_bounces():
 @pytest.mark.parametrize(("distance", "touched"), [(20.99, True), (21.01, False)])
 def test_a_circle_meets_the_players_circle(distance, touched):
     scene, _ = landed(Character.ORB, distance * 0.6, 384 + distance * 0.8)
-    assert is_touched(scene.field, scene.rules) == touched
+    assert scene.is_touched() == touched
 
 
 def test_a_marker_becomes_an_upward_laser():

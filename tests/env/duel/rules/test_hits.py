@@ -3,7 +3,7 @@ import math
 import pytest
 
 from danmaku_env.core.keys import BOMB, LEFT, SHOT
-from danmaku_env.duel.rules.hits import is_touched, take_hit
+from danmaku_env.duel.rules.hits import take_hit
 from tests.env.shooter.helpers import Scene, live
 
 
@@ -11,14 +11,14 @@ from tests.env.shooter.helpers import Scene, live
 def test_touching_a_bullet_counts(dx, dy, touched):
     scene = Scene()
     scene.bullet(dx, 384 + dy)
-    assert is_touched(scene.field, scene.rules) == touched
+    assert scene.is_touched() == touched
 
 
 @pytest.mark.parametrize(("dx", "touched"), [(9.5, True), (9.51, False)])
 def test_a_fairys_box_for_contact_is_16(dx, touched):
     scene = Scene()
     scene.enemy(dx, 384)
-    assert is_touched(scene.field, scene.rules) == touched
+    assert scene.is_touched() == touched
 
 
 @pytest.mark.parametrize(
