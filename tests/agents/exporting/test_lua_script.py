@@ -14,7 +14,7 @@ from danmaku_agents.policies.file import read_policy
 from danmaku_agents.policies.loading import player_of
 from danmaku_env import DanmakuError, make_game
 from danmaku_env.shooter.features import FEATURE_NAMES
-from tests.agents.lua.helpers import started, write_script
+from tests.agents.lua.helpers import keys_of, started, write_script
 from tests.agents.training.helpers import small_learner, stored_policy
 
 HUMAN = {"action_delay": 6, "action_hold": 4}
@@ -89,6 +89,15 @@ def test_fire_modes_and_what_the_host_does_not_show(action_type, tmp_path):
     policy.tensors["body.0.weight"][:, FEATURE_NAMES.index("player.incoming")] = 0
     keywords = {"difficulty": "lunatic", "character": "icicle", "opponent_character": "orb"}
     assert agreement(policy, tmp_path, "versus", 700, **keywords) > 0.99
+
+
+def test_a_charge_stops_at_its_level_under_a_long_delay(tmp_path):
+    policy = scrambled("versus", action_type="attacks", action_delay=30)
+    policy.tensors["head.bias"][-4] = 1000  # of C2
+    script = script_maker(write_script(tmp_path, script_text(policy, "main.lua")), "versus")()
+    game = make_game("versus", action_delay=30, rules={"start_gauge": 400})
+    keys_of(started(game, [script], [3]), 200)
+    assert [game.statistics()[level][0] for level in ("c2", "c3")] == [1, 0]
 
 
 def test_the_attack_rule(tmp_path):

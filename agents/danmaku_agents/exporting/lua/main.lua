@@ -25,13 +25,23 @@ local function decide(seen)
   if fire_mode < C1 or chosen == DROP_BOMB then fire_mode = chosen end
 end
 
+-- The keys on their way go on charging. Where that could add a level, the release aims at the level's middle.
+local function timed_charge(player)
+  local speed, delay = player.chargeSpeed, keyboard.delay
+  if speed * (delay + 1) <= 100 then return player.currentCharge end
+  for age = 0, delay - 1 do
+    if not has(keyboard.sent(age), SHOT) then return 0 end
+  end
+  return player.currentCharge + max(speed * delay - 50, 0)
+end
+
 -- Charging taps for as long as the gauge is short of its level.
 local function fire(player, last)
   if fire_mode == DROP_BOMB then return has(last, BOMB) and 0 or BOMB end
   if fire_mode >= CHARGE then
     local goal = fire_mode == CHARGE and 200 or 100 * (fire_mode - C1 + 1)
     local can_pay = player.currentChargeMax >= goal
-    if can_pay and player.currentCharge < goal then return SHOT end
+    if can_pay and timed_charge(player) < goal then return SHOT end
     if fire_mode >= C1 then fire_mode = TAP end
     if can_pay then return 0 end
   end
