@@ -7,7 +7,7 @@ each env plays a perturbed rule greedily for a long while, and the rule moves to
 import numpy as np
 import torch
 
-from danmaku_agents.networks.attack_rule import rule_inputs, rule_scores
+from danmaku_agents.networks.attack_rule import RULE_SCALES, rule_inputs, rule_scores
 from danmaku_agents.training.settings import Settings
 from danmaku_env.core.arrays import Array
 
@@ -32,14 +32,15 @@ class Evolution:
     def update(self, rate: float) -> None:
         """For between two rollouts: within one, PPO would take the new rule for a change in its policy."""
         if self._steps >= self._settings.attack_steps:
-            fitness = (self._returns - self._returns.mean()) / (self._returns.std() + 1e-8)
-            gradient = np.tensordot(fitness, self._noise, 1) / len(fitness)
-            self._rule += torch.as_tensor(rate * gradient).to(self._rule)
+            gradient = np.tensordot(self._returns - self._returns.mean(), self._noise, 1)
+            # Steps of one length: a long one would leave no perturbation that plays differently.
+            step = rate * RULE_SCALES * gradient / (np.linalg.norm(gradient) + 1e-8)
+            self._rule += torch.as_tensor(step).to(self._rule)
             self._steps = 0
 
     def _begin_generation(self, count: int) -> None:
         """Neighbours get opposite perturbations. In self-play they are the two seats of a match."""
-        noise = np.random.standard_normal((count, *self._rule.shape))  # SB3 seeds this generator
+        noise = np.random.standard_normal((count, *RULE_SCALES.shape)) * (RULE_SCALES > 0)  # SB3 seeds it
         noise[1::2] = -noise[:-1:2]
         self._noise, self._returns = noise, np.zeros(count)
-        self._variants = (self._rule.cpu().numpy() + self._settings.attack_noise * noise).astype(np.float32)
+        self._variants = (self._rule.cpu().numpy() + RULE_SCALES * noise).astype(np.float32)

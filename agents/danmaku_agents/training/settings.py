@@ -49,9 +49,8 @@ class Settings:
     anneal: bool = _parameter(True)  # the rates and ent_coef fall to 0 in step with the budget
     sampled_share: float = _parameter(0.25)  # of a rollout, that PPO learns from; 0 takes every step
     evolve_attacks: bool = _parameter(True)  # or else the algorithm learns them along with the moves
-    attack_noise: float = _parameter(0.5, 1e-3, 100)  # the standard deviation of the rule's perturbations
-    attack_rate: float = _parameter(6.0, 0, 100)
-    attack_steps: int = _parameter(512, 1, 10**6)  # for which an env keeps its perturbation
+    attack_rate: float = _parameter(1.5, 0, 100)  # the rule's step, in standard deviations of a perturbation
+    attack_steps: int = _parameter(1024, 1, 10**6)  # for which an env keeps its perturbation
     imitation_share: float = _parameter(0.1)  # of the budget, with --imitate
     imitate_moves: bool = _parameter(True)  # or else the teacher gives the attacks, and the moves stay
     self_play_share: float = _parameter(1.0)  # of the envs; the cpu and the opponent halve the rest
