@@ -25,9 +25,9 @@ EPISODE_FRAMES = 1200
 # For each GIF: the agents, the seed, the first and last frame, and the keywords.
 FILMS: dict[str, tuple[list[str], int, int, int, dict[str, Any]]] = {
     "barrage": (["planner"], 11, 600, 840, {"split": "test", "difficulty": "hard"}),
-    "blitz": (["planner", "tactician"], 0, 1800, 1920, {}),
+    "blitz": (["planner", "tactician"], 0, 1215, 1353, {}),
 }
-FILM_SCALE = 2 / 3
+FILM_SCALE = 0.6
 
 
 def level_sheet() -> Surface:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 from danmaku_env.core.arrays import Observation
 from danmaku_env.core.controller import Reasoning
 from danmaku_env.core.game import Game, Outcome
+from danmaku_env.games import describe
 
 PEOPLE = ("human", "human 2")
 
@@ -41,6 +42,6 @@ class RenderState:
     def of(game: Game, players: Sequence[str], match: int = 0) -> "RenderState":
         outcome, keys = Outcome(game.outcomes()[match]), game.applied_keys[match].tolist()
         views: list[Any] = [game.view(seat) for seat in range(len(game.seats))]
-        logs = [view.hit_log(match) for view in views if hasattr(view, "hit_log")]
+        logs = [view.hit_log(match) for view in views] if describe(game.name).is_shooter else []
         hits = {seat: log[-1] for seat, log in enumerate(logs) if log}
         return RenderState(views[0], match, int(game.seeds[match]), outcome, players, keys, hits=hits)

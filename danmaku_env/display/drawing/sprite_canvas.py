@@ -41,12 +41,10 @@ class Sketch:
         pygame.draw.circle(self.surface, colour, _pixel((0, 0)), radius * _PIXELS / 2, width)
         return self
 
-    def square(self, colour: Colour, half_side: float) -> Self:
+    def square(self, colour: Colour, half_side: float, opacity: float = 1.0) -> Self:
         """With rounded corners."""
-        side = half_side * _PIXELS
-        pygame.draw.rect(
-            self.surface, colour, (*_pixel((-half_side, -half_side)), side, side), 0, round(side / 5)
-        )
+        rect = (*_pixel((-half_side, -half_side)), half_side * _PIXELS, half_side * _PIXELS)
+        pygame.draw.rect(self.surface, _rgba(colour, opacity), rect, 0, round(half_side * _PIXELS / 5))
         return self
 
     def shape(self, colour: Colour, points: Sequence[Point], opacity: float = 1.0) -> Self:

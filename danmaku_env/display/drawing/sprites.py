@@ -22,11 +22,6 @@ def dot(colour: Colour) -> Surface:
 
 
 @cache
-def glow(colour: Colour) -> Surface:
-    return Sketch(colour).glow(0.8).surface
-
-
-@cache
 def ball(colour: Colour) -> Surface:
     return Sketch(colour).glow(0.9).disc(colour, 0.5).disc(WHITE, 0.32).surface
 
@@ -46,7 +41,7 @@ def bubble(colour: Colour) -> Surface:
 def block(colour: Colour) -> Surface:
     """A grown pellet. Its hit box is a square, and the dark middle lets smaller bullets show over it."""
     sketch = Sketch(colour).glow(0.5).square(_light(colour), 0.5).square(colour, 0.46)
-    return sketch.square(_dark(colour), 0.38).star(colour, 4, 0.2, 0.08).surface
+    return sketch.square(_dark(colour), 0.38, 0.8).star(colour, 4, 0.2, 0.08).surface
 
 
 @cache
@@ -108,6 +103,12 @@ def cloud(colour: Colour) -> Surface:
 
 
 @cache
+def spotlight(colour: Colour) -> Surface:
+    """A veil with a small hole in its middle."""
+    return Sketch(colour).haze([0, 0.05, 0.13], [0, 0, 0.55]).surface
+
+
+@cache
 def shockwave(colour: Colour) -> Surface:
     return Sketch(colour).haze([0, 0.6, 0.86, 0.95, 0.975, 1], [0, 0.04, 0.16, 0.45, 1, 0]).surface
 
@@ -165,9 +166,8 @@ def eye(colour: Colour) -> Surface:
 
 @cache
 def token(colour: Colour) -> Surface:
-    corners = [(0, -0.56), (0.4, -0.56), (0.56, -0.4), (0.56, 0.4), (0.4, 0.56), (0, 0.56)]
-    sketch = Sketch(colour).glow(0.9).mirrored(WHITE, corners)
-    return sketch.mirrored(colour, [(x * 0.84, y * 0.84) for x, y in corners]).surface
+    """A white hexagon, unlike anything that hits."""
+    return Sketch(colour).glow(0.9).star(colour, 3, 0.68, 0.68).star(WHITE, 3, 0.52, 0.52).surface
 
 
 @cache

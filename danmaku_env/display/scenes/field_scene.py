@@ -1,5 +1,6 @@
 """The layout that the shooter games share: a field for each seat, between two panels."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Mapping
 from typing import Any, ClassVar
@@ -7,7 +8,7 @@ from typing import Any, ClassVar
 from danmaku_env.core.game import Outcome
 from danmaku_env.display.drawing import reasoning, sprites, widgets
 from danmaku_env.display.drawing.painter import CENTRE, Box, Painter, Style
-from danmaku_env.display.drawing.palette import NIGHT, RED, SEATS, WHITE, Colour, mix
+from danmaku_env.display.drawing.palette import GOLD, NIGHT, RED, RULE, SEATS, WHITE, Colour, mix
 from danmaku_env.display.drawing.render_state import RenderState
 from danmaku_env.display.drawing.scene import Scene
 from danmaku_env.display.drawing.sprite_canvas import Point
@@ -22,6 +23,7 @@ _GAP = 24  # between the fields
 _STRIP = 22  # the height of the bar under a field
 _SHEET = Box(0, 190, PANEL.width, 210)  # the part of a seat's panel that reasoning takes
 _HIT_FRAMES = 60  # for which a hit stays marked
+_LASER_REACH = 70  # px; what hits from farther away is a laser, whose place is its origin
 _OPPOSITE = {Outcome.WIN: Outcome.LOSS, Outcome.LOSS: Outcome.WIN}
 
 
@@ -45,9 +47,10 @@ class FieldScene(Scene):
 
     def _draw_background(self, painter: Painter, fields: list[Any], state: RenderState) -> None:
         """What lies under every field's objects, and may cross from one to the other."""
+        pressure = _pressure(state) or 0.0
         for seat, box in enumerate(self._boxes):
             with painter.clipped(box):
-                draw_sky(painter.at(self._origin(seat)), seat, int(state.view.frames[state.match]))
+                draw_sky(painter.at(self._origin(seat)), seat, int(state.view.frames[state.match]), pressure)
 
     def _details(self, state: RenderState) -> str:
         return f"{state.view.difficulty}  ·  seed {state.seed}"
@@ -58,6 +61,8 @@ class FieldScene(Scene):
         clock = _clock(int(view.frames[state.match]))
         title, details = ("PATTERN", "") if state.emitter else (view.game.upper(), self._details(state))
         widgets.draw_header(painter, self.box.width, title, clock, details, _limits(view))
+        if (pressure := _pressure(state)) is not None:
+            _draw_pressure(painter, self._boxes[-1]._replace(y=17, height=12), pressure)
         with painter.clipped(self.camera.arena.grown(1 / painter.scale)):
             self._draw_background(zoomed, fields, state)
             for seat, field in enumerate(fields):
@@ -101,15 +106,33 @@ class FieldScene(Scene):
         return [painter.at((x, ARENA_TOP)) for x in (MARGIN, self.box.width - MARGIN - PANEL.width)]
 
 
+def _pressure(state: RenderState) -> float | None:
+    return None if state.view.pressure is None else min(float(state.view.pressure[state.match]), 1.0)
+
+
+def _draw_pressure(painter: Painter, room: Box, pressure: float) -> None:
+    painter.text("PRESSURE", (room.x + 36, room.centre[1]), widgets.LABEL)
+    bar = room._replace(x=room.x + 100, width=room.width - 100)
+    painter.box(RULE, bar, 4)
+    painter.box(mix(GOLD, RED, round(pressure, 1)), bar._replace(width=bar.width * pressure), 4)
+
+
 def _fresh_hit(state: RenderState, seat: int) -> Mapping[str, Any] | None:
     hit = state.hits.get(seat)
     return hit if hit and state.view.frames[state.match] - hit["frame"] <= _HIT_FRAMES else None
 
 
 def _draw_hit(painter: Painter, hit: Mapping[str, Any], has_ended: bool) -> None:
-    """A ring round what hit, and its name towards the middle of the field."""
+    """A ring round what hit, and its name. At the end all else is dimmed."""
     x, y = hit["source_x"], hit["source_y"]
-    label = Box(min(max(hit["x"], -60), 60) - 80, hit["y"] + (44 if hit["y"] < 224 else -66), 160, 22)
+    if math.dist((x, y), (hit["x"], hit["y"])) > _LASER_REACH:
+        painter.lines(WHITE, [(x, y), (hit["x"], hit["y"])])
+        x, y = hit["x"], hit["y"]
+    label = Box(
+        min(max(hit["x"], -60), 60) - 80, hit["y"] + (44 if hit["y"] < FIELD.height / 2 else -66), 160, 22
+    )
+    if has_ended:
+        painter.stamp(sprites.spotlight(NIGHT), (x, y), 2.2 * FIELD.height)
     painter.stamp(sprites.shockwave(RED), (x, y), 46)
     for radius in (12, 12.6, 13.2):
         painter.arc(WHITE, (x, y), radius)

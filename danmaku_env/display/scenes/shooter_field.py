@@ -18,21 +18,24 @@ FIELD = Box(-HALF_WIDTH, 0, 2 * HALF_WIDTH, HEIGHT)
 
 # The top and bottom of each seat's sky.
 _SKIES = (((12, 13, 36), (19, 34, 70)), ((18, 11, 34), (52, 23, 54)))
-_SKY_BANDS = 28
+_EMBER = (104, 16, 30)
+_SKY_BANDS, _SKY_STEPS = 28, 24
 # Each star's x, y and speed in px a frame.
 _STARS = np.random.default_rng(0).uniform((-HALF_WIDTH, 0, 0.15), (HALF_WIDTH, HEIGHT, 0.9), (36, 3)).T
 
 
-def draw_sky(painter: Painter, seat: int, frame: int) -> None:
-    painter.keep(FIELD, _draw_bands, seat)
+def draw_sky(painter: Painter, seat: int, frame: int, pressure: float) -> None:
+    """It reddens from the top as the pressure rises, in steps, so that its picture can be kept."""
+    painter.keep(FIELD, _draw_bands, seat, round(pressure * _SKY_STEPS) / _SKY_STEPS)
     xs, ys, speeds = _STARS
     painter.scatter(_star_images(seat, painter.scale), -xs if seat else xs, (ys + frame * speeds) % HEIGHT)
 
 
-def _draw_bands(painter: Painter, seat: int) -> None:
-    height = HEIGHT / _SKY_BANDS
+def _draw_bands(painter: Painter, seat: int, pressure: float) -> None:
+    height, (top, bottom) = HEIGHT / _SKY_BANDS, _SKIES[seat]
     for band in range(_SKY_BANDS):
-        painter.box(mix(*_SKIES[seat], band / _SKY_BANDS), FIELD._replace(y=band * height, height=height))
+        colour = mix(mix(top, _EMBER, pressure), bottom, band / _SKY_BANDS)
+        painter.box(colour, FIELD._replace(y=band * height, height=height))
 
 
 @lru_cache(maxsize=4)
@@ -47,7 +50,7 @@ def draw_ship(painter: Painter, player: Any, frame: int) -> None:
     place = (player.x, player.y)
     tilt = frame / 2 if player.knockback_frames else 0.13 * HEADING_X[player.keys]
     if player.knockback_frames:
-        painter.stamp(sprites.glow(RED), place, 80)
+        painter.stamp(sprites.cloud(RED), place, 56)
     elif player.safe_frames:
         painter.stamp(sprites.shockwave(WHITE), place, 46)
     painter.stamp(sprites.streak(CYAN), (player.x, player.y + 12), 18 + 2 * (frame // 3 % 3))

@@ -40,7 +40,7 @@ _LIFE_PIPS = 10
 def draw_panel(painter: Painter, field: Any, state: RenderState) -> None:
     seat, player, view = field.seat, field.player.rows[state.match], state.view
     rounds = (int(player.round_wins), view.rounds_to_win) if describe(view.game).is_duel else None
-    life = int(player.life), int(player.next_damage)
+    life = int(player.life), int(player.next_damage), view.full_life
     draw_card(painter)
     painter.keep(
         PANEL._replace(height=_SEAT_HEIGHT),
@@ -92,7 +92,7 @@ def _draw_seat(
     seat: int,
     name: str,
     character: int,
-    life: tuple[int, int],
+    life: tuple[int, int, int],
     rounds: tuple[int, int] | None,
 ) -> None:
     draw_card(painter)
@@ -106,15 +106,14 @@ def _draw_seat(
         _draw_rounds(painter.at((0, 152)), *rounds)
 
 
-def _draw_life(painter: Painter, life: int, next_damage: int) -> None:
+def _draw_life(painter: Painter, life: int, next_damage: int, full: int) -> None:
     """The pips that the next hit would take are darker."""
     colour = RED if life <= 1 else GREEN
     kept = max(life - next_damage, 1)
     draw_row(painter, 0, "LIFE", str(life), colour)
     at_stake = mix(colour, CARD, 0.4)
-    pips = [
-        colour if pip < min(kept, life) else at_stake if pip < life else RULE for pip in range(_LIFE_PIPS)
-    ]
+    count = min(full, _LIFE_PIPS)
+    pips = [colour if pip < min(kept, life) else at_stake if pip < life else RULE for pip in range(count)]
     draw_pips(painter, Box(0, 11, KEY_PAD_WIDTH + 2, 12), pips)
 
 

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 from danmaku_env import Reasoning, make_game
+from danmaku_env.core.task import rows_of
 from danmaku_env.display.drawing.painter import Painter, new_surface, pixels_of
 from danmaku_env.display.drawing.palette import TINTS
-from danmaku_env.display.drawing.render_state import RenderState
+from danmaku_env.display.drawing.render_state import PEOPLE, RenderState
 from danmaku_env.display.playback.session import Session
-from danmaku_env.display.scenes.choice import draw_frame, scene_for
+from danmaku_env.display.scenes.choice import draw_frame, render, scene_for
 from danmaku_env.shooter.kinds import CHARACTER_NAMES
 from tests.env.display.helpers import bulletml_ring
 from tests.env.recording.helpers import short_lineup
@@ -123,3 +124,66 @@ def test_parts_that_are_kept_look_as_if_drawn_afresh(zoom, monkeypatch):
     kept = drawn(session.render_states()[0], size, zoom)
     monkeypatch.setattr(Painter, "keep", afresh)
     assert np.array_equal(kept, drawn(session.render_states()[0], size, zoom))
+
+
+@pytest.mark.parametrize("game", ["barrage", "blitz"])
+def test_the_last_frame_marks_what_hit_and_names_it(game, monkeypatch):
+    session = Session(short_lineup(game, ["idle"], max_frames=5000), 0)
+    while not session.ended:
+        session.step({})
+    [state], hit = session.render_states(), session.game.view(0).hit_log(0)[-1]
+    size = scene_for(state).size()
+    marked, plain = (drawn(each, size) for each in (state, dataclasses.replace(state, hits={})))
+    x, y = round(324 + hit["source_x"]), round(44 + hit["source_y"])
+    assert (marked != plain)[y - 14 : y + 14, x - 14 : x + 14].any()
+    assert f"hit by {hit['source']}" in texts(state, monkeypatch)
+
+
+def texts(state, monkeypatch):
+    written = []
+    monkeypatch.setattr(Painter, "keep", lambda painter, box, draw, *arguments: draw(painter, *arguments))
+    monkeypatch.setattr(Painter, "text", lambda painter, text, *_: written.append(text) or 0)
+    drawn(state)
+    return written
+
+
+def test_limits_the_value_the_pressure_and_the_second_persons_keys_are_shown(monkeypatch):
+    state = first_state("blitz", action_delay=6, action_hold=4)
+    state = dataclasses.replace(
+        state, players=PEOPLE, reasonings={0: Reasoning(value=0.25)}, legends={"Z": "Y"}
+    )
+    shown = {"human limits: delay 6, hold 4", "0.250", "PRESSURE", *"YXFGQWASD"}
+    assert shown <= set(texts(state, monkeypatch))
+    assert not (shown - {"X"}) & set(texts(first_state("versus"), monkeypatch))
+
+
+@pytest.mark.parametrize("scale", [0.5, 1.5])
+def test_names_that_differ_only_in_the_middle_look_different(scale):
+    state, name = first_state("barrage"), "ppo-barrage-entities"
+    names = [name, *(f"{name[:index]}X{name[index + 1 :]}" for index in range(6, 14))]
+    pictures = {
+        pixels_of(render(dataclasses.replace(state, players=[each]), scale=scale)).tobytes() for each in names
+    }
+    assert len(pictures) == len(names)
+
+
+@pytest.mark.parametrize("obs_type", ["features", "entities", "grid", "pixels", "own"])
+def test_an_observation_is_drawn_alone_or_as_the_latest_of_a_stack(obs_type):
+    session, seen = Session(short_lineup("barrage", ["idle"]), 0), []
+    for _ in range(2):
+        for _ in range(30):
+            session.step({})
+        view = session.game.view(0)
+        own = {"place": view.observe()[:, :9], "count": view.bullets.count}
+        seen.append(rows_of(own if obs_type == "own" else view.observe(obs_type), np.arange(1)))
+    [state] = session.render_states()
+    stacked = (
+        {key: np.concatenate([each[key] for each in seen]) for key in seen[0]}
+        if isinstance(seen[0], dict)
+        else np.concatenate(seen)
+    )
+    first, second, stack = (
+        drawn(dataclasses.replace(state, observations={0: (obs_type, each)})).tobytes()
+        for each in (rows_of(seen[0], 0), rows_of(seen[1], 0), stacked)
+    )
+    assert first != second and (stack == second) == (obs_type in ("features", "entities"))
