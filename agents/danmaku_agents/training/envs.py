@@ -24,11 +24,8 @@ _SELF_PLAY_BASELINE = "attacker"
 
 def opponent_maker(name: str | None, game: str) -> ControllerMaker | None:
     """None is the game's own player, which in a duel is the cpu, compiled into the step."""
-    return (
-        None
-        if name is None or (describe(game).is_duel and name == describe(game).built_in_player)
-        else controller(name, game)
-    )
+    is_own = name is None or (describe(game).is_duel and name == describe(game).built_in_player)
+    return None if is_own else controller(name, game)
 
 
 def _shares(settings: Settings) -> list[tuple[int, ControllerMaker | str | None]]:

@@ -73,6 +73,7 @@ class Imitation:
         self._loosened = slice(1 if design.action_type == "attacks" else None)
         self._guided = np.zeros(env.num_envs, dtype=bool)
         self._labels: list[torch.Tensor] = []  # for each step of the rollout, options by envs
+        self._teacher_choice()  # compiles the teacher, and shows a faulty one before anything is written
 
     def go_to(self, spent: float) -> None:
         """`spent` is the share of the imitation's own budget. From 1 on, the algorithm has its turn."""

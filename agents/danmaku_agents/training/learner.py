@@ -83,18 +83,16 @@ class _BeforeUpdates(BaseCallback):
 
 
 class Learner:
-    def __init__(self, settings: Settings, env: TrainingEnv | None = None) -> None:
+    def __init__(self, settings: Settings, step_infos: bool = False) -> None:
         self.settings = settings
-        self.env = env or TrainingEnv(settings)
+        self.env = TrainingEnv(settings, step_infos)
         self.design = design_of(settings)
         _check_memory(settings, self.env.observation_space)
         # A first step compiles the game, and shows a faulty opponent or reward before anything is written.
         self.env.reset()
         self.env.step(np.zeros((self.env.num_envs, *(self.env.action_space.shape or ())), np.int64))
         with warnings.catch_warnings():
-            warnings.filterwarnings(
-                "ignore", "You have specified a mini-batch size"
-            )  # one short batch is harmless
+            warnings.filterwarnings("ignore", "You have specified a mini-batch size")  # which is harmless
             self.model: Any = (_TAUGHT_CLASSES if settings.imitate else _CLASSES)[settings.algorithm](
                 ChoiceQPolicy if settings.algorithm == "dqn" else ChoicePolicy,
                 self.env,

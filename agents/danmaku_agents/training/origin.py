@@ -54,9 +54,8 @@ def input_digests(settings: Settings) -> dict[str, str]:
 
 def script_digests(settings: Settings) -> dict[str, str]:
     """A Lua script is read again for each episode. A run holds all else in memory."""
-    return _fingerprints(
-        *(agent for agent in _agents(settings) if isinstance(source_of(agent), ScriptSource))
-    )
+    scripts = (agent for agent in _agents(settings) if isinstance(source_of(agent), ScriptSource))
+    return _fingerprints(*scripts)
 
 
 def check_spared(settings: Settings, files: tuple[Path, ...]) -> None:

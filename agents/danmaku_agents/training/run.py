@@ -14,7 +14,6 @@ from danmaku_agents.policies.file import PolicyFile, read_policy
 from danmaku_agents.policies.loading import player_of
 from danmaku_agents.policies.provenance import Training, training_in
 from danmaku_agents.training.curve import draw_curve
-from danmaku_agents.training.envs import TrainingEnv
 from danmaku_agents.training.learner import Learner, callback_list
 from danmaku_agents.training.origin import (
     check_spared,
@@ -49,10 +48,8 @@ class Run:
             check_spared(settings, folder.files)
         self.validation = Validation(settings)
         self._baselines = {name: controller(name, settings.env) for name in settings.baselines}
-        for agent in (controller(settings.imitate or "idle", settings.env), *self._baselines.values()):
-            self.validation.rehearse(agent)
         self._callback = callback_list(callback)
-        self.learner = Learner(settings, TrainingEnv(settings, step_infos=callback is not None))
+        self.learner = Learner(settings, step_infos=callback is not None)
         self._own_training = own_training(settings, self.learner.design)
         self._resumed = resume and any(
             file.exists() for file in (folder.checkpoint, folder.latest, folder.best)
@@ -63,7 +60,6 @@ class Run:
         if resume:
             check_unchanged(folder.stored_progress().inputs, inputs)
         self.progress.inputs = inputs
-        self.validation.rehearse(functools.partial(player_of, self._policy()))
         self.learner.env.seconds = self.progress.env_seconds
         self._saved_at = self._logged_at = self.progress.seconds
         self._last_validation_seconds = 0.0  # kept free at the end of a budget in minutes
@@ -133,7 +129,9 @@ class Run:
         for name, agent in self._baselines.items():
             if name not in self.progress.baselines:
                 self.progress.baselines[name] = self.validation.score(agent)
-        if not self._resumed:
+        if self._resumed:
+            self.validation.score(functools.partial(player_of, self._policy()), 1)  # compiles off the clock
+        else:
             self._score_policy()  # which saves the first weights, before an earlier run's are removed
             self.folder.clear()
         self.progress.finished = False

@@ -2,19 +2,14 @@
 
 import statistics
 
-import numpy as np
-
 from danmaku_agents.evaluation import play_episodes
 from danmaku_agents.learner_keywords import LEARNER_KEYWORDS
 from danmaku_agents.training.envs import opponent_maker
 from danmaku_agents.training.settings import Settings
 from danmaku_env.core.controller import ControllerMaker
-from danmaku_env.core.lineup import Lineup
-from danmaku_env.games import make_game
 
 FIRST_VALIDATION_SEED = 10**12
 _BATCH_SIZE = 256
-_REHEARSED_MATCHES, _REHEARSED_FRAMES = 2, 3
 
 
 class Validation:
@@ -23,7 +18,6 @@ class Validation:
         opponent = settings.validation_opponent or None
         self._opponent = opponent_maker(opponent, settings.env)
         game = settings.game
-        self._can_win = game.can_win
         against = f" against {opponent or game.built_in_player}" if game.is_duel else ""
         self.measure = f"% won{against}" if game.can_win else "frames survived"
         # Whole episodes, as a benchmark plays them.
@@ -32,19 +26,9 @@ class Validation:
         if game.has_levels and not self._keywords.get("patterns"):
             self._keywords["split"] = "train"  # choosing a checkpoint on test levels would leak them
 
-    def rehearse(self, agent: ControllerMaker) -> None:
-        """Raise if this agent or the opponent cannot play the first frames. It also compiles them."""
-        game = make_game(self._settings.env, _REHEARSED_MATCHES, **self._keywords)
-        lineup = Lineup(game, [maker() for maker in (agent, self._opponent) if maker is not None])
-        matches = np.arange(_REHEARSED_MATCHES)
-        lineup.reset(matches, FIRST_VALIDATION_SEED + matches)
-        for _ in range(_REHEARSED_FRAMES):
-            if game.playing.any():
-                game.advance(lineup.keys())
-
-    def score(self, agent: ControllerMaker) -> float:
+    def score(self, agent: ControllerMaker, count: int | None = None) -> float:
         settings = self._settings
-        seeds = range(FIRST_VALIDATION_SEED, FIRST_VALIDATION_SEED + settings.validation_episodes)
+        seeds = range(FIRST_VALIDATION_SEED, FIRST_VALIDATION_SEED + (count or settings.validation_episodes))
         episodes = play_episodes(
             settings.env,
             agent,
@@ -53,6 +37,6 @@ class Validation:
             keywords=self._keywords,
             batch_size=_BATCH_SIZE,
         )
-        if not self._can_win:
+        if not settings.game.can_win:
             return statistics.fmean(episode.frames for episode in episodes)
         return statistics.fmean(100 * (episode.outcome == "win") for episode in episodes)

@@ -63,6 +63,7 @@ def test_vec_frame_stack_stacks_the_last_observation_too():
 
 
 def test_vec_video_recorder_writes_a_video(tmp_path):
+    pytest.importorskip("moviepy")
     env = VecVideoRecorder(short_env(render_mode="rgb_array"), str(tmp_path), lambda step: step == 0, 3)
     learnt(env)
     env.close()

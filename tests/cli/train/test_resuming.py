@@ -139,7 +139,7 @@ def test_with_only_its_best_policy_a_run_is_refused_and_kept(tmp_path, capsys):
 
 
 def test_a_deleted_best_policy_is_replaced_by_the_best_from_then_on(tmp_path, monkeypatch, capsys):
-    scores = iter([0.0, 9.0, 8.0, 1.0])
+    scores = iter([0.0, 9.0, 8.0, 0.0, 1.0])
     monkeypatch.setattr("danmaku_agents.training.validation.Validation.score", lambda *_: next(scores))
     assert train(tmp_path) == 0
     (tmp_path / "best.safetensors").unlink()
