@@ -59,12 +59,8 @@ class Infos:
             floats = bits.view(np.float64)
             for name, field in self._float_fields:
                 info[name] = floats[field]
-            self._single = (
-                reward,
-                outcome not in (Outcome.PLAYING, Outcome.TIMEOUT),
-                outcome == Outcome.TIMEOUT,
-                info,
-            )
+            timed_out = outcome == Outcome.TIMEOUT
+            self._single = reward, bool(outcome) and not timed_out, timed_out, info
         reward, terminated, truncated, info = self._single
         info = {"opponent": self._opponents()[0]} | info if self._has_pool else info.copy()
         for name, field in self._changing_fields:

@@ -38,7 +38,6 @@ class DanmakuVecEnv(VecEnv):
         super().__init__(n_envs, space, vector.single_action_space)
         self.metadata = dict(vector.metadata)
         self.spec = vector.sub_envs.spec
-        self.episode_count = 0
         vector.carried["returns"] = np.zeros((vector.game.num_matches, vector.task.learners))
         self._step_infos = step_infos
         self._is_reshaped = space.shape != vector.single_observation_space.shape
@@ -143,7 +142,6 @@ class DanmakuVecEnv(VecEnv):
             infos[env], self.reset_infos[env] = info, reset_info
             if self._writer is not None:
                 self._writer.write_row(episode)
-        self.episode_count += len(envs)
 
     def action_masks(self) -> np.ndarray:
         return self.vector_env.action_masks()

@@ -83,9 +83,11 @@ def test_a_method_of_the_batch_needs_every_env():
 def test_without_step_infos_only_an_ending_has_an_info():
     full, lean = (make_vec_env(SURVIVAL, 2, 0, step_infos=each, **SHORT[SURVIVAL]) for each in (True, False))
     full.reset(), lean.reset()
+    endings = 0
     for _ in range(30):
         (*expected, whole), (*step, infos) = full.step(np.zeros(2)), lean.step(np.zeros(2))
         assert_same(step, expected)
         for ended, info, wanted in zip(step[2], infos, whole, strict=True):
             assert_same(info, wanted | {"episode": info["episode"]} if ended else {})
-    assert lean.episode_count >= 2
+        endings += step[2].sum()
+    assert endings >= 2
