@@ -34,23 +34,21 @@ class _Seats:
         for seat, player in enumerate(self._players):
             if len(started):
                 player.reset(started, seat_seeds(self._seeds[started], seat))
-            view: Any = game.view(seat)
-            view.frame_skip = self._frame_skip
-            by_seat.append(ask(player, view, game.num_matches))
+            by_seat.append(ask(player, self._view(seat), game.num_matches))
         keys = np.stack(by_seat, axis=1).reshape(-1)
         # Without weapons, so that labels for imitation hold no idle key.
         return keys if describe(game.name).has_weapons else keys & ~np.uint8(SHOT | BOMB)
 
     def attacks(self) -> Array | None:
-        by_seat = []
-        for seat, named in enumerate(self._players):
-            player: Any = getattr(named, "inner", named)
-            if not hasattr(player, "attacks"):
-                return None
-            view: Any = self._game.view(seat)
-            view.frame_skip = self._frame_skip
-            by_seat.append(player.attacks(view))
-        return np.stack(by_seat, axis=1).reshape(-1)
+        players: list[Any] = [getattr(each, "inner", each) for each in self._players]
+        if not hasattr(players[0], "attacks"):
+            return None
+        return np.stack([each.attacks(self._view(seat)) for seat, each in enumerate(players)], axis=1).ravel()
+
+    def _view(self, seat: int) -> Any:
+        view: Any = self._game.view(seat)
+        view.frame_skip = self._frame_skip
+        return view
 
 
 class BoundAgent:

@@ -43,16 +43,9 @@ class ObjectSource(Source):
         agent = self.load()
         return functools.partial(copy.deepcopy, agent) if is_made(agent) else agent
 
-    def games(self, game: str) -> tuple[str, ...]:
-        return ()
-
     def training(self) -> Training:
-        return Training(
-            track=track_of(self.agent.obs_type) if isinstance(self.agent, FunctionPolicy) else None
-        )
-
-    def own_files(self) -> dict[str, Path]:
-        return {}
+        is_policy = isinstance(self.agent, FunctionPolicy)
+        return Training(track=track_of(self.agent.obs_type) if is_policy else None)
 
     def packed(self, limit: int | None = None) -> Packed:
         return Packed(replace(self, target=_PICKLE, agent=None), {_PICKLE: _pickled(self.name, self.agent)})
@@ -63,10 +56,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         """A model travels without its buffers and its logger. Of its env, only a VecNormalize is kept."""
         if not is_sb3_model(value):
             return super().reducer_override(value)
-        left = {"env": value.get_vec_normalize_env()} | dict.fromkeys(
-            ("_logger", "rollout_buffer", "replay_buffer")
-        )
-        return object.__new__, (type(value),), vars(value) | left
+        left_out = dict.fromkeys(("_logger", "rollout_buffer", "replay_buffer"))
+        return object.__new__, (type(value),), vars(value) | left_out | {"env": value.get_vec_normalize_env()}
 
 
 def _pickled(name: str, agent: object) -> bytes:

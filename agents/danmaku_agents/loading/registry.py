@@ -1,8 +1,8 @@
 """From an AGENT to a maker of Controllers, whose errors name the agent and the user's own line."""
 
-import functools
 import os
 import reprlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NoReturn, TypeAlias, cast
 
@@ -25,10 +25,12 @@ AnyAgent: TypeAlias = str | os.PathLike[str] | ControllerMaker | Controller | Mo
 class Agent:
     """A Controller under the name that the user typed. An error in a user's code gains its place there."""
 
-    def __init__(self, name: str, inner: Controller, games: tuple[str, ...] = ()) -> None:
+    def __init__(self, name: str, players: Mapping[str, Controller]) -> None:
+        """`players` is by game. Only a baseline that is made before its game is known has several."""
         self.name = name
-        self.inner = inner
-        self._games = games  # empty if it may play any
+        self._players = players
+        self._distinct = list({id(each): each for each in players.values()}.values())
+        self.inner = self._distinct[0]
 
     @property
     def frame_skip(self) -> int:
@@ -37,21 +39,22 @@ class Agent:
 
     def reset(self, matches: Ints, seeds: Ints) -> None:
         try:
-            self.inner.reset(matches, seeds)
+            for player in self._distinct:
+                player.reset(matches, seeds)
         except Exception as error:
             _raise_located(error)
 
     def keys(self, view: Any) -> KeyWords:
-        if self._games and view.game not in self._games:
-            raise DanmakuError(f"it plays {', '.join(self._games)}, not {view.game}")
+        if view.game not in self._players:
+            raise DanmakuError(f"it plays {', '.join(self._players)}, not {view.game}")
         try:
-            return self.inner.keys(view)
+            return self._players[view.game].keys(view)
         except Exception as error:
             _raise_located(error)
 
     def explain(self, view: Any, match: int) -> Reasoning:
         try:
-            return reasoning_of(self.inner, view, match)
+            return reasoning_of(self._players[view.game], view, match)
         except Exception as error:
             _raise_located(error)
 
@@ -66,35 +69,18 @@ def _raise_located(error: Exception) -> NoReturn:
     raise error
 
 
-class _EitherFamily:
-    """A baseline with a class for each family of games, made before the game is known. The view picks one."""
-
-    def __init__(self, shooter: ControllerMaker, pursuit: ControllerMaker) -> None:
-        self._shooter, self._pursuit = shooter(), pursuit()
-
-    def reset(self, matches: Ints, seeds: Ints) -> None:
-        self._shooter.reset(matches, seeds)
-        self._pursuit.reset(matches, seeds)
-
-    def keys(self, view: Any) -> KeyWords:
-        return self._for(view).keys(view)
-
-    def explain(self, view: Any, match: int) -> Reasoning:
-        return reasoning_of(self._for(view), view, match)
-
-    def _for(self, view: Any) -> Controller:
-        return self._shooter if describe(view.game).is_shooter else self._pursuit
-
-
 @dataclass(frozen=True)
 class _AgentMaker:
     name: str
-    make: ControllerMaker
-    games: tuple[str, ...] = ()
+    makers: Mapping[tuple[str, ...], ControllerMaker]  # by the games that each is for
 
     def __call__(self) -> Agent:
+        made = {games: self._made(maker) for games, maker in self.makers.items()}
+        return Agent(self.name, {game: player for games, player in made.items() for game in games})
+
+    def _made(self, maker: ControllerMaker) -> Controller:
         try:
-            made: object = self.make()
+            made: object = maker()
         except DanmakuError as error:
             _raise_located(error)
         except Exception as error:
@@ -105,7 +91,7 @@ class _AgentMaker:
             raise DanmakuError(
                 f"{self.name} is not a Controller with reset() and keys(), nor a FunctionPolicy"
             )
-        return Agent(self.name, made, self.games)
+        return made
 
 
 def controller(agent: AnyAgent, game: str | None = None) -> ControllerMaker:
@@ -121,10 +107,8 @@ def controller(agent: AnyAgent, game: str | None = None) -> ControllerMaker:
         raise DanmakuError(f"an AGENT is a name, a path or a Controller's class, not {reprlib.repr(agent)}")
     source = source_of(agent)
     if game is None and isinstance(source, BaselineSource):
-        games = tuple(BASELINES[source.target].classes)
-        classes = list(dict.fromkeys(map(source.maker, games)))
-        make = functools.partial(_EitherFamily, *classes) if len(classes) > 1 else classes[0]
-        return _AgentMaker(source.name, make, games)
+        games = BASELINES[source.target].classes
+        return _AgentMaker(source.name, {source.games(each): source.maker(each) for each in games})
     return named_maker(source, game or own_game(source) or "versus")
 
 
@@ -136,7 +120,7 @@ def own_game(agent: AnyAgent | Source) -> str | None:
 
 def named_maker(source: Source, game: str) -> _AgentMaker:
     game = describe(game).name
-    return _AgentMaker(source.name, source.maker(game), source.games(game))
+    return _AgentMaker(source.name, {source.games(game): source.maker(game)})
 
 
 def maker_of(agent: AnyAgent, game: str) -> ControllerMaker:

@@ -14,7 +14,7 @@ from danmaku_agents.policies.provenance import Training
 from danmaku_env.core.controller import ControllerMaker
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.files import writing
-from danmaku_env.games import describe, games_of
+from danmaku_env.games import GAMES
 
 MAX_FILES = 10_000
 MAX_CARRIED_BYTES = 64 * 2**20
@@ -43,8 +43,8 @@ class Source(ABC):
         self.maker(game)
 
     def games(self, game: str) -> tuple[str, ...]:
-        """Those that it can play once it is made for this one. None are named if it may play any."""
-        return games_of(describe(game).family)
+        """Those that it can play once it is made for this one."""
+        return tuple(GAMES)
 
     def training(self) -> Training | None:
         """None for a hand-coded baseline. Of a user's own code nothing is known."""
@@ -58,7 +58,7 @@ class Source(ABC):
 
     def own_files(self) -> dict[str, Path]:
         """By the path that each has in a copy."""
-        return {self.path.name: self.path}
+        return {}
 
     def code_files(self) -> dict[str, Path]:
         """Those of its own files that decide how it plays, unlike a log."""

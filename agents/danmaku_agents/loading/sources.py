@@ -14,14 +14,14 @@ from danmaku_agents.loading.agent_spec import AgentSpec
 from danmaku_agents.loading.catalogue import BASELINES, SHIPPED_POLICIES
 from danmaku_agents.loading.objects import ObjectSource, is_sb3_model
 from danmaku_agents.loading.source import Source
-from danmaku_agents.loading.trained import PolicySource as PolicySource
-from danmaku_agents.loading.trained import ShippedSource, ZipSource, model_source
+from danmaku_agents.loading.trained import PolicySource, ShippedSource, ZipSource, model_source
 from danmaku_agents.loading.user_code import described, module_files, refuse_python_file, search_here_too
 from danmaku_agents.policies.file import PolicyFile
 from danmaku_agents.policies.function import FunctionPolicy
+from danmaku_agents.policies.loading import policy_of_run
 from danmaku_env.core.controller import Controller, ControllerMaker
 from danmaku_env.core.errors import DanmakuError, check_name, require_extra
-from danmaku_env.games import describe
+from danmaku_env.games import describe, games_of
 
 _CODE_SUFFIXES = (".py", ".safetensors", ".zip")
 
@@ -42,13 +42,10 @@ class BaselineSource(Source):
 
     def games(self, game: str) -> tuple[str, ...]:
         classes = BASELINES[self.target].classes
-        return tuple(each for each in classes if classes[each] == classes[game])
+        return tuple(each for each in classes if classes[each] == classes.get(game))
 
     def training(self) -> None:
         return None
-
-    def own_files(self) -> dict[str, Path]:
-        return {}
 
 
 class ScriptSource(Source):
@@ -58,6 +55,9 @@ class ScriptSource(Source):
         from danmaku_agents.lua import script_maker
 
         return script_maker(self.path, game)
+
+    def games(self, game: str) -> tuple[str, ...]:
+        return games_of("shooter")
 
     def check(self, game: str) -> None:
         require_extra("lupa", "lua")
@@ -88,9 +88,6 @@ class PythonSource(Source):
 
     def check(self, game: str) -> None:
         pass
-
-    def games(self, game: str) -> tuple[str, ...]:
-        return ()
 
     def own_files(self) -> dict[str, Path]:
         return module_files(self.target.partition(":")[0].partition(".")[0])
@@ -169,17 +166,12 @@ def _typed(agent: str) -> Source:
         if spec.arguments:
             raise DanmakuError(f"{target} takes no arguments")
         return (ScriptSource if suffix else BaselineSource)(agent, target)
-    if target in SHIPPED_POLICIES or is_folder or suffix in (".safetensors", ".zip"):
-        from danmaku_agents.policies.loading import policy_of_run
-
-        kind = (
-            ShippedSource if target in SHIPPED_POLICIES else ZipSource if suffix == ".zip" else PolicySource
-        )
-        for key in spec.arguments:
-            check_name(f"argument of {target}", key, kind.known_arguments)
-        return kind(
-            agent, str(policy_of_run(path)) if is_folder and kind is PolicySource else target, spec.values()
-        )
+    if target in SHIPPED_POLICIES:
+        return ShippedSource(agent, target, spec.values())
+    if suffix == ".zip":
+        return ZipSource(agent, target, spec.values())
+    if is_folder or suffix == ".safetensors":
+        return PolicySource(agent, str(policy_of_run(path)) if is_folder else target, spec.values())
     refuse_python_file(target)
     module, _, attribute = target.partition(":")
     if all(word.isidentifier() for word in (*module.split("."), *attribute.split("."))):

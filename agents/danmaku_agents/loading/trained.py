@@ -1,8 +1,8 @@
 """Trained agents: policy files and stable-baselines3 models, read from a file or held in memory."""
 
 import functools
-from collections.abc import Callable
-from dataclasses import dataclass
+from abc import abstractmethod
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
@@ -11,9 +11,11 @@ from danmaku_agents.loading.objects import ObjectSource
 from danmaku_agents.loading.source import DIGEST_LENGTH, Source
 from danmaku_agents.loading.user_code import search_here_too
 from danmaku_agents.policies.file import PolicyFile, read_policy
+from danmaku_agents.policies.loading import check_fit, player_of
 from danmaku_agents.policies.provenance import Training, training_in
-from danmaku_env.core.controller import Controller, ControllerMaker
-from danmaku_env.core.errors import DanmakuError, require_extra
+from danmaku_env.core.controller import ControllerMaker
+from danmaku_env.core.errors import DanmakuError, check_name, require_extra
+from danmaku_env.games import describe, games_of
 
 _FOR_MODELS = ("danmaku_agents.models.saved",)
 
@@ -38,8 +40,6 @@ class _Policy:
     policy: PolicyFile
 
     def maker(self, game: str) -> ControllerMaker:
-        from danmaku_agents.policies.loading import check_fit, player_of
-
         check_fit(self.path, self.policy, game)
         return functools.partial(player_of, self.policy)
 
@@ -50,20 +50,24 @@ class _Policy:
         return self.policy
 
 
+@dataclass(frozen=True)
 class TrainedSource(Source):
     known_arguments: ClassVar[tuple[str, ...]] = ("deterministic",)
 
-    load: Callable[[], Trained]
+    def __post_init__(self) -> None:
+        for key in self.arguments:
+            check_name(f"argument of {self.target}", key, self.known_arguments)
+        if not isinstance(self.arguments.get("deterministic", True), bool):
+            raise DanmakuError(f"{self.name}: deterministic is true or false")
+
+    @abstractmethod
+    def load(self) -> Trained: ...
 
     def maker(self, game: str) -> ControllerMaker:
-        deterministic = self.arguments.get("deterministic", True)
-        if not isinstance(deterministic, bool):
-            raise DanmakuError(f"{self.name}: deterministic is true or false, not {deterministic!r}")
-        maker = self.load().maker(game)
-        return maker if deterministic else functools.partial(_sampling, maker)
+        return functools.partial(_player, self.load().maker(game), self.arguments.get("deterministic", True))
 
     def games(self, game: str) -> tuple[str, ...]:
-        return Source.games(self, game)
+        return games_of(describe(game).family)
 
     def training(self) -> Training:
         return self.load().training()
@@ -71,18 +75,19 @@ class TrainedSource(Source):
     def read(self) -> PolicyFile:
         return self.load().policy_file()
 
+    def own_files(self) -> dict[str, Path]:
+        return {self.path.name: self.path}
+
     def held(self) -> "HeldSource":
         """As it is now, whatever becomes of its files."""
         arguments = {"deterministic": self.arguments.get("deterministic", True)}
-        return HeldSource(
-            self.name, "", arguments, None, self.slow_imports, agent=self.load(), digest=self.fingerprint()
-        )
+        return HeldSource(self.name, "", arguments, None, self.slow_imports, self.load(), self.fingerprint())
 
 
-def _sampling(maker: Any) -> Controller:
+def _player(maker: Any, deterministic: bool) -> Any:
     player = maker()
-    player.deterministic = False
-    return player  # type: ignore[no-any-return]
+    player.deterministic = deterministic
+    return player
 
 
 class PolicySource(TrainedSource):
@@ -124,11 +129,12 @@ class ZipSource(TrainedSource):
 
 @dataclass(frozen=True)
 class HeldSource(TrainedSource, ObjectSource):
+    """Two are equal if their names and weights are, as when one model is an entrant and the opponent."""
+
+    agent: Any = field(default=None, repr=False, compare=False)
     digest: str = ""
 
-    def __eq__(self, other: object) -> bool:
-        """One model may be named twice, as an entrant and as the opponent."""
-        return isinstance(other, HeldSource) and (self.name, self.digest) == (other.name, other.digest)
+    load = ObjectSource.load
 
     def fingerprint(self) -> str:
         return self.digest

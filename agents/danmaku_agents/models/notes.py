@@ -83,9 +83,7 @@ def _counted_its_steps(note: Note, model: Attributes) -> bool:
         return False
     stints = note["stints"]
     in_all = (note["earlier_steps"] + stints[-1][0], max(last for _, last in stints))
-    return any(
-        count == _steps_each(model) and last >= model["start_time"] for count, last in (*stints, in_all)
-    )
+    return _steps_each(model) in [count for count, last in (*stints, in_all) if last >= model["start_time"]]
 
 
 def _frames_a_step(env: VecEnv, model: Attributes) -> int:

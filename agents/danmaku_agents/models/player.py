@@ -9,8 +9,9 @@ import torch
 
 from danmaku_agents.models.wrappers import Wrappers, parts_of
 from danmaku_agents.policies.choices import Weighing
-from danmaku_agents.policies.function import FunctionChooser, FunctionPolicy
+from danmaku_agents.policies.function import FunctionPolicy
 from danmaku_agents.sb3 import MoveNetwork
+from danmaku_env.core.actions import ACTION_TYPES
 from danmaku_env.core.arrays import Array, Ints, Observation
 from danmaku_env.core.stacking import FrameStack
 from danmaku_env.shooter.limits import Limits
@@ -34,10 +35,8 @@ class Model:
         self._wrappers = wrappers
         self._exploration_rate = exploration_rate
         layers, _, width = getattr(policy, "lstm_hidden_state_shape", (0, 1, 0))
-        stacks, state = (
-            wrappers.empty_stacks(),
-            (np.zeros((layers, width), np.float32),) * 2 if layers else (),
-        )
+        state = (np.zeros((layers, width), np.float32),) * 2 if layers else ()
+        stacks = wrappers.empty_stacks()
         self.first_memory = (stacks, state) if stacks or state else None
 
     def __call__(self, observations: Observation, memory: Any = None) -> Any:
@@ -51,19 +50,14 @@ class Model:
         seen, _, state, masks = self._prepared(observations, memory)
         policy, rate = self.policy, self._exploration_rate
         if not hasattr(policy, "get_distribution"):  # it learnt action values
-            count = policy.action_space.n
-            return np.eye(count)[policy.predict(seen, deterministic=True)[0]] * (
-                1 - rate
-            ) + rate / count, None
+            best = np.eye(policy.action_space.n)[policy.predict(seen, deterministic=True)[0]]
+            return (1 - rate) * best + rate / policy.action_space.n, None
         tensors = policy.obs_to_tensor(seen)[0]
         if state:  # the critic has a memory of its own, which playing does not keep
-            starts = torch.zeros(state[0].shape[1])
-            return _chances(
-                policy.get_distribution(tensors, tuple(map(torch.tensor, state)), starts)[0]
-            ), None
-        return _chances(policy.get_distribution(tensors, **masks)), policy.predict_values(tensors)[
-            :, 0
-        ].numpy()
+            hidden, starts = tuple(map(torch.tensor, state)), torch.zeros(state[0].shape[1])
+            return _chances(policy.get_distribution(tensors, hidden, starts)[0]), None
+        values = policy.predict_values(tensors)
+        return _chances(policy.get_distribution(tensors, **masks)), values[:, 0].numpy()
 
     def _prepared(self, observations: Observation, memory: Any) -> tuple[Any, Any, Any, dict[str, Array]]:
         stacks, state = memory or ({}, ())
@@ -80,25 +74,11 @@ def _chances(distribution: Any) -> Array:
         tables = [torch.stack([1 - each, each], dim=1) for each in parts.probs.T]
     else:
         tables = [each.probs for each in (parts if isinstance(parts, list) else [parts])]
-    return functools.reduce(
-        lambda joint, part: (joint[:, :, None] * part[:, None]).flatten(1), tables
-    ).numpy()
-
-
-class _ModelChooser(FunctionChooser):
-    def weigh(self, observations: Observation, matches: Ints) -> Weighing:
-        model: Any = self.act
-        batches = [model.weigh(*arguments) for _, arguments in self.batches(observations, matches)]
-        chances, values = (
-            None if each[0] is None else np.concatenate(each)[: len(matches)]
-            for each in zip(*batches, strict=True)
-        )
-        return Weighing(self.action_type.table.ravel(), np.asarray(chances), values)
+    joint = functools.reduce(lambda first, second: (first[:, :, None] * second[:, None]).flatten(1), tables)
+    return np.asarray(joint)
 
 
 class ModelPlayer(FunctionPolicy):
-    chooser_class = _ModelChooser
-
     def __init__(self, model: Model, limits: Limits, **keywords: Any) -> None:
         # The move network's many small operations cost little more for 64 rows than for 16.
         batch_size = 64 if has_move_network(model.policy) else 16
@@ -106,11 +86,17 @@ class ModelPlayer(FunctionPolicy):
         self.limits = limits
         self._is_masked = takes_masks(model.policy) and self.action_type == "attacks"
 
+    def weigh(self, observations: Observation, matches: Ints) -> Weighing:
+        model: Any = self._act
+        answers = [model.weigh(*arguments) for _, arguments in self._batches(observations, matches)]
+        chances, values = zip(*answers, strict=True)
+        codes, count = ACTION_TYPES[self.action_type].table.ravel(), len(matches)
+        estimates = None if values[0] is None else np.concatenate(values)[:count]
+        return Weighing(codes, np.concatenate(chances)[:count], estimates)
+
     def with_masks(self, observations: Observation, masks: Array) -> Observation:
         return parts_of(observations) | {_MASKS: masks} if self._is_masked else observations
 
     def _inputs(self, view: Any, matches: Ints, stack: FrameStack | None) -> Observation:
-        observations = self._observe(view, matches, stack)
-        return (
-            self.with_masks(observations, view.action_masks()[matches]) if self._is_masked else observations
-        )
+        seen = self._observe(view, matches, stack)
+        return self.with_masks(seen, view.action_masks()[matches]) if self._is_masked else seen

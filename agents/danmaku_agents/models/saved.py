@@ -114,13 +114,13 @@ class SavedModel:
         first, last = notes.first_note(model), notes.last_note(model)
         # A later env has the first one's spaces, but may have any skip, and either kind of picture.
         sure = {key: value for key, value in first.items() if key not in ("frame_skip", "obs_type")}
-        stated = (
-            {"frame_skip": model["frame_skip"]} if "frame_skip" in model and PROGRESS not in model else {}
-        )
-        self._way = sure | stated | note | arguments
+        if "frame_skip" in model and PROGRESS not in model:  # in a checkpoint of 1.1, no user set it
+            sure["frame_skip"] = model["frame_skip"]
+        self._way = sure | note | arguments
         self._first = first
-        self._has_other_masks = bool(model["start_time"] and (last or first.get("action_type") != "attacks"))
-        self._has_other_masks &= not any(each.get("masked") for each in (first, last, note))
+        # Of an env in another process or of unknown wrappers, no note shows whether its masks were read.
+        could_be_ours = not model["start_time"] or (not last and first.get("action_type") == "attacks")
+        self._had_our_masks = could_be_ours or any(each.get("masked") for each in (first, last, note))
         run = [stored_training(model[RUN]["training"])] if RUN in model else []
         seen = run + [training_under(each) for each in (first, last)[len(run) :] if each]
         self._seen = run[0] if run and notes.is_checkpoint(model) else in_doubt(seen)
@@ -151,9 +151,7 @@ class SavedModel:
         if not isinstance(policy, DanmakuPolicy) and not hasattr(policy, "design"):
             raise DanmakuError(f"{self._name}: its network is a {type(policy).__name__}, not a DanmakuPolicy")
         if callable(player.obs_type) or self._normaliser or player.has_memory:
-            raise DanmakuError(
-                f"{self._name}: it reads observations that a function or a wrapper has changed"
-            )
+            raise DanmakuError(f"{self._name}: a function or a wrapper changes its observations")
         design = getattr(policy, "design", None)
         fields = vars(design) if design else policy.design_fields() | {"algorithm": "ppo"}
         way = {"game": game.name, "env_id": game.id, **vars(player.limits), **player.env_keywords(game.name)}
@@ -172,7 +170,7 @@ class SavedModel:
             raise DanmakuError(f"{name} was trained on {trained_on.name} and cannot play {game}")
         action_type, limits = self._action_type(game), Limits.from_keywords(way)
         obs_type, frame_stack, wrappers = self._observations(game, limits)
-        if takes_masks(self._policy) and self._has_other_masks:
+        if takes_masks(self._policy) and not self._had_our_masks:
             raise DanmakuError(f"{name} did not train on the env's own action masks; {OWN_WRAPPERS}")
         if "frame_skip" not in way:  # last, so that a model that no argument can help is told so first
             first = self._first.get("frame_skip")
@@ -191,10 +189,8 @@ class SavedModel:
         )
 
     def _action_type(self, game: str) -> str:
-        for name, kind in ACTION_TYPES.items():
-            if kind.space() == self._action_space and (
-                name in ("keys", "buttons") or describe(game).is_shooter
-            ):
+        for name in ACTION_TYPES if describe(game).is_shooter else ("keys", "buttons"):
+            if ACTION_TYPES[name].space() == self._action_space:
                 return name
         raise DanmakuError(
             f"{self._name}: {game} has no action type with the space {self._action_space}; {OWN_WRAPPERS}"
@@ -202,10 +198,10 @@ class SavedModel:
 
     def _observations(self, game: str, limits: Limits) -> tuple[ObsType, int, Wrappers]:
         """The env's obs_type and frame_stack, and the wrappers round it."""
-        space, stated = self._observation_space, self._way.get("obs_type")
+        name, space, stated = self._name, self._observation_space, self._way.get("obs_type")
         if not callable(stated) and OWN in (stated, self._first.get("obs_type")):
             raise DanmakuError(
-                f"{self._name} was trained on an obs_type function, which is not saved with it; "
+                f"{name} was trained on an obs_type function, which is not saved with it; "
                 "load it with an env from make_vec_env that has that function, and score the model itself"
             )
         known: list[Any] = list(OBSERVERS) if describe(game).is_shooter else ["features"]
@@ -221,16 +217,12 @@ class SavedModel:
                     fitting.setdefault(obs_type, (obs_type, frames, wrappers))
         if len(fitting) > 1:
             choices = " or ".join(f":obs_type={each}" for each in fitting)
-            raise DanmakuError(
-                f"{self._name} does not show what it last trained on; add {choices} to its name"
-            )
+            raise DanmakuError(f"{name} does not show what it last trained on; add {choices} to its name")
         if not fitting:
-            parts = parts_of(space)
-            shown = (
-                f"the space {space}" if WHOLE in parts else f"the parts {', '.join(parts)} in those shapes"
-            )
+            parts = ", ".join(parts_of(space))
+            shown = f"the parts {parts} in those shapes" if parts else f"the space {space}"
             under = " under these VecNormalize statistics" if self._normaliser else ""
-            raise DanmakuError(f"{self._name}: no observation of {game} has {shown}{under}; {OWN_WRAPPERS}")
+            raise DanmakuError(f"{name}: no observation of {game} has {shown}{under}; {OWN_WRAPPERS}")
         return next(iter(fitting.values()))
 
     @functools.cached_property

@@ -9,7 +9,7 @@ import numpy as np
 from danmaku_agents.per_match import cleared
 from danmaku_agents.policies.choices import Weighing
 from danmaku_agents.policies.player import PolicyPlayer
-from danmaku_env.core.actions import ACTION_TYPES, ActionType
+from danmaku_env.core.actions import ACTION_TYPES
 from danmaku_env.core.arrays import Array, Ints, Observation
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name
 from danmaku_env.core.own_functions import ObsType
@@ -17,72 +17,6 @@ from danmaku_env.core.stacking import MAX_FRAME_STACK
 from danmaku_env.core.task import MAX_FRAME_SKIP, rows_of
 
 _MAX_BATCH_SIZE = 4096
-
-
-class FunctionChooser:
-    """A Chooser that keeps each match's memory."""
-
-    def __init__(
-        self, act: Callable[..., Any], action_type: ActionType, first_memory: Any, batch_size: int
-    ) -> None:
-        self.action_type = action_type
-        self.act = act
-        self._first_memory = first_memory
-        self._batch_size = batch_size
-        self._layout: Any = None  # a first memory, for its nesting
-        self._memory: list[Array] = []  # its arrays, each with the match first
-
-    def reset(self, matches: Ints, seeds: Ints) -> None:
-        first = self._first_memory
-        if first is None:
-            return
-        for match, seed in zip(matches.tolist(), seeds.tolist(), strict=True):
-            self._layout = first(seed) if callable(first) else first
-            arrays = _arrays_of(self._layout)
-            kept = self._memory or [np.zeros((0, *each.shape), each.dtype) for each in arrays]
-            if match >= len(kept[0]):
-                self._memory = [cleared(each, matches[matches >= len(each)]) for each in kept]
-            for rows, array in zip(self._memory, arrays, strict=True):
-                rows[match] = array
-
-    def batches(self, observations: Observation, matches: Ints) -> Iterator[tuple[Ints, tuple[Any, ...]]]:
-        """Some matches at a time, with the function's arguments, in which the last row fills the batch up."""
-        for start in range(0, len(matches), self._batch_size):
-            rows = np.minimum(np.arange(start, start + self._batch_size), len(matches) - 1)
-            arrays = [each[matches[rows]] for each in self._memory]
-            memory = () if self._first_memory is None else (_nested_as(self._layout, arrays),)
-            yield matches[start : start + self._batch_size], (rows_of(observations, rows), *memory)
-
-    def codes(self, observations: Observation, matches: Ints) -> Ints:
-        codes = []
-        for own, arguments in self.batches(observations, matches):
-            actions = self.act(*arguments)
-            if self._first_memory is not None:
-                if not isinstance(actions, tuple) or len(actions) != 2:
-                    raise DanmakuError("with a memory, the function must return (actions, memory)")
-                actions, memory = actions
-                self._remember(own, _arrays_of(memory))
-            codes.append(self.action_type.codes(actions, (self._batch_size,))[: len(own)])
-        return np.concatenate(codes)
-
-    def weigh(self, observations: Observation, matches: Ints) -> Weighing | None:
-        """One more call might change the function's play."""
-        return None
-
-    def _remember(self, matches: Ints, arrays: list[Array]) -> None:
-        given = [(self._batch_size, *rows.shape[1:]) for rows in self._memory]
-        if (returned := [array.shape for array in arrays]) != given:
-            raise DanmakuError(f"the function got a memory of shapes {given}, and returned {returned}")
-        for rows, array in zip(self._memory, arrays, strict=True):
-            if not np.can_cast(array.dtype, rows.dtype, "same_kind"):
-                raise DanmakuError(f"the function got a memory of {rows.dtype}, and returned {array.dtype}")
-            rows[matches] = array[: len(matches)]
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        """Copies share the function, whose weights are large and do not change."""
-        other = copy.copy(self)
-        other._memory = [rows.copy() for rows in self._memory]
-        return other
 
 
 class FunctionPolicy(PolicyPlayer):
@@ -95,8 +29,6 @@ class FunctionPolicy(PolicyPlayer):
 
     Calling a FunctionPolicy gives another with the same `act`, so it is its own maker.
     """
-
-    chooser_class = FunctionChooser
 
     def __init__(
         self,
@@ -111,27 +43,75 @@ class FunctionPolicy(PolicyPlayer):
     ) -> None:
         if not callable(act):
             raise DanmakuError(f"a FunctionPolicy takes a function, not a {type(act).__name__}")
-        self._function = self.chooser_class(
-            act,
-            ACTION_TYPES[check_name("action_type", action_type, ACTION_TYPES)],
-            memory,
-            check_integer("batch_size", batch_size, 1, _MAX_BATCH_SIZE),
-        )
         super().__init__(
-            self._function,
+            self,
             obs_type,
             check_integer("frame_skip", frame_skip, 1, MAX_FRAME_SKIP),
             check_integer("frame_stack", frame_stack, 1, MAX_FRAME_STACK),
-            action_type,
+            check_name("action_type", action_type, ACTION_TYPES),
         )
         self.has_memory = memory is not None
+        self._act, self._first_memory = act, memory
+        self._batch_size = check_integer("batch_size", batch_size, 1, _MAX_BATCH_SIZE)
+        self._layout: Any = None  # a first memory, for its nesting
+        self._memory: list[Array] = []  # its arrays, each with the match first
 
     def __call__(self) -> Self:
         return copy.deepcopy(self)
 
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """Copies share the functions, whose weights are large and do not change."""
+        other = memo[id(self)] = copy.copy(self)
+        memo |= {id(each): each for each in (self._act, self._first_memory, self.obs_type)}
+        vars(other).update(copy.deepcopy(vars(self), memo))
+        return other
+
     def reset(self, matches: Ints, seeds: Ints) -> None:
         super().reset(matches, seeds)
-        self._function.reset(matches, seeds)
+        first = self._first_memory
+        if first is None:
+            return
+        for match, seed in zip(matches.tolist(), seeds.tolist(), strict=True):
+            self._layout = first(seed) if callable(first) else first
+            arrays = _arrays_of(self._layout)
+            kept = self._memory or [np.zeros((0, *each.shape), each.dtype) for each in arrays]
+            if match >= len(kept[0]):
+                self._memory = [cleared(each, matches[matches >= len(each)]) for each in kept]
+            for rows, array in zip(self._memory, arrays, strict=True):
+                rows[match] = array
+
+    def _batches(self, observations: Observation, matches: Ints) -> Iterator[tuple[Ints, tuple[Any, ...]]]:
+        """Some matches at a time, with the function's arguments, in which the last row fills the batch up."""
+        for start in range(0, len(matches), self._batch_size):
+            rows = np.minimum(np.arange(start, start + self._batch_size), len(matches) - 1)
+            arrays = [each[matches[rows]] for each in self._memory]
+            memory = () if self._first_memory is None else (_nested_as(self._layout, arrays),)
+            yield matches[start : start + self._batch_size], (rows_of(observations, rows), *memory)
+
+    def codes(self, observations: Observation, matches: Ints) -> Ints:
+        codes = []
+        for own, arguments in self._batches(observations, matches):
+            actions = self._act(*arguments)
+            if self.has_memory:
+                if not isinstance(actions, tuple) or len(actions) != 2:
+                    raise DanmakuError("with a memory, the function must return (actions, memory)")
+                actions, memory = actions
+                self._remember(own, _arrays_of(memory))
+            codes.append(ACTION_TYPES[self.action_type].codes(actions, (self._batch_size,))[: len(own)])
+        return np.concatenate(codes)
+
+    def weigh(self, observations: Observation, matches: Ints) -> Weighing | None:
+        """One more call might change the function's play."""
+        return None
+
+    def _remember(self, matches: Ints, arrays: list[Array]) -> None:
+        given = [(self._batch_size, *rows.shape[1:]) for rows in self._memory]
+        if (returned := [array.shape for array in arrays]) != given:
+            raise DanmakuError(f"the function got a memory of shapes {given}, and returned {returned}")
+        for rows, array in zip(self._memory, arrays, strict=True):
+            if not np.can_cast(array.dtype, rows.dtype, "same_kind"):
+                raise DanmakuError(f"the function got a memory of {rows.dtype}, and returned {array.dtype}")
+            rows[matches] = array[: len(matches)]
 
 
 def _arrays_of(memory: Any) -> list[Array]:

@@ -5,7 +5,7 @@ from typing import Any
 from danmaku_env.compiler.jit import entry_point
 from danmaku_env.core.arrays import Bools, Ints, KeyWords
 from danmaku_env.core.keys import KEY_WORDS
-from danmaku_env.shooter.controls import fire_mode_chosen, press
+from danmaku_env.shooter.controls import fire_mode_chosen, timed_charge, work_keys
 
 
 @entry_point
@@ -22,9 +22,10 @@ def find_due(frames: Ints, playing: Bools, frame_skip: int, decisions: Ints, due
 
 
 @entry_point
-def press_codes(codes: Ints, fire_modes: Ints, players: Any, keys: KeyWords) -> None:
+def press_codes(codes: Ints, fire_modes: Ints, players: Any, pending: KeyWords, keys: KeyWords) -> None:
     """Turn each match's code into this frame's key word, as an env does."""
     for match in range(len(keys)):
-        code = codes[match]
-        keys[match], fire_mode = press(code, fire_mode_chosen(code, fire_modes[match]), players[match])
+        code, player = codes[match], players[match]
+        charge = timed_charge(player.charge, player.charge_speed, pending[match], 1)
+        keys[match], fire_mode = work_keys(code, fire_mode_chosen(code, fire_modes[match]), player, charge)
         codes[match], fire_modes[match] = code % KEY_WORDS + KEY_WORDS * fire_mode, fire_mode

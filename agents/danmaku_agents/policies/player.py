@@ -74,16 +74,15 @@ class PolicyPlayer:
         if (self._stack or self.has_memory or self._has_fire_modes) and not describe(view.game).is_shooter:
             if self._has_fire_modes:
                 raise DanmakuError(f"{view.game} has no {self.action_type} actions")
-            playing = playing & (
-                view.turn == view.seat
-            )  # an env never shows a learner the other seats' turns
+            # An env never shows a learner the other seats' turns.
+            playing = playing & (view.turn == view.seat)
         if count := find_due.call(view.frames, playing, self.frame_skip, self._decisions, self._due):
             due = self._due[:count]
             draws = None if self.deterministic else self._draws(due)
             codes[due] = self.choose(self._inputs(view, due, self._stack), due, draws)
         keys: KeyWords = codes.astype(np.uint8)
         if self._has_fire_modes:
-            press_codes.call(codes, self._fire_modes, view.player.rows, keys)
+            press_codes.call(codes, self._fire_modes, view.player.rows, view.pending_keys, keys)
         return keys
 
     def choose(self, observations: Observation, matches: Ints, draws: Floats | None = None) -> Ints:

@@ -4,7 +4,6 @@ import dataclasses
 import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 
 from danmaku_agents.policies.file import Design, PolicyFile
@@ -152,7 +151,7 @@ def _reweighted(reward: Mapping[str, Any] | None) -> str | None:
     """A term of the user's own has a text that names its function in place of a weight."""
     terms = (reward or {}).items()
     return _joined(
-        *(f"{term}={each:g}" if isinstance(each, Real) else f"{term}={each}" for term, each in terms)
+        *(f"{term}={each if isinstance(each, str) else format(each, 'g')}" for term, each in terms)
     )
 
 
@@ -173,9 +172,8 @@ def training_in(policy: PolicyFile) -> Training:
         task = f"{design.game}, difficulty={difficulty}" if difficulty else design.game
         return dataclasses.replace(training, task=training.task or task)
     except (AttributeError, KeyError, TypeError, ValueError):  # the origin is optional, and has no digest
-        return Training(design.game, track_of(design.obs_type), complete=False, task=design.game).with_design(
-            design
-        )
+        unknown = Training(design.game, track_of(design.obs_type), complete=False, task=design.game)
+        return unknown.with_design(design)
 
 
 def _from_first_formats(design: Design, origin: Mapping[str, Any]) -> Training:

@@ -9,6 +9,7 @@ import torch
 from danmaku_agents import FunctionPolicy, controller, make
 from danmaku_agents.evaluation import play_episodes
 from danmaku_env import DanmakuError, Lineup, make_game
+from danmaku_env.core.actions import Attack
 from danmaku_env.games import ENV_IDS
 from danmaku_env.sb3 import make_vec_env
 from tests.agents.policies.helpers import assert_plays_as_in
@@ -41,6 +42,16 @@ def test_a_function_sends_the_keys_that_it_sends_in_its_env(obs_type):
     env = make_vec_env(ENV_IDS["survival"], 3, 0, max_frames=24, **own)
     policy = FunctionPolicy(act, batch_size=2, **own)
     assert_plays_as_in(env, lambda observations, starts: act(observations), policy, {"max_frames": 24}, 2)
+
+
+def test_a_charge_is_timed_as_in_the_env_under_a_long_delay():
+    def act(observations):
+        return np.tile([0, Attack.C1], (len(observations), 1))
+
+    keywords = {"action_delay": 30, "max_frames": 150}
+    env = make_vec_env(ENV_IDS["survival"], 2, 0, action_type="attacks", **keywords)
+    policy = FunctionPolicy(act, action_type="attacks")
+    assert_plays_as_in(env, lambda observations, starts: act(observations), policy, keywords, steps=160)
 
 
 def test_memory_starts_anew_with_each_episode():
