@@ -139,7 +139,7 @@ class Painter:
     def box(self, colour: Colour, box: Box, corner: float = 0.0, outline: float = 0.0) -> None:
         rect = self.rect(box)
         if rect.width > 0 and rect.height > 0:
-            width = self._thickness(outline) if outline else 0
+            width = max(1, round(outline * self.scale)) if outline else 0
             pygame.draw.rect(self.surface, colour, rect, width, round(corner * self.scale))
 
     def shade(self, colour: Colour, box: Box, opacity: float) -> None:
@@ -148,17 +148,14 @@ class Painter:
         veil.fill((*colour, round(255 * opacity)))
         self.surface.blit(veil, rect)
 
-    def polygon(self, colour: Colour, points: Sequence[Point]) -> None:
-        pixels = [self.pixel(point) for point in points]
-        pygame.draw.polygon(self.surface, colour, pixels)
-        pygame.draw.aalines(self.surface, colour, True, pixels)
-
     def lines(self, colour: Colour, points: Sequence[Point], closed: bool = False) -> None:
         """A smooth hairline."""
         pygame.draw.aalines(self.surface, colour, closed, [self.pixel(point) for point in points])
 
     def bar(self, colour: Colour, start: Point, end: Point, thickness: float) -> None:
-        self.polygon(colour, bar_corners(start, end, thickness))
+        corners = bar_corners(start, end, thickness)
+        pygame.draw.polygon(self.surface, colour, [self.pixel(corner) for corner in corners])
+        self.lines(colour, corners, closed=True)
 
     def arc(self, colour: Colour, centre: Point, radius: float, share: float = 1.0) -> None:
         """A hairline circle, or this share of one, clockwise from the top."""
@@ -219,9 +216,6 @@ class Painter:
         if rect.width > 0 and rect.height > 0:
             stretch = pygame.transform.smoothscale if smooth else pygame.transform.scale
             self.surface.blit(stretch(image.subsurface(part), rect.size), rect)
-
-    def _thickness(self, units: float) -> int:
-        return max(1, round(units * self.scale))
 
 
 def bar_corners(start: Point, end: Point, thickness: float) -> list[Point]:

@@ -8,30 +8,16 @@ import numpy as np
 from danmaku_env.core.arrays import Floats
 from danmaku_env.core.controller import Reasoning
 from danmaku_env.core.keys import HEADING_X, HEADING_Y, KEY_WORDS, MOVE_KEYS, SLOW
-from danmaku_env.display.drawing import sprites, widgets
+from danmaku_env.display.drawing import palette, sprites, widgets
 from danmaku_env.display.drawing.painter import CENTRE, Box, Painter, Style, image_of
-from danmaku_env.display.drawing.palette import (
-    BLUE,
-    CARD,
-    CYAN,
-    GOLD,
-    GREEN,
-    NIGHT,
-    PINK,
-    RED,
-    RULE,
-    TEXT,
-    WHITE,
-    Colour,
-    mix,
-)
+from danmaku_env.display.drawing.palette import Colour, mix
 from danmaku_env.display.drawing.sprite_canvas import Point
 
 FAST_REACH, _SLOW_REACH = 44, 24  # how far from the unit a move's mark is
 _LONGEST_ARROW = 40
-_FORCE_COLOURS = (GREEN, RED, GOLD, CYAN, PINK)
+_FORCE_COLOURS = (palette.GREEN, palette.RED, palette.GOLD, palette.CYAN, palette.PINK)
 # From the worst cell to the best.
-_HEAT = np.array([(*RED, 110), (*BLUE, 50), (*CYAN, 70), (*GREEN, 130)])
+_HEAT = np.array([(*palette.RED, 110), (*palette.BLUE, 50), (*palette.CYAN, 70), (*palette.GREEN, 130)])
 _FAR = 10_000  # of the game's units; keeps a wild point within what pygame can draw
 
 
@@ -53,10 +39,10 @@ def draw_path(painter: Painter, path: Floats | None, thickness: float) -> None:
         return
     points = np.clip(np.nan_to_num(np.asarray(path, dtype=np.float64)), -_FAR, _FAR).tolist()
     if len(points) > 1:
-        painter.lines(GOLD, points)
+        painter.lines(palette.GOLD, points)
     for point in points:
-        painter.stamp(sprites.dot(GOLD), point, thickness)
-    painter.stamp(sprites.diamond(GOLD), points[-1], 4 * thickness)
+        painter.stamp(sprites.dot(palette.GOLD), point, thickness)
+    painter.stamp(sprites.diamond(palette.GOLD), points[-1], 4 * thickness)
 
 
 def draw_choices(painter: Painter, reasoning: Reasoning) -> None:
@@ -68,16 +54,16 @@ def draw_choices(painter: Painter, reasoning: Reasoning) -> None:
 
 def draw_sheet(painter: Painter, reasoning: Reasoning, area: Box) -> None:
     """The value, the choices and the note, on a part of a panel, where no bullet or edge hides them."""
-    painter.box(CARD, area)
+    painter.box(palette.CARD, area)
     inner = painter.at((area.centre[0] - widgets.KEY_PAD_WIDTH / 2, area.y))
     inner.text("REASONING", (0, 10), widgets.LABEL)
     lines = widgets.panel_lines(str(reasoning.note))
     lines = [*lines[:2], "".join(lines[2:])]
     for row, line in enumerate(lines):
-        inner.text(line, (0, 26 + 12 * row), Style(11, GOLD), widgets.KEY_PAD_WIDTH)
+        inner.text(line, (0, 26 + 12 * row), Style(11, palette.GOLD), widgets.KEY_PAD_WIDTH)
     compass = painter.at((area.centre[0], area.y + 126))
     for word in MOVE_KEYS.tolist() if reasoning.risks else ():
-        compass.stamp(sprites.dot(RULE), _place(word), 4)
+        compass.stamp(sprites.dot(palette.RULE), _place(word), 4)
     with painter.clipped(area):
         draw_choices(compass, reasoning)
     if reasoning.value is not None:
@@ -88,8 +74,8 @@ def draw_note(painter: Painter, reasoning: Reasoning, area: Box) -> None:
     """The note and the value, across the top of `area`."""
     value = "" if reasoning.value is None else f"  ·  value {reasoning.value:.3f}"
     strip = area._replace(height=20)
-    painter.shade(NIGHT, strip, 0.75)
-    painter.text(f"{reasoning.note}{value}", strip.centre, Style(11, GOLD, CENTRE), area.width - 8)
+    painter.shade(palette.NIGHT, strip, 0.75)
+    painter.text(f"{reasoning.note}{value}", strip.centre, Style(11, palette.GOLD, CENTRE), area.width - 8)
 
 
 def _place(word: int) -> Point:
@@ -102,11 +88,11 @@ def _draw_risks(painter: Painter, risks: Mapping[int, float]) -> None:
     values = np.nan_to_num(np.array(list(risks.values()), dtype=np.float64), posinf=1e30, neginf=-1e30)
     for word, risk in zip(risks, values, strict=True):
         excess = (risk - values.min()) / (np.ptp(values) or 1.0)
-        colour = mix(GOLD, RED, round(excess * 4) / 4) if excess else GREEN
-        painter.stamp(sprites.dot(NIGHT), _place(word), 11)
+        colour = mix(palette.GOLD, palette.RED, round(excess * 4) / 4) if excess else palette.GREEN
+        painter.stamp(sprites.dot(palette.NIGHT), _place(word), 11)
         painter.stamp(sprites.dot(colour), _place(word), 8)
         if not excess:
-            painter.arc(WHITE, _place(word), 6)
+            painter.arc(palette.WHITE, _place(word), 6)
 
 
 def _draw_probabilities(painter: Painter, probabilities: Mapping[int, float]) -> None:
@@ -114,9 +100,9 @@ def _draw_probabilities(painter: Painter, probabilities: Mapping[int, float]) ->
     for word, probability in probabilities.items():
         share = min(probability, 1.0) if probability > 0 else 0.0
         x, y = _place(word)
-        painter.stamp(sprites.dot(GOLD), (x, y), 3 + 20 * math.sqrt(share), opacity=0.8)
+        painter.stamp(sprites.dot(palette.GOLD), (x, y), 3 + 20 * math.sqrt(share), opacity=0.8)
         if share >= 0.2:
-            painter.text(f"{share:.0%}", (x, y - 17), Style(10, TEXT, CENTRE))
+            painter.text(f"{share:.0%}", (x, y - 17), Style(10, palette.TEXT, CENTRE))
 
 
 def _draw_forces(painter: Painter, forces: Mapping[str, tuple[float, float]]) -> None:

@@ -53,14 +53,16 @@ def draw_figure(painter: Painter, place: Point, label: str, value: str, colour: 
     painter.text(value, (place[0], place[1] + 19), Style(20, colour), KEY_PAD_WIDTH)
 
 
-def draw_name(painter: Painter, y: float, name: str, colour: Colour) -> None:
+def draw_name(painter: Painter, label: str, name: str, colour: Colour) -> None:
+    """At the top of a panel."""
+    painter.text(label, (0, 19), LABEL)
     lines = panel_lines(name)
     if len(lines) > _NAME_LINES:
         lines[1 : 1 - _NAME_LINES] = []
         lines[0] += "…"
     size = 11 if len(lines) > 1 else 14 if len(name) > 14 else 19
     for row, line in enumerate(lines):
-        place = 0, y + 11 * (row - (len(lines) - 1) / 2)
+        place = 0, 41 + 11 * (row - (len(lines) - 1) / 2)
         painter.text(line, place, Style(size, colour), KEY_PAD_WIDTH)
 
 

@@ -4,7 +4,7 @@ import copy
 import dataclasses
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Protocol
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.game import Snapshot
@@ -14,25 +14,14 @@ from danmaku_env.display.playback.checkpoints import Checkpoints
 from danmaku_env.display.playback.show import Show
 from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT
 
+if TYPE_CHECKING:
+    from danmaku_env.barrage.preview import BulletMLPreview
+    from danmaku_env.duel.preview import PatternPreview
+
+# It plays one of a source's patterns. All that changes is in its game, or a plain value.
+Preview: TypeAlias = "BulletMLPreview | PatternPreview"
+
 _FAST, _SLOW = 3.0, 1.0  # px a frame at which the arrows move the emitter
-
-
-class Preview(Protocol):
-    """Plays one of a source's patterns. All that changes is in its game, or a plain value."""
-
-    level_name: ClassVar[str]  # for how hard the pattern is
-    game: Any
-    names: list[str]
-    name: str
-    level: Any
-    x: float  # of the emitter
-    y: float
-
-    def select(self, name: str, level: Any) -> None: ...
-
-    def level_after(self, steps: int) -> Any: ...
-
-    def advance(self) -> None: ...
 
 
 class PatternShow(Show):
@@ -50,10 +39,6 @@ class PatternShow(Show):
     @property
     def length(self) -> int:
         return len(self._words)
-
-    @property
-    def ended(self) -> bool:
-        return False
 
     def step(self, words: Mapping[int, int]) -> None:
         if self.frame < self.length:

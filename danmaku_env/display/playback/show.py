@@ -20,8 +20,8 @@ class Show(ABC):
         """The last frame that `seek` can reach."""
 
     @property
-    @abstractmethod
-    def ended(self) -> bool: ...
+    def ended(self) -> bool:
+        return False
 
     @abstractmethod
     def step(self, words: Mapping[int, int]) -> None:

@@ -128,9 +128,8 @@ def _draw_hit(painter: Painter, hit: Mapping[str, Any], has_ended: bool) -> None
     if math.dist((x, y), (hit["x"], hit["y"])) > _LASER_REACH:
         painter.lines(WHITE, [(x, y), (hit["x"], hit["y"])])
         x, y = hit["x"], hit["y"]
-    label = Box(
-        min(max(hit["x"], -60), 60) - 80, hit["y"] + (44 if hit["y"] < FIELD.height / 2 else -66), 160, 22
-    )
+    is_below = hit["y"] // (FIELD.height / 4) in (0, 2)  # off the edges, and off the banner's half
+    label = Box(min(max(hit["x"], -60), 60) - 80, hit["y"] + (44 if is_below else -66), 160, 22)
     if has_ended:
         painter.stamp(sprites.spotlight(NIGHT), (x, y), 2.2 * FIELD.height)
     painter.stamp(sprites.shockwave(RED), (x, y), 46)

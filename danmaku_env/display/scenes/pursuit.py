@@ -7,26 +7,13 @@ import numpy as np
 
 from danmaku_env.core.arrays import Bools
 from danmaku_env.core.game import Outcome
-from danmaku_env.display.drawing import reasoning, sprites, widgets
-from danmaku_env.display.drawing.painter import RIGHT, Box, Painter, Style, image_of
-from danmaku_env.display.drawing.palette import (
-    CARD,
-    CYAN,
-    DIM,
-    GOLD,
-    GREEN,
-    ICE,
-    NIGHT,
-    RED,
-    RULE,
-    TEXT,
-    WHITE,
-    mix,
-)
+from danmaku_env.display.drawing import palette, reasoning, sprites, widgets
+from danmaku_env.display.drawing.painter import Box, Painter, image_of
+from danmaku_env.display.drawing.palette import mix
 from danmaku_env.display.drawing.render_state import RenderState
 from danmaku_env.display.drawing.scene import Scene
 from danmaku_env.display.drawing.sprite_canvas import Point
-from danmaku_env.display.drawing.widgets import ARENA_TOP, KEY_PAD_WIDTH, LABEL, MARGIN
+from danmaku_env.display.drawing.widgets import ARENA_TOP, KEY_PAD_WIDTH, MARGIN
 from danmaku_env.display.scenes.observation import draw_observation
 from danmaku_env.pursuit.kinds import HUNTER, PREY, SEATS
 
@@ -38,10 +25,10 @@ _SMALLEST_TILE = 14  # px; smaller cells are drawn as one image
 _SMALLEST_UNIT = 14  # px, so that units can be found on a large map
 _MOST_PIPS = 10
 
-_COLOURS = (CYAN, GREEN, RED)  # by seat
+_COLOURS = (palette.CYAN, palette.GREEN, palette.RED)  # by seat
 _FLOOR = (19, 25, 52)
 _WALL = (74, 84, 140)
-_BANNERS = {Outcome.WIN: ("THE HUNTER WINS", GOLD), Outcome.LOSS: ("THE HUNTER IS DOWN", RED)}
+_BANNERS = {Outcome.WIN: ("THE HUNTER WINS", palette.GOLD), Outcome.LOSS: ("THE HUNTER IS DOWN", palette.RED)}
 
 
 class PursuitScene(Scene):
@@ -83,7 +70,7 @@ class PursuitScene(Scene):
         for observation in list(state.observations.values())[:1]:
             draw_observation(painter, _ARENA._replace(y=_ARENA.y + 20, width=288), view.game, *observation)
         if state.outcome != Outcome.PLAYING:
-            banner = _BANNERS.get(state.outcome, ("OUT OF STEPS", ICE))
+            banner = _BANNERS.get(state.outcome, ("OUT OF STEPS", palette.ICE))
             widgets.draw_banner(painter, _ARENA, state, HUNTER, *banner)
 
     def _draw_map(self, painter: Painter, state: RenderState) -> None:
@@ -113,7 +100,7 @@ class PursuitScene(Scene):
             for x in range(max(int(seen.x), 0), min(math.ceil(seen.x + seen.width), kinds.shape[1])):
                 tile = Box(x, y, 1, 1).grown(-0.035)
                 if walls[y, x]:
-                    painter.box(mix(_WALL, NIGHT, 0.45), tile, 0.12)
+                    painter.box(mix(_WALL, palette.NIGHT, 0.45), tile, 0.12)
                     tile = tile._replace(height=tile.height - 0.12)
                 painter.box(colours[kinds[y, x]], tile, 0.12)
 
@@ -133,7 +120,7 @@ def _draw_unit(painter: Painter, unit: Any, is_mover: bool, shows_range: bool) -
     if shows_range:
         reach = unit.attack_range + 0.5
         corners = [(0.0, -reach), (reach, 0.0), (0.0, reach), (-reach, 0.0)]
-        painter.lines(mix(colour, WHITE, 0.4), corners, closed=True)
+        painter.lines(mix(colour, palette.WHITE, 0.4), corners, closed=True)
     size = max(1.0, _SMALLEST_UNIT / painter.scale)
     if unit.seat == PREY:
         painter.stamp(sprites.fairy(colour, bool(unit.move_points)), (0, 0), 0.95 * size)
@@ -141,35 +128,32 @@ def _draw_unit(painter: Painter, unit: Any, is_mover: bool, shows_range: bool) -
         painter.stamp((sprites.hunter if unit.seat == HUNTER else sprites.eye)(colour), (0, 0), 1.1 * size)
     if unit.full_hit_points > 1:
         pips = _pips(unit.hit_points, unit.full_hit_points, unit.seat)
-        painter.box(NIGHT, Box(-0.38, 0.27, 0.76, 0.13), 0.03)
+        painter.box(palette.NIGHT, Box(-0.38, 0.27, 0.76, 0.13), 0.03)
         widgets.draw_pips(painter, Box(-0.36, 0.29, 0.74, 0.09), pips)
 
 
 def _pips(left: int, full: int, seat: int) -> list[tuple[int, int, int]]:
     count = min(full, _MOST_PIPS)
-    return [_COLOURS[seat] if pip < left * count / full else RULE for pip in range(count)]
+    return [_COLOURS[seat] if pip < left * count / full else palette.RULE for pip in range(count)]
 
 
 def _draw_seat(painter: Painter, state: RenderState, seat: int) -> None:
     view, match, card = state.view, state.match, _PANEL._replace(x=0, y=0)
     units, unit = view.units[match], _unit_of(view, match, seat)
     own = units.seat == seat
-    painter.box(CARD, card, 8)
+    painter.box(palette.CARD, card, 8)
     if view.turn[match] == seat:
-        painter.box(mix(_COLOURS[seat], CARD, 0.4), card, 8, outline=1)
+        painter.box(mix(_COLOURS[seat], palette.CARD, 0.4), card, 8, outline=1)
     painter = painter.at(((card.width - KEY_PAD_WIDTH) / 2, 0))
-    painter.text(f"SEAT {seat + 1}  ·  {SEATS[seat].upper()}", (0, 18), LABEL)
+    name, colour = (state.players[seat], _COLOURS[seat]) if own.any() else ("none here", palette.RULE)
+    widgets.draw_name(painter, f"SEAT {seat + 1}  ·  {SEATS[seat].upper()}", name, colour)
     if not own.any():
-        painter.text("none here", (0, 39), Style(19, RULE))
         return
-    widgets.draw_name(painter, 40, state.players[seat], _COLOURS[seat])
     first = ("LIFE", unit.hit_points if unit is not None else 0, units.full_hit_points[0])
     rows = [first if seat == HUNTER else ("LEFT", units.alive[own].sum(), own.sum())]
     if unit is not None:
         rows.append(("MOVES", unit.move_points, unit.full_move_points))
     for row, (label, left, full) in enumerate(rows):
-        painter.text(label, (0, 64 + 18 * row), LABEL)
-        painter.text(
-            f"{left} / {full}", (KEY_PAD_WIDTH, 64 + 18 * row), Style(12, TEXT if left else DIM, RIGHT)
-        )
+        ink = palette.TEXT if left else palette.DIM
+        widgets.draw_row(painter, 65 + 18 * row, label, f"{left} / {full}", ink)
     widgets.draw_key_pad(painter.at((0, 98)), state, seat, state.keys[seat], _COLOURS[seat])

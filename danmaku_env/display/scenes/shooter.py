@@ -7,22 +7,9 @@ import numpy as np
 
 from danmaku_env.core.arrays import Array, Floats
 from danmaku_env.core.game import Outcome
-from danmaku_env.display.drawing import sprites
+from danmaku_env.display.drawing import palette, sprites
 from danmaku_env.display.drawing.painter import Painter
-from danmaku_env.display.drawing.palette import (
-    BLUE,
-    CHARACTERS,
-    GOLD,
-    ICE,
-    LIME,
-    NIGHT,
-    ORANGE,
-    PINK,
-    RED,
-    VIOLET,
-    Colour,
-    mix,
-)
+from danmaku_env.display.drawing.palette import Colour, mix
 from danmaku_env.display.drawing.render_state import RenderState
 from danmaku_env.display.drawing.widgets import ARENA_TOP
 from danmaku_env.display.scenes import shooter_objects as objects
@@ -42,14 +29,14 @@ _ARC = 50  # how far a parcel's flight bows upward
 _TAIL = 4  # frames of its flight that trail behind it
 # Sprite, colour and size.
 _PARCELS = {
-    ParcelKind.PELLET: (sprites.sparkle, ICE, 9),
-    ParcelKind.HEAVY: (sprites.sparkle, ORANGE, 14),
-    ParcelKind.SPIRIT: (sprites.sparkle, BLUE, 18),
-    ParcelKind.EX: (sprites.sparkle, LIME, 26),
-    ParcelKind.CARD: (sprites.card, PINK, 34),
-    ParcelKind.BOSS: (sprites.card, VIOLET, 46),
+    ParcelKind.PELLET: (sprites.sparkle, palette.ICE, 9),
+    ParcelKind.HEAVY: (sprites.sparkle, palette.ORANGE, 14),
+    ParcelKind.SPIRIT: (sprites.sparkle, palette.BLUE, 18),
+    ParcelKind.EX: (sprites.sparkle, palette.LIME, 26),
+    ParcelKind.CARD: (sprites.card, palette.PINK, 34),
+    ParcelKind.BOSS: (sprites.card, palette.VIOLET, 46),
 }
-_TAIL_COLOURS = {kind: mix(colour, NIGHT, 0.65) for kind, (_, colour, _) in _PARCELS.items()}
+_TAIL_COLOURS = {kind: mix(colour, palette.NIGHT, 0.65) for kind, (_, colour, _) in _PARCELS.items()}
 
 
 class ShooterScene(FieldScene):
@@ -60,10 +47,10 @@ class ShooterScene(FieldScene):
         ("W A S D,  F,  G,  Q", "a second person: move, shoot, bomb, slow"),
     )
     banners: ClassVar[Mapping[Outcome, tuple[str, Colour]]] = {
-        Outcome.WIN: ("WINS", GOLD),
-        Outcome.LOSS: ("DOWN", RED),
-        Outcome.DRAW: ("DRAW", ICE),
-        Outcome.TIMEOUT: ("TIME", ICE),
+        Outcome.WIN: ("WINS", palette.GOLD),
+        Outcome.LOSS: ("DOWN", palette.RED),
+        Outcome.DRAW: ("DRAW", palette.ICE),
+        Outcome.TIMEOUT: ("TIME", palette.ICE),
     }
 
     def _draw_panels(self, painter: Painter, fields: list[Any], state: RenderState) -> None:
@@ -123,11 +110,11 @@ class ShooterScene(FieldScene):
 
 def _draw_effects(painter: Painter, field: Any, match: int) -> None:
     player = field.player.rows[match]
-    colour = CHARACTERS[player.character]
+    colour = palette.CHARACTERS[player.character]
     if player.zone_radius > 0:
         zone = (player.zone_x, player.zone_y)
         painter.stamp(sprites.cloud(colour), zone, 2 * player.zone_radius, 0, 0.2)
-        painter.arc(mix(colour, NIGHT, 0.55), zone, player.zone_radius)
+        painter.arc(mix(colour, palette.NIGHT, 0.55), zone, player.zone_radius)
     for ring in things(field.rings, match):
         objects.draw_ring(painter, ring)
     for blast in things(field.blasts, match):

@@ -3,44 +3,32 @@
 import math
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from types import SimpleNamespace
+from typing import Any, TypeAlias
 
 import numpy as np
 from pygame import Surface
 
 from danmaku_env.core.arrays import Array
 from danmaku_env.core.shapes import Shape
-from danmaku_env.display.drawing import sprites
+from danmaku_env.display.drawing import palette, sprites
 from danmaku_env.display.drawing.painter import CENTRE, TURNS, Box, Painter, Style, bar_corners, new_surface
-from danmaku_env.display.drawing.palette import (
-    BLAST,
-    BLUE,
-    CHARACTERS,
-    CYAN,
-    GOLD,
-    GREEN,
-    ICE,
-    LIME,
-    NIGHT,
-    ORANGE,
-    PINK,
-    RED,
-    RULE,
-    VIOLET,
-    WHITE,
-    Colour,
-    mix,
-)
+from danmaku_env.display.drawing.palette import Colour, mix
 from danmaku_env.display.drawing.sprite_canvas import Point
 from danmaku_env.shooter.kinds import BulletKind, Character, EnemyKind, ItemKind, RingKind, ShotKind
 
 _ITEMS = {
-    ItemKind.GAUGE: ("G", CYAN),
-    ItemKind.VOLLEY: ("V", ORANGE),
-    ItemKind.EX: ("E", LIME),
-    ItemKind.POINTS: ("P", GOLD),
+    ItemKind.GAUGE: ("G", palette.CYAN),
+    ItemKind.VOLLEY: ("V", palette.ORANGE),
+    ItemKind.EX: ("E", palette.LIME),
+    ItemKind.POINTS: ("P", palette.GOLD),
 }
-_RINGS = {RingKind.HIT: RED, RingKind.C2: CYAN, RingKind.C3: GREEN, RingKind.C4: GOLD}
+_RINGS = {
+    RingKind.HIT: palette.RED,
+    RingKind.C2: palette.CYAN,
+    RingKind.C3: palette.GREEN,
+    RingKind.C4: palette.GOLD,
+}
 # Round pattern bullets take their tint from their heading, which shows the lines of a pattern.
 _TINTS = [mix((112, 112, 255), (255, 84, 214), step / 8) for step in range(9)]
 _GRAIN_SIDE, _BALL_SIDE = 7.5, 16  # px: the largest pattern bullets with each look
@@ -53,23 +41,8 @@ Look: TypeAlias = tuple[Surface, float, float]  # a sprite, its size and its ang
 BulletLook: TypeAlias = Callable[[int, float, float], Look]  # from a bullet's kind, side and heading
 
 
-class Thing(NamedTuple):
-    """An ObjectRow as plain numbers, which are many times quicker to read."""
-
-    x: float
-    y: float
-    vx: float
-    vy: float
-    width: float
-    height: float
-    radius: float
-    angle: float
-    shape_kind: int
-    id: int
-    kind: int
-    hittable: bool
-    left: int
-    total: int
+class Thing(SimpleNamespace):
+    """The fields of an ObjectRow as plain numbers, which are many times quicker to read."""
 
     @property
     def place(self) -> Point:
@@ -95,36 +68,35 @@ def live_rows(objects: Any, match: int) -> Array:
 
 
 def _things_in(rows: Array) -> Iterator[Thing]:
-    if not len(rows):
-        return iter(())
-    return map(Thing._make, zip(*(rows[name].tolist() for name in Thing._fields), strict=True))
+    names = rows.dtype.names or ()
+    return (Thing(**dict(zip(names, row, strict=True))) for row in rows.tolist())
 
 
 def bullet_sprite(kind: int, side: float, heading: float = 0.0) -> Surface:
     if kind != BulletKind.PATTERN and side > _PELLET_SIDE:
-        return sprites.block(CYAN if kind == BulletKind.PELLET else ORANGE)
+        return sprites.block(palette.CYAN if kind == BulletKind.PELLET else palette.ORANGE)
     if kind == BulletKind.PELLET:
-        return sprites.ball(ICE)
+        return sprites.ball(palette.ICE)
     if kind == BulletKind.HEAVY:
-        return sprites.diamond(ORANGE)
+        return sprites.diamond(palette.ORANGE)
     if side <= _GRAIN_SIDE:
-        return sprites.grain(PINK)
+        return sprites.grain(palette.PINK)
     if side <= _BALL_SIDE:
         return sprites.ball(_TINTS[round((1 + math.sin(heading)) / 2 * (len(_TINTS) - 1))])
-    return sprites.bubble(RED)
+    return sprites.bubble(palette.RED)
 
 
 def bullet_look(kind: int, side: float, heading: float) -> Look:
     sprite = bullet_sprite(kind, side, heading)
     halo = 0 if kind != BulletKind.PATTERN and side > _PELLET_SIDE else 5
-    return sprite, 2 * side + halo, heading % math.pi if sprite is sprites.grain(PINK) else 0.0
+    return sprite, 2 * side + halo, heading % math.pi if sprite is sprites.grain(palette.PINK) else 0.0
 
 
 def draw_bullets(painter: Painter, rows: Array, look: BulletLook) -> None:
     """There can be a thousand, so each one's image takes one look-up and all go in one call."""
     is_laser = rows["shape_kind"] == Shape.LASER.value
     for laser in _things_in(rows[is_laser]):
-        draw_laser(painter, laser, PINK)
+        draw_laser(painter, laser, palette.PINK)
     # The largest first, so that none hides a smaller one.
     order = np.argsort(-rows["width"], kind="stable")
     order = order[~is_laser[order]]
@@ -148,12 +120,12 @@ def _bullet_images(look: BulletLook, scale: float) -> Callable[[int, float, floa
 def draw_laser(painter: Painter, laser: Thing, colour: Colour) -> None:
     start, end = laser.place, laser.laser_end
     if laser.hittable:
-        for share, tint in ((1.3, mix(colour, NIGHT, 0.6)), (1.0, colour), (0.45, WHITE)):
+        for share, tint in ((1.3, mix(colour, palette.NIGHT, 0.6)), (1.0, colour), (0.45, palette.WHITE)):
             painter.bar(tint, start, end, laser.height * share)
         painter.stamp(sprites.ball(colour), start, 3 * laser.height + 8)
     else:
         nearness = 1 - min(laser.left / max(laser.total, 1), 1)
-        painter.lines(mix(NIGHT, colour, 0.45 + 0.55 * nearness), [start, end])
+        painter.lines(mix(palette.NIGHT, colour, 0.45 + 0.55 * nearness), [start, end])
         painter.stamp(sprites.sparkle(colour), start, 12 + round(16 * nearness))
 
 
@@ -162,32 +134,33 @@ def draw_enemy(painter: Painter, enemy: Thing, frame: int) -> None:
         # Larger fairies have more hit points; the picture knows no more of their size than that.
         growth = min(max(round(enemy.total / _SMALLEST_FAIRY) - 1, 0), 3)
         wings_up = (frame // _WING_BEAT + enemy.id) % 2 == 0
-        painter.stamp(sprites.fairy(mix(GREEN, LIME, growth / 3), wings_up), enemy.place, 26 + 4 * growth)
+        colour = mix(palette.GREEN, palette.LIME, growth / 3)
+        painter.stamp(sprites.fairy(colour, wings_up), enemy.place, 26 + 4 * growth)
     elif enemy.kind in (EnemyKind.SPIRIT, EnemyKind.ACTIVE_SPIRIT):
-        sway = 0.2 * math.sin(frame / 9 + enemy.id)
-        painter.stamp(sprites.spirit(BLUE if enemy.kind == EnemyKind.SPIRIT else GOLD), enemy.place, 36, sway)
+        colour = palette.BLUE if enemy.kind == EnemyKind.SPIRIT else palette.GOLD
+        painter.stamp(sprites.spirit(colour), enemy.place, 36, angle=0.2 * math.sin(frame / 9 + enemy.id))
     else:
         draw_boss(painter, enemy.place, enemy.kind, frame)
         health = Box(enemy.x - 28, enemy.y - 54, 56, 3)
-        painter.box(RULE, health)
-        painter.box(RED, health._replace(width=health.width * enemy.left / max(enemy.total, 1)))
+        painter.box(palette.RULE, health)
+        painter.box(palette.RED, health._replace(width=health.width * enemy.left / max(enemy.total, 1)))
 
 
 def draw_boss(painter: Painter, place: Point, kind: int, frame: int) -> None:
     """A boss or the visitor."""
-    sprite, colour = (sprites.boss, VIOLET) if kind == EnemyKind.BOSS else (sprites.eye, GOLD)
+    sprite, colour = (sprites.boss, palette.VIOLET) if kind == EnemyKind.BOSS else (sprites.eye, palette.GOLD)
     painter.stamp(sprites.sigil(colour), place, 92, frame / 40 % (math.tau / 6), 0.6)
     painter.stamp(sprite(colour), place, 64)
 
 
 def draw_ex_attack(painter: Painter, attack: Thing, frame: int) -> None:
-    colour, spin = CHARACTERS[attack.kind], frame / 8
+    colour, spin = palette.CHARACTERS[attack.kind], frame / 8
     opacity = 1.0 if attack.hittable else 0.5
     if attack.shape_kind == Shape.LASER:
         draw_laser(painter, attack, colour)
     elif attack.kind == Character.MIST:
         painter.stamp(sprites.cloud(colour), attack.place, 2 * attack.radius)
-        painter.arc(mix(colour, NIGHT, 0.5), attack.place, attack.radius)
+        painter.arc(mix(colour, palette.NIGHT, 0.5), attack.place, attack.radius)
     elif attack.kind == Character.ICICLE:
         painter.stamp(sprites.shard(colour), attack.place, 1.3 * attack.height, math.pi, opacity)
     elif attack.kind == Character.KNIFE:
@@ -200,7 +173,7 @@ def draw_ex_attack(painter: Painter, attack: Thing, frame: int) -> None:
 def draw_item(painter: Painter, item: Thing) -> None:
     letter, colour = _ITEMS[ItemKind(item.kind)]
     painter.stamp(sprites.token(colour), item.place, 32)
-    painter.text(letter, item.place, Style(11, NIGHT, CENTRE))
+    painter.text(letter, item.place, Style(11, palette.NIGHT, CENTRE))
 
 
 def draw_shot(painter: Painter, shot: Thing, colour: Colour) -> None:
@@ -213,14 +186,14 @@ def draw_shot(painter: Painter, shot: Thing, colour: Colour) -> None:
 def draw_blast(painter: Painter, blast: Thing) -> None:
     if blast.radius > 0:
         strength = min(max(1.3 * (1 - blast.radius / _LARGEST_BLAST), 0.2), 1.0)
-        painter.stamp(sprites.shockwave(BLAST), blast.place, 2 * blast.radius, 0, strength)
-        painter.stamp(sprites.sparkle(GOLD), blast.place, round(44 * strength), 0, strength)
+        painter.stamp(sprites.shockwave(palette.BLAST), blast.place, 2 * blast.radius, 0, strength)
+        painter.stamp(sprites.sparkle(palette.GOLD), blast.place, round(44 * strength), 0, strength)
 
 
 def draw_ring(painter: Painter, ring: Thing) -> None:
     colour = _RINGS[RingKind(ring.kind)]
     painter.stamp(sprites.shockwave(colour), ring.place, 2.04 * ring.radius)
-    painter.arc(mix(colour, WHITE, 0.6), ring.place, ring.radius)
+    painter.arc(mix(colour, palette.WHITE, 0.6), ring.place, ring.radius)
 
 
 def draw_hit_box(painter: Painter, thing: Thing, colour: Colour) -> None:

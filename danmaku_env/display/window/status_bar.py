@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from danmaku_env.display.drawing.painter import CENTRE, RIGHT, Box, Painter, Style
 from danmaku_env.display.drawing.palette import CARD, CYAN, DIM, GOLD, NIGHT, RULE, TEXT, WHITE, Colour, mix
@@ -17,20 +16,14 @@ _HELP_WIDTH = 560
 HelpSection = tuple[str, KeyHelp]  # a heading and its rows
 
 
-class Status(NamedTuple):
-    state: str
-    hint: str
-    progress: float  # from 0 to 1
-
-
-def draw_status(painter: Painter, width: float, status: Status) -> None:
+def draw_status(painter: Painter, width: float, state: str, hint: str, progress: float) -> None:
     """The painter's origin is the bar's top left corner."""
     painter.box(CARD, Box(0, 0, width, BAR_HEIGHT))
     painter.box(RULE, Box(0, 0, width, _TRACK_HEIGHT))
-    painter.box(CYAN, Box(0, 0, width * status.progress, _TRACK_HEIGHT))
+    painter.box(CYAN, Box(0, 0, width * progress, _TRACK_HEIGHT))
     middle = (BAR_HEIGHT + _TRACK_HEIGHT) / 2
-    used = painter.text(status.state, (MARGIN, middle), Style(12))
-    painter.text(status.hint, (width - MARGIN, middle), Style(12, DIM, RIGHT), width - used - 3 * MARGIN)
+    used = painter.text(state, (MARGIN, middle), Style(12))
+    painter.text(hint, (width - MARGIN, middle), Style(12, DIM, RIGHT), width - used - 3 * MARGIN)
 
 
 def draw_notice(painter: Painter, area: Box, message: str, colour: Colour) -> None:

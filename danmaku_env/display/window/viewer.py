@@ -118,8 +118,8 @@ class Viewer:
             pygame.K_PAGEDOWN: partial(transport.skip, _SKIP),
             pygame.K_0: self.scene.camera.reset,
             pygame.K_b: partial(self._switch, "hit boxes"),
-            pygame.K_e: partial(self._switch_slow, "reasoning"),
-            pygame.K_o: partial(self._switch_slow, "observation"),
+            pygame.K_e: partial(self._switch, "reasoning"),
+            pygame.K_o: partial(self._switch, "observation"),
         }
         commands |= dict.fromkeys((pygame.K_h, pygame.K_F1), partial(self._switch, "help"))
         commands |= dict.fromkeys((pygame.K_MINUS, pygame.K_KP_MINUS), partial(transport.change_speed, -1))
@@ -185,9 +185,6 @@ class Viewer:
 
     def _switch(self, overlay: str) -> None:
         self._switched_on ^= {overlay}
-
-    def _switch_slow(self, overlay: str) -> None:
-        self._switch(overlay)
         self._draw(_PATIENCE)
 
     def _restart(self, show: Session | Abreast, seeds_on: int) -> None:
@@ -233,8 +230,9 @@ class Viewer:
         added: dict[str, Any] = {"hit_boxes": "hit boxes" in self._switched_on, "legends": self._legends}
         states = [dataclasses.replace(state, **added) for state in show.render_states()]
         self.painter = self.scene.draw(window, *states, area=picture)
-        status = self._status()._replace(hint=notice) if notice else self._status()
-        status_bar.draw_status(Painter(window, scale, 0, picture.bottom), width / scale, status)
+        bar, hint = Painter(window, scale, 0, picture.bottom), notice or "  ·  ".join(self._hints())
+        progress = show.frame / max(show.length, 1)
+        status_bar.draw_status(bar, width / scale, self._state(), as_labelled(hint, self._legends), progress)
         if isinstance(show, PatternShow) and show.problem:
             status_bar.draw_notice(self.painter, whole, show.problem, RED)
         elif self.transport.is_waiting and not notice:
@@ -243,15 +241,14 @@ class Viewer:
             status_bar.draw_help(self.painter, whole, help_sections(self.scene, show, self._legends))
         pygame.display.flip()
 
-    def _status(self) -> status_bar.Status:
+    def _state(self) -> str:
         show, transport = self.show, self.transport
         state = "paused" if transport.paused else "ended" if show.ended else f"{transport.speed:g}x"
         if self._held & _REWIND_KEYS:
             state = "rewinding"
         if isinstance(show, Session) and show.comparison and (best := show.comparison.best()):
             state = f"{state}  ·  {best}"
-        hint = as_labelled("  ·  ".join(self._hints()), self._legends)
-        return status_bar.Status(f"frame {show.frame:,}  ·  {state}", hint, show.frame / max(show.length, 1))
+        return f"frame {show.frame:,}  ·  {state}"
 
     def _hints(self) -> list[str]:
         show = self.show
