@@ -194,8 +194,8 @@ def draw_attack(attack: Attack, rng: Stream, plan: Plan, library: Library, emitt
         attack.program = plan.first_file + level
         return
     else:
-        family = library.families[plan.families[below(rng, plan.family_count)]]
-        attack.program = family.first_program + below(rng, family.programs)
+        family = below(rng, plan.family_count)
+        attack.program = plan.first_variants[family] + below(rng, plan.variant_counts[family])
     ranges = library.ranges[attack.program]
     for parameter in range(ranges.count):
         row = ranges.rows[parameter]

@@ -119,10 +119,8 @@ def check_choice(given: object, files: PatternTexts) -> Choice:
 
 
 def check_levels(levels: object, files: PatternTexts) -> Levels:
-    return () if levels is None else levels if callable(levels) else _listed(levels, files)
-
-
-def _listed(levels: object, files: PatternTexts) -> tuple[Choice, ...]:
+    if levels is None or callable(levels):
+        return () if levels is None else levels
     if isinstance(levels, np.ndarray):
         levels = levels.tolist()
     if isinstance(levels, numbers.Integral) and not isinstance(levels, bool):

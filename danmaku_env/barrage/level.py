@@ -107,7 +107,7 @@ class Level:
         # Attacks that are just what the generator draws are left to it, so that they go on past frame 1,200.
         fields["_script"] = b"" if script and script == self._drawn_script() else script
         if self.entry_frames is not None:
-            frames = check_list("entry_frames", self.entry_frames, min(len(self.emitters), SCRIPT_EMITTERS))
+            frames = check_list("entry_frames", self.entry_frames, len(self.emitters))
             fields["entry_frames"] = tuple(
                 check_integer("an entry frame", each, 0, MAX_FRAMES) for each in frames
             )
@@ -118,9 +118,10 @@ class Level:
         """The generator draws its attacks again. Edited ones stay, and may not pass for another level's."""
         if not old._script:
             return None
-        changed = [name for name in ("number", "split") if getattr(self, name) != getattr(old, name)]
-        changed *= has_generated_shape(old._script)
-        changed += ["families"] * (old.bulletml is None and not families_in(old._script) <= {*self.families})
+        fixed = ("number", "split") if has_generated_shape(old._script) else ()
+        changed = [name for name in fixed if getattr(self, name) != getattr(old, name)]
+        if old.bulletml is None and not families_in(old._script) <= {*self.families}:
+            changed.append("families")
         if changed:
             raise DanmakuError(
                 f"the attacks of {old.title} would stay as they are, so its {changed[0]} cannot change; "
@@ -144,7 +145,7 @@ class Level:
     def mutated(self, seed: int) -> "Level":
         """This level with one attack changed. The same seed gives the same change."""
         seed = (check_integer("the seed", seed, 0, 2**64 - 1) ^ self.id) & MAX_SEED
-        plans = unpacked(self.packed_plan(), self.number)
+        plans = unpacked(self.packed_plan, self.number)
         child = object.__new__(type(self))  # all but its script has been checked
         vars(child).update(self._header(), _script=mutated_script(self._script, plans, seed))
         return child
@@ -199,7 +200,7 @@ class Level:
             raise DanmakuError(f"{path}: not a level, since it is not valid JSON: {error}") from None
 
     def as_bulletml(self, frames: int = EPISODE_FRAMES) -> bytes:
-        text = self.bulletml or export.as_one_file(unpacked(self.packed_plan(), self.number), frames)
+        text = self.bulletml or export.as_one_file(unpacked(self.packed_plan, self.number), frames)
         return export.with_note(text, json.dumps(self.as_dict()))
 
     def as_dict(self, all_attacks: bool = False) -> dict[str, Any]:
@@ -236,14 +237,11 @@ class Level:
             return level if fewer == level._entry_frames() else dataclasses.replace(level, entry_frames=fewer)
         return level
 
+    @functools.cached_property
     def packed_plan(self) -> bytes:
         """For the director, which is told the number apart."""
-        return self._head + self._script
-
-    @functools.cached_property
-    def _head(self) -> bytes:
         options = (self.rank, self._entry_frames(), self.bulletml is not None, rows_of(self._script).size)
-        return level_head(self.pressure, self.split, self.families, *options)
+        return level_head(self.pressure, self.split, self.families, *options) + self._script
 
     def _entry_frames(self, all_enter: bool = True) -> tuple[int, ...] | None:
         if self.entry_frames is not None or not self._script:

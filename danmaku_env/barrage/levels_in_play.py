@@ -40,7 +40,7 @@ class LevelsInPlay:
         levels = {}
         for match, choice in choices.items():
             if isinstance(choice, Level):
-                packed, number, level_id = choice.packed_plan(), choice.number, choice.id
+                packed, number, level_id = choice.packed_plan, choice.number, choice.id
                 levels[match] = choice
             else:
                 packed, number, level_id = self._head_for_numbers, choice, self._id_of(choice)

@@ -2,12 +2,11 @@
 
 import dataclasses
 import functools
-from typing import Any
 
 from danmaku_env.barrage.generator.families import FAMILIES
 from danmaku_env.barrage.generator.markup import Part, element
 from danmaku_env.barrage.generator.shapes import sentry
-from danmaku_env.barrage.state import Family, Library, ParameterRanges, Plan
+from danmaku_env.barrage.state import Library, ParameterRanges, Plan
 from danmaku_env.bulletml.assembler import assemble
 from danmaku_env.bulletml.code import Code
 from danmaku_env.bulletml.document import parse_document
@@ -26,14 +25,12 @@ SOURCES = ("sentry", *FAMILIES)  # those before FILE_SOURCE
 @functools.lru_cache(maxsize=8)
 def library_of(files: PatternTexts = ()) -> Library:
     """Every generated program, and then these files. Its plan is blank."""
-    families: Any = new_records(Family, len(FAMILIES))
-    families[:] = [(PROGRAM_FAMILIES.index(name), PROGRAM_FAMILIES.count(name)) for name in FAMILIES]
     ranges = new_records(ParameterRanges, len(PROGRAMS))
     for row, part, family in zip(ranges, PROGRAMS.values(), PROGRAM_FAMILIES, strict=True):
         row.count, row.source = len(part.ranges), SOURCES.index(family)
         row.rows[: row.count] = [dataclasses.astuple(each) for each in part.ranges.values()]
     code = _assembled(*map(_with_parameters, PROGRAMS.values()), *(text for _, text in files))
-    return Library(new_records(Plan, 1), families, ranges, code)
+    return Library(new_records(Plan, 1), ranges, code)
 
 
 @functools.lru_cache(maxsize=1024)

@@ -25,15 +25,21 @@ MAX_FILES = 1000
 TOTAL_SIZE_LIMIT = 4 * 2**20  # bytes
 _NAMED = 10  # of a folder's other files
 
-_Source = tuple[str, str, bytes | None]  # a name, what messages call it, and the content or else None
-
 
 def load_patterns(patterns: object, strict: bool = True) -> tuple[PatternTexts, dict[str, str]]:
-    """The files that can be played, and the names of the others with the reason for each."""
+    """The files that can be played, by name, and the names of the others with the reason for each."""
     is_given = isinstance(patterns, Mapping)
-    where, sources = "patterns" if is_given else str(patterns), _sources(patterns)
+    where = "patterns" if is_given else str(patterns)
+    sources, size = [], 0
+    for source in _sources(patterns):
+        sources.append(source)
+        size += len(source[-1] or b"")
+        if len(sources) > MAX_FILES or size > TOTAL_SIZE_LIMIT:
+            raise DanmakuError(
+                f"{where}: over the limit of {MAX_FILES:,} files or {TOTAL_SIZE_LIMIT:,} bytes"
+            )
     texts, problems, left_out = [], [], {}
-    for name, place, content in sources:
+    for name, place, content in sorted(sources):
         try:
             content = read_bytes(place, SIZE_LIMIT) if content is None else content
             texts.append((name, playable_text(place, content, strict, warn=not is_given)))
@@ -89,22 +95,8 @@ def _fires(fields: Rows[Field], plans: Rows[Plan], library: Library) -> bool:
     return False
 
 
-def _sources(patterns: object) -> list[_Source]:
-    """In the order of their names."""
-    sources: list[_Source] = []
-    size = 0
-    for source in _unsorted_sources(patterns):
-        sources.append(source)
-        size += len(source[-1] or b"")
-        if len(sources) > MAX_FILES or size > TOTAL_SIZE_LIMIT:
-            where = "patterns" if isinstance(patterns, Mapping) else patterns
-            raise DanmakuError(
-                f"{where}: over the limit of {MAX_FILES:,} files or {TOTAL_SIZE_LIMIT:,} bytes"
-            )
-    return sorted(sources)
-
-
-def _unsorted_sources(patterns: object) -> Iterator[_Source]:
+def _sources(patterns: object) -> Iterator[tuple[str, str, bytes | None]]:
+    """Each one's name, what messages call it, and its content if that can be read."""
     if isinstance(patterns, Mapping) and all(
         isinstance(each, str) for pair in patterns.items() for each in pair
     ):

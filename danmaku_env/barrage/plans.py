@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from danmaku_env.barrage.generator.families import FAMILIES, FAMILY_SETS
-from danmaku_env.barrage.library import PROGRAMS
+from danmaku_env.barrage.library import PROGRAM_FAMILIES, PROGRAMS
 from danmaku_env.barrage.state import EPISODE_FRAMES, OWN_PROGRAM, Plan
 from danmaku_env.compiler.records import dtype_of, new_records
 from danmaku_env.core.errors import DanmakuError, check_name, check_number
@@ -94,7 +94,8 @@ def new_plan(pressure: float, split: str = "train", families: tuple[str, ...] = 
     (plan.first_rank, plan.last_rank), (plan.first_quota, plan.last_quota) = ranks, quotas
     plan.emitter_count, plan.family_count = 1 + len(entry_frames), len(families)
     plan.entry_frames[1 : plan.emitter_count] = entry_frames
-    plan.families[: len(families)] = [list(FAMILIES).index(name) for name in families]
+    plan.first_variants[: len(families)] = [PROGRAM_FAMILIES.index(name) for name in families]
+    plan.variant_counts[: len(families)] = [len(FAMILIES[name]) for name in families]
     return plans
 
 

@@ -3,7 +3,7 @@
 from typing import Annotated, NamedTuple
 
 from danmaku_env.bulletml.code import MAX_PARAMETERS, Code
-from danmaku_env.bulletml.state import EMITTER_SLOTS, Machine, Narrows, RoomyMachine
+from danmaku_env.bulletml.state import EMITTER_SLOTS, Machine, Narrows, roomy
 from danmaku_env.compiler.records import Aligned, Record, Rows
 from danmaku_env.core.arrays import Floats, Ints
 from danmaku_env.core.streams import Stream
@@ -97,7 +97,8 @@ class Plan(Record):
     start_level: int
     level_count: int
     family_count: int
-    families: Annotated[Ints, FAMILY_SLOTS]
+    first_variants: Annotated[Ints, FAMILY_SLOTS]  # each family's first program
+    variant_counts: Annotated[Ints, FAMILY_SLOTS]
     script: Script
 
 
@@ -107,12 +108,8 @@ class Match(shooter.Match):
     level_id: int  # which LevelsInPlay writes before the match starts
 
 
-class RoomyField(RoomyMachine, Field):
-    pass
-
-
 class RoomyMatch(Match):
-    fields: Annotated[Rows[RoomyField], 1]  # type: ignore[assignment]
+    fields: Annotated[Rows[roomy(Field)], 1]  # type: ignore[valid-type]
 
 
 class Report(rewards.Report):
@@ -135,15 +132,9 @@ class ParameterRanges(Record):
     rows: Annotated[Rows[RangeRow], MAX_PARAMETERS]
 
 
-class Family(Record):
-    first_program: int
-    programs: int
-
-
 class Library(NamedTuple):
     """The sentry's program comes first, then those of the families, and then the files."""
 
     plans: Rows[Plan]  # just one, for a match whose level was not chosen
-    families: Rows[Family]
     ranges: Rows[ParameterRanges]  # by program
     code: Code

@@ -1,7 +1,8 @@
 """The interpreter's state. A game's field extends `Machine`, so that it is part of the match."""
 
+import functools
 import math
-from typing import Annotated
+from typing import Annotated, Any, get_args, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,6 @@ RUNNER_SLOTS = 480
 CELL_SLOTS = 1792
 EMITTER_SLOTS = 16
 TINTS = 8
-_ROOMY_SLOTS, _ROOMY_CELLS = 8192, 2**17
 
 NONE = -1  # in place of a slot or a command
 NEVER = 2**31 - 1  # in place of a frame
@@ -119,38 +119,16 @@ class Machine(Aligned):
     bullets: Bullets
 
 
-class _ManyBullets(Bullets):
-    x: Annotated[Floats, _ROOMY_SLOTS]
-    y: Annotated[Floats, _ROOMY_SLOTS]
-    vx: Annotated[Floats, _ROOMY_SLOTS]
-    vy: Annotated[Floats, _ROOMY_SLOTS]
-    id: Annotated[Narrows, _ROOMY_SLOTS]
-    runner: Annotated[Shorts, _ROOMY_SLOTS]
-    mark: Annotated[Bytes, _ROOMY_SLOTS]
+_ROOMY_SLOTS = {Bullets: 8192, Runners: 8192, Motions: QUANTITIES * 8192, Cells: 2**16}
 
 
-class _ManyMotions(Motions):
-    goal: Annotated[Floats, QUANTITIES * _ROOMY_SLOTS]
-    rate: Annotated[Floats, QUANTITIES * _ROOMY_SLOTS]
-    end_frame: Annotated[Narrows, QUANTITIES * _ROOMY_SLOTS]
-
-
-class _ManyRunners(Runners):
-    wake_frame: Annotated[Narrows, _ROOMY_SLOTS]
-    bullet: Annotated[Shorts, _ROOMY_SLOTS]
-    emitter: Annotated[Bytes, _ROOMY_SLOTS]
-    rows: Annotated[Rows[Runner], _ROOMY_SLOTS]
-
-
-class _ManyCells(Cells):
-    value: Annotated[Floats, _ROOMY_CELLS]
-    below: Annotated[Narrows, _ROOMY_CELLS]  # type: ignore[assignment]
-
-
-class RoomyMachine(Machine):
-    """For where speed matters less than that nothing is dropped."""
-
-    runners: _ManyRunners
-    motions: _ManyMotions
-    cells: _ManyCells
-    bullets: _ManyBullets
+@functools.cache
+def roomy(record: Any) -> Any:
+    """The record with larger pools, however deep they lie: for where it matters that nothing is dropped."""
+    if not (isinstance(record, type) and issubclass(record, Aligned)):
+        return record
+    members = {name: roomy(hint) for name, hint in get_type_hints(record, include_extras=True).items()}
+    if record in _ROOMY_SLOTS:
+        columns = {name: get_args(hint)[0] for name, hint in members.items() if get_args(hint)}
+        members |= {name: Annotated[kind, _ROOMY_SLOTS[record]] for name, kind in columns.items()}
+    return type(f"Roomy{record.__name__}", (record,), {"__annotations__": members})

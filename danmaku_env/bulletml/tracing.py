@@ -10,7 +10,7 @@ from danmaku_env.bulletml.assembler import assemble
 from danmaku_env.bulletml.code import Code
 from danmaku_env.bulletml.document import read_document
 from danmaku_env.bulletml.machine import clear_parameters, run_frame, start_program, stop_emitter
-from danmaku_env.bulletml.state import Machine, RoomyMachine
+from danmaku_env.bulletml.state import Machine, roomy
 from danmaku_env.compiler.jit import entry_point
 from danmaku_env.compiler.records import Rows, new_records
 from danmaku_env.core.arrays import Floats
@@ -31,7 +31,7 @@ def trace(path: str | os.PathLike[str], frames: int, rank: float, rand: float) -
     frame with more than 2,000 bullets.
     """
     frames = check_integer("frames", frames, 0, MAX_FRAMES)
-    machines = new_records(RoomyMachine, 1)
+    machines = new_records(roomy(Machine), 1)
     machine = machines[0]
     machine.pattern_rank, machine.fixed_rand = (
         check_number("rank", rank, 0, 1),

@@ -1,7 +1,7 @@
 """`danmaku level`: save a generated level."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -11,6 +11,16 @@ from danmaku_cli import options
 from danmaku_env import DanmakuError
 from danmaku_env.core.errors import check_name
 from danmaku_env.core.files import check_output, shell_quoted
+
+
+def level_keywords(
+    assignments: list[str] | None, difficulty: str | None, rank: float | None = None
+) -> dict[str, Any]:
+    keywords = options.assigned("--set", assignments)
+    for name, value in {"difficulty": difficulty and parse_value(difficulty), "rank": rank}.items():
+        if value is not None and keywords.setdefault(name, value) != value:
+            raise DanmakuError(f"--{name} and --set {name} disagree; give one of them")
+    return keywords
 
 
 def command(
@@ -38,10 +48,7 @@ def command(
     from danmaku_env.bulletml.document import SUFFIXES, is_bulletml
 
     check_output(out, ".json", *SUFFIXES, overwrite=overwrite)
-    keywords = {"split": "test"} | options.assigned("--set", assignments)
-    pressure = None if difficulty is None else parse_value(difficulty)
-    if pressure is not None and keywords.setdefault("difficulty", pressure) != pressure:
-        raise DanmakuError("--difficulty and --set difficulty disagree; give one of them")
+    keywords = {"split": "test"} | level_keywords(assignments, difficulty)
     if is_bulletml(out):
         save_level(out, level, overwrite, **keywords)
     else:

@@ -1,7 +1,7 @@
 """`danmaku solve`: search for keys that clear a Barrage level, and say how hard it is."""
 
 import math
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,7 +9,8 @@ import typer
 
 from danmaku_agents.loading.agent_spec import parse_value
 from danmaku_agents.printing import say
-from danmaku_cli import options, showing
+from danmaku_cli import showing
+from danmaku_cli.level import level_keywords
 from danmaku_env import DanmakuError
 from danmaku_env.core.errors import check_name
 from danmaku_env.core.files import check_output
@@ -53,9 +54,7 @@ def command(
             metavar="FILE", help="A .png of the narrowest gap; NAME-narrowest.png for a level's file."
         ),
     ] = None,
-    overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace the recording and the picture if they exist.")
-    ] = False,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace files that exist.")] = False,
 ) -> None:
     """Search for keys that clear a Barrage level, and say how hard it is.
 
@@ -63,12 +62,9 @@ def command(
     """
     from danmaku_agents.solver import PostMortem, solve
 
-    keywords = options.assigned("--set", assignments)
+    keywords = level_keywords(assignments, difficulty, rank)
     for name in keywords:
         check_name("--set keyword", name, _SET_KEYWORDS)
-    for name, value in {"difficulty": difficulty and parse_value(difficulty), "rank": rank}.items():
-        if value is not None and keywords.setdefault(name, value) != value:
-            raise DanmakuError(f"--{name} and --set {name} disagree; give one of them")
     if picture is not None:
         check_output(picture, ".png", overwrite=overwrite)
     if picture is not None and record is not None and picture.resolve() == record.resolve():
@@ -77,20 +73,21 @@ def command(
     source: Any = number if isinstance(number, int | float) else Path(level)
     keywords = keywords if isinstance(source, Path) else {"split": "test"} | keywords
     with showing.outputs(record, None, overwrite):
-        solution = solve(source, seconds=seconds, widen=True, seed=seed, progress=True, **keywords)
-        if isinstance(solution, PostMortem):
-            _report_hit(solution)
-        else:
-            _report(solution)
+        solution: Any = solve(source, seconds=seconds, widen=True, seed=seed, progress=True, **keywords)
+        is_hit = isinstance(solution, PostMortem)
+        (_report_hit if is_hit else _report)(solution)
         if record is not None and solution:
             solution.recording().save(record)
-            say(f"Saved the {'escape' if isinstance(solution, PostMortem) else 'proof'} as {record}")
-        if not isinstance(solution, PostMortem):
+            say(f"Saved the {'escape' if is_hit else 'proof'} as {record}")
+        if picture is not None or (isinstance(source, Path) and not is_hit):
+            held = (
+                nullcontext(picture) if picture else showing.free_name(Path(f"{source.stem}-narrowest.png"))
+            )
+            with held as path:
+                solution.save_picture(path)
+            say(f"Saved a picture of {_when(solution.narrowest_frame)} as {path}")
+        if not is_hit:
             _report_baselines(solution)
-        if picture is not None:
-            _save_picture(solution, nullcontext(picture))
-        elif isinstance(source, Path) and not isinstance(solution, PostMortem):
-            _save_picture(solution, showing.free_name(Path(f"{source.stem}-narrowest.png")))
     if not solution:
         raise typer.Exit(_NOT_FOUND)
 
@@ -146,9 +143,3 @@ def _report_baselines(solution: "Solution") -> None:
         cleared = "clears what the game keeps of it" if solution.needs_dropped else "clears it"
         result = cleared if episode.outcome == "timeout" else f"is hit at {_when(episode.frames)}"
         say(f"  {agent:<12} {result}")
-
-
-def _save_picture(solution: "Solution", name: AbstractContextManager[Path]) -> None:
-    with name as path:
-        solution.save_picture(path)
-    say(f"Saved a picture of {_when(solution.narrowest_frame)} as {path}")
