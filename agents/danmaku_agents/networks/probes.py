@@ -24,82 +24,15 @@ from danmaku_env.shooter.kinds import HEIGHT
 from danmaku_env.shooter.observe.entities import COLUMNS, SIZE_SCALE
 from danmaku_env.shooter.state import MAX_ACTION_DELAY
 
-# Horizon and travel in frames, and reach in px, before training.
-STARTS = np.array(
-    [
-        [
-            1,
-            2,
-            3,
-            4,
-            5,
-            6,
-            4,
-            6,
-            8,
-            10,
-            13,
-            16,
-            8,
-            11,
-            12,
-            16,
-            12,
-            18,
-            24,
-            30,
-            36,
-            40,
-            46,
-            56,
-            10,
-            16,
-            20,
-            28,
-            32,
-            40,
-            48,
-            64,
-        ],
-        [
-            1,
-            2,
-            3,
-            4,
-            5,
-            6,
-            2,
-            2,
-            8,
-            10,
-            13,
-            16,
-            4,
-            4,
-            8,
-            8,
-            2,
-            4,
-            6,
-            9,
-            12,
-            16,
-            22,
-            30,
-            4,
-            8,
-            12,
-            8,
-            18,
-            14,
-            26,
-            24,
-        ],
-        [12] * 16 + [4, 4, 4, 4, 5, 5, 6, 6] + [16, 16, 20, 20, 24, 28, 36, 48],
-    ],
-    np.float32,
-)
-NEAR, PROBES = 16, STARTS.shape[1]  # both are multiples of LANES
+# Each probe's horizon and travel in frames, and its reach in px, before training. Eight make a group.
+_GROUPS = [
+    [[1, 2, 3, 4, 5, 6, 4, 6], [1, 2, 3, 4, 5, 6, 2, 2], [12] * 8],
+    [[8, 10, 13, 16, 8, 11, 12, 16], [8, 10, 13, 16, 4, 4, 8, 8], [12] * 8],
+    [[12, 18, 24, 30, 36, 40, 46, 56], [2, 4, 6, 9, 12, 16, 22, 30], [4, 4, 4, 4, 5, 5, 6, 6]],  # for gaps
+    [[10, 16, 20, 28, 32, 40, 48, 64], [4, 8, 12, 8, 18, 14, 26, 24], [16, 16, 20, 20, 24, 28, 36, 48]],
+]
+STARTS = np.hstack(_GROUPS).astype(np.float32)
+NEAR, PROBES = 2 * LANES, STARTS.shape[1]  # the first ones are near
 # How fast each learns, as a share of its start. A pixel decides a hit, so Adam's usual steps would blur it.
 _GAINS = np.where(np.arange(PROBES) < NEAR, 0.1, 0.5).astype(np.float32)
 _SLOPE_STEP = 0.05  # as a share of a probe's figure
@@ -143,6 +76,7 @@ def _hazard(row: Any) -> tuple[Any, ...]:
     dx, dy, vx, vy, width, height, cos, sin, _, hittable, left, _ = row
     is_laser = abs(cos) + abs(sin) > 0
     half_width = width * (f32(SIZE_SCALE / 2) + f32((HEIGHT - SIZE_SCALE) / 2) * is_laser)
+    half_width = half_width + f32(HEIGHT) * (is_laser & (width >= 1))  # the column cannot tell more
     x, y = dx * f32(HEIGHT) + half_width * cos, dy * f32(HEIGHT) + half_width * sin
     halves = half_width + _HALF_PLAYER, height * f32(SIZE_SCALE / 2) + _HALF_PLAYER
     certainty = hittable + (f32(1) - hittable) * (f32(1) - left) * (left > 0)

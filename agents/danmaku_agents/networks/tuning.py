@@ -14,9 +14,9 @@ _PPO: dict[str, Any] = {
     "gae_lambda": 0.8,
     "ent_coef": 0.002,
 }
-# By observation type. The learning rate falls from its value here to 0.
+# By observation type. In `danmaku train`, the learning rate falls from its value here to 0.
 PPO_SETTINGS = {
-    "features": _PPO | {"learning_rate": 4e-3, "gamma": 0.98, "batch_size": 1024},
-    "entities": _PPO | {"learning_rate": 5e-3, "gamma": 0.97},
+    "features": _PPO | {"learning_rate": 3e-3, "gamma": 0.985, "gae_lambda": 0.85, "n_epochs": 2},
+    "entities": _PPO | {"learning_rate": 3e-3, "gamma": 0.98, "gae_lambda": 0.9, "n_epochs": 2},
     "centred_pixels": _PPO | {"learning_rate": 4e-3, "gamma": 0.93},
 }

@@ -100,6 +100,3 @@ def _add_best_options(codes: Ints, scores: Floats, options: Ints, ends: Ints) ->
         for end in ends:
             codes[row] += options[start + scores[row, start:end].argmax()]
             start = end
-
-
-best_codes = code_probabilities = None

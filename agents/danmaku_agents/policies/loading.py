@@ -81,6 +81,3 @@ def check_fit(path: Path, policy: PolicyFile, game: str) -> None:
         raise DanmakuError(
             f"{path}: its weights do not fit the {policy.design.obs_type} observation"
         ) from error
-
-
-_check_fit = check_fit
