@@ -9,6 +9,7 @@ from gymnasium import spaces
 
 from danmaku_env.core.actions import ActionType
 from danmaku_env.core.arrays import Array, Ints, Observation
+from danmaku_env.core.controller import View
 from danmaku_env.core.errors import DanmakuError, check_name, check_number
 from danmaku_env.core.game import Game
 from danmaku_env.core.lineup import Lineup
@@ -16,6 +17,16 @@ from danmaku_env.core.own_functions import FunctionError, ObsType, ViewFunction,
 
 MAX_FRAME_SKIP = 3600
 _MAX_WEIGHT = 1e6
+# The keywords that are about the learner, and not the game. The env forms see to `frame_stack`.
+LEARNER_DEFAULTS: dict[str, Any] = {
+    "action_type": "keys",
+    "obs_type": "features",
+    "frame_skip": 1,
+    "frame_stack": 1,
+    "repeat_action_probability": 0.0,
+    "reward": None,
+    "num_threads": 1,
+}
 
 
 class Task(ABC):
@@ -29,15 +40,14 @@ class Task(ABC):
     learners = 1
     action_type: ActionType
     obs_type: ObsType = "features"
+    own_form: Any = None  # the shapes and types of a user's own observation
     builds_on: str | None = None  # the built-in observation that a user's own one holds unchanged
     observation_space: spaces.Space[Any]  # of one env, which is what stacks the frames
     frame_skip = 1
     frame_stack = 1
-    repeat_action_probability = 0.0
     weights: dict[str, float]  # of the game's reward terms
     own_terms: dict[str, ViewFunction]
     codes: Ints  # the checked actions that the next step plays
-    num_threads: int
     render_modes: tuple[str, ...] = ("human", "rgb_array")
     # About each row's last step or reset. A record begins with `reward` and `outcome`, and has a `seed`.
     reports: Array
@@ -48,7 +58,7 @@ class Task(ABC):
 
     @abstractmethod
     def game_keywords(self, name: str) -> tuple[str, ...]:
-        """The keywords of the game of this name, without those of `learner_settings`."""
+        """The keywords of the game of this name, without those of LEARNER_DEFAULTS."""
 
     @abstractmethod
     def _reset(self, matches: Ints, seeds: Ints, out: Observation | None) -> Observation: ...
@@ -64,11 +74,7 @@ class Task(ABC):
         observations = self._reset(matches, seeds, None)
         rows = self.rows_in(matches)
         self._copy_reports(rows)
-        observations = self.observe() if callable(self.obs_type) else observations
-        if out is None:
-            return observations
-        put_rows(out, rows, rows_of(observations, rows))
-        return out
+        return with_rows(out, rows, self.observe() if callable(self.obs_type) else observations)
 
     def step(self, restart: tuple[Ints, Ints] | None = None, out: Observation | None = None) -> Observation:
         """Play `codes`. A match that has ended stands still and earns nothing.
@@ -89,17 +95,16 @@ class Task(ABC):
                 reports["reward"] += earned
         return self.observe() if callable(self.obs_type) else observations
 
-    def observe(self) -> Observation:
-        def read(view: Any) -> Any:
-            observations = view.observe(self.obs_type)
-            if callable(self.obs_type) and (form := _form_of(observations)) != self._own_form:
-                raise FunctionError(
-                    f"the obs_type function {function_name(self.obs_type)} must always return rows "
-                    f"of one shape and type, but gave {self._own_form} at first and then {form}"
-                )
-            return observations
+    def observe(self) -> Any:
+        return self.by_row(self._observe_seat)
 
-        observations: Observation = self.by_row(read)
+    def _observe_seat(self, view: View) -> Observation:
+        observations = view.observe(self.obs_type)
+        if callable(self.obs_type) and (form := _form_of(observations)) != self.own_form:
+            raise FunctionError(
+                f"the obs_type function {function_name(self.obs_type)} must always return rows "
+                f"of one shape and type, but gave {self.own_form} at first and then {form}"
+            )
         return observations
 
     def by_row(self, read: ViewFunction) -> Any:
@@ -110,17 +115,6 @@ class Task(ABC):
     def rows_in(self, matches: Ints) -> Ints:
         rows: Ints = matches if self.learners == 1 else (matches[:, None] * 2 + np.arange(2)).reshape(-1)
         return rows
-
-    def learner_settings(self) -> dict[str, Any]:
-        return {
-            "action_type": self.action_type.name,
-            "obs_type": self.obs_type,
-            "frame_skip": self.frame_skip,
-            "frame_stack": self.frame_stack,
-            "repeat_action_probability": self.repeat_action_probability,
-            "reward": self.weights | self.own_terms,
-            "num_threads": self.num_threads,
-        }
 
     def _take_reward(self, defaults: Mapping[str, float], given: object) -> None:
         self.weights, self.own_terms = dict(defaults), {}
@@ -141,7 +135,7 @@ class Task(ABC):
         view = spare.view()
         first = view.observe(function)
         self.builds_on = _built_on(first, view)
-        self.obs_type, self._own_form, boxes = function, _form_of(first), map_observation(_box_of, first)
+        self.obs_type, self.own_form, boxes = function, _form_of(first), map_observation(_box_of, first)
         self.observation_space = spaces.Dict(boxes) if isinstance(boxes, dict) else boxes
 
     def _make_reports(self, dtype: np.dtype[Any]) -> None:
@@ -197,6 +191,13 @@ def put_rows(observations: Observation, rows: Ints, new: Observation) -> None:
     map_observation(lambda part, values: part.__setitem__(rows, values), observations, new)
 
 
+def with_rows(out: Observation | None, rows: Ints, batch: Observation) -> Observation:
+    """`out` with these rows of a whole batch, or without one the batch itself."""
+    if out is not None:
+        put_rows(out, rows, rows_of(batch, rows))
+    return batch if out is None else out
+
+
 def check_mapping(what: str, value: object) -> Mapping[str, Any]:
     if value is None or isinstance(value, Mapping):
         return value or {}
@@ -207,10 +208,9 @@ def _built_on(own: Observation, view: Any) -> str | None:
     if not isinstance(own, dict):
         features = view.observe("features")
         return "features" if np.array_equal(own[:, : features.shape[1]], features) else None
-    parts = view.observe("entities").items() if "bullets_mask" in own and hasattr(view, "bullets") else ()
-    return (
-        "entities" if parts and all(np.array_equal(own.get(key, ()), part) for key, part in parts) else None
-    )
+    parts = view.observe("entities") if "bullets_mask" in own and hasattr(view, "bullets") else {}
+    is_held = parts and all(np.array_equal(own.get(name, ()), parts[name]) for name in parts)
+    return "entities" if is_held else None
 
 
 def _form_of(observations: Observation) -> Any:

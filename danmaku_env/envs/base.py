@@ -10,7 +10,7 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from gymnasium.vector.utils import CloudpickleWrapper
 
-from danmaku_env.core.arrays import Array, Bools, Ints, Observation
+from danmaku_env.core.arrays import Array, Ints, Observation
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name
 from danmaku_env.core.game import Game, Indices, check_indices
 from danmaku_env.core.own_functions import function_name
@@ -19,7 +19,7 @@ from danmaku_env.core.streams import MAX_SEED, derive_seeds, fresh_seeds
 from danmaku_env.core.task import map_observation, put_rows
 from danmaku_env.envs.infos import Infos
 from danmaku_env.envs.keywords import Keywords
-from danmaku_env.envs.opponent_pool import copy_seating, restore_seating
+from danmaku_env.envs.opponent_pool import copy_seatings, restore_seating
 from danmaku_env.envs.snapshot import EnvSnapshot
 from danmaku_env.envs.usage import note_of, noted
 from danmaku_env.games import GameDescription
@@ -30,12 +30,6 @@ if TYPE_CHECKING:
 
 def check_seed(seed: object) -> int:
     return check_integer("a seed", seed, 0, 2**64 - 1)
-
-
-def _shapes_of(space: spaces.Space[Any]) -> Any:
-    return (
-        {name: part.shape for name, part in space.items()} if isinstance(space, spaces.Dict) else space.shape
-    )
 
 
 def _game_seed(seed: object) -> int:
@@ -77,7 +71,7 @@ class TaskEnv:
         self.carried: dict[str, Array] = {"own_seeds": self._own_seeds}
         self._stack = FrameStack(task.frame_stack, num_envs) if task.frame_stack > 1 else None
         shown = function_name(task.obs_type) if callable(task.obs_type) else task.obs_type
-        self._layout = (shown, _shapes_of(task.observation_space), task.learners)
+        self._layout = (shown, task.own_form, task.frame_stack, task.learners)
         self.note = note_of(task, keywords.get("reward"))
         vars(self).update({name: self.keywords.get(name, 0) for name in self.keywords.values})
         self._bind()
@@ -149,15 +143,14 @@ class TaskEnv:
             envs = self.task.rows_in(matches)
             self._stack.write(envs, map_observation(lambda part: part[envs, None], observations))
 
-    def _action_masks(self) -> Bools:
+    def action_masks(self) -> Any:
         """A row for each env, in sb3-contrib's form: the choices of each part of an action, end to end."""
         self._require_reset("action_masks")
         self.note["masked"] = True
         action_type = self.task.action_type
         if action_type.name != "attacks":
             return np.ones((len(self._envs), sum(action_type.table.shape)), dtype=bool)
-        masks: Bools = self.task.by_row(lambda view: view.action_masks())
-        return masks
+        return self.task.by_row(lambda view: view.action_masks())
 
     def _observe(self) -> Any:
         return self.task.observe() if self._stack is None else self._stack.read(self._envs)
@@ -173,9 +166,7 @@ class TaskEnv:
         snapshot = self._snapshot_of(self.game.snapshot(matches), matches)
         if not np.array_equal(matches, self._matches):
             return snapshot
-        return dataclasses.replace(
-            snapshot, seatings={seat: copy_seating(self.task.lineup, seat) for seat in self._other_seats()}
-        )
+        return dataclasses.replace(snapshot, seatings=copy_seatings(self.task.lineup))
 
     def restore(self, snapshot: EnvSnapshot, indices: Indices = None) -> Any:
         """Put a snapshot into these matches, or into all of them, and give the observation.
@@ -208,9 +199,6 @@ class TaskEnv:
     def _matches_at(self, indices: Indices) -> Ints:
         return check_indices("indices", indices, len(self._matches))
 
-    def _other_seats(self) -> range:
-        return range(self.task.learners, len(self.game.seats))
-
     def _snapshot_of(self, game: Any, matches: Ints) -> EnvSnapshot:
         stacks = None
         if self._stack is not None:
@@ -240,8 +228,8 @@ class TaskEnv:
             self._stack.write(self.task.rows_in(matches), stacks)
         lineup = self.task.lineup
         if snapshot.seatings and len(snapshot) == len(matches) and np.array_equal(matches, self._matches):
-            for seat in self._other_seats():
-                restore_seating(lineup, seat, snapshot.seatings.get(seat))
+            for seat, saved in snapshot.seatings.items():
+                restore_seating(lineup, seat, saved)
         elif any(each is not None for each in lineup.controllers):
             lineup.reset_controllers(matches, self.game.seeds[matches])
 
@@ -249,6 +237,9 @@ class TaskEnv:
         """Of one env's observations and actions."""
         own = copy.deepcopy(self.task.observation_space), self.task.action_type.space()
         return noted(own[0], self.note), noted(own[1], self.note)
+
+    def render(self) -> Any:
+        return self._render_match(0)
 
     def _render_match(self, match: int) -> Any:
         if self.render_mode is None:
@@ -262,7 +253,7 @@ class TaskEnv:
             self._renderer = EnvRenderer(self.render_mode, self.metadata["render_fps"])
         return self._renderer.render(self.task.lineup, match)
 
-    def _close_renderer(self) -> None:
+    def close(self) -> None:
         if self._renderer is not None:
             self._renderer.close()
             self._renderer = None

@@ -12,11 +12,13 @@ from typing import Any
 
 from danmaku_env.core.controller import controller_from
 from danmaku_env.core.errors import DanmakuError, check_integer
+from danmaku_env.core.task import LEARNER_DEFAULTS
 from danmaku_env.envs.opponent_pool import Opponent, OpponentPool
 from danmaku_env.games import GameDescription, make_task
 
 _MAX_OPPONENTS = 1000
 _SEATS = {"opponent": 1, "sweeper": 2}
+_UNSTORED_DEFAULTS = {"start_frame": 0, "action_delay": 0, "action_hold": 1}  # which `settings` leaves out
 _CHANGING = ("start_frame", "levels", "opponent")
 
 
@@ -34,14 +36,10 @@ class Keywords:
             self.task = task = make_task(game.id, _self_play_matches(game, num_envs), plain, learners=2)
         else:
             self.task = task = make_task(game.id, num_envs, plain | dict.fromkeys(plain.keys() & _SEATS))
-        defaults = {
-            "start_frame": 0,
-            "action_delay": 0,
-            "action_hold": 1,
-            **dict.fromkeys(_SEATS, game.built_in_player),
-        }
+        defaults = _UNSTORED_DEFAULTS | dict.fromkeys(_SEATS, game.built_in_player)
         values = {name: defaults.get(name) for name in task.game_keywords(game.name)} | task.game.settings()
-        values |= task.learner_settings() | {"frameskip": task.frame_skip} | self.given
+        values |= LEARNER_DEFAULTS | dict.fromkeys(("frame_skip", "frameskip"), task.frame_skip)
+        values |= {"reward": task.weights} | self.given
         # Each one's value in each env. One that is not in use has None.
         self.values = {name: [value] * num_envs for name, value in values.items()}
         for name in plain.keys() & _SEATS:

@@ -1,5 +1,6 @@
 """Opponents in one seat that differ by match or by episode: of a list, a curriculum or a snapshot."""
 
+import contextlib
 import copy
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -93,12 +94,13 @@ class _PartOfView:
         return getattr(self._view, name)
 
 
-def copy_seating(lineup: Lineup, seat: int) -> Seating | None:
-    """None if one of the opponents cannot be copied."""
-    try:
-        return _seating_of(lineup, seat).copy()
-    except TypeError:
-        return None
+def copy_seatings(lineup: Lineup) -> dict[int, Seating | None]:
+    """Of each seat but the first, with None where an opponent cannot be copied."""
+    copies: dict[int, Seating | None] = dict.fromkeys(range(1, len(lineup.controllers)))
+    for seat in copies:
+        with contextlib.suppress(TypeError):
+            copies[seat] = _seating_of(lineup, seat).copy()
+    return copies
 
 
 def restore_seating(lineup: Lineup, seat: int, saved: Seating | None) -> None:

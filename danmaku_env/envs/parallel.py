@@ -79,12 +79,6 @@ class VersusParallelEnv(TaskEnv, ParallelEnv):  # type: ignore[misc]
         self.agents = list(self.possible_agents) if self.game.playing[0] and not self._out_of_cycles() else []
         return observations
 
-    def render(self) -> Any:
-        return self._render_match(0)
-
-    def close(self) -> None:
-        self._close_renderer()
-
     def _codes(self, actions: Mapping[str, Any]) -> list[int]:
         for agent in actions:
             check_name("agent", agent, self.agents)

@@ -9,7 +9,7 @@ import gymnasium
 import numpy as np
 from gymnasium.vector.utils import create_empty_array
 
-from danmaku_env.core.arrays import Bools, Observation
+from danmaku_env.core.arrays import Observation
 from danmaku_env.core.errors import check_name
 from danmaku_env.core.keys import BOMB, DOWN, LEFT, RIGHT, SHOT, SLOW, UP
 from danmaku_env.core.task import Task, check_mapping, map_observation, rows_of
@@ -63,19 +63,11 @@ class DanmakuEnv(TaskEnv, gymnasium.Env[Any, Any]):
             self.render()
         return observation, reward, terminated, truncated, info
 
-    def action_masks(self) -> Bools:
-        """For sb3-contrib's MaskablePPO. Under `attacks`, it rules out what the gauge cannot pay for."""
-        masks: Bools = self._action_masks()[0]
-        return masks
+    def action_masks(self) -> Any:
+        return super().action_masks()[0]
 
     def restore(self, snapshot: EnvSnapshot, indices: Any = None) -> Any:
         return rows_of(super().restore(snapshot, indices), 0)
-
-    def render(self) -> Any:
-        return self._render_match(0)
-
-    def close(self) -> None:
-        self._close_renderer()
 
     def get_keys_to_action(self) -> dict[tuple[int, ...], Any]:
         """For `gymnasium.utils.play.play`: the arrows, Z, X and the left Shift, in every combination."""

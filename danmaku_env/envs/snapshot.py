@@ -15,7 +15,7 @@ class EnvSnapshot:
     """Of one or more matches. Indexing it, with a number or a list, gives a snapshot of some of them."""
 
     game: Snapshot
-    layout: tuple[str, Any, int]  # the obs_type, the observation's shapes and the learners in a match
+    layout: tuple[Any, ...]  # what two envs must share for a stack to go from one to the other
     # The arrays of these three have the match as their first axis.
     stacks: Observation | None = field(repr=False)
     origins: Ints = field(repr=False)  # each one's index in its batch

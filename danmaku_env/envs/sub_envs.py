@@ -1,7 +1,7 @@
 """A native vector env's attributes and methods, env by env, as Gymnasium and stable-baselines3 ask."""
 
 import dataclasses
-import functools
+import itertools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -15,9 +15,8 @@ from danmaku_env.envs.keywords import fixed_error
 
 _UNKNOWN_SEED = -1  # as Gymnasium has it
 _SPACES = ("observation_space", "action_space")
-# The methods that each env has for itself. The second kind are done for several envs at once.
-_OWN_METHODS = ("render", "get_wrapper_attr", "has_wrapper_attr")
-_BATCHED_METHODS = ("reset", "action_masks", "set_wrapper_attr")
+# The methods that each env has for itself. They are done here for a list of envs, with a result for each.
+_OWN_METHODS = ("reset", "render", "action_masks", "get_wrapper_attr", "has_wrapper_attr", "set_wrapper_attr")
 
 
 class SubEnvs:
@@ -42,7 +41,7 @@ class SubEnvs:
                 self._generators.pop(env, None)
 
     def get(self, name: str, envs: Sequence[int]) -> list[Any]:
-        return [self._get_wrapper_attr(env, name) for env in self._checked(envs)]
+        return [self._attribute(env, name) for env in self._checked(envs)]
 
     def set(self, name: str, values: Sequence[Any], envs: Sequence[int]) -> None:
         vector, envs = self._vector, self._checked(envs)
@@ -59,23 +58,20 @@ class SubEnvs:
     def call(self, name: str, envs: Sequence[int], /, *arguments: Any, **keywords: Any) -> list[Any]:
         """An attribute that is not a method is returned as it is."""
         envs = self._checked(envs)
-        if name in _BATCHED_METHODS:
+        if name in _OWN_METHODS:
             return list(getattr(self, f"_{name}")(envs, *arguments, **keywords))
         members = self.get(name, envs)
-        if name in _OWN_METHODS or name in self._attributes:
+        if name in self._attributes:
             return [member(*arguments, **keywords) if callable(member) else member for member in members]
         if not callable(getattr(type(self._vector), name, None)):
             return members
         self._require_all(f"{name}()", envs)
         return [members[0](*arguments, **keywords)] * len(envs)
 
-    def _get_wrapper_attr(self, env: int, name: str) -> Any:
+    def _attribute(self, env: int, name: str) -> Any:
         if env in self._attributes.get(name, ()):
             return self._attributes[name][env]
         if name in _OWN_METHODS:
-            method = self._vector.render_env if name == "render" else getattr(self, f"_{name}")
-            return functools.partial(method, env)
-        if name in _BATCHED_METHODS:
             return lambda *arguments, **keywords: self.call(name, [env], *arguments, **keywords)[0]
         if name == "np_random_seed":
             return self._seeds[env]
@@ -93,25 +89,26 @@ class SubEnvs:
     def _action_masks(self, envs: list[int]) -> Any:
         return self._vector.action_masks()[envs]
 
-    def _has_wrapper_attr(self, env: int, name: str) -> bool:
-        return (
-            env in self._attributes.get(name, ())
-            or hasattr(self._vector, name)
-            or name in (*_OWN_METHODS, *_BATCHED_METHODS)
-        )
+    def _render(self, envs: list[int]) -> list[Any]:
+        return [self._vector.render_env(env) for env in envs]
+
+    def _get_wrapper_attr(self, envs: list[int], name: str) -> list[Any]:
+        return self.get(name, envs)
+
+    def _has_wrapper_attr(self, envs: list[int], name: str) -> list[bool]:
+        is_common = name in _OWN_METHODS or hasattr(self._vector, name)
+        return [is_common or env in self._attributes.get(name, ()) for env in envs]
 
     def _set_wrapper_attr(self, envs: list[int], name: str, value: Any, *, force: bool = True) -> list[bool]:
-        if chosen := [env for env in envs if force or self._has_wrapper_attr(env, name)]:
+        are_set = [force or has for has in self._has_wrapper_attr(envs, name)]
+        if chosen := list(itertools.compress(envs, are_set)):
             self.set(name, [value] * len(chosen), chosen)
-        return [env in chosen for env in envs]
+        return are_set
 
     def _reset(self, envs: list[int], *, seed: int | None = None, options: Any = None) -> list[Any]:
         vector = self._vector
         mask = np.isin(np.arange(vector.num_envs), envs)
-        given = {
-            check_name("reset option", name, ["level"]): [value] * vector.num_envs
-            for name, value in check_mapping("options", options).items()
-        }
+        given = {name: [value] * vector.num_envs for name, value in check_mapping("options", options).items()}
         observations = vector.reset(seed=[seed] * vector.num_envs, options=given | {"reset_mask": mask})[0]
         infos = vector.infos.for_each(envs)
         return [(pick(observations, env), info) for env, info in zip(envs, infos, strict=True)]

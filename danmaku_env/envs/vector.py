@@ -139,10 +139,6 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
         self.carried["ended"][matches] = False
         return last
 
-    def action_masks(self) -> Bools:
-        """A row for each env, as a single env gives it."""
-        return self._action_masks()
-
     def render(self) -> Any:
         """A picture per env; in `human` mode the window shows the first env."""
         if self.render_mode in (None, "human"):
@@ -166,8 +162,9 @@ class DanmakuVectorEnv(TaskEnv, VectorEnv[Any, Any, Any]):
     def get_wrapper_attr(self, name: str) -> Any:
         return getattr(self, name)
 
-    def close_extras(self, **keywords: Any) -> None:
-        self._close_renderer()
+    def close(self, **keywords: Any) -> None:
+        super().close()
+        self.closed = True
 
     def _take_over(self, snapshot: EnvSnapshot, matches: Ints) -> None:
         super()._take_over(snapshot, matches)

@@ -1,13 +1,11 @@
 """What a view works out from the state: a seat's unit, and the cells that are closed or open to it."""
 
-import numpy as np
-
 from danmaku_env.compiler.jit import compiled, entry_point
 from danmaku_env.compiler.records import Rows
 from danmaku_env.core.arrays import Bools, Ints
-from danmaku_env.navigation.flood import fill_steps
+from danmaku_env.navigation.flood import NO_LIMIT, fill_steps, first_step
 from danmaku_env.pursuit.kinds import NOBODY, Unit
-from danmaku_env.pursuit.state import Batch, Board, Scratch, new_scratch
+from danmaku_env.pursuit.state import Batch, Board, Scratch
 from danmaku_env.pursuit.turns import PLAYING
 from danmaku_env.pursuit.units import mark_blocked
 
@@ -22,36 +20,14 @@ def seat_unit(units: Rows[Unit], mover: int, seat: int) -> int:
     return NOBODY
 
 
-def seat_units(batch: Batch, seat: int) -> Ints:
-    units = np.empty(len(batch.matches), dtype=np.int64)
-    _find_seat_units(batch, seat, units)
-    return units
-
-
-def blocked_cells(batch: Batch, seat: int) -> Bools:
-    blocked = _empty_grids(batch)
-    _mark_all_blocked(batch, seat, blocked)
-    return blocked
-
-
-def reachable_cells(batch: Batch) -> Bools:
-    reachable = _empty_grids(batch)
-    _mark_reachable(batch, new_scratch(batch), reachable)
-    return reachable
-
-
-def _empty_grids(batch: Batch) -> Bools:
-    return np.zeros((len(batch.matches), *batch.walls.shape[1:]), dtype=bool)
-
-
 @entry_point
-def _find_seat_units(batch: Batch, seat: int, units: Ints) -> None:
+def find_seat_units(batch: Batch, seat: int, units: Ints) -> None:
     for index in range(len(units)):
         units[index] = seat_unit(batch.units[index], batch.matches[index].mover, seat)
 
 
 @entry_point
-def _mark_all_blocked(batch: Batch, seat: int, blocked: Bools) -> None:
+def mark_all_blocked(batch: Batch, seat: int, blocked: Bools) -> None:
     for index in range(len(blocked)):
         board = Board(batch.matches[index], batch.units[index], batch.walls[index], batch.rules[0])
         unit = max(seat_unit(board.units, board.match.mover, seat), 0)
@@ -59,7 +35,7 @@ def _mark_all_blocked(batch: Batch, seat: int, blocked: Bools) -> None:
 
 
 @entry_point
-def _mark_reachable(batch: Batch, scratch: Scratch, reachable: Bools) -> None:
+def mark_reachable(batch: Batch, scratch: Scratch, reachable: Bools) -> None:
     for index in range(len(reachable)):
         board = Board(batch.matches[index], batch.units[index], batch.walls[index], batch.rules[0])
         if board.match.outcome == PLAYING:
@@ -70,3 +46,9 @@ def _mark_reachable(batch: Batch, scratch: Scratch, reachable: Bools) -> None:
             )
             for cell in range(count):
                 reachable[index, scratch.queue[cell, 1], scratch.queue[cell, 0]] = True
+
+
+@entry_point
+def arrow_towards(blocked: Bools, scratch: Scratch, start: tuple[int, int], x: int, y: int) -> int:
+    fill_steps(blocked, start, NO_LIMIT, scratch.steps, scratch.queue)
+    return first_step(scratch.steps, x, y)

@@ -12,7 +12,7 @@ from danmaku_env.core.controller import controller_from
 from danmaku_env.core.errors import check_integer, check_name
 from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.lineup import Lineup
-from danmaku_env.core.task import Task, put_rows, rows_of
+from danmaku_env.core.task import Task, with_rows
 from danmaku_env.pursuit.frame import REWARD_WEIGHTS, WAIT, Report, write_reports
 from danmaku_env.pursuit.game import PursuitGame
 from danmaku_env.pursuit.kinds import HUNTER, PREY, SEATS, SWEEPER
@@ -32,11 +32,11 @@ class PursuitTask(Task):
         for keyword in keywords:
             check_name("Pursuit keyword", keyword, (*self.game_keywords(game_name), *_LEARNER_KEYWORDS))
         action_type = check_name("action_type", keywords.get("action_type", "keys"), ["keys", "buttons"])
-        self.num_threads = check_integer("num_threads", keywords.get("num_threads", 1), 1, MAX_THREADS)
+        threads = check_integer("num_threads", keywords.get("num_threads", 1), 1, MAX_THREADS)
         self.action_type = ACTION_TYPES[action_type]
         self._take_reward(REWARD_WEIGHTS, keywords.get("reward"))
         self._weights = np.array(list(self.weights.values()))
-        self.game = PursuitGame(make_setup(keywords), num_matches, self.num_threads)
+        self.game = PursuitGame(make_setup(keywords), num_matches, threads)
         if callable(obs_type := keywords.get("obs_type", "features")):
             self._take_observation(obs_type, PursuitGame(self.game.setup, num_matches))
         else:
@@ -57,11 +57,7 @@ class PursuitTask(Task):
 
     def _reset(self, matches: Ints, seeds: Ints, out: Observation | None) -> Observation:
         self._start(matches, seeds)
-        observations = observe(self.game.batch, HUNTER)
-        if out is None:
-            return observations
-        put_rows(out, matches, rows_of(observations, matches))
-        return out
+        return with_rows(out, matches, observe(self.game.batch, HUNTER))
 
     def _start(self, matches: Ints, seeds: Ints) -> None:
         self.lineup.reset(matches, seeds)

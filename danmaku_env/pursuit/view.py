@@ -18,12 +18,10 @@ from danmaku_env.core.arrays import Array, Bools, Ints, Observation
 from danmaku_env.core.errors import check_name
 from danmaku_env.core.game import Outcome
 from danmaku_env.core.own_functions import ObsType, own_observation
-from danmaku_env.navigation.searches import flood_fill
-from danmaku_env.navigation.steps import greedy_step
 from danmaku_env.pursuit.kinds import NOBODY, PREY, Behaviour
 from danmaku_env.pursuit.observation import observe
-from danmaku_env.pursuit.sight import blocked_cells, reachable_cells, seat_units
-from danmaku_env.pursuit.state import Batch
+from danmaku_env.pursuit.sight import arrow_towards, find_seat_units, mark_all_blocked, mark_reachable
+from danmaku_env.pursuit.state import Batch, new_scratch
 
 
 class PursuitView:
@@ -94,17 +92,23 @@ class PursuitView:
     @cached_property
     def unit(self) -> Ints:
         """The unit that this seat moves now, or else next. -1 if it has none."""
-        return seat_units(self._batch, self.seat)
+        units = np.empty_like(self.frames)
+        find_seat_units(self._batch, self.seat, units)
+        return units
 
     @cached_property
     def blocked(self) -> Bools:
         """Where this seat's unit cannot go: walls and other units, but not those that it catches."""
-        return blocked_cells(self._batch, self.seat)
+        blocked = np.zeros_like(self._batch.walls)
+        mark_all_blocked(self._batch, self.seat, blocked)
+        return blocked
 
     @cached_property
     def reachable(self) -> Bools:
         """The cells that `mover` can still walk to in this turn, its own included. None after the end."""
-        return reachable_cells(self._batch)
+        reachable = np.zeros_like(self._batch.walls)
+        mark_reachable(self._batch, new_scratch(self._batch), reachable)
+        return reachable
 
     @cached_property
     def statistics(self) -> dict[str, Array]:
@@ -119,8 +123,7 @@ class PursuitView:
         if self.unit[match] == NOBODY or not (0 <= x < columns and 0 <= y < rows):
             return 0
         unit = self._batch.units[match, self.unit[match]]
-        path = flood_fill(self.blocked[match], (unit.x, unit.y)).path_to((x, y))
-        return greedy_step(path[1][0] - unit.x, path[1][1] - unit.y) if len(path) > 1 else 0
+        return arrow_towards(self.blocked[match], new_scratch(self._batch), (unit.x, unit.y), x, y)
 
     def observe(self, obs_type: ObsType = "features") -> Observation:
         if callable(obs_type):

@@ -141,7 +141,7 @@ class ShooterGame(Game):
         restart: tuple[Ints, Ints] | None = None,
         chosen: Ints | None = None,
     ) -> Any:
-        """Play the chosen matches or all, but start anew those of `restart`, with its seeds. Nothing is checked.
+        """Play the chosen matches or all, but start anew those of `restart`. Nothing is checked.
 
         Gives the observations, in `out` if there is one, with a row for each report.
         """
@@ -197,25 +197,16 @@ class ShooterGame(Game):
 
     def observe(self, observer: Observer, seat: int = 0) -> Observation:
         out = observer.empty(self.num_matches)
-        arguments = (self.matches, self.rules, seat, 0, observer.memory.value, *observer.arrays(out))
+        arrays = observer.arrays(out)
         if observer not in self._fills:
+            arguments = (self.matches, self.rules, seat, 0, observer.memory.value, *arrays)
             self._fills[observer] = observer.kernel.specialised(*arguments)[0]
-        fill = self._fills[observer]
-        if self.threads == 1:
-            fill(*arguments)
-        else:
 
-            def work(_: int, part: slice) -> None:
-                fill(
-                    self.matches[part],
-                    self.rules,
-                    seat,
-                    part.start or 0,
-                    observer.memory.value,
-                    *arguments[5:],
-                )
+        def fill(_: int, part: slice) -> None:
+            first_row, memory = part.start or 0, observer.memory.value
+            self._fills[observer](self.matches[part], self.rules, seat, first_row, memory, *arrays)
 
-            run_in_slices(work, self.num_matches, self.threads)
+        run_in_slices(fill, self.num_matches, self.threads)
         return out
 
     def field_of(self, seat: int) -> tuple[Any, int]:
@@ -225,9 +216,8 @@ class ShooterGame(Game):
         return _blank(self.match_record, self.num_matches), 0
 
     def view(self, seat: int = 0) -> ShooterView:
-        return self.view_class(
-            self, seat if type(seat) is int and 0 <= seat < len(self.seats) else self._check_seat(seat)
-        )
+        is_plain = type(seat) is int and 0 <= seat < len(self.seats)  # the full check is slow for each frame
+        return self.view_class(self, seat if is_plain else self._check_seat(seat))
 
     @property
     def applied_keys(self) -> Ints:

@@ -14,7 +14,7 @@ from danmaku_env.core.controller import Controller, controller_from
 from danmaku_env.core.errors import DanmakuError, check_integer, check_name, check_number
 from danmaku_env.core.keys import BUILT_IN
 from danmaku_env.core.lineup import Lineup, ask
-from danmaku_env.core.task import MAX_FRAME_SKIP, Task
+from danmaku_env.core.task import LEARNER_DEFAULTS, MAX_FRAME_SKIP, Task
 from danmaku_env.shooter.game import Orders, ShooterGame
 from danmaku_env.shooter.limits import LIMIT_KEYWORDS, Limits
 
@@ -25,15 +25,6 @@ _GAMES_OF_KEYWORD = {
     "start_frame": "survival",
     **dict.fromkeys(("levels", "num_levels", "start_level"), "barrage"),
 }
-_LEARNER_KEYWORDS = (
-    "action_type",
-    "obs_type",
-    "frame_skip",
-    "repeat_action_probability",
-    "reward",
-    "num_threads",
-    "frame_stack",  # which the env forms see to
-)
 
 
 class ShooterTask(Task):
@@ -44,23 +35,18 @@ class ShooterTask(Task):
     def __init__(self, name: str, num_matches: int, keywords: Mapping[str, Any], learners: int = 1) -> None:
         """With two `learners`, both seats take actions and get reports and observations."""
         self._check_keywords(name, keywords)
-        self.action_type = ACTION_TYPES[
-            check_name("action_type", keywords.get("action_type", "keys"), ACTION_TYPES)
-        ]
+        given = LEARNER_DEFAULTS | dict(keywords)
+        self.action_type = ACTION_TYPES[check_name("action_type", given["action_type"], ACTION_TYPES)]
         if self.action_type.name == "moves" and self.is_armed:
             raise DanmakuError(f"the action_type 'moves' cannot shoot, so it is for barrage, not {name}")
-        self.frame_skip = check_integer("frame_skip", keywords.get("frame_skip", 1), 1, MAX_FRAME_SKIP)
-        self.repeat_action_probability = repeat = check_number(
-            "repeat_action_probability", keywords.get("repeat_action_probability", 0.0), 0, 1
-        )
+        self.frame_skip = check_integer("frame_skip", given["frame_skip"], 1, MAX_FRAME_SKIP)
+        repeat = check_number("repeat_action_probability", given["repeat_action_probability"], 0, 1)
+        threads = check_integer("num_threads", given["num_threads"], 1, MAX_THREADS)
         self.info_names = ("frames", "life", "bullets", *self.extra_info_names)
-        self._take_reward(self.default_weights(name), keywords.get("reward"))
-        self.num_threads = threads = check_integer(
-            "num_threads", keywords.get("num_threads", 1), 1, MAX_THREADS
-        )
+        self._take_reward(self.default_weights(name), given["reward"])
 
         self.game = self.make_game(name, num_matches, keywords, threads, Limits.from_keywords(keywords))
-        if callable(obs_type := keywords.get("obs_type", "features")):
+        if callable(obs_type := given["obs_type"]):
             # A curriculum's callable must not be asked for the levels of a trial.
             plain = {key: value for key, value in keywords.items() if not callable(value)}
             self._take_observation(obs_type, self.make_game(name, num_matches, plain, 1, self.game.limits))
@@ -90,7 +76,7 @@ class ShooterTask(Task):
     ) -> ShooterGame: ...
 
     def _check_keywords(self, name: str, keywords: Mapping[str, Any]) -> None:
-        known = (*self.game_keywords(name), *_LEARNER_KEYWORDS)
+        known = (*self.game_keywords(name), *LEARNER_DEFAULTS)
         for keyword in keywords:
             if keyword not in known and keyword in _GAMES_OF_KEYWORD:
                 raise DanmakuError(f"the keyword {keyword!r} is for {_GAMES_OF_KEYWORD[keyword]}, not {name}")

@@ -1,9 +1,8 @@
 """The tactician: a flood fill finds the shortest way to strike the weakest quarry, and the way out again."""
 
-from typing import NamedTuple
-
 import numpy as np
 
+from danmaku_agents.navigation import Cell, flood_fill
 from danmaku_agents.pursuit.situation import (
     Situation,
     can_only_run,
@@ -26,17 +25,11 @@ from danmaku_env.navigation.flood import (
     first_step,
     nearest_reached,
 )
-from danmaku_env.navigation.searches import Cell, flood_fill
 from danmaku_env.pursuit.kinds import NOBODY, Unit
 from danmaku_env.pursuit.units import gap
 from danmaku_env.pursuit.view import PursuitView
 
 _NOWHERE = (-1, -1)
-
-
-class _Plans(NamedTuple):
-    keys: KeyWords
-    goals: Ints  # matches by (x, y)
 
 
 class Tactician:
@@ -49,7 +42,7 @@ class Tactician:
         pass
 
     def keys(self, view: PursuitView) -> KeyWords:
-        return self._plan(situation_of(view)).keys
+        return self._plan(situation_of(view))[0]
 
     def explain(self, view: PursuitView, match: int) -> Reasoning:
         situation = foreseen(view, match)
@@ -60,23 +53,25 @@ class Tactician:
         return Reasoning(
             "getting away" if _gets_away(unit) else "cells by fewest steps",
             cells=np.where(flood.reachable, -flood.steps, np.nan),
-            path=np.array(flood.path_to(self._plan(situation).goals[0]), dtype=np.float64),
+            path=np.array(flood.path_to(self._plan(situation)[1][0]), dtype=np.float64),
         )
 
-    def _plan(self, situation: Situation) -> _Plans:
-        count = len(situation.own)
-        plans = _Plans(np.zeros(count, dtype=np.uint8), np.zeros((count, 2), dtype=np.int64))
-        _plan_all(situation, self._limit, *fill_scratch(situation.blocked.shape[1:]), plans)
-        return plans
+    def _plan(self, situation: Situation) -> tuple[KeyWords, Ints]:
+        """Each match's key word, and its goal as (x, y)."""
+        keys, goals = np.zeros(len(situation.own), np.uint8), np.zeros((len(situation.own), 2), np.int64)
+        _plan_all(situation, self._limit, *fill_scratch(situation.blocked.shape[1:]), keys, goals)
+        return keys, goals
 
 
 @entry_point
-def _plan_all(situation: Situation, search_distance: int, steps: Ints, queue: Ints, plans: _Plans) -> None:
+def _plan_all(
+    situation: Situation, distance: int, steps: Ints, queue: Ints, keys: KeyWords, goals: Ints
+) -> None:
     for match, own in enumerate(situation.own):
         if own != NOBODY:
             units = situation.units[match]
             unit = units[own]
-            limit = min(search_distance, unit.move_points) if _gets_away(unit) else search_distance
+            limit = min(distance, unit.move_points) if _gets_away(unit) else distance
             reached = queue[: fill_steps(situation.blocked[match], (unit.x, unit.y), limit, steps, queue)]
             x, y = (
                 _refuge(units, unit, reached)
@@ -85,8 +80,8 @@ def _plan_all(situation: Situation, search_distance: int, steps: Ints, queue: In
             )
             # A strike waits for the last step, of the way or of the turn.
             strikes = min(steps[y, x], unit.move_points) <= 1
-            plans.keys[match] = first_step(steps, x, y) | (SHOT if strikes else 0)
-            plans.goals[match, 0], plans.goals[match, 1] = x, y
+            keys[match] = first_step(steps, x, y) | (SHOT if strikes else 0)
+            goals[match, 0], goals[match, 1] = x, y
 
 
 @compiled
