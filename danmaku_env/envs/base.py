@@ -228,8 +228,8 @@ class TaskEnv:
             self._stack.write(self.task.rows_in(matches), stacks)
         lineup = self.task.lineup
         if snapshot.seatings and len(snapshot) == len(matches) and np.array_equal(matches, self._matches):
-            for seat, saved in snapshot.seatings.items():
-                restore_seating(lineup, seat, saved)
+            for seat, seating in snapshot.seatings.items():
+                restore_seating(lineup, seat, seating)
         elif any(each is not None for each in lineup.controllers):
             lineup.reset_controllers(matches, self.game.seeds[matches])
 

@@ -143,7 +143,7 @@ class DanmakuVecEnv(VecEnv):
             if self._writer is not None:
                 self._writer.write_row(episode)
 
-    def action_masks(self) -> np.ndarray:
+    def action_masks(self) -> Any:
         return self.vector_env.action_masks()
 
     def snapshot(self, indices: Any = None) -> EnvSnapshot:
