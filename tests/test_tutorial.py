@@ -34,7 +34,7 @@ def run_cell(source, names, capsys):
         arguments = shlex.split(source)[1:]
         assert run([*arguments, *SMALLER[arguments[0]].split()]) == 0
         return capsys.readouterr().out, None
-    else:
+    elif not rest.startswith("%env "):
         *body, last = ast.parse(source).body
         exec(ast.unparse(body), names)
         value = eval(ast.unparse(last), names)
@@ -55,7 +55,7 @@ def test_the_cells_run_in_order_and_print_what_the_page_shows(tmp_path, monkeypa
         printed, values = zip(*(run_cell(cell, names, capsys) for cell in cells), strict=True)
     finally:
         sys.modules.pop("my_agent", None)
-    assert all(printed[:2]) and sum("my_agent:dodge" in each for each in printed) == 2
+    assert all(printed[1:3]) and sum("my_agent:dodge" in each for each in printed) == 2
     assert (tmp_path / "suite.png").exists() and list(tmp_path.glob("*.gif"))
     recording, level, results = values[-3:]
     assert "<video" in recording._repr_html_() and level._repr_png_().startswith(b"\x89PNG")

@@ -73,7 +73,7 @@ class RunFollower:
             if (newest := _newest(run)) and newest != self._seen.get(seat):
                 source = dataclasses.replace(run, target=str(newest[1]))
                 frames = getattr(source.training(), "frames", None)
-                name = f"{run.name} at {frames:,} frames" if frames else run.name
+                name = run.name if frames is None else f"{run.name} at {frames:,} frames"
                 maker = named_maker(dataclasses.replace(source, name=name), lineup.game.name)
                 lineup.controllers[seat] = maker()
                 self._seen[seat] = newest

@@ -7,12 +7,13 @@ from typing import Any
 
 ROOT = Path(__file__).parents[2]
 PAGE, NOTEBOOK = ROOT / "docs" / "tutorial.md", ROOT / "examples" / "tutorial.ipynb"
+_PLAIN = "```python\n# A notebook cannot redraw the commands' progress bars.\n%env TTY_COMPATIBLE=0\n```\n"
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
 def notebook_of(page: str) -> str:
     """Python and `danmaku` commands become cells, and the outputs that the page quotes are left out."""
-    page = re.sub(r"```text\n.*?```\n", "", page, flags=re.DOTALL)
+    page = re.sub(r"```text\n.*?```\n", "", page, flags=re.DOTALL).replace("\n## ", f"\n{_PLAIN}## ", 1)
     cells: list[dict[str, Any]] = []
     for index, part in enumerate(re.split(r"```(?:python\n|sh\n(?=danmaku))(.*?)```", page, flags=re.DOTALL)):
         if index % 2:

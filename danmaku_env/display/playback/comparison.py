@@ -62,7 +62,7 @@ class Comparison:
         return [heading, *rows]
 
     def heading(self) -> str:
-        return f"{'wins' if self._description.can_win else 'mean'} of {len(self.counted)}"
+        return f"{'wins in' if self._description.can_win else 'mean of'} {len(self.counted)}"
 
     def means(self) -> dict[str, str]:
         """Over the counted episodes, for the person and for each agent that has played them all."""
