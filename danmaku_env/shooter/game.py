@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from threading import get_ident
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 
@@ -27,15 +27,7 @@ from danmaku_env.shooter.stepping import NO_SEED, Step, play_and_observe
 from danmaku_env.shooter.view import ShooterView
 
 _MOST_AT_A_TIME = 16  # matches that a thread takes
-_BOUND = (
-    "_frames",
-    "_playing",
-    "_totals",
-    "_one_frame",
-    "_observers",
-    "_calls",
-    "_fills",
-)  # which no pickle can hold
+_BOUND = ("_frames", "_playing", "_totals", "_one_frame", "_observers")  # which no pickle can hold
 
 # Stored recordings depend on these lists.
 _CHECKED_PLAYER = ("x", "y", "life", "gauge", "charge", "combo", "spell_points", "rank", "round_wins")
@@ -82,6 +74,12 @@ class ShooterGame(Game):
     view_class: type[ShooterView]
     kernel: entry_point[..., None]
     tables: tuple[Any, ...] = ()  # what its rules take besides the match and Rules
+    _calls: ClassVar[dict[Observer | None, Callable[..., None]]]
+    _fills: ClassVar[dict[Observer, Callable[..., None]]]
+
+    def __init_subclass__(cls) -> None:
+        """Batches of one game share their compiled calls, since finding one takes milliseconds."""
+        cls._calls, cls._fills = {}, {}
 
     def __init__(self, setup: Setup, num_matches: int, threads: int = 1, limits: Limits = NO_LIMITS) -> None:
         self.name, self.setup, self.threads, self.limits = setup.game, setup, threads, limits
@@ -112,8 +110,6 @@ class ShooterGame(Game):
         self._observers = observers_under(self.limits)
         self._taken = np.zeros(1, np.int64)
         self._share = min(self.num_matches // (8 * self.threads) + 1, _MOST_AT_A_TIME)
-        self._calls: dict[Observer | None, Callable[..., None]] = {}
-        self._fills: dict[Observer, Callable[..., None]] = {}
 
     def settings(self) -> dict[str, Any]:
         return self.setup.as_keywords() | self.limits.as_keywords()
@@ -198,15 +194,18 @@ class ShooterGame(Game):
     def observe(self, observer: Observer, seat: int = 0) -> Observation:
         out = observer.empty(self.num_matches)
         arrays = observer.arrays(out)
+        arguments = (self.matches, self.rules, seat, 0, observer.memory.value, *arrays)
         if observer not in self._fills:
-            arguments = (self.matches, self.rules, seat, 0, observer.memory.value, *arrays)
             self._fills[observer] = observer.kernel.specialised(*arguments)[0]
+        fill = self._fills[observer]
+        if self.threads == 1:
+            fill(*arguments)
+            return out
 
-        def fill(_: int, part: slice) -> None:
-            first_row, memory = part.start or 0, observer.memory.value
-            self._fills[observer](self.matches[part], self.rules, seat, first_row, memory, *arrays)
+        def fill_part(_: int, part: slice) -> None:
+            fill(self.matches[part], self.rules, seat, part.start or 0, observer.memory.value, *arrays)
 
-        run_in_slices(fill, self.num_matches, self.threads)
+        run_in_slices(fill_part, self.num_matches, self.threads)
         return out
 
     def field_of(self, seat: int) -> tuple[Any, int]:
