@@ -33,11 +33,6 @@ def timed_charge(charge: float, speed: float, pending: KeyWords, reaction_frames
 
 
 @compiled
-def press(code: Any, fire_mode: Any, player: Any) -> tuple[Any, Any]:
-    return work_keys(code, fire_mode, player, player.charge)
-
-
-@compiled
 def work_keys(code: Any, fire_mode: Any, player: Any, charge: float) -> tuple[Any, Any]:
     """This frame's key word and the next frame's fire mode, from the player's `timed_charge`.
 

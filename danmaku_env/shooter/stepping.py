@@ -21,6 +21,9 @@ from danmaku_env.shooter.rewards import begin_step
 from danmaku_env.shooter.state import Field, Rules, Squares
 
 NO_SEED = -1
+# Up to so many matches stay in the outermost cache. Prefetching then costs more than it gains, and
+# playing several before observing them spares the processor a change of code at every match.
+_CACHED_MATCHES = 384
 
 
 class Step(NamedTuple):
@@ -44,10 +47,12 @@ def play_and_observe(
     Threads that count in one `taken` take `share` matches at a time, so a late or slow one just plays fewer.
     """
     seats, count = step.reports.shape[1], len(step.chosen)
+    group = share if count <= _CACHED_MATCHES else 1
     first = fetch_and_add(taken, share)
     while first < count:
         for position in range(first, min(first + share, count)):
-            call_at(play, (step, position, position + 1, tables))
+            if group == 1 or position == first:
+                call_at(play, (step, position, min(position + group, count), tables))
             index = step.chosen[position]
             for seat in range(seats):
                 one, row = step.matches[index : index + 1], index * seats + seat
@@ -102,7 +107,7 @@ def queue_next(queue_columns: Callable[..., None], step: Step, position: int) ->
     """
     queue, last = step.scratches[0].queue, len(step.chosen) - 1
     queue.done = queue.end = 0
-    if position == last or not step.reports.shape[1]:
+    if last < _CACHED_MATCHES or position == last or not step.reports.shape[1]:
         return
     later = step.matches[step.chosen[min(position + 2, last)]]
     queue_head(queue, later)
