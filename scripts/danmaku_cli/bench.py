@@ -29,7 +29,9 @@ RecordEpisodes = Annotated[
 ]
 
 
+@evaluating.with_shared_options
 def command(
+    shared: evaluating.Shared,
     agents: evaluating.Agents = None,
     env: options.EnvOrOwn = None,
     episodes: Episodes = None,
@@ -38,57 +40,36 @@ def command(
     opponent: options.Opponent = None,
     map_name: options.Map = None,
     assignments: options.Set = None,
-    group: evaluating.Group = None,
     baseline: evaluating.Baseline = None,
     details: Details = False,
-    out: evaluating.Out = None,
-    overwrite: evaluating.Overwrite = False,
-    csv: evaluating.Csv = None,
-    markdown: evaluating.Markdown = None,
-    chart: evaluating.Chart = None,
     record: Record = None,
     record_episodes: RecordEpisodes = None,
-    jobs: evaluating.Jobs = None,
-    cluster: evaluating.Cluster = None,
-    timeout: evaluating.Timeout = 30.0,
 ) -> int:
     """Compare agents on the same seeds."""
     from danmaku_agents import evaluation
     from danmaku_agents.evaluation.run import episodes_for
     from danmaku_agents.loading.catalogue import built_in_agents
 
-    groups = evaluating.parse_groups(group)
-    env = options.chosen_game(env, itertools.chain(agents or (), *groups.values()), opponent)
+    arguments = shared.arguments()
+    env = options.chosen_game(env, itertools.chain(agents or (), *arguments["groups"].values()), opponent)
     keywords = options.env_keywords(env, difficulty, map_name, assignments)
-    outputs = evaluating.Outputs(out, csv, markdown, chart, overwrite)
-    workers = evaluation.Workers(jobs, cluster, timeout)
     episodes = episodes or episodes_for(env, keywords)
     choices = _record_choices(record, record_episodes, range(seed, seed + episodes))
     if baseline is not None:
-        check_name("--baseline", baseline, [*(agents or ()), *groups] or built_in_agents(env))
+        check_name("--baseline", baseline, [*(agents or ()), *arguments["groups"]] or built_in_agents(env))
     results = evaluation.bench(
-        agents or (),
-        env,
-        episodes=episodes,
-        seed=seed,
-        opponent=opponent,
-        keywords=keywords,
-        groups=groups,
-        workers=workers,
-        out=out,
-        overwrite=overwrite,
-        progress=True,
+        agents or (), env, episodes=episodes, seed=seed, opponent=opponent, keywords=keywords, **arguments
     )
     recordings: list[Path] = []
 
     def record_chosen() -> None:
         if record is not None:
-            recordings.extend(evaluation.record(results, record, choices, workers))
+            recordings.extend(evaluation.record(results, record, choices, arguments["workers"]))
 
-    outputs.publish(evaluation.BenchReport(results, baseline, details), record_chosen)
+    status = shared.publish(evaluation.BenchReport(results, baseline, details), record_chosen)
     if recordings:
         say("", *(f"Recorded {path}" for path in recordings))
-    return evaluating.SOME_AGENT_FAILED if results.failures else 0
+    return status
 
 
 def _record_choices(folder: Path | None, text: str | None, seeds: range) -> list[str | int]:

@@ -1,10 +1,11 @@
 """The options that `bench`, `suite` and `league` have in common."""
 
 import glob
+import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -14,7 +15,7 @@ from danmaku_env import DanmakuError
 if TYPE_CHECKING:
     from danmaku_agents.evaluation.reports.report import Report
 
-SOME_AGENT_FAILED = 1  # the exit status
+_SOME_AGENT_FAILED = 1  # the exit status
 
 Agents = Annotated[
     list[str] | None,
@@ -24,32 +25,72 @@ Agents = Annotated[
         show_default=False,
     ),
 ]
-Group = Annotated[
-    list[str] | None,
-    typer.Option(metavar="NAME=AGENT,...", help="Runs of one method, such as 'ppo=runs/ppo-*'. Repeatable."),
-]
 Baseline = Annotated[
     str | None, typer.Option(metavar="NAME", help="Add paired differences from this agent or group.")
 ]
-Jobs = Annotated[
-    int | None, typer.Option(metavar="N", help="Processes. Default: one for each core, up to 8.")
-]
-Cluster = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
-]
-Timeout = Annotated[
-    float, typer.Option(metavar="SECONDS", help="A user's agent fails if one call into it takes longer.")
-]
-Out = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE.json", help="Keep every episode here. The same command goes on from it."),
-]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Start afresh, whatever the files hold.")]
-Csv = Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Also write the figures as CSV.")]
-Markdown = Annotated[Path | None, typer.Option(metavar="FILE.md", help="Also write the tables as Markdown.")]
-Chart = Annotated[
-    Path | None, typer.Option(metavar="FILE.svg", help="Also draw them, as .svg, .png or .pdf.")
-]
+
+
+def _option(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help)
+
+
+@dataclass(frozen=True)
+class Shared:
+    """The options of all three. The files that a command will write are checked before it plays."""
+
+    group: Annotated[
+        list[str] | None,
+        _option("NAME=AGENT,...", "Runs of one method, such as 'ppo=runs/ppo-*'. Repeatable."),
+    ] = None
+    out: Annotated[
+        Path | None, _option("FILE.json", "Keep every episode here. The same command goes on from it.")
+    ] = None
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Start afresh, whatever the files hold.")] = (
+        False
+    )
+    csv: Annotated[Path | None, _option("FILE.csv", "Also write the figures as CSV.")] = None
+    markdown: Annotated[Path | None, _option("FILE.md", "Also write the tables as Markdown.")] = None
+    chart: Annotated[Path | None, _option("FILE.svg", "Also draw them, as .svg, .png or .pdf.")] = None
+    jobs: Annotated[int | None, _option("N", "Processes. Default: one for each core, up to 8.")] = None
+    cluster: Annotated[str | None, _option("ADDRESS", "Play on this Dask scheduler's workers.")] = None
+    timeout: Annotated[
+        float, _option("SECONDS", "A user's agent fails if one call into it takes longer.")
+    ] = 30.0
+
+    def arguments(self) -> dict[str, Any]:
+        """For the function of the command's name."""
+        from danmaku_agents.evaluation import Workers
+        from danmaku_agents.evaluation.reports.report import PICTURE_SUFFIXES, check_report_path
+
+        suffixes = ((".json",), (".csv",), (".md",), PICTURE_SUFFIXES)
+        for path, allowed in zip((self.out, self.csv, self.markdown, self.chart), suffixes, strict=True):
+            if path is not None:
+                check_report_path(path, allowed, self.overwrite or path is self.out)  # the run checks --out
+        where = {"workers": Workers(self.jobs, self.cluster, self.timeout), "out": self.out}
+        return where | {"groups": parse_groups(self.group), "overwrite": self.overwrite, "progress": True}
+
+    def publish(self, report: "Report", write_more: Callable[[], None] = lambda: None) -> int:
+        """Files come first, so that a closed terminal costs none. If one fails, the figures still show."""
+        try:
+            for path in filter(None, (self.csv, self.markdown, self.chart)):
+                report.save(path)
+            write_more()
+        finally:
+            print(report)
+        return _SOME_AGENT_FAILED if report.results.failures else 0
+
+
+def with_shared_options(command: Callable[..., int]) -> Callable[..., int]:
+    """Typer sees an option for each field of Shared, and the command gets them as its first argument."""
+    shared = inspect.signature(Shared).parameters
+    parameters = [*list(inspect.signature(command).parameters.values())[1:], *shared.values()]
+
+    def run(**given: Any) -> int:
+        return command(Shared(**{name: given.pop(name) for name in shared}), **given)
+
+    run.__doc__, run.__annotations__ = command.__doc__, {each.name: each.annotation for each in parameters}
+    vars(run)["__signature__"] = inspect.Signature(parameters)
+    return run
 
 
 def parse_groups(assignments: list[str] | None) -> dict[str, list[str]]:
@@ -72,32 +113,3 @@ def _expanded(member: str) -> list[str]:
     if not matches:
         raise DanmakuError(f"--group: nothing matches {member}")
     return [str(replace(spec, name=match)) for match in matches]
-
-
-@dataclass(frozen=True)
-class Outputs:
-    """The files that a command will write, checked before it plays."""
-
-    out: Path | None
-    csv: Path | None
-    markdown: Path | None
-    chart: Path | None
-    overwrite: bool
-
-    def __post_init__(self) -> None:
-        from danmaku_agents.evaluation.reports.report import PICTURE_SUFFIXES, check_report_path
-
-        suffixes = ((".json",), (".csv",), (".md",), PICTURE_SUFFIXES)
-        for path, allowed in zip((self.out, self.csv, self.markdown, self.chart), suffixes, strict=True):
-            if path is not None:
-                check_report_path(path, allowed, self.overwrite or path is self.out)  # the run checks --out
-
-    def publish(self, report: "Report", write_more: Callable[[], None] = lambda: None) -> None:
-        """Files come first, so that a closed terminal costs none. If one fails, the figures still show."""
-        try:
-            for path in (self.csv, self.markdown, self.chart):
-                if path is not None:
-                    report.save(path)
-            write_more()
-        finally:
-            print(report)

@@ -13,22 +13,15 @@ Env = Annotated[
 Episodes = Annotated[int, typer.Option(min=1, metavar="N", help="Seeds for each pair; each is played twice.")]
 
 
+@evaluating.with_shared_options
 def command(
+    shared: evaluating.Shared,
     agents: evaluating.Agents = None,
     env: Env = None,
     episodes: Episodes = 10,
     seed: options.Seed = 0,
     difficulty: options.Difficulty = None,
     assignments: options.Set = None,
-    group: evaluating.Group = None,
-    out: evaluating.Out = None,
-    overwrite: evaluating.Overwrite = False,
-    csv: evaluating.Csv = None,
-    markdown: evaluating.Markdown = None,
-    chart: evaluating.Chart = None,
-    jobs: evaluating.Jobs = None,
-    cluster: evaluating.Cluster = None,
-    timeout: evaluating.Timeout = 30.0,
     opponent: Annotated[str | None, typer.Option(hidden=True)] = None,
 ) -> int:
     """Play a round robin from both seats, and rate the agents."""
@@ -36,18 +29,8 @@ def command(
 
     if opponent is not None:
         raise DanmakuError("in a league the agents are each other's opponents; name it as one more AGENT")
-    outputs = evaluating.Outputs(out, csv, markdown, chart, overwrite)
+    keywords = options.env_keywords(env or "versus", difficulty, None, assignments)  # Blitz takes the same
     results = evaluation.league(
-        agents or (),
-        env,
-        episodes=episodes,
-        seed=seed,
-        keywords=options.env_keywords(env or "versus", difficulty, None, assignments),  # as Blitz takes
-        groups=evaluating.parse_groups(group),
-        workers=evaluation.Workers(jobs, cluster, timeout),
-        out=out,
-        overwrite=overwrite,
-        progress=True,
+        agents or (), env, episodes=episodes, seed=seed, keywords=keywords, **shared.arguments()
     )
-    outputs.publish(evaluation.LeagueReport(results))
-    return evaluating.SOME_AGENT_FAILED if results.failures else 0
+    return shared.publish(evaluation.LeagueReport(results))

@@ -27,21 +27,14 @@ MakeReferences = Annotated[
 ]
 
 
+@evaluating.with_shared_options
 def command(
+    shared: evaluating.Shared,
     agents: Agents = None,
-    group: evaluating.Group = None,
     patterns: Patterns = None,
     human: Human = False,
     duel: Duel = False,
     baseline: evaluating.Baseline = None,
-    out: evaluating.Out = None,
-    overwrite: evaluating.Overwrite = False,
-    csv: evaluating.Csv = None,
-    markdown: evaluating.Markdown = None,
-    chart: evaluating.Chart = None,
-    jobs: evaluating.Jobs = None,
-    cluster: evaluating.Cluster = None,
-    timeout: evaluating.Timeout = 30.0,
     make_references: MakeReferences = None,
 ) -> int:
     """Score agents on unseen Barrage levels, or in duels, where random is 0 and planner is 1."""
@@ -49,30 +42,20 @@ def command(
     from danmaku_agents.evaluation.references import save_references
     from danmaku_agents.evaluation.reports.report import check_report_path
 
-    outputs = evaluating.Outputs(out, csv, markdown, chart, overwrite)
-    groups = evaluating.parse_groups(group)
+    arguments = shared.arguments()
     if baseline is not None:
-        check_name("--baseline", baseline, [*(agents or ()), *groups])
+        check_name("--baseline", baseline, [*(agents or ()), *arguments["groups"]])
     if make_references is not None:
-        check_report_path(make_references, (".json",), overwrite)
-        if out is not None and out.resolve() == make_references.resolve():
-            raise DanmakuError(f"--out and --make-references both name {out}")
+        check_report_path(make_references, (".json",), shared.overwrite)
+        if shared.out is not None and shared.out.resolve() == make_references.resolve():
+            raise DanmakuError(f"--out and --make-references both name {shared.out}")
+    makes = make_references is not None
     results = evaluation.suite(
-        agents or (),
-        groups=groups,
-        patterns=patterns,
-        human=human,
-        duel=duel,
-        workers=evaluation.Workers(jobs, cluster, timeout),
-        out=out,
-        overwrite=overwrite,
-        progress=True,
-        own_references=make_references is not None,
+        agents or (), patterns=patterns, human=human, duel=duel, own_references=makes, **arguments
     )
 
     def write_references() -> None:
         if make_references is not None:
             save_references(results, make_references)
 
-    outputs.publish(evaluation.SuiteReport(results, baseline), write_references)
-    return evaluating.SOME_AGENT_FAILED if results.failures else 0
+    return shared.publish(evaluation.SuiteReport(results, baseline), write_references)

@@ -41,10 +41,10 @@ def suite(*arguments):
 
 def test_a_suite_scores_by_the_shipped_values_and_can_gain_a_task_of_patterns(capsys, caplog, monkeypatch):
     policy = read_policy(policy_path("ppo-barrage"))
-    training = {"game": "survival", "track": "features", "frames": 9_000_000, "levels": 0, "complete": True}
+    training = {"game": "barrage", "track": "features", "frames": 9_000_000, "levels": 0, "complete": True}
     dataclasses.replace(policy, origin={"training": training}).write(Path("mine/best.safetensors"))
     assert suite("idle", "mine", "--out", "s.json") == 0
-    assert "mine survival features none 9M" in " ".join(capsys.readouterr().out.split())
+    assert "mine barrage features none 9M unlimited" in " ".join(capsys.readouterr().out.split())
     before, scaled = json.loads(Path("s.json").read_text()), []
     for name, task in protocol.TASKS.items():
         episodes = play_episodes("barrage", "idle", [task.seed, task.seed + 1], keywords=task.keywords)
@@ -107,13 +107,13 @@ def test_the_duel_protocol_plays_both_seats_and_scores_the_frames_to_spare(monke
     [one] = play_episodes("blitz", "reflex", [task.seed], opponent="attacker", keywords=task.keywords)
     [other] = play_episodes("blitz", "attacker", [task.seed + 1], opponent="reflex", keywords=task.keywords)
     assert first.played_as(one) and (first.seat, second.seat, second.frames) == (0, 1, other.frames)
-    assert (first.outcome, second.outcome, other.outcome) == ("win", "win", "loss")
+    assert (first.outcome, second.outcome, other.outcome) == ("loss", "win", "loss")
     assert len(second.hit_log) == second.statistics["hits"] < len(other.hit_log)
-    means = [7200 - (one.frames + other.frames) / 2, sum(each.frames for each in alone) / 2]
+    means = [(-(7200 - one.frames) + (7200 - other.frames)) / 2, sum(each.frames for each in alone) / 2]
     references = protocol.shipped_references(protocol.DUEL).values()
     scaled = [(mean - zero) / (one - zero) for mean, (zero, one) in zip(means, references, strict=True)]
     assert results.matrix("reflex").tolist() == [pytest.approx(scaled)]
-    assert (results.scores["reflex"].wins.value, results.scores["reflex"].cleared) == (1, None)
+    assert (results.scores["reflex"].wins.value, results.scores["reflex"].cleared) == (0.5, None)
 
     stored = json.loads(Path("s.json").read_text())
     Path("s.json").write_text(json.dumps(stored | {"episodes": stored["episodes"][::2]}))

@@ -156,7 +156,7 @@ class _Batch:
         seeds, outcomes, statistics = game.seeds, game.outcomes(seat), game.statistics(seat)
         frames = statistics.get("steps", game.frames)  # Pursuit's frames include those of the other seats
         view: Any = game.view(seat)
-        has_log = hasattr(view, "hit_log")
+        has_log = describe(game.name).is_shooter
         return [
             Episode(
                 seed=int(seeds[match]),

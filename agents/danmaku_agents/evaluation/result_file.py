@@ -69,7 +69,7 @@ def _task_head(results: Results) -> dict[str, Any]:
 def _suite_head(results: Results) -> dict[str, Any]:
     tasks = {}
     for name, task in results.tasks.items():
-        figures = {agent: vars(each) for agent, each in on_task(results, name).items()}
+        figures = on_task(results, name)
         tasks[name] = _plain(
             {"scored": name != PATTERNS_TASK, "reference": task.reference, "results": figures}
         )
@@ -183,7 +183,7 @@ def _is_sound(row: Episode, settings: Settings) -> bool:
         and row.outcome in _OUTCOMES
         and isinstance(row.key_changes, int | None)
         and "hits" in row.statistics
-        and all(isinstance(hit["source"], str) and "could_bomb" in hit for hit in row.hit_log or ())
+        and all(isinstance(hit["source"], str) for hit in row.hit_log or ())
         and all(
             isinstance(number, int | float)
             for number in (*row.statistics.values(), *(row.sources_met or {}).values(), *places)

@@ -2,6 +2,7 @@
 
 import math
 import os
+import pkgutil
 from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
@@ -243,9 +244,8 @@ class Results:
         save_results(self, path)
 
     def _repr_html_(self) -> str | None:
-        from danmaku_agents.evaluation.reports import REPORTS
-
-        return None if self.missing() else REPORTS[self.kind](self)._repr_html_()
+        report = pkgutil.resolve_name(f"danmaku_agents.evaluation:{self.kind.title()}Report")
+        return None if self.missing() else report(self)._repr_html_()
 
 
 SuiteResults: TypeAlias = Results

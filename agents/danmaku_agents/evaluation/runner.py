@@ -1,8 +1,6 @@
 """An evaluation's agents, and the workers that play them."""
 
 import os
-import queue
-import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +9,7 @@ from typing import TYPE_CHECKING
 from danmaku_agents.evaluation.play import BATCH_SIZE, Episode
 from danmaku_agents.evaluation.results import Results
 from danmaku_agents.evaluation.settings import Matchup
-from danmaku_agents.evaluation.workers.jobs import Failed, Job, Listener, Loaded, Message, share_out
+from danmaku_agents.evaluation.workers.jobs import Failed, Job, Loaded, Message, share_out
 from danmaku_agents.evaluation.workers.pool import LocalPool
 from danmaku_agents.loading.source import MAX_CARRIED_BYTES, Packed, Source
 from danmaku_agents.loading.sources import source_of
@@ -24,7 +22,6 @@ _MAX_JOBS = 1024
 _MAX_DEFAULT_JOBS = 8
 _MAX_TIMEOUT = 86_400
 _WARM_UP_MATCHES = 2
-_TICK_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -78,7 +75,7 @@ class Runner:
             rivals = [] if settings.opponent is None else [("idle", settings.opponent)]
             for pairing in [*((agent, None) for agent in settings.agents), *rivals]:
                 jobs.setdefault(pairing, self._job(Matchup(task, *pairing), ()))
-        for message in self._messages(self._pool.play_in_turn, jobs.values()):
+        for message in self._messages(jobs.values(), in_turn=True):
             if isinstance(message, Failed) and message.misnamed:
                 raise DanmakuError(message.reason)
             if isinstance(message, Loaded) and message.agent in self._players:
@@ -89,7 +86,7 @@ class Runner:
         # The built-in agents are listed from cheap to slow, and starting with the slow ones ends soonest.
         jobs = self.jobs(dict(reversed(self.results.missing().items())), self._pool.size)
         jobs.sort(key=lambda job: list(self.results.plan).index(job.task))
-        for message in self._messages(self._pool.play, filter(self.can_play, jobs)):
+        for message in self._messages(jobs):
             if isinstance(message, Episode):
                 self.results.add(message)
             for chore in chores:
@@ -98,8 +95,7 @@ class Runner:
 
     def episodes_of(self, job: Job) -> list[Episode]:
         """They are not added to the results. There are fewer if a player fails, and none if one has."""
-        messages = self._messages(self._pool.play_in_turn, filter(self.can_play, [job]))
-        return [message for message in messages if isinstance(message, Episode)]
+        return [each for each in self._messages([job], in_turn=True) if isinstance(each, Episode)]
 
     def _job(self, matchup: Matchup, seeds: Sequence[int]) -> Job:
         task, *pairing = matchup
@@ -124,36 +120,11 @@ class Runner:
         size = self._workers.jobs or min(cores, _MAX_DEFAULT_JOBS)
         return LocalPool(size, min(size, self.results.planned - self.results.played))
 
-    def _messages(
-        self, play: Callable[[Iterable[Job], Listener], None], jobs: Iterable[Job]
-    ) -> Iterator[Message | None]:
-        """Play in a thread and yield the messages here, with None now and then while there are none."""
-        inbox: queue.SimpleQueue[Message | BaseException | None] = queue.SimpleQueue()
-
-        def run() -> None:
-            try:
-                play(jobs, inbox.put)
-                inbox.put(None)
-            except BaseException as error:
-                inbox.put(error)
-
-        threading.Thread(target=run, daemon=True).start()
-        while True:
-            try:
-                item = inbox.get(timeout=_TICK_SECONDS)
-            except queue.Empty:
-                yield None
-                continue
-            if item is None:
-                return
-            if isinstance(item, BaseException):
-                raise item
-            if isinstance(item, Failed):
-                self._fail(item)
-            yield item
-
-    def _fail(self, failure: Failed) -> None:
-        """From its task on. So a failure on a suite's last task, a user's files, leaves the score alone."""
+    def _messages(self, jobs: Iterable[Job], in_turn: bool = False) -> Iterator[Message | None]:
         tasks = list(self.results.plan)
-        self._stopped |= {(task, failure.agent) for task in tasks[tasks.index(failure.task) :]}
-        self.results.failures.setdefault(failure.agent, failure.reason)
+        for message in self._pool.play(filter(self.can_play, jobs), in_turn):
+            if isinstance(message, Failed):
+                # From its task on, so that one on a suite's last task, a user's files, spares the score.
+                self._stopped |= {(task, message.agent) for task in tasks[tasks.index(message.task) :]}
+                self.results.failures.setdefault(message.agent, message.reason)
+            yield message

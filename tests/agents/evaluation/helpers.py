@@ -7,7 +7,6 @@ import pytest
 from danmaku_agents.evaluation import Episode, Results
 from danmaku_agents.evaluation.settings import Settings
 from danmaku_agents.evaluation.workers import pool, process
-from danmaku_agents.evaluation.workers.jobs import Loaded
 from danmaku_env.games import describe
 
 USER_AGENTS = """
@@ -88,20 +87,16 @@ def write_bulletml(folder: Path):
 
 
 class _WorkerInThisProcess:
-    def __init__(self):
-        self._scratch = tempfile.TemporaryDirectory()
+    def __init__(self, answers):
+        self._scratch, self._answers = tempfile.TemporaryDirectory(), answers
         self._player = process._JobPlayer(Path(self._scratch.name))
 
-    def do(self, job, listener):
+    def start(self, job):
         for answer in self._player.answer(job):
-            if isinstance(answer, Exception):
-                raise answer
-            if not isinstance(answer, Loaded | Episode):
-                return answer
-            listener(answer)
+            self._answers.put((self, answer))
 
-    def kill(self):
-        pass
+    def look(self):
+        return None, None, 0.0
 
     def close(self):
         self._scratch.cleanup()

@@ -87,7 +87,7 @@ class BenchReport(Report):
     def _caveats(self) -> list[str]:
         notes = super()._caveats() + self._hits.notes()
         played, files = len(self._episodes_by_file), len(self._files)
-        if 0 < played < files and "levels" not in self._results.settings.keywords:
+        if 0 < played < files and "levels" not in self.results.settings.keywords:
             notes.append(
                 f"Only {played:,} of the {files:,} files were played; --episodes {files} plays each."
             )

@@ -1,20 +1,19 @@
 """What hit an agent, where, and what it did with its gauge."""
 
+import statistics
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
-
-import numpy as np
 
 from danmaku_agents.evaluation.reports.charts import HitMap
 from danmaku_agents.evaluation.reports.tables import Column, Table, cell_text
 from danmaku_agents.evaluation.results import Results
 from danmaku_env.games import describe
 
-_ATTACKS = {"c1": "C1", "c2": "C2", "c3": "C3", "c4": "C4", "bombs": "bombs"}  # by statistic
 CHARGE_TITLE = "In a mean episode; a bomb also counts as the attack that it fires"
-CHARGE_COLUMNS = {
-    **{key: Column(heading, ".1f") for key, heading in _ATTACKS.items()},
+CHARGE_COLUMNS = {  # by statistic
+    **{level.lower(): Column(level, ".1f") for level in ("C1", "C2", "C3", "C4")},
+    "bombs": Column("bombs", ".1f"),
     "hits": Column("hits|taken", ".1f"),
     "hits_with_bomb": Column("hits with a|bomb in hand", ".1f"),
 }
@@ -41,13 +40,10 @@ class Hits:
 
     def figures(self, name: str) -> dict[str, float]:
         """Attacks and hits are means of an episode, and the counts by source are totals."""
-        rows, figures = self._rows.get(name), dict[str, float]()
-        if rows and self.are_of_charge_game:
-            figures = {
-                key: float(np.mean([row.statistics[key] for row in rows])) for key in (*_ATTACKS, "hits")
-            }
-            if name in self._logs:
-                figures["hits_with_bomb"] = sum(hit["could_bomb"] for hit in self._logs[name]) / len(rows)
+        figures: dict[str, float] = {}
+        for key in CHARGE_COLUMNS if self.are_of_charge_game else ():
+            if all(key in row.statistics for row in self._rows[name]):
+                figures[key] = statistics.fmean(row.statistics[key] for row in self._rows[name])
         if name in self._logs:
             hits = Counter(hit["source"] for hit in self._logs[name])
             for source in self._sources:

@@ -68,7 +68,7 @@ class Report(ABC):
 
     def __init__(self, results: Results, figures: Mapping[str, dict[str, Any]]) -> None:
         """`figures` is by agent or group, in the order of the rows, and then by the CSV's column."""
-        self._results = results
+        self.results = results
         self._figures = {name: each | self._disclosed(name) for name, each in figures.items()}
 
     def __repr__(self) -> str:
@@ -103,15 +103,15 @@ class Report(ABC):
         """The chart's rows."""
 
     def _conditions(self) -> str:
-        return conditions_of(self._results.settings)
+        return conditions_of(self.results.settings)
 
     def _caveats(self) -> list[str]:
         """What a reader must know before trusting the figures, in any form."""
         method = [f"Intervals come from {self._resampled}."] if self._figures else []
-        return method + caveats_of(self._results)
+        return method + caveats_of(self.results)
 
     def _label(self, name: str) -> str:
-        runs = len(self._results.settings.entrants[name])
+        runs = len(self.results.settings.entrants[name])
         return name if runs == 1 else f"{name} ({runs} runs)"
 
     def _table(self, title: str, columns: Mapping[str, Column]) -> Table:
@@ -131,7 +131,7 @@ class Report(ABC):
 
     def _disclosed(self, name: str) -> dict[str, Any]:
         """What stands beside an entrant's figures. A hand-coded agent has nothing."""
-        results, runs = self._results, self._results.settings.entrants[name]
+        results, runs = self.results, self.results.settings.entrants[name]
         trainings, tasks = (
             results.trainings_of(runs),
             [each.settings for each in results.scored_tasks.values()],
@@ -145,8 +145,8 @@ class Report(ABC):
 
     def _training(self, name: str) -> dict[str, str]:
         """By the heading of the table of training, which has a row for each agent of which any is known."""
-        runs = self._results.settings.entrants[name]
-        known = [each for each in self._results.trainings_of(runs) if each.game or each.track]
+        runs = self.results.settings.entrants[name]
+        known = [each for each in self.results.trainings_of(runs) if each.game or each.track]
         cells = {heading: each_value(map(cell, known)) for heading, cell in TRAINING_COLUMNS.items()}
         return cells | {"runs": f"{len(known)} of {len(runs)}" if 0 < len(known) < len(runs) else ""}
 
@@ -157,12 +157,12 @@ class Report(ABC):
         return [table for table in (*self._tables(), training) if table.rows]
 
     def _markdown(self) -> str:
-        left_out = (f"Left out: {file}: {why}" for file, why in self._results.left_out.items())
+        left_out = (f"Left out: {file}: {why}" for file, why in self.results.left_out.items())
         tables = (table.markdown() for table in self._shown_tables())
         return "\n\n".join([*tables, *map(markdown_text, (*self._notes(), *left_out))]) + "\n"
 
     def _csv(self) -> str:
-        results, records = self._results, list[dict[str, object]]()
+        results, records = self.results, list[dict[str, object]]()
         for name, figures in self._figures.items():
             facts = csv_facts(results.trainings_of(results.settings.entrants[name]))
             records.append(
@@ -180,7 +180,7 @@ class Report(ABC):
             training = {heading: self._training(name)[heading] for heading in ("trained on", "track")}
             disclosed = {" ".join(column.lines): figures[key] for key, column in _DISCLOSURES.items()}
             remarks.append([_listed(disclosed), _listed(training)])
-        failures = (f"Failed: {agent}{self._role(agent)}" for agent in self._results.failures)
+        failures = (f"Failed: {agent}{self._role(agent)}" for agent in self.results.failures)
         notes = ["Bars are 95% intervals.", *self._caveats(), *failures]
         return Chart(
             self._conditions(), list(map(self._label, self._figures)), remarks, self._panels(), notes
@@ -188,12 +188,12 @@ class Report(ABC):
 
     def _notes(self) -> list[str]:
         """The lines under the tables."""
-        failures = self._results.failures.items()
+        failures = self.results.failures.items()
         return [*self._caveats(), *(f"Failed: {agent}{self._role(agent)}: {why}" for agent, why in failures)]
 
     def _role(self, agent: str) -> str:
         """What its failure means for the figures."""
-        settings = self._results.settings
+        settings = self.results.settings
         if agent == settings.opponent:
             return " (the opponent)"
         name = next((name for name, runs in settings.entrants.items() if agent in runs), agent)

@@ -48,13 +48,13 @@ class SuiteReport(Report):
                 both = results.scaled(results.entrants[name]), results.scaled(baseline_runs)
                 figures[name]["score_difference"] = difference_over_tasks(*both)
             for task, by_name in tasks.items():
-                for key, value in vars(by_name[name]).items() if name in by_name else ():
+                for key, value in by_name.get(name, {}).items():
                     figures[name][task if key == "score" else f"{task}_{key}"] = value
             figures[name] |= self._hits.figures(name)
         super().__init__(results, figures)
 
     def _conditions(self) -> str:
-        parts = (self._results.protocol, limits_text(self._results.settings.keywords))
+        parts = (self.results.protocol, limits_text(self.results.settings.keywords))
         return f"{', '.join(filter(None, parts))}, where {ZERO} is 0 and {ONE} is 1"
 
     def _mark(self, name: str, task: str) -> str:
@@ -76,13 +76,13 @@ class SuiteReport(Report):
             self._table(f"Difference from {self._baseline} on the same seeds", difference),
             self._task_table("Score on each task", "", _STYLE),
             self._task_table("Wins against each opponent", "_wins", ".0%"),
-            *([self._patterns_table()] if PATTERNS_TASK in self._results.plan else []),
+            *([self._patterns_table()] if PATTERNS_TASK in self.results.plan else []),
             self._table(CHARGE_TITLE, CHARGE_COLUMNS),
             self._hits.table(self._figures),
         ]
 
     def _task_table(self, title: str, suffix: str, style: str) -> Table:
-        tasks, rows = self._results.scored_tasks, []
+        tasks, rows = self.results.scored_tasks, []
         for name, figures in self._figures.items():
             estimates = {task: figures[task + suffix] for task in tasks}
             cells = (
@@ -95,7 +95,7 @@ class SuiteReport(Report):
         ).without_blanks()
 
     def _patterns_table(self) -> Table:
-        task = self._results.tasks[PATTERNS_TASK]
+        task = self.results.tasks[PATTERNS_TASK]
         texts, (zero, one) = task.settings.keywords["patterns"], task.reference
         columns = {
             "": Column("scaled", _STYLE),
@@ -110,7 +110,7 @@ class SuiteReport(Report):
         )
 
     def _caveats(self) -> list[str]:
-        marks = {self._mark(name, task) for task in self._results.plan for name in self._figures}
+        marks = {self._mark(name, task) for task in self.results.plan for name in self._figures}
         notes = [note for mark, note in _MARKS.items() if mark in marks]
         if self._proved is not None:
             notes.append(
@@ -118,17 +118,17 @@ class SuiteReport(Report):
                 "It sees the future, and an agent may use only what is on screen."
             )
         if (
-            task := self._results.tasks.get(PATTERNS_TASK)
+            task := self.results.tasks.get(PATTERNS_TASK)
         ) and not task.reference.planner > task.reference.random:
             notes.append(f"The BulletML files have no scale, since {ONE} does not outlast {ZERO} on them.")
         return notes + super()._caveats() + self._hits.notes()
 
     def _panels(self) -> list[Sequence[Panel]]:
-        names, tasks, proved = list(self._figures), self._results.plan, self._proved
+        names, tasks, proved = list(self._figures), self.results.plan, self._proved
         bounds = [bound for each in self._figures.values() for task in tasks for bound in each.get(task, ())]
         span = (np.nanmin([0, *bounds]), np.nanmax([1, *bounds]))
         overall = [self._intervals("Score", "score", span=span)]
-        if self._results.settings.opponent:
+        if self.results.settings.opponent:
             overall.append(self._intervals("Wins", "wins", is_share=True, span=(0, 1)))
         else:
             title = "Levels cleared" + ("" if proved is None else f" (dashed: {proved:.0%} proved)")
@@ -141,6 +141,6 @@ class SuiteReport(Report):
             )
             for task in tasks
         ]
-        matrices = list(map(self._results.matrix, names))
+        matrices = list(map(self.results.matrix, names))
         profile = Profile("Performance profile: the share of runs and tasks above each score", matrices)
         return [overall, by_task, [profile], self._hits.maps(names)]

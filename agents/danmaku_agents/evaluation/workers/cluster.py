@@ -1,17 +1,18 @@
-"""Playing on a Dask cluster. Each Dask worker keeps a LocalPool, which agents cannot crash."""
+"""Playing on a Dask cluster. Each thread of a Dask worker keeps a LocalPool, which agents cannot crash."""
 
 import contextlib
 import functools
 import itertools
+import threading
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError
 from typing import Any
 
 import distributed
 from distributed.comm.addressing import get_address_host, get_address_host_port
 
-from danmaku_agents.evaluation.workers.jobs import Job, Listener, Message
+from danmaku_agents.evaluation.workers.jobs import Job, Message
 from danmaku_agents.evaluation.workers.pool import LocalPool
 from danmaku_env.core.errors import DanmakuError, check_integer
 from danmaku_env.version import __version__
@@ -21,7 +22,9 @@ _WORKER_SECONDS = 10
 _LAST_PORT = 65_535
 _SPARE_JOBS = 16  # queued for workers that join later
 
-_pools: dict[str, LocalPool] = {}  # on a Dask worker, by run
+# On a Dask worker: each run's pools by thread, and the runs whose late jobs are to stop.
+_pools: dict[str, dict[int, LocalPool]] = {}
+_ended: set[str] = set()
 
 
 class Cluster:
@@ -38,27 +41,25 @@ class Cluster:
             raise
         self.size = sum(self._client.nthreads().values())
 
-    def play_in_turn(self, jobs: Iterable[Job], listener: Listener) -> None:
-        """On one worker of each machine, so that the others find the compiled code in its cache."""
-        by_host = {get_address_host(worker): worker for worker in self._client.nthreads()}
-        work = list(jobs)
-        futures = [self._submit(work, workers=[each], allow_other_workers=True) for each in by_host.values()]
-        for future in futures:
-            self._report(future, listener)
-
-    def play(self, jobs: Iterable[Job], listener: Listener) -> None:
-        """Few jobs are queued at a time, since each holds its agents' files."""
-        waiting = (self._submit([job]) for job in jobs)
+    def play(self, jobs: Iterable[Job], in_turn: bool = False) -> Iterator[Message]:
+        if in_turn:  # on one worker of each machine, so that the others find the compiled code in its cache
+            by_host, work = {get_address_host(each): each for each in self._client.nthreads()}, list(jobs)
+            waiting = (
+                self._submit(work, workers=[each], allow_other_workers=True) for each in by_host.values()
+            )
+        else:
+            waiting = (self._submit([job]) for job in jobs)
+        # Few jobs are queued at a time, since each holds its agents' files.
         queued = list(itertools.islice(waiting, 2 * self.size + _SPARE_JOBS))
         running = distributed.as_completed(queued, loop=self._client.loop)
         for future in running:
-            self._report(future, listener)
+            yield from self._messages(future)
             running.update(list(itertools.islice(waiting, 1)))
 
     def close(self) -> None:
         if self._client.status == "running":
             with contextlib.suppress(OSError):
-                self._client.run(_close_pool, self._run, on_error="ignore")
+                self._client.run(_close_pools, self._run, on_error="ignore")
         self._client.close()
 
     def _submit(self, jobs: list[Job], **placement: Any) -> "distributed.Future[list[Message]]":
@@ -78,16 +79,14 @@ class Cluster:
             others = ", ".join(sorted(versions - {__version__}))
             raise DanmakuError(f"workers at {self._address} have danmaku-env {others}, not {__version__}")
 
-    def _report(self, future: "distributed.Future[list[Message]]", listener: Listener) -> None:
+    def _messages(self, future: "distributed.Future[list[Message]]") -> list[Message]:
         try:
-            messages = future.result()
+            return future.result()
         except CancelledError as error:
             raise DanmakuError(f"lost the Dask scheduler at {self._address}") from error
         except Exception as error:
             problem = f"{type(error).__name__}: {error}"
             raise DanmakuError(f"the cluster at {self._address} gave up a job: {problem}") from error
-        for message in messages:
-            listener(message)
 
 
 def _connect(address: str) -> distributed.Client:
@@ -105,16 +104,19 @@ def _connect(address: str) -> distributed.Client:
 
 
 def _do(run: str, jobs: list[Job]) -> list[Message]:
-    messages: list[Message] = []
-    pool = _pools.setdefault(run, LocalPool())
-    for job in jobs:
-        pool.do(job, messages.append)
-    return messages
+    pool = _pools.setdefault(run, {}).setdefault(threading.get_ident(), LocalPool())
+    messages = itertools.takewhile(lambda _: run not in _ended, pool.play(jobs))
+    try:
+        return [message for message in messages if message]
+    finally:
+        if run in _ended:
+            pool.close()
 
 
-def _close_pool(run: str) -> None:
-    # The closed LocalPool stays, so that a job of this run that starts late does nothing.
-    _pools.setdefault(run, LocalPool()).close()
+def _close_pools(run: str) -> None:
+    _ended.add(run)
+    for pool in list(_pools.pop(run, {}).values()):
+        pool.close()
 
 
 def _version() -> str:

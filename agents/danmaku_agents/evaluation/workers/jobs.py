@@ -1,7 +1,7 @@
 """The work that is sent to worker processes, and the messages that come back."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
 
@@ -54,7 +54,6 @@ class Failed:
 
 
 Message: TypeAlias = Loaded | Episode | Failed
-Listener: TypeAlias = Callable[[Message], None]
 
 
 def share_out(missing: Mapping[_Key, Sequence[int]], workers: int) -> list[tuple[_Key, list[int]]]:

@@ -122,4 +122,4 @@ def test_failed_agents_have_no_score(results, tmp_path):
 
 def test_a_task_on_which_planner_does_no_better_than_random_has_no_scale(results):
     results.references["easy"] = Reference(1200, 1200)
-    assert math.isnan(on_task(results, "easy")["weak"].score.value)
+    assert math.isnan(on_task(results, "easy")["weak"]["score"].value)
