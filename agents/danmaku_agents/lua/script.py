@@ -5,7 +5,7 @@ import functools
 import os
 import weakref
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -31,11 +31,6 @@ LIMITS = {
 
 _MAX_MESSAGE = 400  # characters
 _KINDS = {"bullet": BulletKind, "character": Character, "enemy": EnemyKind, "item": ItemKind}
-
-
-class Output(NamedTuple):
-    keys: int
-    wants_snapshot: bool
 
 
 @functools.cache
@@ -77,20 +72,20 @@ class Script:
         """Why the file cannot be compiled, or nothing."""
         return _one_line(self._limited(self._host["check"]) or b"")
 
-    def play(self, view: ShooterView, match: int) -> Output:
-        """Run a frame. The first call loads the script."""
+    def play(self, view: ShooterView, match: int) -> tuple[int, bool]:
+        """Run a frame, and give its key word and whether to save a snapshot. The first call loads the script."""
         numbers = self._screen.numbers(view, match)
         if not self._loaded:
             self._run("load", numbers)
             self._loaded = True
         return self._run("play", numbers)
 
-    def _run(self, step: str, numbers: list[float]) -> Output:
+    def _run(self, step: str, numbers: list[float]) -> tuple[int, bool]:
         if not self._failure:
             self._host["fill"](self._lua.table_from(numbers))
             output = self._limited(self._host[step])
             if output is not None:
-                return Output(*output)
+                return output[0], output[1]
             self._failure = f"{_one_line(self._host['describe_failure']())} (frame {numbers[0]})"
         raise DanmakuError(self._failure)
 

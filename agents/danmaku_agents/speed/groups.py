@@ -106,18 +106,20 @@ def _training() -> Iterator[Trial]:
         )
 
 
-def _frames_of(play: Callable[[], Any]) -> Lap:
-    began = perf_counter()
-    frames = sum(episode.frames for episode in play())
-    return Lap(frames / (perf_counter() - began))
+def _episodes(name: str, play: Callable[..., Any], *arguments: Any) -> Trial:
+    def run() -> Lap:
+        began = perf_counter()
+        frames = sum(episode.frames for episode in play(*arguments))
+        return Lap(frames / (perf_counter() - began))
+
+    return Trial(name, run, None)
 
 
 def _lua() -> Iterator[Trial]:
     if find_spec("lupa"):
         from danmaku_agents.lua import EXAMPLE
 
-        play = functools.partial(play_episodes, "versus", str(EXAMPLE), [0])
-        yield Trial("versus, the Lua example", functools.partial(_frames_of, play))
+        yield _episodes("versus, the Lua example", play_episodes, "versus", EXAMPLE, [0])
 
 
 def _window() -> Iterator[Trial]:
@@ -132,10 +134,7 @@ def _jobs() -> Iterator[Trial]:
     def play(jobs: int) -> Any:
         return bench(["wide-dodger", "attacker"], episodes=_JOBS_EPISODES, workers=Workers(jobs)).episodes
 
-    for jobs in (1, 2):
-        yield Trial(
-            f"bench --jobs {jobs}", functools.partial(_frames_of, functools.partial(play, jobs)), None
-        )
+    return (_episodes(f"bench --jobs {jobs}", play, jobs) for jobs in (1, 2))
 
 
 GROUPS: dict[str, Callable[[], Iterator[Trial]]] = {
