@@ -46,7 +46,7 @@ def main() -> None:
         env = make_vec_env("Danmaku/Barrage-v0", N_ENVS, step_infos=False, env_kwargs=ENV)
         began = time.process_time()
         model = algorithm("MlpPolicy", env, seed=0, policy_kwargs=dict(POLICY), **settings)
-        models[algorithm.__name__] = model.learn(STEPS, log_interval=None)
+        models[algorithm.__name__] = model.learn(STEPS)
         print(f"{algorithm.__name__} trained in {time.process_time() - began:.0f} s of CPU time", flush=True)
     print(SuiteReport(suite(models)))
 

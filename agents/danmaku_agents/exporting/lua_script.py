@@ -152,7 +152,7 @@ def _game() -> dict[str, Any]:
 
 def _rules(game: str, difficulty: str) -> dict[str, Any]:
     figures = figure_values(difficulty, MODES[game].figures if game in MODES else {})
-    rules = {name: figures[name] for name in _RULES.split()}
+    rules: dict[str, Any] = {name: figures[name] for name in _RULES.split()}
     if describe(game).has_levels:
         ranks = PRESSURES[kinds.DIFFICULTIES.index(difficulty)].ranks
         rules |= {"barrage_ranks": ranks, "barrage_frames": EPISODE_FRAMES}

@@ -73,7 +73,7 @@ class Script:
         return _one_line(self._limited(self._host["check"]) or b"")
 
     def play(self, view: ShooterView, match: int) -> tuple[int, bool]:
-        """Run a frame, and give its key word and whether to save a snapshot. The first call loads the script."""
+        """A frame's key word, and whether to save a snapshot. The first call loads the script."""
         numbers = self._screen.numbers(view, match)
         if not self._loaded:
             self._run("load", numbers)

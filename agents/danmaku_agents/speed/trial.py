@@ -1,6 +1,6 @@
 """One row of the benchmark, and how it is timed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Any
@@ -28,7 +28,7 @@ def resetting_step(env: Any) -> Callable[[int], None]:
     return step
 
 
-def seconds_for(step: Callable[[Any], object], actions: Sequence[Any]) -> float:
+def seconds_for(step: Callable[[Any], object], actions: Iterable[Any]) -> float:
     began = perf_counter()
     for action in actions:
         step(action)

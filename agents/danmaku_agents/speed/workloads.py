@@ -98,8 +98,8 @@ def _mid_game_states(name: str) -> tuple[Snapshot, Ints]:
 def _live_bullets(game: Any) -> Ints:
     """Lasers count too."""
     fields = game.matches["fields"][:, 0]
-    counts: Ints = sum(fields[pool]["count"] for pool in ("bullets", "lasers") if pool in fields.dtype.names)
-    return counts
+    counts: Ints = fields["bullets"]["count"]
+    return counts + (fields["lasers"]["count"] if "lasers" in fields.dtype.names else 0)
 
 
 def _play(lineup: Lineup, frames: int) -> tuple[Ints, Floats]:
