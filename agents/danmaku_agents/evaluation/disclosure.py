@@ -73,8 +73,13 @@ def _families(named: str | list[str] | None) -> set[str]:
 
 def _attack_patterns(training: Training, played: object) -> str:
     """Of the charge games. A policy keeps only the name of a user's own set, so that proves nothing."""
-    if training.game is not None and not describe(training.game).has_weapons and not training.started_from:
-        return NONE if training.complete else UNKNOWN
+    if (
+        training.complete
+        and training.game
+        and not training.started_from
+        and not describe(training.game).has_weapons
+    ):
+        return NONE
     trained = set((training.patterns or "train").split(" + "))
     if isinstance(played, str) and trained & {"test", "all"}:
         return "test patterns"

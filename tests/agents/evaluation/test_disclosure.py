@@ -57,6 +57,9 @@ ONE_FILE = levels_of({"patterns": {"renamed.xml": "<b/>"}})["pattern_digests"]
         ("survival", {"patterns": "train"}, {"game": "survival"}, ""),
         ("survival", {"patterns": "test"}, {"game": "survival"}, "none"),
         ("survival", {"patterns": "test"}, {"game": "versus", "patterns": "all"}, "test patterns"),
+        ("blitz", {"patterns": "test"}, {}, "none"),
+        ("blitz", {"patterns": "test"}, {"game": "blitz", "complete": False}, "unknown"),
+        ("blitz", {"patterns": "test"}, {"patterns": "test", "complete": False}, "test patterns"),
         ("survival", {"patterns": {}}, {"game": "survival", "patterns": "mine.toml"}, "unknown"),
     ],
 )

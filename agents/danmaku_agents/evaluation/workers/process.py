@@ -186,7 +186,9 @@ def _compile_view(view: View, agents: list[Agent]) -> None:
     view.observe()
     for policy in (agent.inner for agent in agents if isinstance(agent.inner, PolicyPlayer)):
         with suppress(DanmakuError):  # the agent fails on it next
-            view.observe(policy.env_keywords(view.game).get("obs_type", "features"))
+            obs_type = policy.env_keywords(view.game).get("obs_type", "features")
+            if isinstance(obs_type, str):  # a user's own function runs only where it is watched
+                view.observe(obs_type)
     for table in ("player", "bullets"):  # the shooter's other tables use the same compiled code
         getattr(view, table, None)
 
