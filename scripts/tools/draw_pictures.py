@@ -37,7 +37,7 @@ def level_sheet() -> Surface:
     game.reset(levels, levels)
     for _ in range(FRAME):
         advance_unharmed(game)
-    states = [RenderState.of(game, ["idle"], level) for level in levels]
+    states = [RenderState.of(game, ["idle"], level) for level in levels.tolist()]
     return render_fields(
         [(each, f"{each.match}: {each.view.title(each.match)}") for each in states], 0.58, COLUMNS
     )

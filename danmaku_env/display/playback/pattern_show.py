@@ -83,7 +83,7 @@ class PatternShow(Show):
             return
         self._stamp = stamp
         try:
-            preview = self._load(self._source, self.preview.level)
+            preview: Any = self._load(self._source, self.preview.level)
             if self.preview.name not in preview.names and Path(self._source, self.preview.name).is_file():
                 self._load(str(Path(self._source, self.preview.name)), 0)  # raises why it was left out
         except DanmakuError as error:
@@ -103,7 +103,7 @@ class PatternShow(Show):
             return None
         return status.st_mtime_ns, status.st_size
 
-    def _select(self, name: str, level: float) -> None:
+    def _select(self, name: str, level: Any) -> None:
         self.preview.select(name, level)
         self._begin(self.preview)
 

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from danmaku_env.core.errors import DanmakuError, require_extra
 from danmaku_env.core.files import replacing
@@ -39,11 +40,11 @@ def write_video(
     scene = scene_for(*show.render_states())
     surface = new_surface(scene.size(scale))
 
-    def pictures(frames: Iterable[int]) -> Iterator[bytes]:
+    def pictures(frames: Iterable[int]) -> Iterator[Any]:
         for frame in frames:
             show.seek(frame)
             scene.draw(surface, *show.render_states())
-            yield surface.get_buffer().raw
+            yield surface.get_buffer()
 
     is_gif, rate = path.suffix.lower() == ".gif", show.game.frames_per_second
     stride = max(1, round(rate / _GIF_RATE)) if is_gif else 1
