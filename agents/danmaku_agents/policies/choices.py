@@ -2,20 +2,18 @@
 
 import itertools
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium import spaces
 
+from danmaku_agents.networks.design import Choices
 from danmaku_env.compiler.jit import entry_point
 from danmaku_env.core.actions import ACTION_TYPES, ATTACK_CODES, Fire
 from danmaku_env.core.arrays import Array, Floats, Ints, Observation
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.keys import BOMB, DIRECTIONS, KEY_WORDS, MOVE_KEYS, SHOT, SLOW
 from danmaku_env.games import describe
-
-# For each choice, what each of its options adds to the action's code.
-Choices: TypeAlias = list[list[int]]
 
 FIRE_KEYS = [0, SHOT, BOMB]
 _GRID_MOVES = 5  # still, and the four arrows

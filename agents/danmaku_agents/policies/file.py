@@ -12,46 +12,15 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
-from danmaku_agents.policies.choices import Choices
+from danmaku_agents.networks.design import Design as Design
 from danmaku_env.core.arrays import Array
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.files import replacing
 from danmaku_env.games import describe, describe_stored
-from danmaku_env.shooter.limits import Limits
 
 FORMAT = 2
 SIZE_LIMIT = 256 * 2**20
 _METADATA_KEY = "danmaku_policy"
-
-
-@dataclass(frozen=True)
-class Design:
-    """What a policy sees, how it acts, and the shape of its network.
-
-    The fields with a default came after format 1, and the default is what a file without the field means.
-    """
-
-    game: str
-    obs_type: str
-    action_type: str
-    frame_skip: int
-    algorithm: str
-    choices: Choices
-    hidden: list[int]  # the widths of the body's layers
-    scorer_width: int = 0  # only a retired network has a scorer
-    frame_stack: int = 1
-    network: str = "generic"  # or "moves", or a retired one
-    env_id: str = ""  # on reading, a file without it gets the id that its game had then
-    action_delay: int = 0  # the human limits that it trained under
-    action_hold: int = 1
-    move_width: int = 16  # of the move network's shared layers
-    attack_rule: bool = False  # whether a linear rule chooses the attacks, in place of the head
-
-    @property
-    def limits(self) -> Limits:
-        return Limits(self.action_delay, self.action_hold)
-
-
 _FIELDS = [each.name for each in dataclasses.fields(Design)]
 
 

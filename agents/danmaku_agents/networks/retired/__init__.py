@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 from gymnasium import spaces
 
+from danmaku_agents.networks.design import Design
 from danmaku_agents.networks.operations import ForwardPass
 from danmaku_agents.networks.retired.nearest import NearestReader
 from danmaku_agents.networks.retired.passes import EgocentricPass, ScorerPass
-from danmaku_agents.policies.file import Design
 
 if TYPE_CHECKING:
     from danmaku_agents.networks.base import PolicyNetwork

@@ -14,9 +14,9 @@ from gymnasium.vector.utils import create_empty_array
 from torch import Tensor, nn
 
 from danmaku_agents.networks.base import PolicyNetwork
+from danmaku_agents.networks.design import Design
 from danmaku_agents.networks.retired.egocentric_inputs import TURN, Inputs, Label, move_label
 from danmaku_agents.networks.retired.passes import EgocentricPass
-from danmaku_agents.policies.file import Design
 from danmaku_env.core.arrays import Array
 
 _DIRECTIONS = 8  # of each kind of hidden unit

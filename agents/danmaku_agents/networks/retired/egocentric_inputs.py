@@ -9,9 +9,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from danmaku_agents.networks.design import Design
 from danmaku_agents.networks.operations import beside, library
 from danmaku_agents.networks.tables import HORIZONS
-from danmaku_agents.policies.file import Design
 from danmaku_agents.shooter.aiming import SHOT_SPEED
 from danmaku_env.core.arrays import Array, Observation, Singles
 from danmaku_env.core.keys import DIRECTIONS, HEADING_X, HEADING_Y, MOVE_KEYS, SLOW

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from danmaku_agents.networks.design import Design
 from danmaku_agents.networks.operations import Weights, beside, body, join, layer, library, linear
 from danmaku_agents.networks.retired.egocentric_inputs import CHARGE_EDGES, CHARGE_STAGES, Inputs
 from danmaku_agents.networks.tables import HORIZONS, MOVES
 from danmaku_agents.networks.tape import GRID, snapped
-from danmaku_agents.policies.file import Design
 from danmaku_env.shooter.features import CLEARANCE, FEATURE_NAMES
 
 _REFLEX_GAIN = 16.0

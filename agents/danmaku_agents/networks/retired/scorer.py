@@ -8,10 +8,10 @@ from gymnasium import spaces
 from torch import nn
 
 from danmaku_agents.networks.base import PolicyNetwork
+from danmaku_agents.networks.design import Design
 from danmaku_agents.networks.retired.egocentric_inputs import CHARGE_EDGES, CHARGE_STAGES
 from danmaku_agents.networks.retired.passes import SAFE, STAGE_COLUMNS, ScorerPass
 from danmaku_agents.networks.tables import HORIZONS, MOVES
-from danmaku_agents.policies.file import Design
 from danmaku_env.shooter.features import CLEARANCE
 
 
