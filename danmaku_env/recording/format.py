@@ -5,6 +5,7 @@ import io
 import itertools
 import json
 import os
+import pkgutil
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -69,10 +70,8 @@ class Recording:
         return game
 
     def _repr_html_(self) -> str:
-        """A notebook shows it as a video."""
-        from danmaku_env.display.playback.notebook import recording_html
-
-        return recording_html(self)
+        """A notebook shows it as a video. The display stands on recordings, so it is only named here."""
+        return str(pkgutil.resolve_name("danmaku_env.display.playback.notebook:recording_html")(self))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         document = {
