@@ -11,6 +11,7 @@ from danmaku_env.barrage.level import SPLIT_NAMES
 from danmaku_env.barrage.library import PROGRAM_FAMILIES, SOURCES
 from danmaku_env.barrage.state import FILE_SOURCE, SENTRY_PROGRAM
 from danmaku_env.bulletml.state import TINTS
+from danmaku_env.compiler.vectors import at
 from danmaku_env.core.arrays import Array, Floats, Ints
 from danmaku_env.shooter.view import ShooterView
 
@@ -65,26 +66,38 @@ class BarrageView(ShooterView):
         return ", ".join(dict.fromkeys(PROGRAM_FAMILIES[each] for each in firing if each != SENTRY_PROGRAM))
 
     def hit_log(self, match: int) -> list[dict[str, Any]]:
-        """A match stands still at its one hit, so what hit the player is the thing that overlaps it most."""
+        """A match stands still at its one hit, so this looks for what touches the player."""
         game: Any = self._game
-        field, plan = self._fields[match], self._matches[match].plans[0]
-        if not field.tally.hits:
+        field = self._fields[match]
+        if not field["tally"]["hits"]:
             return []
-        player, bullets, bodies = field.player, field.bullets, field.enemies
-        sources = [source_of(each.attack, plan, *game.tables) for each in field.schedules[: bodies.count]]
-        sources += (bullets.mark[: bullets.count] // TINTS).tolist()
-        x, y = (np.append(bodies[axis][: bodies.count], bullets[axis][: bullets.count]) for axis in "xy")
-        sides = np.append(bodies.side[: bodies.count], np.full(bullets.count, bullets.side))
-        thing = (np.maximum(abs(x - player.x), abs(y - player.y)) - sides / 2).argmin()
-        hit = {"frame": int(self.frames[match]), "source": self._source_name(match, sources[thing])}
-        place = {"x": float(player.x), "y": float(player.y), "gauge": 0.0, "could_bomb": False}
-        return [hit | place | {"source_x": float(x[thing]), "source_y": float(y[thing])}]
+        pool = field["bullets"]
+        slot = self._touching(field, pool)
+        if slot is not None:
+            source = pool["mark"][slot] // TINTS
+        else:
+            pool = field["enemies"]
+            slot = self._touching(field, pool)
+            source = source_of(field["schedules"][slot].attack, self._matches[match].plans[0], *game.tables)
+        hit = {"frame": int(self.frames[match]), "source": self._source_name(match, source)}
+        place = {axis: float(field["player"][axis]) for axis in "xy"} | {"gauge": 0.0, "could_bomb": False}
+        return [hit | place | {f"source_{axis}": float(pool[axis][slot]) for axis in "xy"}]
 
     def sources_met(self, match: int) -> dict[str, int]:
         """How many attacks of each source began. One whose emitter hit the player on its way counts too."""
-        begun = enumerate(self._fields["attacks_begun"][match].tolist())
+        field = self._fields[match]
+        begun = enumerate(field["attacks_begun"].tolist())
         met = {self._source_name(match, source): count for source, count in begun if count}
+        if self._touching(field, field["enemies"]) is None:
+            return met
         return {hit["source"]: 1 for hit in self.hit_log(match)} | met
+
+    def _touching(self, field: Any, pool: Any) -> int | None:
+        """The slot that overlaps the player most, if any does."""
+        live, player = slice(pool["count"]), field["player"]
+        apart = np.maximum(abs(pool["x"][live] - player["x"]), abs(pool["y"][live] - player["y"]))
+        gaps = apart - (at(pool["side"], live) + self._game.rules["hit_side"][0]) * 0.5
+        return int(gaps.argmin()) if gaps.min(initial=1) <= 0 else None
 
     def _source_name(self, match: int, source: int) -> str:
         return self.title(match) if source == FILE_SOURCE else SOURCES[source]
