@@ -79,7 +79,10 @@ def check_output(file: str | os.PathLike[str], *suffixes: str, overwrite: bool =
         raise DanmakuError(
             f"{path} exists; choose another name, or replace it with --overwrite (overwrite=True in Python)"
         )
-    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    # With a colon, Windows would write to a hidden stream of another file.
+    if sys.platform == "win32" and re.search(r'[<>:"|?*\x00-\x1f]', str(path).removeprefix(path.anchor)):
+        raise DanmakuError(f'{path}: on Windows a name has no control character, and none of <>:"|?*')
+    folder = next((parent for parent in path.absolute().parents if parent.exists()), Path(path.anchor))
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         raise DanmakuError(f"{path}: cannot write in {folder}")
 

@@ -9,6 +9,7 @@ import typer
 
 from danmaku_agents.printing import escape_what_cannot_be_printed, say
 from danmaku_env import DanmakuError, __version__
+from danmaku_env.core.errors import check_name
 
 # Each is a module here, with a function named `command`.
 _COMMANDS = (
@@ -48,8 +49,8 @@ def _app(commands: Sequence[str]) -> typer.Typer:
 def run(arguments: Sequence[str]) -> int:
     """Run the command and give its exit status."""
     escape_what_cannot_be_printed()
-    named = [name for name in _COMMANDS if name in arguments[:1]]
     try:
+        named = [check_name("command", name, _COMMANDS) for name in arguments[:1] if not name.startswith("-")]
         return int(_app(named or _COMMANDS)(list(arguments), "danmaku", standalone_mode=False) or 0)
     except DanmakuError as error:
         message = str(error)

@@ -16,7 +16,8 @@ BARE_NAME = re.compile(r"[A-Za-z0-9_-]+\.[A-Za-z0-9]+")  # all that ka_ai_duka o
 _ESCAPE = b"\x1b"  # Lua takes whatever begins with it for bytecode
 
 
-def check_bare(name: str) -> str:
+def check_bare(given: bytes) -> str:
+    name = given.decode(errors="backslashreplace")
     if not BARE_NAME.fullmatch(name):
         raise DanmakuError(f"{name}: a script may use only a bare name in its own folder, such as log.txt")
     return name

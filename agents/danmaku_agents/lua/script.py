@@ -143,7 +143,7 @@ class Script:
             case b"main", _:  # the user chose this name, so it need not be bare
                 return self._folder.source(self._file_name)
             case b"source", (name,):
-                return self._folder.source(check_bare(os.fsdecode(name)))
+                return self._folder.source(check_bare(name))
             case b"open", (slot, name, access):
-                return self._files.open(slot, self._folder.data_path(check_bare(os.fsdecode(name))), access)
+                return self._files.open(slot, self._folder.data_path(check_bare(name)), access)
         return getattr(self._files, question.decode())(*details)

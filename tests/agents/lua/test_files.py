@@ -94,6 +94,7 @@ FILE_CALLS = r"""
 """
 
 
+@needs_posix("C library that refuses to read a file that is open for writing")
 def test_files_answer_as_luas_own_do(folder):
     own = LuaRuntime().execute(f"NAME = [[{folder / 'own.txt'}]] {FILE_CALLS} return table.concat(seen, ' ')")
     run_once(folder, f"NAME = 'a.txt' {FILE_CALLS} io.open('seen.txt', 'w'):write(table.concat(seen, ' '))")

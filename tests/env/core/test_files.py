@@ -10,6 +10,7 @@ from danmaku_env import DanmakuError
 from danmaku_env.core.files import (
     FileInUseError,
     catch_up,
+    check_output,
     locked,
     read_bytes,
     replacing,
@@ -136,3 +137,10 @@ def test_text_that_is_given_as_a_files_name_is_not_printed_whole(text):
     with pytest.raises(DanmakuError) as caught:
         read_bytes(text, 100)
     assert len(str(caught.value)) < 150
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows has drives and forbidden letters")
+@pytest.mark.parametrize("name", ["Q:/out.csv", "ab:c.csv", "what?.csv"])
+def test_a_name_that_windows_cannot_write_is_refused_beforehand(name):
+    with pytest.raises(DanmakuError, match=r"cannot write|on Windows"):
+        check_output(name, ".csv")
