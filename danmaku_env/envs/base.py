@@ -69,6 +69,8 @@ class TaskEnv:
         self._own_seeds = np.zeros_like(self._matches)
         # By name, the arrays in which an env form keeps something for each match. Clones take them along.
         self.carried: dict[str, Array] = {"own_seeds": self._own_seeds}
+        # What a snapshot knows its place by. Separate envs all have the index 0, so each draws a number.
+        self._places = self._matches if len(self._matches) > 1 else fresh_seeds(1)
         self._stack = FrameStack(task.frame_stack, num_envs) if task.frame_stack > 1 else None
         shown = function_name(task.obs_type) if callable(task.obs_type) else task.obs_type
         self._layout = (shown, task.own_form, task.frame_stack, task.learners)
@@ -208,7 +210,7 @@ class TaskEnv:
                 self._stack.read(self.task.rows_in(matches)),
             )
         carried = {name: values[matches] for name, values in self.carried.items()}
-        return EnvSnapshot(game, self._layout, stacks, matches, carried)
+        return EnvSnapshot(game, self._layout, stacks, self._places[matches], carried)
 
     def _take_over(self, snapshot: EnvSnapshot, matches: Ints) -> None:
         """Restore what a snapshot holds besides the game."""
@@ -217,7 +219,8 @@ class TaskEnv:
             saved = snapshot.carried.get(name)
             values[matches] = saved if saved is not None and saved.shape[1:] == values.shape[1:] else 0
         # Only an episode that comes back to its own place decides the seeds after it.
-        self._own_seeds[matches] = np.where(snapshot.origins == matches, self._own_seeds[matches], own_seeds)
+        is_back = snapshot.origins == self._places[matches]
+        self._own_seeds[matches] = np.where(is_back, self._own_seeds[matches], own_seeds)
         if self._stack is not None:
             stacks = map_observation(
                 lambda part: np.broadcast_to(part, (len(matches), *part.shape[1:])).reshape(

@@ -18,7 +18,7 @@ from danmaku_env.core.stacking import with_frames_as_channels
 from danmaku_env.core.streams import derive_seeds
 from danmaku_env.envs.base import check_seed
 from danmaku_env.envs.snapshot import EnvSnapshot
-from danmaku_env.envs.usage import KEY, noted
+from danmaku_env.envs.usage import KEY, begin_stint, noted
 from danmaku_env.envs.vector import DanmakuVectorEnv, Step
 
 
@@ -42,7 +42,7 @@ class DanmakuVecEnv(VecEnv):
         self._step_infos = step_infos
         self._is_reshaped = space.shape != vector.single_observation_space.shape
         self._actions: Any = None
-        self._steps = 0  # since the last reset
+        self._stint, self._note = begin_stint(vector.note), vector.note
         self._start_time = time.time()
         self._monitored: tuple[str, ...] = ()
         self._writer: ResultsWriter | None = None
@@ -101,23 +101,26 @@ class DanmakuVecEnv(VecEnv):
         )
         self._reset_seeds()
         self.reset_infos = self.vector_env.infos.for_all()
-        self.episode_returns[:] = self._steps = 0
+        self.episode_returns[:] = 0
+        self._stint, self._note = begin_stint(self.vector_env.note), self.vector_env.note
         return observations
 
     def step_async(self, actions: np.ndarray) -> None:
+        if actions is self._actions:  # a wrapper repeats them, so the note's frame skip is not the model's
+            self._note = {}
         self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
         vector = self.vector_env
         observations, rewards, terminated, truncated = step = vector.play(self._actions)
         infos = vector.infos.for_all() if self._step_infos else [{} for _ in range(self.num_envs)]
-        self._steps += 1
+        self._stint[:] = self._stint[0] + 1, time.time_ns()
         # An on-policy model saves the last step's `dones`, and every model its last episodes' records.
-        signature = {"note": vector.note, "steps": self._steps}
+        signature = {"note": self._note, "stint": self._stint}
         ended = (terminated | truncated).view(np.dtype(bool, metadata={KEY: signature}))
         returns = self.episode_returns
         if envs := ended.nonzero()[0].tolist():
-            self._end_episodes(step, envs, infos, signature | {"time": time.time_ns()})
+            self._end_episodes(step, envs, infos, signature)
         returns += rewards
         for env in envs:
             returns[env] = 0

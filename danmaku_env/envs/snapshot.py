@@ -18,7 +18,7 @@ class EnvSnapshot:
     layout: tuple[Any, ...]  # what two envs must share for a stack to go from one to the other
     # The arrays of these three have the match as their first axis.
     stacks: Observation | None = field(repr=False)
-    origins: Ints = field(repr=False)  # each one's index in its batch
+    origins: Ints = field(repr=False)  # each one's place in its env
     carried: dict[str, Array] = field(repr=False)
     # A Controller's memory can be copied only whole, so a part of a batch has None. By seat.
     seatings: dict[int, Seating | None] | None = field(default=None, repr=False)

@@ -73,10 +73,10 @@ def noted(space: Space, note: dict[str, Any]) -> Space:
 
 
 def begin_stint(note: dict[str, Any]) -> list[int]:
-    """A new count of a single env's steps, with the time of the last one in ns.
+    """A new count of an env's steps, with the time of the last one in ns.
 
-    Such an env cannot sign anything, since Monitor replaces its records. Each call of learn() and each
-    evaluation begins a stint, and their counts show whether a model took its steps here, one for one.
+    Each call of learn() and each evaluation begins a stint. Their counts show whether a model took its steps
+    here, one for one, where it keeps no signature: Monitor replaces a single env's records.
     """
     stints = [each for each in note.get("stints", ()) if each[0]]
     note["earlier_steps"] = note.get("earlier_steps", 0) + (note["stints"][-1][0] if stints else 0)

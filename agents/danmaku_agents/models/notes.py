@@ -3,23 +3,28 @@
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
+import gymnasium
 import numpy as np
+from gymnasium.wrappers import DtypeObservation, FlattenObservation, ReshapeObservation, StickyAction
 from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv, VecEnv, VecEnvWrapper
 
 from danmaku_agents.policies.provenance import OWN, PROGRESS, RUN
-from danmaku_env.envs.usage import note_in
+from danmaku_env.envs.usage import KEY, note_in
 
 Note: TypeAlias = dict[str, Any]
 Attributes: TypeAlias = Mapping[str, Any]  # a model's
 
-_KEY = "danmaku"
 _MEASURED = "danmaku_frames_a_step"
+_HARMLESS = {
+    gymnasium.ObservationWrapper: (ReshapeObservation, FlattenObservation, DtypeObservation),
+    gymnasium.ActionWrapper: (StickyAction,),
+}
 
 
 def first_note(model: Attributes) -> Note:
     """Of the env that it was made with. The checkpoints of the first run formats have only their design."""
     design = model["policy_kwargs"].get("design", {}) if PROGRESS in model else {}
-    return note_in({_KEY: design}) | note_in(vars(model["action_space"]))
+    return note_in({KEY: design}) | note_in(vars(model["action_space"]))
 
 
 def last_note(model: Attributes) -> Note:
@@ -28,12 +33,14 @@ def last_note(model: Attributes) -> Note:
     if not began or is_checkpoint(model) or model.get(RUN, {}).get("start_time") == began:
         return first
     # Our VecEnv signs the `dones` of each step, which on-policy models keep, and each episode's record.
-    of_dones = np.asarray(model.get("_last_episode_starts")).dtype.metadata
-    signatures = [episode[_KEY] for episode in model.get("ep_info_buffer") or () if _KEY in episode]
-    signatures = [each for each in signatures if each["time"] >= began]
-    signatures += [of_dones[_KEY]] if of_dones and _KEY in of_dones else []
-    if signatures:  # it has taken more steps than the model only behind a wrapper that repeats actions
-        return dict(signatures[-1]["note"]) if signatures[-1]["steps"] <= _steps_each(model) else {}
+    records = [
+        *(model.get("ep_info_buffer") or ()),
+        np.asarray(model.get("_last_episode_starts")).dtype.metadata,
+    ]
+    for signature in (record[KEY] for record in reversed(records) if record and KEY in record):
+        steps, last = signature["stint"]
+        if last >= began:  # it has taken more steps than the model only behind a wrapper that repeats actions
+            return dict(signature["note"]) if steps <= _steps_each(model) else {}
     return first if _counted_its_steps(first, model) else {}
 
 
@@ -57,6 +64,20 @@ def live_note(model: Attributes, env: VecEnv) -> Note:
     return note | {"frame_skip": skip} if skip else {key: note[key] for key in note.keys() - {"frame_skip"}}
 
 
+def open_env(live: Any) -> VecEnv | None:
+    """A model's env, unless its worker processes have been closed."""
+    env: VecEnv | None = live.get_env()
+    return None if getattr(_layers(env)[-1], "closed", False) else env
+
+
+def has_own_wrappers(env: VecEnv) -> bool:
+    """Whether a Gymnasium wrapper changes what its observations or its actions mean."""
+    return isinstance(_layers(env)[-1], DummyVecEnv | SubprocVecEnv) and any(
+        any(env.env_is_wrapped(kind)) and not any(env.env_is_wrapped(harmless))  # type: ignore[arg-type]
+        for kind, harmless in _HARMLESS.items()
+    )
+
+
 def own_observation(env: VecEnv) -> Any:
     """The function that an env has as its obs_type."""
     inner = _layers(env)[-1]
@@ -75,10 +96,7 @@ def _steps_each(model: Attributes) -> float:
 
 
 def _counted_its_steps(note: Note, model: Attributes) -> bool:
-    """Whether this env took just the model's steps, the last of them in its last call of `learn()`.
-
-    A single env cannot sign anything, since Monitor replaces its records, so it keeps a count.
-    """
+    """Whether this env took just the model's steps, the last of them in its last call of `learn()`."""
     if "stints" not in note or not model["start_time"]:
         return False
     stints = note["stints"]
@@ -93,7 +111,7 @@ def _frames_a_step(env: VecEnv, model: Attributes) -> int:
         if is_waiting:
             env.reset()
         actions = np.zeros((env.num_envs, *(env.action_space.shape or ())), env.action_space.dtype)
-        before, after = ([info.get("frames", 0) for info in env.step(actions)[3]] for _ in range(2))
+        before, after = ([info.get("frames", 0) for info in env.step(actions.copy())[3]] for _ in range(2))
         # An episode that ended on the first step is one step old after the second.
         vars(env)[_MEASURED] = int(np.where(np.less(before, after), np.subtract(after, before), after).max())
         if is_waiting and model.get("seed") is not None:

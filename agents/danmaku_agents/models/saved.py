@@ -83,7 +83,11 @@ def zipped_model(path: Path, arguments: dict[str, Any]) -> "SavedModel":
 
 def live_model(name: str, live: Any) -> "SavedModel":
     """Its env tells how it plays. One without an env is as its .zip."""
-    model, env = vars(live), live.get_env()
+    model, env = vars(live), notes.open_env(live)
+    if env and notes.has_own_wrappers(env):
+        raise DanmakuError(
+            f"{name}: a wrapper of its env changes its observations or actions; {OWN_WRAPPERS}"
+        )
     weights = {key: tensor.cpu().clone() for key, tensor in live.get_parameters()["policy"].items()}
     wrapper = live.get_vec_normalize_env()
     found = wrapper and Statistics(pickle.dumps(wrapper))

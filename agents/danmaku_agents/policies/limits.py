@@ -7,7 +7,7 @@ import numpy as np
 
 from danmaku_env.core.arrays import Array, Observation
 from danmaku_env.core.keys import BOMB, HEADING_X, HEADING_Y, KEY_WORDS, SHOT, SLOW
-from danmaku_env.core.own_functions import ObsType
+from danmaku_env.core.own_functions import ObsType, own_observation
 from danmaku_env.shooter.features import FEATURE_NAMES
 from danmaku_env.shooter.limits import HEAD_VALUES, WORD_VALUES, Limits, keys_vector_length
 
@@ -17,6 +17,8 @@ def observe_as_trained(view: Any, obs_type: ObsType, limits: Limits | None) -> O
 
     Without `limits` it is as the game gives it. A picture has one shape under all limits.
     """
+    if callable(obs_type) and limits is not None:
+        return own_observation(obs_type, _ViewAsTrained(view, limits))
     observations: Any = view.observe(obs_type)
     if limits is None or obs_type not in ("features", "entities") or not hasattr(view, "action_delay"):
         return observations  # type: ignore[no-any-return]
@@ -31,6 +33,19 @@ def observe_as_trained(view: Any, obs_type: ObsType, limits: Limits | None) -> O
         return np.concatenate([observations[:, : len(FEATURE_NAMES)], keys], axis=1)
     tables = {name: part for name, part in observations.items() if name != "keys"}
     return tables | ({"keys": keys} if length else {})
+
+
+class _ViewAsTrained:
+    """For a user's function that builds on a built-in observation."""
+
+    def __init__(self, view: Any, limits: Limits) -> None:
+        self._view, self._limits = view, limits
+
+    def observe(self, obs_type: ObsType = "features") -> Observation:
+        return observe_as_trained(self._view, obs_type, self._limits)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._view, name)
 
 
 def _fitted(keys: Array, limits: Limits) -> Array:

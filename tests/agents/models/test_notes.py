@@ -92,6 +92,11 @@ SURE = {
     "a batch of single envs": lambda _: trained(env_util.make_vec_env(lambda: single(4), 2)),
     "a step limit": lambda _: trained(single(4, max_episode_steps=3)),
     "DQN": lambda _: dqn(single(4)),
+    "DQN in a native batch": lambda _: dqn(native(4)),
+    "DQN in a VecMonitor": lambda _: dqn(VecMonitor(native(4, max_frames=8))),
+    "resumed DQN, whose last call ended no episode": lambda folder: resumed(
+        dqn(native()), folder, native(4, max_frames=28)
+    ).learn(4, reset_num_timesteps=False),
     "no training": lambda _: A2C("MlpPolicy", single(4)),
     "trained twice": lambda _: trained(single(4)).learn(24),
     "trained on": lambda _: trained(single(4)).learn(24, reset_num_timesteps=False),
@@ -126,6 +131,9 @@ UNSURE = {
     ).learn(8),
     "a skipping wrapper": lambda _: trained(MaxAndSkipEnv(single(), 4)),
     "one outside the monitor": lambda _: trained(MaxAndSkipEnv(Monitor(single()), 4)),
+    "one round a later batch": lambda _: moved(
+        trained(native()).learn(80), Repeats(Repeats(native())), reset_num_timesteps=False
+    ),
     "one round a batch": lambda _: trained(Repeats(Repeats(native()))),
 }
 
@@ -168,6 +176,33 @@ def test_a_model_in_worker_processes_tells_its_skip_and_its_own_observation():
     assert skip_of(model) == 3 and source_of(model).training().track == "own"
     assert len(play_episodes("barrage", model, [0], keywords={"max_frames": 9})) == 1
     env.close()
+
+
+def test_a_model_whose_workers_were_closed_is_as_its_zip():
+    model = trained(SubprocVecEnv([lambda: single(3)], "fork"))
+    model.get_env().close()
+    with pytest.raises(DanmakuError, match=r"model\.frame_skip = N"):
+        controller(model)
+    model.frame_skip = 3
+    assert skip_of(model) == 3
+
+
+def test_a_live_model_is_refused_behind_a_wrapper_that_changes_what_it_sees_or_does():
+    reversed_keys = gym.wrappers.TransformAction(single(), lambda keys: 255 - keys, None)
+    for env in (reversed_keys, gym.wrappers.DelayObservation(single(), 2)):
+        with pytest.raises(DanmakuError, match=r"a wrapper of its env.*FunctionPolicy"):
+            controller(trained(env))
+    assert skip_of(trained(gym.wrappers.StickyAction(gym.wrappers.FlattenObservation(single(2)), 0.2))) == 2
+
+
+@pytest.mark.parametrize(("trained_under", "played_under"), [(0, 3), (3, 0), (3, 1)])
+def test_an_own_observation_keeps_its_shape_under_other_limits(trained_under, played_under):
+    same = trained(native(obs_type=lambda view: view.observe("features"), action_delay=trained_under))
+    named = trained(native(action_delay=trained_under))
+    named.set_parameters(same.get_parameters())
+    keywords = {"action_delay": played_under, "max_frames": 60}
+    first, second = (play_episodes("barrage", each, [0], keywords=keywords)[0] for each in (same, named))
+    assert first.keys_digest == second.keys_digest
 
 
 def test_each_generation_of_self_play_is_an_opponent_of_the_next(tmp_path):
