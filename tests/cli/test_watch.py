@@ -56,12 +56,13 @@ def gif_seconds(path):
 
 
 def test_headless_prints_the_result_and_writes_what_is_asked(tmp_path, capsys):
-    assert run([*SHORT, "--headless", "--record", "new/a.dmk", "--video", "a:b.mp4"]) == 0
+    video = "a.mp4" if os.name == "nt" else "a:b.mp4"  # ffmpeg would take a: for a protocol
+    assert run([*SHORT, "--headless", "--record", "new/a.dmk", "--video", video]) == 0
     assert (
         "idle in survival, seed 0: timeout after 30 frames (0.5 s), hits taken 0" in capsys.readouterr().out
     )
     assert verify(Recording.load("new/a.dmk")).frames[0] == 30
-    reader = imageio_ffmpeg.read_frames(str(tmp_path / "a:b.mp4"))
+    reader = imageio_ffmpeg.read_frames(str(tmp_path / video))
     assert next(reader)["fps"] == 60
     assert sum(1 for _ in reader) == 31
 
