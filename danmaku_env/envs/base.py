@@ -101,6 +101,8 @@ class TaskEnv:
     def set_keyword(self, name: str, values: Sequence[Any], envs: Sequence[int]) -> None:
         self.keywords.set(name, values, envs)
         vars(self)[name] = self.keywords.get(name, 0)
+        if name == "levels":
+            self.note["levels"]["chosen"] = True
         self._bind()
 
     def _reset(self, matches: Ints, seeds: Sequence[int | None], levels: list[Any] | None = None) -> Any:

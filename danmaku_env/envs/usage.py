@@ -57,7 +57,7 @@ def note_of(task: Task, reward: Mapping[str, Any] | None) -> dict[str, Any]:
         "frame_stack": task.frame_stack,
         **{name: value for name, value in settings.items() if name in _LIMITS},
         "reward": {
-            term: function_name(each) if callable(each) else float(each)
+            term: f"function {function_name(each)}" if callable(each) else float(each)
             for term, each in (reward or {}).items()
         },
         "levels": levels_of(settings) if game.has_levels else None,

@@ -21,12 +21,13 @@ def command() -> None:
     agents = {name: [f"{entry.summary} ({', '.join(entry.classes)})"] for name, entry in BASELINES.items()}
     for name in SHIPPED_POLICIES:
         agents[name] = [f"a trained policy ({training_in(read_policy(policy_path(name))).task})"]
+    protocols = (protocol.NAME, protocol.HUMAN, protocol.DUEL)
     sections: dict[str, Mapping[str, Iterable[str]]] = {
         "Games": {game: [env_id] for game, env_id in ENV_IDS.items()},
         "Agents": agents,
         "Patterns": {part: [each.name for each in load_patterns(part)] for part in ("train", "test")},
         "Barrage's families": {part: FAMILY_SETS[part] for part in ("train", "held-out")},
-        "The suite's tasks": {protocol.NAME: protocol.TASKS},
+        "The suite's tasks": {name: protocol.tasks_of(name) for name in protocols},
         "Settings": {
             "difficulties": DIFFICULTIES,
             "characters": CHARACTER_NAMES,

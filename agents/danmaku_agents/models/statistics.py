@@ -110,7 +110,8 @@ def checked(name: str, model: Attributes, statistics: Statistics | None, origin:
         if raw is False or (raw is None and had_vec_normalize(model)):
             raise DanmakuError(
                 f"{name} was trained on changed observations, as under VecNormalize, and no statistics "
-                f"beside it are surely its own; add :vec_normalize=FILE to its name ({OWN_WRAPPERS})"
+                f"at hand are surely its own; add :vec_normalize=FILE to a .zip's name, or load the model "
+                f"with its VecNormalize ({OWN_WRAPPERS})"
             )
         return None
     if raw == statistics.wrapper.norm_obs:

@@ -33,7 +33,7 @@ def files(tmp_path, monkeypatch):
     }
     for name, text in texts.items():
         Path(name).parent.mkdir(exist_ok=True)
-        Path(name).write_text(text)
+        Path(name).write_bytes(text.encode())
 
 
 @needs_symbolic_links

@@ -228,6 +228,12 @@ def test_a_model_states_what_it_is_known_to_have_met(tmp_path):
     assert (training.patterns, training.limits) == ("test", {"action_delay": 2, "action_hold": 1})
 
 
+def test_a_curriculum_leaves_the_number_of_levels_unknown():
+    env = native(num_levels=5)
+    env.set_attr("levels", range(100, 200))
+    assert source_of(trained(env)).training().levels is None
+
+
 def test_only_a_checkpoint_as_train_left_it_claims_to_have_met_nothing_else(tmp_path):
     hidden = trained(DummyVecEnv([single, lambda: single(split="test")]))
     checkpoint = STORED / "run-2" / "checkpoint.zip"
