@@ -3,9 +3,13 @@
 import io
 import logging
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TextIO
 
 from danmaku_env.core.errors import printable
+
+ShowProgress = Callable[[str, int, int], None]  # what is being done, how much is done, and the total
 
 
 def say(*lines: str, file: TextIO | None = None) -> None:
@@ -31,3 +35,18 @@ def as_printed(text: str) -> str:
     if getattr(sys.stdout, "errors", None) != "backslashreplace":
         return text
     return text.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
+
+
+@contextmanager
+def progress_bar(unit: str, wanted: bool = True) -> Iterator[ShowProgress]:
+    """On stderr, if that is a terminal."""
+    from rich.console import Console  # here, since worker processes import this module and do not need it
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    console = Console(stderr=True)
+    columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), unit, TimeElapsedColumn())
+    with Progress(
+        *columns, console=console, transient=True, disable=not (wanted and console.is_terminal)
+    ) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda text, done, total: bar.update(task, description=text, completed=done, total=total)

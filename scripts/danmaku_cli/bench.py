@@ -17,9 +17,6 @@ Episodes = Annotated[
         min=1, metavar="N", help="For each agent. Default: 64, or an equal share for each BulletML file."
     ),
 ]
-Details = Annotated[
-    bool, typer.Option("--details", help="Add more figures, the attacks used, and hits by source.")
-]
 Record = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Record chosen episodes of each agent here.")
 ]
@@ -41,7 +38,7 @@ def command(
     map_name: options.Map = None,
     assignments: options.Set = None,
     baseline: evaluating.Baseline = None,
-    details: Details = False,
+    details: evaluating.Details = False,
     record: Record = None,
     record_episodes: RecordEpisodes = None,
 ) -> int:

@@ -28,6 +28,7 @@ Agents = Annotated[
 Baseline = Annotated[
     str | None, typer.Option(metavar="NAME", help="Add paired differences from this agent or group.")
 ]
+Details = Annotated[bool, typer.Option("--details", help="Also show the attacks used, and hits by source.")]
 
 
 def _option(metavar: str, help: str) -> Any:

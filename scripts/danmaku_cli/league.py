@@ -22,6 +22,7 @@ def command(
     seed: options.Seed = 0,
     difficulty: options.Difficulty = None,
     assignments: options.Set = None,
+    details: evaluating.Details = False,
     opponent: Annotated[str | None, typer.Option(hidden=True)] = None,
 ) -> int:
     """Play a round robin from both seats, and rate the agents."""
@@ -33,4 +34,4 @@ def command(
     results = evaluation.league(
         agents or (), env, episodes=episodes, seed=seed, keywords=keywords, **shared.arguments()
     )
-    return shared.publish(evaluation.LeagueReport(results))
+    return shared.publish(evaluation.LeagueReport(results, details))

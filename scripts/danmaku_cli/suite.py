@@ -39,8 +39,8 @@ def command(
 ) -> int:
     """Score agents on unseen Barrage levels, or in duels, where random is 0 and planner is 1."""
     from danmaku_agents import evaluation
-    from danmaku_agents.evaluation.references import save_references
     from danmaku_agents.evaluation.reports.report import check_report_path
+    from danmaku_agents.evaluation.result_file import save_references
 
     arguments = shared.arguments()
     if baseline is not None:

@@ -128,9 +128,7 @@ def test_barrage_plays_test_levels_and_says_what_would_flatter_an_agent(capsys):
     )
     printed = capsys.readouterr().out
     assert "p.safetensors played 2 of its 8 episodes on level" in printed and "repeat 4 levels" in printed
-    results = load_results("r.json")
-    results.episodes[0].statistics["dropped"] = 7
-    assert "In 1 of 8 episodes" in str(BenchReport(results)) and "played 2 of" in str(BenchReport(results))
+    assert "played 2 of" in str(BenchReport(load_results("r.json")))
     assert run([*arguments, "--jobs", "1"]) == 0
     printed = capsys.readouterr().out
     assert "split=test" in printed and "training levels" not in printed

@@ -49,7 +49,6 @@ def test_what_a_pairing_needs_is_set_up_once_for_all_of_them(monkeypatch, no_pro
     for name in ("make_task", "named_maker"):
         monkeypatch.setattr(process, name, partial(counted, calls, name, getattr(process, name)))
     monkeypatch.setattr(process.timeit, "repeat", partial(counted, calls, "cartpole", process.timeit.repeat))
-    monkeypatch.setattr(process, "_CARTPOLE_SECONDS", 3600)
     agents = ["idle", "random", "tapper", "charger"]
     assert run(["league", *agents, "--episodes", "2", "--jobs", "1", "--set", "max_frames=1"]) == 0
     assert calls == {"make_task": 1, "named_maker": 4, "cartpole": 1}

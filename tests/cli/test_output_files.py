@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from danmaku_cli.main import run
+from tests.platforms import needs_posix
 
 GRID = ["--env", "pursuit", "--map", "open"]
 BENCH = ["bench", "idle", *GRID, "--episodes", "2", "--jobs", "1"]
@@ -57,6 +58,7 @@ def test_nothing_is_written_under_another_formats_suffix(command):
     assert run(command) == 2 and not list(Path().iterdir())
 
 
+@needs_posix("file names with control characters")
 def test_control_characters_in_a_name_do_not_reach_the_terminal(capsys):
     name = "a\x1b[2J\r\x9b\x07\nb"
     for command, status in (
@@ -74,4 +76,4 @@ def test_control_characters_in_a_name_do_not_reach_the_terminal(capsys):
 
 def test_nor_do_those_in_a_warning():
     program = "import logging, danmaku_cli.main as m; m.run(['--version']); logging.root.warning('\\a')"
-    assert subprocess.run([sys.executable, "-c", program], capture_output=True).stderr == b"\\x07\n"
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True).stderr.split() == [b"\\x07"]

@@ -32,7 +32,7 @@ COMMANDS = {
         "pair",
         "--details",
     ],
-    "league": ["league", "ppo-versus", *GROUP, "--env", "blitz", *SHORT_DUEL],
+    "league": ["league", "ppo-versus", *GROUP, "--env", "blitz", *SHORT_DUEL, "--details"],
     "suite": ["suite", "ppo-barrage", *GROUP, "--baseline", "pair"],
     "duel": ["suite", "ppo-versus", *GROUP, "--baseline", "pair", "--duel"],
 }
@@ -82,7 +82,7 @@ def assert_table_agrees(title, headings, lines, rows):
     for label, *cells in lines:
         for heading, cell in ((each, cell) for each, cell in zip(headings[1:], cells, strict=True) if cell):
             if title.startswith("Hits by source"):
-                assert_shows(cell, rows[heading], f"hits by {label}", f"met {label}")
+                assert_shows(cell, rows[entrant(heading)], f"hits by {label}", f"met {label}")
                 continue
             row = rows[entrant(label)]
             if title.startswith("Wins-draws-losses"):
@@ -105,18 +105,18 @@ def figures_from_json(stored, runs):
         * sum(row["key_changes"] for row in episodes)
         / sum(row["frames"] for row in episodes)
     }
-    if stored.get("settings", {}).get("kind") == "league":
-        others = Counter(row["outcome"] for row in stored["episodes"] if row["opponent"] in runs)
-        return figures | {
-            "wins": outcomes["win"] + others["loss"],
-            "losses": outcomes["loss"] + others["win"],
-        }
     figures |= Counter(f"hits by {hit['source']}" for row in episodes for hit in row["hit_log"])
     figures |= sum(
         (Counter({f"met {key}": met for key, met in row["sources_met"].items()}) for row in episodes),
         Counter(),
     )
     assert sum(len(row["hit_log"]) for row in episodes) == sum(row["statistics"]["hits"] for row in episodes)
+    if stored.get("settings", {}).get("kind") == "league":
+        others = Counter(row["outcome"] for row in stored["episodes"] if row["opponent"] in runs)
+        return figures | {
+            "wins": outcomes["win"] + others["loss"],
+            "losses": outcomes["loss"] + others["win"],
+        }
     if "scores" not in stored:
         return figures | {
             "frames": np.mean([row["frames"] for row in episodes]),

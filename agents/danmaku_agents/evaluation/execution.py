@@ -2,17 +2,18 @@
 
 import contextlib
 import os
+import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
-from danmaku_agents.evaluation.checking import check_played, check_stored
+from danmaku_agents.evaluation.checking import check_played, check_stored, take_over
 from danmaku_agents.evaluation.results import Results
-from danmaku_agents.evaluation.resuming import take_over
 from danmaku_agents.evaluation.runner import Runner, Workers, as_workers
 from danmaku_agents.evaluation.settings import log
 from danmaku_agents.loading.source import Source, digest_of
+from danmaku_agents.printing import progress_bar, say
 from danmaku_env.core.files import FileInUseError, check_output, locked
 
 _SAVE_SECONDS = 1.0
@@ -44,7 +45,15 @@ def complete(
         in_full = take_over(results, file) if file and goes_on else []
         copies = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="danmaku-")))
         runner = stack.enter_context(contextlib.closing(Runner(results, workers, copies)))
-        chores = [stack.enter_context(_progress_bar(results))] if progress else []
+        chores = []
+        if progress and sys.stderr.isatty():
+            show = stack.enter_context(progress_bar("episodes"))
+            chores.append(
+                _now_and_then(lambda: show("Playing", results.played, results.planned), _BAR_SECONDS)
+            )
+        elif progress:
+            line = "Played {0.played:,} of {0.planned:,} episodes"
+            chores.append(_now_and_then(lambda: say(line.format(results), file=sys.stderr), _LOG_SECONDS))
         runner.warm_up()
         check_stored(runner, in_full)
         if file is not None and file.exists() and not results.planned:
@@ -80,22 +89,3 @@ def _now_and_then(chore: Callable[[], None], pause: float, at_once: bool = False
             due = began + max(pause, (time.monotonic() - began) / _MOST_SHARE)
 
     return if_due
-
-
-@contextlib.contextmanager
-def _progress_bar(results: Results) -> Iterator[Callable[[], None]]:
-    """Yield a function that brings the bar up to date. In a log, it writes a line now and then instead."""
-    from rich.console import Console  # here, since worker processes import this package and do not need it
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
-
-    console = Console(stderr=True)
-    if not console.is_terminal:
-        line = "Played {0.played:,} of {0.planned:,} episodes"
-        yield _now_and_then(lambda: console.print(line.format(results)), _LOG_SECONDS)
-        return
-    columns = ("Playing", BarColumn(), MofNCompleteColumn(), "episodes", TimeElapsedColumn())
-    with Progress(*columns, console=console, transient=True) as bar:
-        task = bar.add_task("", total=results.planned)
-        yield _now_and_then(
-            lambda: bar.update(task, completed=results.played, total=results.planned), _BAR_SECONDS
-        )

@@ -116,6 +116,7 @@ class _Batch:
         self._sent = [hashlib.sha256() for _ in range(size)]
         self._buffer = np.zeros((_BUFFERED_FRAMES, size), dtype=np.uint8)
         self._buffered = 0
+        self._first_row = np.zeros(size, dtype=np.int64)  # of the buffer that each digest still lacks
         self._seconds = np.zeros(size)
         self._timed = np.zeros(size, dtype=np.int64)
         self._warm = False
@@ -128,7 +129,7 @@ class _Batch:
         if seeds:
             matches = free[: len(seeds)]
             self._lineup.reset(matches, np.array(seeds, dtype=np.int64))
-            self._busy[matches] = True
+            self._busy[matches], self._first_row[matches] = True, self._buffered
             for totals in (self._seconds, self._timed, self._in_effect, self._changes):
                 totals[matches] = 0
             for match in matches:
@@ -145,7 +146,6 @@ class _Batch:
                 seconds += elapsed
                 timed += 1
             self._warm = True
-        self._digest_buffer()
         self._seconds[self._busy] += seconds / busy
         self._timed[self._busy] += timed
         return np.flatnonzero(self._busy & ~self._game.playing)
@@ -153,6 +153,7 @@ class _Batch:
     def collect(self, ended: Ints) -> list[Episode]:
         game, seat = self._game, self._seat
         self._busy[ended] = False
+        self._digest(ended)
         seeds, outcomes, statistics = game.seeds, game.outcomes(seat), game.statistics(seat)
         frames = statistics.get("steps", game.frames)  # Pursuit's frames include those of the other seats
         view: Any = game.view(seat)
@@ -163,7 +164,7 @@ class _Batch:
                 frames=int(frames[match]),
                 outcome=Outcome(outcomes[match]).label,
                 keys_digest=self._sent[match].hexdigest()[:_DIGEST_LENGTH],
-                statistics={name: totals[match].item() for name, totals in statistics.items()},
+                statistics={name: totals.item(match) for name, totals in statistics.items()},
                 key_changes=int(self._changes[match]),
                 seconds_per_decision=float(self._seconds[match] / max(self._timed[match], 1)),
                 hit_log=view.hit_log(match) if has_log else None,
@@ -187,14 +188,14 @@ class _Batch:
         self._buffer[self._buffered] = keys[:, self._seat]
         self._buffered += 1
         if self._buffered == _BUFFERED_FRAMES:
-            self._digest_buffer()
+            self._digest(np.flatnonzero(self._busy))
+            self._first_row[:] = self._buffered = 0
         game.advance(keys)
         in_effect = game.applied_keys[:, self._seat] & self._keys_that_act
         self._changes += in_effect != self._in_effect
         self._in_effect = in_effect
         return elapsed
 
-    def _digest_buffer(self) -> None:
-        for match in np.flatnonzero(self._busy):
-            self._sent[match].update(self._buffer[: self._buffered, match].tobytes())
-        self._buffered = 0
+    def _digest(self, matches: Ints) -> None:
+        for match in matches:
+            self._sent[match].update(self._buffer[self._first_row[match] : self._buffered, match].tobytes())

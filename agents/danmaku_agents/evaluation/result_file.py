@@ -1,9 +1,10 @@
-"""The JSON file that benchmarks, leagues and suites share, and its earlier format."""
+"""The JSON file of benchmarks, leagues and suites, its earlier format, and a protocol's references."""
 
 import json
 import math
 import os
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from danmaku_agents.evaluation.play import Episode
@@ -11,7 +12,7 @@ from danmaku_agents.evaluation.results import Results
 from danmaku_agents.evaluation.settings import Settings, content_digest
 from danmaku_agents.evaluation.standard.protocol import ONE, PATTERNS_TASK, ZERO, Reference, proved_share
 from danmaku_agents.evaluation.statistics.intervals import Estimate
-from danmaku_agents.evaluation.statistics.tasks import on_task
+from danmaku_agents.evaluation.statistics.summary import on_task
 from danmaku_agents.loading.catalogue import BASELINES
 from danmaku_agents.policies.provenance import stored_training
 from danmaku_env.core.errors import DanmakuError
@@ -20,6 +21,7 @@ from danmaku_env.games import describe_stored
 
 FORMAT = 2
 MAX_FILE_BYTES = 2**30
+_CHECKED_EPISODES = 4  # of each task, kept with the reference values so that a test can play them again
 _OUTCOMES = ("win", "loss", "draw", "timeout")
 # Timings differ between runs, so rows leave them to `costs`, which has each agent's totals under these keys.
 _TIMINGS = {"seconds": "seconds_per_decision", "cartpole_steps": "cartpole_steps_per_decision"}
@@ -99,6 +101,27 @@ def _plain(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _plain(each) for key, each in value.items()}
     return None if isinstance(value, float) and math.isnan(value) else value
+
+
+def save_references(results: Results, path: Path) -> None:
+    """What random and planner did in the results of a suite."""
+    if failed := sorted(results.failures.keys() & {ZERO, ONE}):
+        raise DanmakuError(f"{path} is not written, because {' and '.join(failed)} failed")
+    tasks = {
+        name: {
+            agent: {
+                "frames": frames,
+                "first_keys_digests": [
+                    row.keys_digest for row in task.episodes_of([agent])[:_CHECKED_EPISODES]
+                ],
+            }
+            for agent, frames in task.reference._asdict().items()
+        }
+        for name, task in results.scored_tasks.items()
+    }
+    document = {"protocol": results.protocol, "episodes": results.settings.episodes, "tasks": tasks}
+    with replacing(path) as draft:
+        draft.write_text(json.dumps(document, indent=1) + "\n", encoding="utf-8")
 
 
 def load_results(path: str | os.PathLike[str]) -> Results:

@@ -56,9 +56,7 @@ class _Scores(dict[str, Score]):
 class Results:
     plan: dict[str, Settings] = field(repr=False)  # by task; a benchmark or a league has one, named ""
     protocol: str | None = None  # of a suite
-    references: dict[str, Reference] = field(
-        default_factory=dict, repr=False
-    )  # by task, unless it plays them
+    references: dict[str, Reference] = field(default_factory=dict, repr=False)  # by task, unless played
     rows: dict[Matchup, dict[int, Episode]] = field(default_factory=dict, repr=False)  # by seed
     superseded: list[Episode] = field(default_factory=list, repr=False)  # perhaps of another version
     left_out: dict[str, str] = field(default_factory=dict)  # the reason, by BulletML file
@@ -67,9 +65,7 @@ class Results:
     failures: dict[str, str] = field(default_factory=dict)  # the reason
     frame_skips: dict[str, int] = field(default_factory=dict)
     unrepeatable: list[str] = field(default_factory=list)  # those that play one seed in several ways
-    training: dict[str, Training] = field(
-        default_factory=dict, compare=False, repr=False
-    )  # unless hand-coded
+    training: dict[str, Training] = field(default_factory=dict, compare=False, repr=False)  # if it learnt
     sources: dict[str, Source] = field(default_factory=dict, compare=False, repr=False)  # no file holds them
 
     @property
@@ -186,7 +182,7 @@ class Results:
         if not describe(self.settings.env).is_duel:
             return self.frames(runs)
         signs = self.ended(runs, "win") - self.ended(runs, "loss")
-        return signs * (float(self.settings.keywords["max_frames"]) - self.frames(runs))
+        return signs * (self.settings.longest - self.frames(runs))
 
     @property
     def reference(self) -> Reference:

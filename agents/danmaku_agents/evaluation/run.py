@@ -75,9 +75,9 @@ def league(
         duels = " or ".join(_DUELS)
         raise DanmakuError(f"a league is played in {duels}, not {game}; bench compares agents in any game")
     entrants = entrants if entrants.runs else Entrants(built_in_agents(game))
-    whole = complete_keywords(game, scoring_keywords(game, keywords))
-    settings = Settings("league", describe(game).id, whole, entrants.runs, None, seed, episodes)
-    return complete(Results({"": settings}, sources=entrants.sources), workers, out, overwrite, progress)
+    results = Results({}, sources=entrants.sources)
+    results.plan[""] = _planned(results, game, keywords, entrants.runs, seed, episodes, kind="league")
+    return complete(results, workers, out, overwrite, progress)
 
 
 def suite(
@@ -139,13 +139,14 @@ def _planned(
     seed: int,
     episodes: int | None,
     opponent: str | None = None,
+    kind: str = "bench",
 ) -> Settings:
-    """A benchmark. The BulletML files that it cannot play are noted in the results."""
+    """A task. The BulletML files that it cannot play are noted in the results."""
     given = scoring_keywords(env, keywords)
     whole = complete_keywords(env, given)
     results.left_out |= getattr(make_game(env, **given), "left_out", {})
     episodes = episodes_for(env, given) if episodes is None else episodes
-    return Settings("bench", describe(env).id, whole, entrants, opponent, seed, episodes)
+    return Settings(kind, describe(env).id, whole, entrants, opponent, seed, episodes)
 
 
 def episodes_for(env: str, keywords: Mapping[str, Any], at_least: int = DEFAULT_EPISODES) -> int:

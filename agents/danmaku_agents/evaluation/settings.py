@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -69,6 +70,11 @@ class Settings:
     @property
     def seeds(self) -> range:
         return range(self.seed, self.seed + self.episodes)
+
+    @property
+    def longest(self) -> float:
+        """The frames, or Pursuit's steps, at which an episode is cut off."""
+        return float(self.keywords.get("max_frames") or self.keywords.get("max_steps") or math.inf)
 
     def seat_of(self, seed: int) -> int:
         return seed % 2 if self.both_seats else 0

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from danmaku_agents.solver.prover import Prover, Show
-from danmaku_agents.solver.search import Goal, Search
+from danmaku_agents.printing import ShowProgress
+from danmaku_agents.solver.search import Goal, Prover, Search
 from danmaku_agents.solver.simulation import Simulation
 from danmaku_agents.solver.solution import NAME, Solution, findings
 from danmaku_env import DanmakuError, Game
@@ -44,7 +44,7 @@ class PostMortem(Solution):
         return self.original.players_at(frame) if frame < (self.escape_frame or 0) else (NAME,)
 
 
-def post_mortem(recording: Recording, seconds: float, seed: int, show: Show) -> PostMortem:
+def post_mortem(recording: Recording, seconds: float, seed: int, show: ShowProgress) -> PostMortem:
     if recording.game != "barrage":
         raise DanmakuError(f"the solver is for Barrage, and this recording is of {recording.game}")
     ended: Any = verify(recording)

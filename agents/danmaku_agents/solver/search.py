@@ -5,10 +5,14 @@ way through them, and one pass over the lattice weighs all those ways. The game 
 """
 
 import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
 
+from danmaku_agents.printing import ShowProgress
 from danmaku_agents.solver import lattice
 from danmaku_agents.solver.lattice import WALLS, Costs, X, Y
 from danmaku_agents.solver.simulation import Simulation
@@ -180,3 +184,39 @@ class Search:
         for kept in (self._played, self._snapshots):
             while (frame := next(iter(kept))) < oldest:
                 del kept[frame]
+
+
+class Prover:
+    """Searches that share a budget of processor time, and count only paths that need no dropped bullets."""
+
+    def __init__(self, simulation: Simulation, seconds: float, seed: int, show: ShowProgress) -> None:
+        self.simulation, self.seconds, self.spent = simulation, seconds, 0.0
+        self._rng, self._show = np.random.default_rng(seed), show
+        self._compiled: set[str] = set()
+
+    @property
+    def has_time(self) -> bool:
+        return self.spent < self.seconds
+
+    def search(self, goal: Goal, keys: Array, failures: float) -> Search:
+        """Beginning with these keys. It gives up after so many failures at one place."""
+        aim = f"Trying for a gap of {goal.margin:.1f} px" if goal.margin else "Searching"
+        with self._timing("start"):
+            search = Search(self.simulation, goal, keys, self._rng)
+        while search.can_go_on and search.failures < failures and self.has_time:
+            with self._timing("try"):
+                search.try_again()
+            self._show(f"{aim}, {self.spent:.0f} of {self.seconds:g} s", search.furthest, goal.last_frame)
+        if search.is_through and not search.cleared and not self.simulation.is_roomy:
+            self.simulation.make_room()
+            self._compiled.discard("start")
+            return self.search(goal, search.best_keys, failures)
+        return search
+
+    @contextmanager
+    def _timing(self, work: str) -> Iterator[None]:
+        """The first of each kind is free, since it may have to compile."""
+        start = time.thread_time()
+        yield
+        self.spent += (time.thread_time() - start) * (work in self._compiled)
+        self._compiled.add(work)

@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from danmaku_agents.solver.prover import Prover
-from danmaku_agents.solver.search import Search
+from danmaku_agents.solver.search import Prover, Search
 from danmaku_env import Game, Lineup, Reasoning, make_game
 from danmaku_env.barrage import Level
 from danmaku_env.core.arrays import KeyWords

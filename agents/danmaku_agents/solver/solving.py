@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from danmaku_agents.printing import progress_bar
 from danmaku_agents.solver.post_mortem import post_mortem
-from danmaku_agents.solver.prover import Prover, progress_bar
-from danmaku_agents.solver.search import Goal
+from danmaku_agents.solver.search import Goal, Prover
 from danmaku_agents.solver.simulation import Simulation
 from danmaku_agents.solver.solution import Solution, findings, started
 from danmaku_env.barrage import Level
@@ -57,12 +57,12 @@ def solve(
             raise DanmakuError(
                 f"a recording holds its own level and limits, so leave out {next(iter(keywords))}"
             )
-        with progress_bar(progress) as show:
+        with progress_bar("frames", progress) as show:
             return post_mortem(level, seconds, seed, show)
     env_keywords = {name: keywords.pop(name) for name in _ENV_KEYWORDS if name in keywords}
     last_frame = check_integer("max_frames", env_keywords.get("max_frames", EPISODE_FRAMES), 1, MAX_FRAMES)
     level, no_keys = _level_of(level, keywords), np.zeros(0, np.uint8)
-    with progress_bar(progress) as show:
+    with progress_bar("frames", progress) as show:
         prover = Prover(Simulation(started(level, env_keywords), no_keys), seconds, seed, show)
         best, too_wide = prover.search(Goal(last_frame), no_keys, math.inf), _WIDEST_GAP
         while widen and best.cleared and prover.has_time:

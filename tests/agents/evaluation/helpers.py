@@ -99,6 +99,7 @@ class _WorkerInThisProcess:
         return None, None, 0.0
 
     def close(self):
+        self._player.tidy_up()
         self._scratch.cleanup()
 
 

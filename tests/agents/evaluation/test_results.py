@@ -114,7 +114,9 @@ def test_a_stored_suite_with_patterns_gives_the_figures_that_it_holds():
             again["tasks"][name].keys() == task.keys()
             and again["tasks"][name]["reference"] == task["reference"]
         )
-        assert again["tasks"][name]["results"]["reflex"] == task["results"]["reflex"] | {"wins": None}
+        figures = task["results"]["reflex"]
+        frames = {end: min(max(each, 0), 1200) for end, each in figures["frames"].items()}  # as is possible
+        assert again["tasks"][name]["results"]["reflex"] == figures | {"frames": frames, "wins": None}
         assert again["tasks"][name]["costs"]["reflex"] == pytest.approx(task["costs"]["reflex"])
     assert again["tasks"]["patterns"]["digest"] == held["tasks"]["patterns"]["digest"]
 

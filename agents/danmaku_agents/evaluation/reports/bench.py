@@ -4,9 +4,8 @@ import statistics
 from collections.abc import Sequence
 
 from danmaku_agents.evaluation.reports.charts import Panel
-from danmaku_agents.evaluation.reports.hits import CHARGE_COLUMNS, CHARGE_TITLE, Hits
 from danmaku_agents.evaluation.reports.report import KEY_CHANGES, Report
-from danmaku_agents.evaluation.reports.tables import Column, Table, cell_text, rare_share
+from danmaku_agents.evaluation.reports.tables import Column, Table, rare_share
 from danmaku_agents.evaluation.results import Results
 from danmaku_agents.evaluation.statistics.summary import summarise
 from danmaku_env.games import describe
@@ -19,11 +18,10 @@ class BenchReport(Report):
 
     def __init__(self, results: Results, baseline: str | None = None, details: bool = False) -> None:
         figures = {each.name: dict(vars(each)) for each in summarise(results, baseline)}
-        settings, self._game = results.settings, describe(results.settings.env)
+        settings, game = results.settings, describe(results.settings.env)
         self._baseline = baseline if baseline in figures else None
-        self._details, self._hits = details, Hits(results)
-        self._unit, self._style = ("frames", "z,.0f") if self._game.is_shooter else ("steps", "z,.1f")
-        has_files = self._game.has_levels and not settings.whole_levels
+        self._unit, self._style = ("frames", "z,.0f") if game.is_shooter else ("steps", "z,.1f")
+        has_files = game.has_levels and not settings.whole_levels
         self._files = list(settings.keywords.get("patterns", ())) if has_files else []
         self._episodes_by_file: dict[str, int] = {}
         for name, runs in results.entrants.items():
@@ -33,9 +31,8 @@ class BenchReport(Report):
             for level, frames in sorted(lengths.items()):
                 figures[name][f"frames on {self._files[level]}"] = statistics.fmean(frames)
                 self._episodes_by_file[self._files[level]] = len(frames) // len(runs)
-            figures[name] |= self._hits.figures(name)
             del figures[name]["name"]
-        super().__init__(results, figures)
+        super().__init__(results, figures, details)
 
     def _tables(self) -> list[Table]:
         unit, style = self._unit, self._style
@@ -66,26 +63,19 @@ class BenchReport(Report):
             "live_bullets": Column("live|bullets", ".0f"),
             "invulnerable": Column("invulnerable|frames", ".0%"),
         }
-        tables = [
-            self._main_table(main),
-            self._table(f"Difference from {self._baseline} on the same seeds", differences),
-        ]
-        if self._details:
-            charge = [self._table(CHARGE_TITLE, CHARGE_COLUMNS)] if self._hits.are_of_charge_game else []
-            tables += [self._table("Details", details), *charge, self._hits.table(self._figures)]
-        rows = [
-            [
-                file,
-                str(count),
-                *(cell_text(each[f"frames on {file}"], style) for each in self._figures.values()),
-            ]
+        by_file = [
+            [file, str(count), *(format(each[f"frames on {file}"], style) for each in self._figures.values())]
             for file, count in self._episodes_by_file.items()
         ]
-        headings = [("", heading) for heading in ("file", "episodes", *self._figures)]
-        return [*tables, Table("Mean frames on each file", headings, rows)]
+        return [
+            self._main_table(main),
+            self._table(f"Difference from {self._baseline} on the same seeds", differences),
+            self._table("Details", details if self._details else {}),
+            Table("Mean frames on each file", ["file", "episodes", *self._figures], by_file),
+        ]
 
     def _caveats(self) -> list[str]:
-        notes = super()._caveats() + self._hits.notes()
+        notes = super()._caveats()
         played, files = len(self._episodes_by_file), len(self._files)
         if 0 < played < files and "levels" not in self.results.settings.keywords:
             notes.append(
@@ -114,4 +104,4 @@ class BenchReport(Report):
             panels.append(
                 self._intervals(title, f"{'wins' if can_win else 'frames'}_difference", is_share=can_win)
             )
-        return [panels, self._hits.maps(list(self._figures))]
+        return [panels]

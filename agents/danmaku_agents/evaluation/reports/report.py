@@ -8,19 +8,21 @@ import shutil
 import sys
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from danmaku_agents.evaluation.disclosure import UNKNOWN, help_had, seen_test_data
-from danmaku_agents.evaluation.reports.caveats import caveats_of
+from danmaku_agents.evaluation.play import Episode
 from danmaku_agents.evaluation.reports.charts import Chart, Intervals, Panel
-from danmaku_agents.evaluation.reports.conditions import conditions_of
+from danmaku_agents.evaluation.reports.conditions import caveats_of, conditions_of
+from danmaku_agents.evaluation.reports.hits import CHARGE_COLUMNS, Hits
 from danmaku_agents.evaluation.reports.tables import Column, Table, cell_text, csv_text, markdown_text
 from danmaku_agents.evaluation.reports.training import TRAINING_COLUMNS, csv_facts, each_value
 from danmaku_agents.evaluation.results import Results
 from danmaku_env.core.errors import DanmakuError, printable
 from danmaku_env.core.files import check_output, replacing
+from danmaku_env.games import describe
 
 PICTURE_SUFFIXES = (".svg", ".png", ".pdf")
 _SUFFIXES = (".csv", ".md", *PICTURE_SUFFIXES)
@@ -66,10 +68,15 @@ class Report(ABC):
 
     _resampled: str  # what its intervals are computed from
 
-    def __init__(self, results: Results, figures: Mapping[str, dict[str, Any]]) -> None:
+    def __init__(self, results: Results, figures: Mapping[str, dict[str, Any]], details: bool = True) -> None:
         """`figures` is by agent or group, in the order of the rows, and then by the CSV's column."""
-        self.results = results
-        self._figures = {name: each | self._disclosed(name) for name, each in figures.items()}
+        self.results, self._details, self._game = results, details, describe(results.settings.env)
+        episodes = {name: self._episodes(name) for name in figures if self._game.is_shooter}
+        self._hits = Hits(episodes, self._game.has_weapons)
+        self._figures = {
+            name: each | self._hits.figures.get(name, {}) | self._disclosed(name)
+            for name, each in figures.items()
+        }
 
     def __repr__(self) -> str:
         width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _UNLIMITED_WIDTH
@@ -102,26 +109,37 @@ class Report(ABC):
     def _panels(self) -> list[Sequence[Panel]]:
         """The chart's rows."""
 
+    def _episodes(self, name: str) -> list[Episode]:
+        return self.results.episodes_of(self.results.settings.entrants[name])
+
     def _conditions(self) -> str:
         return conditions_of(self.results.settings)
 
     def _caveats(self) -> list[str]:
         """What a reader must know before trusting the figures, in any form."""
         method = [f"Intervals come from {self._resampled}."] if self._figures else []
-        return method + caveats_of(self.results)
+        unknown = ", ".join(self._hits.unknown)
+        no_log = (
+            f"What hit {unknown} is unknown: an earlier release kept no log, or the hits did not fit in one."
+        )
+        return method + caveats_of(self.results) + [no_log] * bool(unknown)
 
     def _label(self, name: str) -> str:
         runs = len(self.results.settings.entrants[name])
         return name if runs == 1 else f"{name} ({runs} runs)"
 
+    def _grid(
+        self, title: str, headings: Iterable[str | tuple[str, str]], cells: Callable[[str], Iterable[str]]
+    ) -> Table:
+        """A row for each agent or group, of the `cells` for its name."""
+        rows = [[self._label(name), *cells(name)] for name in self._figures]
+        return Table(title, ["agent", *headings], rows).without_blanks()
+
     def _table(self, title: str, columns: Mapping[str, Column]) -> Table:
-        rows = [
-            [self._label(name), *(cell_text(each.get(key), column.style) for key, column in columns.items())]
-            for name, each in self._figures.items()
-        ]
-        return Table(
-            title, [("", "agent"), *(column.lines for column in columns.values())], rows
-        ).without_blanks()
+        def cells(name: str) -> list[str]:
+            return [cell_text(self._figures[name].get(key), column.style) for key, column in columns.items()]
+
+        return self._grid(title, (column.lines for column in columns.values()), cells)
 
     def _main_table(self, columns: Mapping[str, Column]) -> Table:
         return self._table(f"{self._conditions()}, with 95% intervals", {**columns, **_DISCLOSURES})
@@ -151,10 +169,26 @@ class Report(ABC):
         return cells | {"runs": f"{len(known)} of {len(runs)}" if 0 < len(known) < len(runs) else ""}
 
     def _shown_tables(self) -> list[Table]:
-        rows = [[self._label(name), *self._training(name).values()] for name in self._figures]
-        headings = [("", heading) for heading in ("agent", *TRAINING_COLUMNS, "runs")]
-        training = Table("Training, as far as it is known", headings, rows).without_blanks()
-        return [table for table in (*self._tables(), training) if table.rows]
+        tables = self._tables()
+        if self._details and self._game.is_shooter and self._game.has_weapons:
+            title = "In a mean episode; a bomb also counts as the attack that it fires"
+            tables.append(self._table(title, CHARGE_COLUMNS))
+        if self._details:
+            logged = {name: each for name, each in self._figures.items() if name not in self._hits.unknown}
+            rows = [
+                [
+                    source,
+                    *(
+                        f"{each[f'hits by {source}']:,} / {each[f'met {source}']:,}"
+                        for each in logged.values()
+                    ),
+                ]
+                for source in self._hits.sources
+            ]
+            tables.append(Table("Hits by source / how often it was met", ["source", *logged], rows))
+        title, headings = "Training, as far as it is known", (*TRAINING_COLUMNS, "runs")
+        tables.append(self._grid(title, headings, lambda name: self._training(name).values()))
+        return [table for table in tables if table.rows]
 
     def _markdown(self) -> str:
         left_out = (f"Left out: {file}: {why}" for file, why in self.results.left_out.items())
@@ -182,9 +216,8 @@ class Report(ABC):
             remarks.append([_listed(disclosed), _listed(training)])
         failures = (f"Failed: {agent}{self._role(agent)}" for agent in self.results.failures)
         notes = ["Bars are 95% intervals.", *self._caveats(), *failures]
-        return Chart(
-            self._conditions(), list(map(self._label, self._figures)), remarks, self._panels(), notes
-        )
+        rows = [*self._panels(), self._hits.maps]
+        return Chart(self._conditions(), list(map(self._label, self._figures)), remarks, rows, notes)
 
     def _notes(self) -> list[str]:
         """The lines under the tables."""

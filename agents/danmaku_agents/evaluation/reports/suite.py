@@ -1,13 +1,12 @@
 """A suite's results as tables and a chart."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from danmaku_agents.evaluation.disclosure import UNKNOWN, is_seen
 from danmaku_agents.evaluation.reports.charts import Panel, Profile
-from danmaku_agents.evaluation.reports.hits import CHARGE_COLUMNS, CHARGE_TITLE, Hits
 from danmaku_agents.evaluation.reports.report import KEY_CHANGES, Report
 from danmaku_agents.evaluation.reports.tables import Column, Table, cell_text
 from danmaku_agents.evaluation.reports.training import limits_text
@@ -15,7 +14,7 @@ from danmaku_agents.evaluation.results import Results
 from danmaku_agents.evaluation.settings import content_digest
 from danmaku_agents.evaluation.standard.protocol import ONE, PATTERNS_TASK, ZERO, proved_share
 from danmaku_agents.evaluation.statistics.intervals import difference_over_tasks
-from danmaku_agents.evaluation.statistics.tasks import on_task
+from danmaku_agents.evaluation.statistics.summary import on_task
 
 _STYLE = "z.2f"
 _TASK_WIDTH = 1.45  # inches
@@ -34,7 +33,7 @@ class SuiteReport(Report):
         # Rounded, so that copies of one policy tie with it.
         scores = sorted(results.scores.items(), key=lambda item: -round(item[1].value, 9))
         baseline_runs, self._proved = results.baseline_runs(baseline), proved_share(results.protocol)
-        self._baseline, self._hits = baseline if baseline_runs else None, Hits(results)
+        self._baseline = baseline if baseline_runs else None
         tasks = {task: on_task(results, task) for task in results.plan}
         figures: dict[str, dict[str, Any]] = {}
         for name, score in scores:
@@ -50,7 +49,6 @@ class SuiteReport(Report):
             for task, by_name in tasks.items():
                 for key, value in by_name.get(name, {}).items():
                     figures[name][task if key == "score" else f"{task}_{key}"] = value
-            figures[name] |= self._hits.figures(name)
         super().__init__(results, figures)
 
     def _conditions(self) -> str:
@@ -77,22 +75,15 @@ class SuiteReport(Report):
             self._task_table("Score on each task", "", _STYLE),
             self._task_table("Wins against each opponent", "_wins", ".0%"),
             *([self._patterns_table()] if PATTERNS_TASK in self.results.plan else []),
-            self._table(CHARGE_TITLE, CHARGE_COLUMNS),
-            self._hits.table(self._figures),
         ]
 
     def _task_table(self, title: str, suffix: str, style: str) -> Table:
-        tasks, rows = self.results.scored_tasks, []
-        for name, figures in self._figures.items():
-            estimates = {task: figures[task + suffix] for task in tasks}
-            cells = (
-                self._mark(name, task) + cell_text(each.value, style) if each else ""
-                for task, each in estimates.items()
-            )
-            rows.append([self._label(name), *cells])
-        return Table(
-            title, [("", "agent"), *(task.rpartition("-")[::2] for task in tasks)], rows
-        ).without_blanks()
+        def cells(name: str) -> Iterator[str]:
+            for task in self.results.scored_tasks:
+                estimate = self._figures[name][task + suffix]
+                yield self._mark(name, task) + cell_text(estimate.value, style) if estimate else ""
+
+        return self._grid(title, (task.rpartition("-")[::2] for task in self.results.scored_tasks), cells)
 
     def _patterns_table(self) -> Table:
         task = self.results.tasks[PATTERNS_TASK]
@@ -117,11 +108,10 @@ class SuiteReport(Report):
                 f"The solver has proved that {self._proved:.0%} of the levels can be cleared. "
                 "It sees the future, and an agent may use only what is on screen."
             )
-        if (
-            task := self.results.tasks.get(PATTERNS_TASK)
-        ) and not task.reference.planner > task.reference.random:
+        files = self.results.tasks.get(PATTERNS_TASK)
+        if files and not files.reference.planner > files.reference.random:
             notes.append(f"The BulletML files have no scale, since {ONE} does not outlast {ZERO} on them.")
-        return notes + super()._caveats() + self._hits.notes()
+        return notes + super()._caveats()
 
     def _panels(self) -> list[Sequence[Panel]]:
         names, tasks, proved = list(self._figures), self.results.plan, self._proved
@@ -143,4 +133,4 @@ class SuiteReport(Report):
         ]
         matrices = list(map(self.results.matrix, names))
         profile = Profile("Performance profile: the share of runs and tasks above each score", matrices)
-        return [overall, by_task, [profile], self._hits.maps(names)]
+        return [overall, by_task, [profile]]

@@ -5,7 +5,7 @@ import html
 import io
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from typing import Any, NamedTuple
@@ -46,11 +46,15 @@ def rare_share(share: float) -> str:
 
 @dataclass(frozen=True)
 class Table:
-    """The first column names each row. A heading has two lines, of which the first may be empty."""
+    """The first column names each row. A heading is one line, or a pair of them."""
 
     title: str
-    headings: list[tuple[str, str]]
+    headings: Sequence[str | tuple[str, str]]
     rows: list[list[str]]
+
+    @property
+    def _one_line_headings(self) -> list[str]:
+        return [each if isinstance(each, str) else " ".join(each).strip() for each in self.headings]
 
     def without_blanks(self) -> "Table":
         """Without the rows and columns that have nothing but a name."""
@@ -62,9 +66,10 @@ class Table:
 
     def text(self, width: int) -> str:
         """Columns that do not fit in `width` go on in another block, so that no figure is cut or wrapped."""
+        headings = [("", each) if isinstance(each, str) else each for each in self.headings]
         columns = [
             _padded([as_printed(printable(cell)) for cell in (*heading, *cells)], left=index == 0)
-            for index, (heading, *cells) in enumerate(zip(self.headings, *self.rows, strict=True))
+            for index, (heading, *cells) in enumerate(zip(headings, *self.rows, strict=True))
         ]
         names, blocks = columns[0], [columns[0]]
         for column in columns[1:]:
@@ -75,19 +80,15 @@ class Table:
         return "\n\n".join([printable(self.title), *texts])
 
     def markdown(self) -> str:
-        headings = [" ".join(heading).strip() for heading in self.headings]
-        lines = [[markdown_text(cell) for cell in row] for row in (headings, *self.rows)]
-        lines.insert(1, ["---", *["---:"] * (len(headings) - 1)])
+        lines = [[markdown_text(cell) for cell in row] for row in (self._one_line_headings, *self.rows)]
+        lines.insert(1, ["---", *["---:"] * (len(self.headings) - 1)])
         return "\n".join([markdown_text(self.title), "", *(f"| {' | '.join(line)} |" for line in lines)])
 
     def html(self) -> str:
         def row_of(tag: str, cells: Iterable[str]) -> str:
             return f"<tr>{''.join(f'<{tag}>{html.escape(printable(cell))}</{tag}>' for cell in cells)}</tr>"
 
-        title, head = (
-            html.escape(printable(self.title)),
-            row_of("th", (" ".join(each).strip() for each in self.headings)),
-        )
+        title, head = html.escape(printable(self.title)), row_of("th", self._one_line_headings)
         body = "\n".join(row_of("td", row) for row in self.rows)
         return f"<p><b>{title}</b></p>\n<table><thead>{head}</thead><tbody>\n{body}\n</tbody></table>"
 

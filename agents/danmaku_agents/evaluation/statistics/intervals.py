@@ -26,6 +26,10 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
+    def within(self, least: float, most: float) -> "Estimate":
+        """A few episodes give an interval that reaches past what is possible."""
+        return Estimate(*np.clip(self, least, most).tolist())
+
 
 def t_quantile(samples: int) -> float:
     return float(scipy.special.stdtrit(samples - 1, _UPPER))
@@ -46,21 +50,20 @@ def interquartile_mean(scores: Floats) -> Estimate:
 
 def share(successes: Floats) -> Estimate:
     """The mean of zeros and ones."""
-    return _within(
-        widened(_bounded(successes.mean(axis=0), 0.0, Z * Z / 2), _run_margin(successes, _mean)), 0.0
+    return widened(_bounded(successes.mean(axis=0), 0.0, Z * Z / 2), _run_margin(successes, _mean)).within(
+        0, 1
     )
 
 
 def mean_difference(scores: Floats, baseline: Floats) -> Estimate:
     """Seeds are paired, runs are not."""
     over_seeds = mean((scores.mean(axis=0) - baseline.mean(axis=0))[None])
-    return widened(over_seeds, math.hypot(_run_margin(scores, _mean), _run_margin(baseline, _mean)))
+    return widened(over_seeds, _run_margins(scores, baseline))
 
 
 def share_difference(successes: Floats, baseline: Floats) -> Estimate:
     over_seeds = _bounded(successes.mean(axis=0) - baseline.mean(axis=0), -1.0, 1.0)
-    margin = math.hypot(_run_margin(successes, _mean), _run_margin(baseline, _mean))
-    return _within(widened(over_seeds, margin), -1.0)
+    return widened(over_seeds, _run_margins(successes, baseline)).within(-1, 1)
 
 
 def over_tasks(tasks: Sequence[Floats]) -> tuple[Estimate, Estimate]:
@@ -88,9 +91,7 @@ def difference_over_tasks(tasks: Sequence[Floats], baseline: Sequence[Floats]) -
     """Of the means over tasks. Seeds are paired, runs are not."""
     pairs = zip(tasks, baseline, strict=True)
     over_seeds, _ = over_tasks([(one.mean(axis=0) - other.mean(axis=0))[None] for one, other in pairs])
-    return widened(
-        over_seeds, math.hypot(*(_run_margin(run_means(each), _mean) for each in (tasks, baseline)))
-    )
+    return widened(over_seeds, _run_margins(run_means(tasks), run_means(baseline)))
 
 
 def run_means(tasks: Sequence[Floats]) -> Floats:
@@ -117,6 +118,10 @@ def _run_margin(scores: Floats, statistic: Statistic) -> float:
         return 0.0
     without_each = [statistic(np.delete(scores, run, axis=0).ravel()) for run in range(len(scores))]
     return float(jackknife_margins(np.array(without_each)))
+
+
+def _run_margins(scores: Floats, baseline: Floats) -> float:
+    return math.hypot(_run_margin(scores, _mean), _run_margin(baseline, _mean))
 
 
 def _mean(values: Floats) -> Floats:
@@ -169,7 +174,3 @@ def _bounded(values: Floats, lowest: float, padding: float) -> Estimate:
     margin = Z * math.sqrt(np.average((padded - centre) ** 2, weights=weights) / weights.sum())
     value = float(values.mean())
     return Estimate(value, min(centre - margin, value), max(centre + margin, value))
-
-
-def _within(estimate: Estimate, lowest: float) -> Estimate:
-    return Estimate(estimate.value, max(estimate.low, lowest), min(estimate.high, 1.0))

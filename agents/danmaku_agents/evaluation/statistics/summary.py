@@ -1,9 +1,11 @@
-"""A benchmark's figures for each agent or group."""
+"""A benchmark's figures for each agent or group, also where it is one task of a suite."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from danmaku_agents.evaluation.disclosure import seen_test_data
 from danmaku_agents.evaluation.play import key_changes_a_second, per_frame
 from danmaku_agents.evaluation.results import Results
 from danmaku_agents.evaluation.statistics import intervals
@@ -51,28 +53,20 @@ def summarise(results: Results, baseline: str | None = None) -> list[Summary]:
 
 
 def _summary(results: Results, name: str, runs: list[str], baseline: list[str] | None) -> Summary:
-    keywords, game, rows = (
-        results.settings.keywords,
-        describe(results.settings.env),
-        results.episodes_of(runs),
-    )
-    limit = keywords.get("max_frames") or keywords.get("max_steps") or np.inf
+    game, rows, limit = describe(results.settings.env), results.episodes_of(runs), results.settings.longest
     frames, wins, timeouts = results.frames(runs), results.ended(runs, "win"), results.ended(runs, "timeout")
-    mean_frames = _within(intervals.mean(frames), 0, limit)
+    shared = _shared_figures(results, runs)
     wins_difference = frames_difference = None
     if baseline:
-        frames_difference = _within(
-            intervals.mean_difference(frames, results.frames(baseline)), -limit, limit
-        )
+        frames_difference = intervals.mean_difference(frames, results.frames(baseline)).within(-limit, limit)
         if game.can_win:
             wins_difference = intervals.share_difference(wins, results.ended(baseline, "win"))
     return Summary(
         name=name,
         runs=len(runs),
         episodes=results.settings.episodes,
-        wins=intervals.share(wins) if game.can_win else None,
-        frames=mean_frames,
-        frames_iqm=_within(intervals.interquartile_mean(frames), 0, limit),
+        **shared,
+        frames_iqm=intervals.interquartile_mean(frames).within(0, limit),
         wins_difference=wins_difference,
         frames_difference=frames_difference,
         median_frames=float(np.median(frames)),
@@ -84,12 +78,29 @@ def _summary(results: Results, name: str, runs: list[str], baseline: list[str] |
         decision_microseconds=1e6 * (per_frame(rows, lambda row: row.seconds_per_decision * row.frames) or 0),
         decision_cartpole_steps=per_frame(rows, lambda row: row.cartpole_steps_per_decision * row.frames)
         or 0.0,
-        survived=Estimate(*np.divide(mean_frames, limit).tolist()) if game.has_levels else None,
-        cleared=intervals.share(timeouts) if game.has_levels else None,
+        survived=Estimate(*np.divide(shared["frames"], limit).tolist()) if game.has_levels else None,
         key_changes=key_changes_a_second(rows) if game.is_shooter else None,
     )
 
 
-def _within(estimate: Estimate, least: float, most: float) -> Estimate:
-    """A few episodes give an interval that reaches past what is possible."""
-    return Estimate(*np.clip(estimate, least, most).tolist())
+def on_task(suite: Results, task: str) -> dict[str, dict[str, Any]]:
+    """By agent or group that has finished it, and then by name. A group's figures are means over its runs."""
+    played, figures = suite.tasks[task], {}
+    for name, runs in played.entrants.items():
+        if name in suite.settings.entrants:  # unlike the references of a user's files
+            merit = intervals.mean(played.merits(runs))
+            figures[name] = {
+                "score": Estimate(*played.reference.scale(np.array(merit)).tolist()),
+                **_shared_figures(played, runs),
+                "test_data": seen_test_data(played.trainings_of(runs), [played.settings]),
+            }
+    return figures
+
+
+def _shared_figures(results: Results, runs: list[str]) -> dict[str, Any]:
+    game = describe(results.settings.env)
+    return {
+        "frames": intervals.mean(results.frames(runs)).within(0, results.settings.longest),
+        "cleared": intervals.share(results.ended(runs, "timeout")) if game.has_levels else None,
+        "wins": intervals.share(results.ended(runs, "win")) if game.can_win else None,
+    }

@@ -1,18 +1,23 @@
-"""The work that is sent to worker processes, and the messages that come back."""
+"""The work that is sent to worker processes, and the messages and the heartbeat that come back."""
 
 import math
-from collections.abc import Mapping, Sequence
+import mmap
+import struct
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias, TypeVar
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
 from danmaku_agents.evaluation.play import BATCH_SIZE, Episode
 from danmaku_agents.evaluation.settings import Matchup, Settings
 from danmaku_agents.loading.source import Packed
+from danmaku_env.core.files import writing
 
 _Key = TypeVar("_Key")
 
+_BEAT = struct.Struct("qq")  # calls begun and ended, so odd inside one; the latest one's place in Job.players
 _MOST_SEEDS = 4 * BATCH_SIZE  # bounds what a lost cluster worker takes with it
 _FEWEST_SEEDS = BATCH_SIZE // 2  # in smaller batches, Python's share of each frame dominates
 
@@ -54,6 +59,33 @@ class Failed:
 
 
 Message: TypeAlias = Loaded | Episode | Failed
+
+
+class Heartbeat:
+    """A few bytes shared with a worker process, which say whose code it is running. They outlive a crash."""
+
+    def __init__(self, scratch: Path) -> None:
+        with writing(scratch), (scratch / "heartbeat").open("a+b") as file:
+            file.write(bytes(_BEAT.size - file.tell()))
+            file.flush()
+            self._shared = mmap.mmap(file.fileno(), _BEAT.size)
+        self._beats = 0
+
+    def call(self, player: int, function: Callable[..., Any], *arguments: Any) -> Any:
+        """After an error the call stays under way, which lays the error at this player."""
+        _BEAT.pack_into(self._shared, 0, self._beats + 1, player)
+        answer = function(*arguments)
+        self._beats += 2
+        _BEAT.pack_into(self._shared, 0, self._beats, player)
+        return answer
+
+    def read(self) -> tuple[int, int, bool]:
+        """A count that changes with every call, the player of the latest, and whether that is under way."""
+        beats, player = _BEAT.unpack_from(self._shared)
+        return beats, player, beats % 2 == 1
+
+    def close(self) -> None:
+        self._shared.close()
 
 
 def share_out(missing: Mapping[_Key, Sequence[int]], workers: int) -> list[tuple[_Key, list[int]]]:

@@ -15,8 +15,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any, cast
 
-from danmaku_agents.evaluation.workers.heartbeat import Heartbeat
-from danmaku_agents.evaluation.workers.jobs import Failed, Job, Message
+from danmaku_agents.evaluation.workers.jobs import Failed, Heartbeat, Job, Message
 from danmaku_env.core.errors import DanmakuError
 
 # Ctrl-C reaches the whole process group; the parent alone answers it, and ends its workers.
@@ -34,7 +33,7 @@ class _Worker:
 
     def __init__(self, answers: "queue.SimpleQueue[tuple[_Worker, Any]]") -> None:
         self._scratch = tempfile.TemporaryDirectory(prefix="danmaku-", ignore_cleanup_errors=True)
-        self._heartbeat = Heartbeat(Path(self._scratch.name, "heartbeat"))
+        self._heartbeat = Heartbeat(Path(self._scratch.name))
         search_path = os.pathsep.join(str(Path(folder).absolute()) for folder in sys.path)
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", _START, self._scratch.name],
@@ -53,10 +52,10 @@ class _Worker:
 
     def look(self) -> tuple[int | None, int | None, float]:
         """Any exit status, the player whose call is under way, and the seconds of that call."""
-        status, (beats, player) = self._process.poll(), self._heartbeat.read()
+        status, (beats, player, is_in_call) = self._process.poll(), self._heartbeat.read()
         # Counting looks instead of reading a clock leaves out time spent suspended, as by Ctrl-Z.
         self._beats, self._waited = beats, self._waited + _LOOK_SECONDS if beats == self._beats else 0.0
-        return status, player, self._waited
+        return status, player if is_in_call else None, self._waited
 
     def close(self) -> None:
         self._process.kill()

@@ -14,21 +14,20 @@ import timeit
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any
 
 import gymnasium
 import numpy as np
 
 from danmaku_agents.evaluation.play import finished_episodes
-from danmaku_agents.evaluation.workers.heartbeat import Heartbeat
-from danmaku_agents.evaluation.workers.jobs import Failed, Job, Loaded, Message
+from danmaku_agents.evaluation.workers.jobs import Failed, Heartbeat, Job, Loaded, Message
 from danmaku_agents.loading.registry import Agent, named_maker
 from danmaku_agents.loading.source import Source
 from danmaku_agents.loading.sources import NoSuchAgentError
 from danmaku_agents.policies.player import PolicyPlayer
 from danmaku_agents.printing import escape_what_cannot_be_printed
-from danmaku_env.core.arrays import Ints, KeyWords
 from danmaku_env.core.controller import View
 from danmaku_env.core.errors import ControllerError, DanmakuError
 from danmaku_env.core.game import Game
@@ -36,12 +35,9 @@ from danmaku_env.core.lineup import Lineup
 from danmaku_env.games import make_task
 from danmaku_env.recording import record_episode
 
-_Answer = TypeVar("_Answer")
-
 _WARM_UP_FRAMES = 3
-_CARTPOLE_LAPS = 20
+_CARTPOLE_LAPS = 30
 _CARTPOLE_STEPS = 100  # in a lap; few, so that most laps run without a pause
-_CARTPOLE_SECONDS = 2.0  # between timings, at least
 _LONGEST_REASON = 500  # characters
 _ORPHAN_SECONDS = 600  # beyond the job's timeout
 
@@ -54,60 +50,39 @@ def serve() -> None:
     os.dup2(2, 1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     escape_what_cannot_be_printed()
-    player, inbox = _JobPlayer(scratch), _Inbox(requests, scratch)
+    player, jobs = _JobPlayer(scratch), queue.SimpleQueue[Job]()
+
+    def read_jobs() -> None:
+        """Their pipe closes when the parent dies, on any system, and that ends this process."""
+        try:
+            with suppress(EOFError, pickle.UnpicklingError):
+                while True:
+                    jobs.put(pickle.load(requests))
+            player.tidy_up()
+        finally:
+            os._exit(1)
+
+    def put_off_exit() -> None:
+        """This timer needs no GIL, so it also ends an orphan that is stuck in a C call."""
+        while True:
+            faulthandler.dump_traceback_later(player.timeout + _ORPHAN_SECONDS, exit=True)
+            time.sleep(1)
+
+    for work in (read_jobs, put_off_exit):
+        threading.Thread(target=work, daemon=True).start()
     while True:
-        for message in player.answer(inbox.jobs.get()):
+        for message in player.answer(jobs.get()):
             pickle.dump(message, answers)
             answers.flush()
 
 
-class _Inbox:
-    """Reads jobs. Their pipe closes when the parent dies, on any system, and that ends this process."""
-
-    def __init__(self, requests: BinaryIO, scratch: Path) -> None:
-        self.jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()
-        self._patience: float = _ORPHAN_SECONDS
-        threading.Thread(target=self._read, args=(requests, scratch), daemon=True).start()
-        threading.Thread(target=self._put_off_exit, daemon=True).start()
-
-    def _read(self, requests: BinaryIO, scratch: Path) -> None:
-        try:
-            with suppress(EOFError, pickle.UnpicklingError):
-                while True:
-                    job: Job = pickle.load(requests)
-                    self._patience = job.timeout + _ORPHAN_SECONDS
-                    self.jobs.put(job)
-            shutil.rmtree(scratch, ignore_errors=True)
-        finally:
-            os._exit(1)
-
-    def _put_off_exit(self) -> None:
-        while True:
-            # This timer needs no GIL, so it also ends an orphan that is stuck in a C call.
-            faulthandler.dump_traceback_later(self._patience, exit=True)
-            time.sleep(1)
-
-
 class _Watched:
-    """A player whose every call, loading included, shows in the heartbeat."""
+    """A player whose every call, loading included, goes through the heartbeat's."""
 
-    def __init__(self, make: Callable[[], Agent], seat: int, heartbeat: Heartbeat) -> None:
-        self._seat = seat
-        self._heartbeat = heartbeat
-        self.agent = self._call(make)
+    def __init__(self, make: Callable[[], Agent], call: Callable[..., Any]) -> None:
+        self.agent: Agent = call(make)
         self.name = self.agent.name
-
-    def reset(self, matches: Ints, seeds: Ints) -> None:
-        self._call(self.agent.reset, matches, seeds)
-
-    def keys(self, view: Any) -> KeyWords:
-        return self._call(self.agent.keys, view)
-
-    def _call(self, function: Callable[..., _Answer], *arguments: Any) -> _Answer:
-        self._heartbeat.enter(self._seat)
-        answer = function(*arguments)
-        self._heartbeat.leave()  # not after an error, which the heartbeat thus lays at this seat
-        return answer
+        self.reset, self.keys = partial(call, self.agent.reset), partial(call, self.agent.keys)
 
 
 class _JobPlayer:
@@ -115,17 +90,24 @@ class _JobPlayer:
 
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch
-        self._heartbeat = Heartbeat(scratch / "heartbeat")
+        self._heartbeat = Heartbeat(scratch)
         self._makers: dict[str, Callable[[], Agent]] = {}
         self._last_game: tuple[object, Game] | None = None
-        self._cartpole = _CartPoleTimer()
+        self._cartpole_seconds = _time_cartpole()
+        self.timeout = 0.0  # of the latest job
+
+    def tidy_up(self) -> None:
+        self._heartbeat.close()  # Windows deletes no file that is mapped
+        shutil.rmtree(self._scratch, ignore_errors=True)
 
     def answer(self, job: Job) -> Iterator[Message | Exception | None]:
+        self.timeout = job.timeout
         try:
             yield from self._play(job)
         except Exception as error:
-            if isinstance(error, ControllerError) or self._heartbeat.read()[1] is not None:
-                yield _blame(job.task, job.players[self._heartbeat.last_seat].source, error)
+            _, player, is_in_call = self._heartbeat.read()
+            if is_in_call or isinstance(error, ControllerError):
+                yield _blame(job.task, job.players[player].source, error)
             elif isinstance(error, OSError) and error.filename:
                 yield error
             else:
@@ -141,9 +123,9 @@ class _JobPlayer:
             yield from (Loaded(each.name, each.agent.frame_skip) for each in players)
             return
         seat = job.settings.seat_of(job.seeds[0])
-        lineup, cartpole = Lineup(game, players[::-1] if seat else players), self._cartpole.seconds_per_step()
+        lineup = Lineup(game, players[::-1] if seat else players)
         for episode in finished_episodes(lineup, job.seeds, seat):
-            cost = episode.seconds_per_decision / cartpole
+            cost = episode.seconds_per_decision / self._cartpole_seconds
             yield replace(episode, **job.matchup._asdict(), cartpole_steps_per_decision=cost)
         if job.record_to is not None:
             record_episode(lineup, job.seeds[0]).save(job.record_to)
@@ -168,7 +150,7 @@ class _JobPlayer:
                 self._makers[source.name] = maker
             return maker()
 
-        return _Watched(make, seat, self._heartbeat)
+        return _Watched(make, partial(self._heartbeat.call, seat))
 
 
 def _warm_up(job: Job, lineup: Lineup, agents: list[Agent]) -> None:
@@ -193,25 +175,21 @@ def _compile_view(view: View, agents: list[Agent]) -> None:
         getattr(view, table, None)
 
 
-class _CartPoleTimer:
-    def __init__(self) -> None:
-        self._env = gymnasium.make("CartPole-v1")
-        self._env.reset(seed=0)
-        self._actions = np.random.default_rng(0).integers(2, size=_CARTPOLE_STEPS).tolist()
-        self._laps: list[float] = []  # the seconds of every one so far
-        self._due = 0.0
+def _time_cartpole() -> float:
+    """The seconds of a step."""
+    env, actions = (
+        gymnasium.make("CartPole-v1"),
+        np.random.default_rng(0).integers(2, size=_CARTPOLE_STEPS).tolist(),
+    )
+    env.reset(seed=0)
 
-    def seconds_per_step(self) -> float:
-        if time.monotonic() >= self._due:
-            self._laps += timeit.repeat(self._lap, number=1, repeat=_CARTPOLE_LAPS)
-            self._due = time.monotonic() + _CARTPOLE_SECONDS
-        return statistics.median(self._laps) / _CARTPOLE_STEPS
-
-    def _lap(self) -> None:
-        for action in self._actions:
-            _, _, terminated, truncated, _ = self._env.step(action)
+    def lap() -> None:
+        for action in actions:
+            _, _, terminated, truncated, _ = env.step(action)
             if terminated or truncated:
-                self._env.reset()
+                env.reset()
+
+    return statistics.median(timeit.repeat(lap, number=1, repeat=_CARTPOLE_LAPS)) / _CARTPOLE_STEPS
 
 
 def _blame(task: str, source: Source, error: Exception) -> Failed:

@@ -13,6 +13,7 @@ from danmaku_agents.evaluation import BenchReport, LeagueReport, summarise
 from danmaku_agents.evaluation.reports.tables import Table
 from danmaku_agents.evaluation.settings import complete_keywords
 from danmaku_env import DanmakuError
+from danmaku_env.barrage import Level
 from danmaku_env.display.drawing import fonts
 from tests.agents.evaluation.helpers import fail, simulated
 
@@ -65,12 +66,18 @@ def test_an_unfinished_run_has_no_report():
 
 @pytest.mark.parametrize(
     ("env", "keywords", "noted"),
-    [("versus", {}, False), ("survival", {"patterns": "test"}, False), ("survival", {"patterns": {}}, True)],
+    [
+        ("versus", {}, False),
+        ("survival", {"patterns": "test"}, False),
+        ("survival", {"patterns": {}}, True),
+        ("barrage", {"split": "test"}, False),
+        ("barrage", {"levels": [Level.generate(0).as_dict()]}, True),
+    ],
 )
 def test_full_pools_are_noted_only_under_a_users_patterns(env, keywords, noted):
     results = simulated("bench", "a", 2, lambda *_: (5, "loss"), env=env, keywords=keywords)
     results.episodes[0].statistics["dropped"] = 7
-    assert ("dropped bullets" in str(BenchReport(results))) == noted
+    assert ("In 1 of 2 episodes the game dropped" in str(BenchReport(results))) == noted
 
 
 @pytest.mark.parametrize("kind", ["bench", "league"])
@@ -142,6 +149,15 @@ def test_every_form_names_the_keywords_that_are_not_defaults(env, keywords, cond
     report = BenchReport(results)
     for text in (str(report), *(saved(report, tmp_path / f"r.{suffix}") for suffix in ("csv", "md", "svg"))):
         assert re.search(conditions, text.replace("\\", "")) and "imed out," not in text
+
+
+def test_a_log_that_lacks_hits_gives_no_count_by_source():
+    results = simulated("bench", "ab", 1, lambda *_: (5, "loss"))
+    for (matchup, rows), logged in zip(results.rows.items(), (2, 1), strict=True):
+        log = [{"source": "fairy", "x": 0, "y": 9}] * logged
+        results.rows[matchup] = {0: dataclasses.replace(rows[0], hit_log=log, sources_met={"fairy": 7})}
+    text = str(BenchReport(results, details=True))
+    assert re.search(r"source +a\n.*\nfairy +2 / 7\n", text) and "What hit b is unknown" in text
 
 
 def test_time_outs_are_named(tmp_path):

@@ -10,7 +10,7 @@ from scipy import stats
 
 from danmaku_agents.evaluation import SuiteReport, SuiteResults, load_suite
 from danmaku_agents.evaluation.standard.protocol import TASKS, Reference
-from danmaku_agents.evaluation.statistics.tasks import on_task
+from danmaku_agents.evaluation.statistics.summary import on_task
 from danmaku_agents.policies.provenance import Training
 from danmaku_env import DanmakuError
 from tests.agents.evaluation.helpers import fail, simulated
