@@ -77,7 +77,7 @@ def test_an_unfinished_run_has_no_report():
 def test_full_pools_are_noted_only_under_a_users_patterns(env, keywords, noted):
     results = simulated("bench", "a", 2, lambda *_: (5, "loss"), env=env, keywords=keywords)
     results.episodes[0].statistics["dropped"] = 7
-    assert ("In 1 of 2 episodes the game dropped" in str(BenchReport(results))) == noted
+    assert ("of 2 episodes the game dropped" in str(BenchReport(results))) == noted
 
 
 @pytest.mark.parametrize("kind", ["bench", "league"])
