@@ -11,10 +11,10 @@ from danmaku_env.games import GameDescription
 # The price on the gauge makes a kill worth something, and a bomb a narrow escape rather than a free one.
 _ARMED_REWARD = {"hit": -2.0, "kill": 0.01, "gauge": 0.004}
 _DUEL_REWARD = _ARMED_REWARD | {"win": 0.0, "opponent_hit": 1.0}
-# The same for every algorithm and network. Lunatic and the late starts give the most hits to learn from.
+# The same for every algorithm and network. Each starts under pressure, for hits to learn from.
 _TASKS: dict[str, Table] = {
     "survival": {"start_frame": [7000, 13_000], "reward": _ARMED_REWARD | {"alive": 0.0}},
-    "versus": {"reward": _DUEL_REWARD},
+    "versus": {"rules": {"start_rank": 16, "start_card_level": 16}, "reward": _DUEL_REWARD},
     "blitz": {"reward": _DUEL_REWARD},
     "barrage": {"difficulty": "lunatic"},
 }
