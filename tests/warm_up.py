@@ -1,6 +1,5 @@
 """Run as a module, this compiles what most tests of the given games need, once and not in every worker."""
 
-import gc
 import sys
 
 import gymnasium
@@ -19,6 +18,5 @@ def warm_up(name):
 
 
 if __name__ == "__main__":
-    gc.disable()  # which would take a tenth of the time
     for name in sys.argv[1:]:
         warm_up(name)

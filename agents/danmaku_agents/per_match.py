@@ -4,10 +4,23 @@ from typing import Any
 
 import numpy as np
 
+from danmaku_env.compiler.records import Record, new_records
 from danmaku_env.core.arrays import Array, Ints
 from danmaku_env.core.controller import View
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.streams import seed_stream
+
+
+class Remembering:
+    """A Controller with a `record` for each match in `_memory`, which a reset zeroes."""
+
+    record: type[Record]
+
+    def __init__(self) -> None:
+        self._memory = new_records(self.record, 0)
+
+    def reset(self, matches: Ints, seeds: Ints) -> None:
+        self._memory = cleared(self._memory, matches)
 
 
 def cleared(state: Array, matches: Ints) -> Array:

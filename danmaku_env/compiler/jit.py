@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numba
-import numpy as np
 from numba.core import cgutils
 from numba.extending import intrinsic, overload, register_jitable
 
-from danmaku_env.compiler.cache import CheckedCache, announce_compiling, record_type
+from danmaku_env.compiler.cache import CheckedCache, announce_compiling
 from danmaku_env.compiler.pipeline import EntryPipeline, HelperPipeline
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -65,19 +64,10 @@ class entry_point(Generic[Arguments, Result]):
         """The function for just these types of argument, which it does not check, and its address."""
         if numba.config.DISABLE_JIT:
             return self._function, self._function
-        signature = tuple(map(_type_of, arguments))
+        signature = tuple(map(numba.typeof, arguments))
         function = self._dispatcher.compile(signature)
         result = self._dispatcher.overloads[signature]
         return function, result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
-
-
-def _type_of(value: Any) -> Any:
-    """`numba.typeof` derives a record's type anew each time, which takes milliseconds."""
-    if isinstance(value, tuple):
-        return numba.types.BaseTuple.from_types([_type_of(each) for each in value], type(value))
-    if isinstance(value, np.ndarray) and value.dtype.names and value.flags.c_contiguous:
-        return numba.types.Array(record_type(value.dtype), value.ndim, "C")
-    return numba.typeof(value)
 
 
 def call_at(address: Any, arguments: tuple[Any, ...]) -> None:

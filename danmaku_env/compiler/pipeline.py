@@ -5,6 +5,7 @@ Left alone, numba does both for every helper, and again at each level of the cal
 
 import copy
 import functools
+import gc
 from typing import Any
 
 from llvmlite import ir
@@ -71,10 +72,14 @@ class EntryPipeline(HelperPipeline):
         """Numba formats the types of every call, for a log that is off. With our records that takes seconds.
 
         So the texts are remembered for the length of this compilation, which holds numba's global lock.
+        The garbage collector rests too, since its passes over numba's many objects take a tenth of the time.
         """
-        original = types.Record.__repr__
+        original, collects = types.Record.__repr__, gc.isenabled()
+        gc.disable()
         types.Record.__repr__ = functools.cache(original)
         try:
             return super().compile_extra(function)
         finally:
             types.Record.__repr__ = original
+            if collects:
+                gc.enable()

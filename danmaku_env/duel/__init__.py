@@ -1,1 +1,1 @@
-"""Survival and Versus: the shooters with weapons, enemies, cards and rounds."""
+"""Survival, Versus and Blitz: the shooters with weapons, enemies, cards and rounds."""

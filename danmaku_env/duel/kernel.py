@@ -1,4 +1,4 @@
-"""The compiled call that plays Survival and Versus matches."""
+"""The compiled call that plays Survival, Versus and Blitz matches."""
 
 from danmaku_env.compiler.jit import compiled, entry_point
 from danmaku_env.compiler.prefetch import Queue, queue_front

@@ -6,7 +6,7 @@ start of the round, as `Field.frame` does; those named `_frames` are durations.
 
 from typing import Annotated
 
-from danmaku_env.compiler.records import Aligned, NarrowInts, Record, Rows
+from danmaku_env.compiler.records import Aligned, Narrow, NarrowInts, Record, Rows
 from danmaku_env.core.arrays import Bytes, Floats, Ints
 from danmaku_env.core.shapes import Body
 from danmaku_env.core.streams import Stream
@@ -19,7 +19,7 @@ MAX_PATTERN_BULLETS = 360
 MAX_LASERS = 48
 MAX_ENEMIES = 128
 MAX_SHOTS = 32
-MAX_LOGGED_HITS = 256
+MAX_LOGGED_HITS = 128
 BULLET_SLOTS = 536  # both caps, rounded up to whole vectors of 8
 
 
@@ -192,8 +192,8 @@ class Chain(Record):
 
 
 class Hit(Record):
-    frame: int  # of the match
-    source: int
+    frame: Narrow  # of the match
+    source: Narrow
     x: float
     y: float
     gauge: float  # just before it

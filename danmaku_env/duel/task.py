@@ -1,4 +1,4 @@
-"""Survival and Versus as a learner meets them."""
+"""Survival, Versus and Blitz as a learner meets them."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -1,1 +1,1 @@
-"""What Survival, Versus and Barrage share: the player, its keys, observations, views and the batch."""
+"""What the duels and Barrage share: the player, its keys, observations, views and the batch."""

@@ -1,4 +1,4 @@
-"""The hand-coded agents of Survival and Versus, and the blocks to build others from."""
+"""The hand-coded agents of the shooters, and the blocks to build others from."""
 
 from danmaku_agents.shooter.blocks import Combined, Masked
 from danmaku_agents.shooter.dodger import Dodger

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from danmaku_agents.per_match import cleared, memory_for
+from danmaku_agents.per_match import Remembering, memory_for
 from danmaku_agents.shooter.aiming import NONE, best_firing_spot, nearest
 from danmaku_agents.shooter.beam import NO_HIT, Beam, Legs, Route, legs_for, search
 from danmaku_agents.shooter.forecast import Forecast, Tracks, bend_courses, foresee
@@ -45,15 +45,11 @@ class _Scratch(Record):
     beam: Beam
 
 
-class Planner:
-    def __init__(self) -> None:
-        self._plans = new_records(_Plan, 0)
-
-    def reset(self, matches: Ints, seeds: Ints) -> None:
-        self._plans = cleared(self._plans, matches)
+class Planner(Remembering):
+    record = _Plan
 
     def keys(self, view: ShooterView) -> KeyWords:
-        plans, frames = memory_for(view, self._plans), view.frames
+        plans, frames = memory_for(view, self._memory), view.frames
         legs = legs_for(least_frames(view))
         due = stale(view, plans)
         if due.any():
@@ -67,7 +63,7 @@ class Planner:
 
     def attacks(self, view: ShooterView) -> Ints:
         """The Attack that its last keys aim at, for a learner to imitate. Short of gauge, a charge taps."""
-        plans = memory_for(view, self._plans)
+        plans = memory_for(view, self._memory)
         doomed = plans["route"]["hit_frame"] <= legs_for(least_frames(view)).ends[0]
         charges = np.where(plans["charge"] < FULL_GAUGE, Attack.C2, Attack.C4)
         saves = (view.player.gauge < plans["gauge"]) & (plans["charge"] < plans["gauge"])
@@ -75,7 +71,7 @@ class Planner:
         return np.select([bombs, saves], [Attack.BOMB, Attack.TAP], charges)
 
     def explain(self, view: ShooterView, match: int) -> Reasoning:
-        plan = self._plans[match]
+        plan = self._memory[match]
         if plan.expires == 0:
             return Reasoning()
         route, horizon = plan.route, legs_for(least_frames(view)).ends[-1]

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from danmaku_agents.per_match import cleared, memory_for
+from danmaku_agents.per_match import Remembering, memory_for
 from danmaku_agents.shooter.aiming import NONE, best_firing_spot, nearest
 from danmaku_agents.shooter.blocks import Combined
 from danmaku_agents.shooter.forecast import Forecast, centre_at, foresee, gap_from_centre
@@ -14,7 +14,7 @@ from danmaku_agents.shooter.scene import Scene, scene_of, sight_of
 from danmaku_agents.shooter.timing import players_ahead
 from danmaku_env.compiler.jit import compiled, entry_point
 from danmaku_env.compiler.records import Record, Rows, new_records
-from danmaku_env.core.arrays import Bools, Floats, Ints, KeyWords
+from danmaku_env.core.arrays import Bools, Floats, KeyWords
 from danmaku_env.core.controller import Reasoning
 from danmaku_env.shooter.observe.screen_rows import ObjectRow, PlayerRow
 from danmaku_env.shooter.view import ShooterView
@@ -42,16 +42,12 @@ class Steering(Combined):
         super().__init__(_Steerer(), Charger())
 
 
-class _Steerer:
-    def __init__(self) -> None:
-        self._bodies = new_records(_Body, 0)
-
-    def reset(self, matches: Ints, seeds: Ints) -> None:
-        self._bodies = cleared(self._bodies, matches)
+class _Steerer(Remembering):
+    record = _Body
 
     def keys(self, view: ShooterView) -> KeyWords:
         keys = np.zeros(len(view.playing), dtype=np.uint8)
-        _steer(players_ahead(view), view.playing, self._forces(view), memory_for(view, self._bodies), keys)
+        _steer(players_ahead(view), view.playing, self._forces(view), memory_for(view, self._memory), keys)
         return keys
 
     def explain(self, view: ShooterView, match: int) -> Reasoning:
@@ -64,7 +60,7 @@ class _Steerer:
         """Matches by goals by (x, y)."""
         forces = np.zeros((len(view.playing), len(_GOALS), 2))
         scene = scene_of(view, _LOOK_AHEAD, _MARGIN)
-        _weigh_goals(scene, view.playing, memory_for(view, self._bodies), new_records(Forecast, 1), forces)
+        _weigh_goals(scene, view.playing, memory_for(view, self._memory), new_records(Forecast, 1), forces)
         return forces
 
 

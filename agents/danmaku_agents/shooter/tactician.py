@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from danmaku_agents.per_match import cleared, memory_for
+from danmaku_agents.per_match import Remembering, memory_for
 from danmaku_agents.shooter.aiming import best_firing_spot
 from danmaku_agents.shooter.blocks import Combined
 from danmaku_agents.shooter.forecast import (
@@ -69,15 +69,11 @@ class Tactician(Combined):
         super().__init__(_Navigator(), Charger())
 
 
-class _Navigator:
-    def __init__(self) -> None:
-        self._plans = new_records(_Plan, 0)
-
-    def reset(self, matches: Ints, seeds: Ints) -> None:
-        self._plans = cleared(self._plans, matches)
+class _Navigator(Remembering):
+    record = _Plan
 
     def keys(self, view: ShooterView) -> KeyWords:
-        plans, frames = memory_for(view, self._plans), view.frames
+        plans, frames = memory_for(view, self._memory), view.frames
         due = stale(view, plans)
         if due.any():
             blocked, reached = np.empty((2, STEPS + 1, SIDE), dtype=np.int64)
@@ -91,11 +87,11 @@ class _Navigator:
         return keys
 
     def explain(self, view: ShooterView, match: int) -> Reasoning:
-        plan = self._plans[match]
+        plan = self._memory[match]
         if plan.expires == 0:
             return Reasoning()
         cells = np.full((int(HEIGHT / _DRAWN_CELL), int(2 * HALF_WIDTH / _DRAWN_CELL)), np.nan)
-        _draw_scores(self._plans, match, cells)
+        _draw_scores(self._memory, match, cells)
         path = np.stack([plan.x, plan.y], axis=1)[: plan.steps + 1]
         return Reasoning(f"cells safe for {plan.steps * STEP_FRAMES} frames", cells=cells, path=path)
 

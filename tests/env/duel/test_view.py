@@ -77,4 +77,4 @@ def test_hits_beyond_the_log_are_still_counted():
     scene.field.hit_log.count = len(scene.field.hit_log.rows)
     scene.bullet(0, 384)
     scene.run()
-    assert (len(scene.game.view().hit_log(0)), scene.tally.hits) == (256, 1)
+    assert (len(scene.game.view().hit_log(0)), scene.tally.hits) == (128, 1)
