@@ -53,8 +53,8 @@ class Enemies(Aligned):
     hit_points: Annotated[Ints, MAX_ENEMIES]
     id: Annotated[Ints, MAX_ENEMIES]
     kind: Annotated[Ints, MAX_ENEMIES]  # an EnemyKind
-    grade: Annotated[Ints, MAX_ENEMIES]  # a fairy's size, or how often a spirit was sent back
-    burst_frame: Annotated[Ints, MAX_ENEMIES]  # of an activated spirit
+    grade: Annotated[NarrowInts, MAX_ENEMIES]  # a fairy's size, or how often a spirit was sent back
+    burst_frame: Annotated[NarrowInts, MAX_ENEMIES]  # of an activated spirit
     gone: Annotated[Bytes, MAX_ENEMIES]
 
 
@@ -66,7 +66,7 @@ class Shots(Aligned):
     vy: Annotated[Floats, MAX_SHOTS]
     side: Annotated[Floats, MAX_SHOTS]
     damage: Annotated[Ints, MAX_SHOTS]
-    kind: Annotated[Ints, MAX_SHOTS]  # a ShotKind; strong shots pierce, and do their damage every frame
+    kind: Annotated[NarrowInts, MAX_SHOTS]  # a ShotKind; strong shots pierce, and do damage every frame
     gone: Annotated[Bytes, MAX_SHOTS]
 
 
