@@ -68,35 +68,40 @@ class BarrageView(ShooterView):
     def hit_log(self, match: int) -> list[dict[str, Any]]:
         """A match stands still at its one hit, so this looks for what touches the player."""
         game: Any = self._game
-        field = self._fields[match]
-        if not field["tally"]["hits"]:
+        fields = self._fields
+        if not fields["tally"]["hits"][match]:
             return []
-        pool = field["bullets"]
-        slot = self._touching(field, pool)
+        pool = fields["bullets"]
+        slot = self._touching(fields, match, pool)
         if slot is not None:
-            source = pool["mark"][slot] // TINTS
+            source = pool["mark"].item(match, slot) // TINTS
         else:
-            pool = field["enemies"]
-            slot = self._touching(field, pool)
-            source = source_of(field["schedules"][slot].attack, self._matches[match].plans[0], *game.tables)
+            pool = fields["enemies"]
+            slot = self._touching(fields, match, pool)
+            source = source_of(
+                fields[match].schedules[slot].attack, self._matches[match].plans[0], *game.tables
+            )
         hit = {"frame": int(self.frames[match]), "source": self._source_name(match, source)}
-        place = {axis: float(field["player"][axis]) for axis in "xy"} | {"gauge": 0.0, "could_bomb": False}
-        return [hit | place | {f"source_{axis}": float(pool[axis][slot]) for axis in "xy"}]
+        place = {axis: fields["player"][axis].item(match) for axis in "xy"} | {
+            "gauge": 0.0,
+            "could_bomb": False,
+        }
+        return [hit | place | {f"source_{axis}": pool[axis].item(match, slot) for axis in "xy"}]
 
     def sources_met(self, match: int) -> dict[str, int]:
         """How many attacks of each source began. One whose emitter hit the player on its way counts too."""
-        field = self._fields[match]
-        begun = enumerate(field["attacks_begun"].tolist())
+        fields = self._fields
+        begun = enumerate(fields["attacks_begun"][match].tolist())
         met = {self._source_name(match, source): count for source, count in begun if count}
-        if self._touching(field, field["enemies"]) is None:
+        if self._touching(fields, match, fields["enemies"]) is None:
             return met
         return {hit["source"]: 1 for hit in self.hit_log(match)} | met
 
-    def _touching(self, field: Any, pool: Any) -> int | None:
-        """The slot that overlaps the player most, if any does."""
-        live, player = slice(pool["count"]), field["player"]
-        apart = np.maximum(abs(pool["x"][live] - player["x"]), abs(pool["y"][live] - player["y"]))
-        gaps = apart - (at(pool["side"], live) + self._game.rules["hit_side"][0]) * 0.5
+    def _touching(self, fields: Any, match: int, pool: Any) -> int | None:
+        """The slot that overlaps the player most, if any does. Columns are read faster than one record."""
+        live, player = slice(pool["count"][match]), fields["player"]
+        apart = np.maximum(*(abs(pool[axis][match, live] - player[axis].item(match)) for axis in "xy"))
+        gaps = apart - (at(pool["side"][match], live) + self._game.rules["hit_side"].item(0)) * 0.5
         return int(gaps.argmin()) if gaps.min(initial=1) <= 0 else None
 
     def _source_name(self, match: int, source: int) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 from danmaku_agents.evaluation.reports.training import limits_text
 from danmaku_agents.evaluation.results import Results
 from danmaku_agents.evaluation.settings import Settings, complete_keywords, content_digest
+from danmaku_env.barrage import Level
 from danmaku_env.games import describe
 
 _ALWAYS_NAMED = {"difficulty": "", "map": "map "}  # each with what goes before its value
@@ -31,6 +32,10 @@ def conditions_of(settings: Settings) -> str:
             parts += (f"rules.{name}={figure:.12g}" for name, figure in value.items())
         elif value != defaults.get(keyword) or keyword == "split":
             parts.append(f"{keyword}={_text(keyword, value)}")
+    if (
+        len(settings.whole_levels) == 1
+    ):  # its title has the split and the difficulty, which the keywords do not set
+        parts.append(Level.from_dict(settings.whole_levels[0], played_before=True).title)
     game = describe(settings.env)
     if settings.kind == "bench" and (settings.opponent or game.is_duel):
         parts.append(f"against {settings.opponent or game.built_in_player}")
@@ -40,10 +45,9 @@ def conditions_of(settings: Settings) -> str:
 def _text(keyword: str, value: Any) -> str:
     if isinstance(value, str):
         return value
-    is_few_numbers = (
-        keyword == "levels" and len(value) <= _MOST_NAMED and all(isinstance(each, int) for each in value)
-    )
-    if keyword in _OWN_CONTENT and not is_few_numbers:
+    if keyword == "levels" and len(value) <= _MOST_NAMED and all(isinstance(each, int) for each in value):
+        return json.dumps(value, separators=(",", ":"))
+    if keyword in _OWN_CONTENT:
         return f"custom-{content_digest(value)[:_DIGEST_LENGTH]}"
     return json.dumps(value, separators=(",", ":"))
 

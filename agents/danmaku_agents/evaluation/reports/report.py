@@ -73,7 +73,7 @@ class Report(ABC):
         self.results, self._details, self._game = results, details, describe(results.settings.env)
         episodes = {name: self._episodes(name) for name in figures if self._game.is_shooter}
         self._hits = Hits(episodes, self._game.has_weapons)
-        self._figures = {
+        self._figures: dict[str, dict[str, Any]] = {
             name: each | self._hits.figures.get(name, {}) | self._disclosed(name)
             for name, each in figures.items()
         }

@@ -90,7 +90,8 @@ class Table:
 
         title, head = html.escape(printable(self.title)), row_of("th", self._one_line_headings)
         body = "\n".join(row_of("td", row) for row in self.rows)
-        return f"<p><b>{title}</b></p>\n<table><thead>{head}</thead><tbody>\n{body}\n</tbody></table>"
+        figures = f'<tbody style="white-space:nowrap">\n{body}\n</tbody>'
+        return f"<p><b>{title}</b></p>\n<table><thead>{head}</thead>{figures}</table>"
 
 
 def _padded(cells: list[str], left: bool) -> list[str]:

@@ -139,6 +139,11 @@ def test_a_wide_table_goes_on_in_another_block():
             {"patterns": "test", "character": "mist", "rules": {"life": 3}, "max_frames": 99},
             "Survival, normal, character=mist, max_frames=99, patterns=test, rules.life=3, seeds",
         ),
+        (
+            "barrage",
+            {"levels": [Level.generate(7, "hard", "test")], "difficulty": "easy"},
+            "Barrage, levels=custom-[0-9a-f]{6}, test level 7 on hard, seeds",
+        ),
         ("pursuit", {"map": "skirmish", "hit_points": 3}, "Pursuit, map skirmish, hit_points=3, seeds"),
         ("pursuit", {"map": ["p..", "..e"]}, "Pursuit, map custom-[0-9a-f]{6}, seeds"),
     ],
