@@ -48,5 +48,5 @@ def progress_bar(unit: str, wanted: bool = True) -> Iterator[ShowProgress]:
     with Progress(
         *columns, console=console, transient=True, disable=not (wanted and console.is_terminal)
     ) as bar:
-        task = bar.add_task("", total=None)
+        task = bar.add_task("Starting", total=None)
         yield lambda text, done, total: bar.update(task, description=text, completed=done, total=total)

@@ -8,6 +8,7 @@ import typer
 
 from danmaku_agents.printing import say
 from danmaku_cli import evaluating, options
+from danmaku_cli.options import option
 from danmaku_env import DanmakuError
 from danmaku_env.core.errors import check_name
 
@@ -17,12 +18,9 @@ Episodes = Annotated[
         min=1, metavar="N", help="For each agent. Default: 64, or an equal share for each BulletML file."
     ),
 ]
-Record = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="Record chosen episodes of each agent here.")
-]
+Record = Annotated[Path | None, option("DIR", "Record chosen episodes of each agent here.")]
 RecordEpisodes = Annotated[
-    str | None,
-    typer.Option(metavar="LIST", help="Seeds, worst, best or all, with commas between. Default: worst,best."),
+    str | None, option("LIST", "Seeds, worst, best or all, with commas between. Default: worst,best.")
 ]
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from danmaku_agents.loading.agent_spec import AgentSpec
+from danmaku_cli.options import option
 from danmaku_env import DanmakuError
 
 if TYPE_CHECKING:
@@ -25,14 +26,8 @@ Agents = Annotated[
         show_default=False,
     ),
 ]
-Baseline = Annotated[
-    str | None, typer.Option(metavar="NAME", help="Add paired differences from this agent or group.")
-]
+Baseline = Annotated[str | None, option("NAME", "Add paired differences from this agent or group.")]
 Details = Annotated[bool, typer.Option("--details", help="Also show the attacks used, and hits by source.")]
-
-
-def _option(metavar: str, help: str) -> Any:
-    return typer.Option(metavar=metavar, help=help)
 
 
 @dataclass(frozen=True)
@@ -41,22 +36,22 @@ class Shared:
 
     group: Annotated[
         list[str] | None,
-        _option("NAME=AGENT,...", "Runs of one method, such as 'ppo=runs/ppo-*'. Repeatable."),
+        option("NAME=AGENT,...", "Runs of one method, such as 'ppo=runs/ppo-*'. Repeatable."),
     ] = None
     out: Annotated[
-        Path | None, _option("FILE.json", "Keep every episode here. The same command goes on from it.")
+        Path | None, option("FILE.json", "Keep every episode here. The same command goes on from it.")
     ] = None
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Start afresh, whatever the files hold.")] = (
         False
     )
-    csv: Annotated[Path | None, _option("FILE.csv", "Also write the figures as CSV.")] = None
-    markdown: Annotated[Path | None, _option("FILE.md", "Also write the tables as Markdown.")] = None
-    chart: Annotated[Path | None, _option("FILE.svg", "Also draw them, as .svg, .png or .pdf.")] = None
-    jobs: Annotated[int | None, _option("N", "Processes. Default: one for each core, up to 8.")] = None
-    cluster: Annotated[str | None, _option("ADDRESS", "Play on this Dask scheduler's workers.")] = None
-    timeout: Annotated[
-        float, _option("SECONDS", "A user's agent fails if one call into it takes longer.")
-    ] = 30.0
+    csv: Annotated[Path | None, option("FILE.csv", "Also write the figures as CSV.")] = None
+    markdown: Annotated[Path | None, option("FILE.md", "Also write the tables as Markdown.")] = None
+    chart: Annotated[Path | None, option("FILE.svg", "Also draw them, as .svg, .png or .pdf.")] = None
+    jobs: Annotated[int | None, option("N", "Processes. Default: one for each core, up to 8.")] = None
+    cluster: Annotated[str | None, option("ADDRESS", "Play on this Dask scheduler's workers.")] = None
+    timeout: Annotated[float, option("SECONDS", "A user's agent fails if one call into it takes longer.")] = (
+        30.0
+    )
 
     def arguments(self) -> dict[str, Any]:
         """For the function of the command's name."""

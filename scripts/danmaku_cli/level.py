@@ -8,6 +8,7 @@ import typer
 from danmaku_agents.loading.agent_spec import parse_value
 from danmaku_agents.printing import say
 from danmaku_cli import options
+from danmaku_cli.options import option
 from danmaku_env import DanmakuError
 from danmaku_env.core.errors import check_name
 from danmaku_env.core.files import check_output, shell_quoted
@@ -30,12 +31,9 @@ def command(
             metavar="LEVEL", help="A test level's number; --set split=train for a training level's."
         ),
     ],
-    out: Annotated[
-        Path, typer.Option(metavar="FILE", help="A .json file to edit, or .xml for other BulletML programs.")
-    ],
+    out: Annotated[Path, option("FILE", "A .json file to edit, or .xml for other BulletML programs.")],
     difficulty: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="easy, normal, hard or lunatic, or a pressure from -1 to 5."),
+        str | None, option("NAME", "easy, normal, hard or lunatic, or a pressure from -1 to 5.")
     ] = None,
     assignments: Annotated[
         list[str] | None,

@@ -13,16 +13,19 @@ from danmaku_env.games import GAMES, describe
 
 INTERRUPTED = 130  # the exit status after Ctrl-C
 
+
+def option(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help)
+
+
 Env = Annotated[str, typer.Option("--env", metavar="GAME", help=f"One of {', '.join(GAMES)}.")]
 EnvOrOwn = Annotated[
     str | None,
     typer.Option("--env", metavar="GAME", help=f"One of {', '.join(GAMES)}. Default: a trained agent's own."),
 ]
 Seed = Annotated[int, typer.Option(min=0, max=FIRST_DERIVED_SEED - 1, metavar="N", help="The first seed.")]
-Difficulty = Annotated[str | None, typer.Option(metavar="NAME", help="easy, normal, hard or lunatic.")]
-Opponent = Annotated[
-    str | None, typer.Option(metavar="AGENT", help="The other seat: a duel's opponent, or Pursuit's prey.")
-]
+Difficulty = Annotated[str | None, option("NAME", "easy, normal, hard or lunatic.")]
+Opponent = Annotated[str | None, option("AGENT", "The other seat: a duel's opponent, or Pursuit's prey.")]
 Map = Annotated[str | None, typer.Option("--map", metavar="NAME_OR_FILE", help="Pursuit's map.")]
 Set = Annotated[
     list[str] | None,

@@ -11,6 +11,7 @@ from danmaku_agents.loading.agent_spec import parse_value
 from danmaku_agents.printing import say
 from danmaku_cli import showing
 from danmaku_cli.level import level_keywords
+from danmaku_cli.options import option
 from danmaku_env import DanmakuError
 from danmaku_env.core.errors import check_name
 from danmaku_env.core.files import check_output
@@ -33,26 +34,20 @@ def command(
         ),
     ],
     difficulty: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="For a number: easy, normal, hard, lunatic, or a pressure."),
+        str | None, option("NAME", "For a number: easy, normal, hard, lunatic, or a pressure.")
     ] = None,
-    rank: Annotated[
-        float | None, typer.Option(metavar="X", help="For BulletML: its $rank, 0 to 1; default 0.5.")
-    ] = None,
+    rank: Annotated[float | None, option("X", "For BulletML: its $rank, 0 to 1; default 0.5.")] = None,
     assignments: Annotated[
         list[str] | None,
         typer.Option(
             "--set", metavar="KEY=VALUE", help="action_delay, action_hold, max_frames, split or families."
         ),
     ] = None,
-    seconds: Annotated[float, typer.Option(metavar="S", help="The budget, in processor time.")] = 20.0,
-    seed: Annotated[int, typer.Option(metavar="N", help="Of the search; another one tries other ways.")] = 0,
+    seconds: Annotated[float, option("S", "The budget, in processor time.")] = 20.0,
+    seed: Annotated[int, option("N", "Of the search; another one tries other ways.")] = 0,
     record: showing.Record = None,
     picture: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FILE", help="A .png of the narrowest gap; NAME-narrowest.png for a level's file."
-        ),
+        Path | None, option("FILE", "A .png of the narrowest gap; NAME-narrowest.png for a level's file.")
     ] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace files that exist.")] = False,
 ) -> None:

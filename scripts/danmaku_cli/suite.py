@@ -6,15 +6,14 @@ from typing import Annotated
 import typer
 
 from danmaku_cli import evaluating
+from danmaku_cli.options import option
 from danmaku_env import DanmakuError
 from danmaku_env.core.errors import check_name
 
 Agents = Annotated[
     list[str] | None, typer.Argument(metavar="AGENT", help="Any that bench takes.", show_default=False)
 ]
-Patterns = Annotated[
-    Path | None, typer.Option(metavar="FOLDER", help="Also play these BulletML files, beside the score.")
-]
+Patterns = Annotated[Path | None, option("FOLDER", "Also play these BulletML files, beside the score.")]
 Human = Annotated[
     bool, typer.Option("--human", help="Play the protocol human-v1: action_delay=6 and action_hold=4.")
 ]
@@ -22,8 +21,7 @@ Duel = Annotated[
     bool, typer.Option("--duel", help="Play the protocol duel-v1: Blitz against a ladder, and late Survival.")
 ]
 MakeReferences = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE.json", help="Play random and planner too, and write their values as shipped."),
+    Path | None, option("FILE.json", "Play random and planner too, and write their values as shipped.")
 ]
 
 
