@@ -30,5 +30,5 @@ def _first_touching_loop(pool: Squares, x: float, y: float, side: float) -> int:
     for i in range(0, pool.count, LANES):
         touching = bits(_gaps(load(pool.x, i) - x, load(pool.y, i) - y, load(pool.side, i) + side) <= 0)
         if touching and i + lowest_bit(touching) < pool.count:
-            return i + lowest_bit(touching)
+            return int(i + lowest_bit(touching))
     return -1
