@@ -1,4 +1,4 @@
-"""Charts runs' validations, a panel for each track: python scripts/draw_learning_curves.py PNG RUN..."""
+"""Charts runs' validations, a panel for each network and track: draw_learning_curves.py PNG RUN..."""
 
 import json
 import sys
@@ -15,9 +15,10 @@ def main(picture: str, *runs: str) -> None:
     for run in runs:
         record = json.loads(Path(run, "run.json").read_text(encoding="utf-8"))
         keywords = record["settings"]["set"]
-        track = f"{keywords.get('obs_type', 'features')}, on {keywords.get('difficulty', 'normal')}"
+        network, obs_type = record["settings"]["param"]["network"], keywords.get("obs_type", "features")
+        track = f"{network} on {obs_type}, {keywords.get('difficulty', 'normal')} levels"
         by_track[track].append(record)
-    figure = Figure(figsize=(3.2 * len(by_track), 3.4), layout="constrained")
+    figure = Figure(figsize=(4.2 * len(by_track), 3.4), layout="constrained")
     panels = figure.subplots(ncols=len(by_track), sharey=True, squeeze=False)[0]
     for axes, (track, records) in zip(panels, by_track.items(), strict=True):
         baselines: dict[str, float] = {}

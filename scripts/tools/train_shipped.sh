@@ -9,7 +9,7 @@ train() {
     shift
     while (($#)) && [[ $1 != -- ]]; do flags+=("$1") && shift; done
     for parameter in "${@:2}"; do flags+=(--param "$parameter"); done
-    "$(dirname "$0")/run.sh" train "${flags[@]}"
+    "$(dirname "$0")/../run.sh" train "${flags[@]}"
 }
 keep_last=(validations=1 validation_episodes=1 'baselines=[]')
 
