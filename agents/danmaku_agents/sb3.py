@@ -80,12 +80,12 @@ class DanmakuPolicy(ActorCriticPolicy):
 
     def _parts(self) -> tuple[PolicyNetwork, ActionMap]:
         space, note = self.observation_space, note_in(vars(self.action_space))
-        obs_type, action_type = _obs_type(space, note), _action_type_of(self.action_space)
+        action_type = _action_type_of(self.action_space)
         action_map = ActionMap(choices_for("versus", action_type), action_type)
         options, frames = sum(action_map.sizes), note.get("frame_stack", 1)
-        if obs_type is None:
+        if note.get("obs_type") == "own" and not note["builds_on"]:
             return GenericNetwork(space, options, self.hidden, frames), action_map
-        width = self.move_width or MOVE_WIDTHS[obs_type]
+        width = self.move_width or MOVE_WIDTHS[obs_type_of(space, note)]
         return MoveNetwork(space, options, self.hidden, width, reader_for(space, note, width)), action_map
 
     def _build(self, lr_schedule: Schedule) -> None:
@@ -102,7 +102,7 @@ class DanmakuPolicy(ActorCriticPolicy):
         tensors = {name.removeprefix("network."): each for name, each in state_dict.items()}
         name = stored_network("moves", tensors)
         if name != stored_network("moves", self.network.stored()):
-            fields = self.design_fields() | {"network": name, "move_width": len(tensors["first.bias"])}
+            fields: dict[str, Any] = self.design_fields() | {"network": name}
             design = Design("versus", "entities", frame_skip=1, algorithm="ppo", **fields)
             self.network = network_for(design, self.observation_space).to(self.device)
             self._make_optimizer(self.optimizer.param_groups[0]["lr"])
@@ -135,9 +135,9 @@ def ppo_settings(env: Any) -> dict[str, Any]:
     """
     normalizer = unwrap_vec_normalize(env) if isinstance(env, VecEnv) else None
     if normalizer and normalizer.norm_obs:
-        raise DanmakuError("DanmakuPolicy reads raw observations; give VecNormalize norm_obs=False")
-    obs_type = _obs_type(env.observation_space, note_in(vars(env.action_space)))
-    tuned = PPO_SETTINGS[obs_type or "features"]
+        raise DanmakuError("these settings are for raw observations; give VecNormalize norm_obs=False")
+    shape = env.observation_space.shape
+    tuned = PPO_SETTINGS["entities" if shape is None else "centred_pixels" if len(shape) > 2 else "features"]
     return tuned | {
         "n_steps": max(_STEPS_AN_UPDATE // getattr(env, "num_envs", 1), tuned["n_steps"]),
         "learning_rate": _STEADY_SHARE * tuned["learning_rate"],
@@ -151,8 +151,3 @@ def _action_type_of(space: spaces.Space[Any]) -> str:
         if ACTION_TYPES[name].space() == space:
             return name
     raise DanmakuError(f"DanmakuPolicy needs the action_type {' or '.join(ACTION_TYPES_PLAYED)}")
-
-
-def _obs_type(space: spaces.Space[Any], note: Mapping[str, Any]) -> str | None:
-    """None for a user's own observation that builds on none of ours."""
-    return None if note.get("obs_type") == "own" and not note["builds_on"] else obs_type_of(space, note)

@@ -63,7 +63,7 @@ def test_no_policy_keyword_is_passed_over(keywords):
 
 
 @pytest.mark.parametrize(
-    ("policy", "obs_type"), [("CnnPolicy", "centred_pixels"), ("MultiInputPolicy", "entities")]
+    ("policy", "obs_type"), [("CnnPolicy", "pixels"), ("CnnPolicy", "centred_pixels"), ("MultiInputPolicy", "entities")]
 )
 def test_its_settings_suit_the_stock_policies(policy, obs_type):
     env = make_vec_env(BARRAGE, 4, seed=0, obs_type=obs_type, action_type="moves", max_frames=10)

@@ -107,7 +107,8 @@ class Traced(NDArrayOperatorsMixin):
         return self._reduced(np.add, axis)
 
     def clip(self, low: float | None, high: float | None) -> Any:
-        above: Any = self if low is None else np.maximum(self, low)
+        values: Any = self
+        above = values if low is None else np.maximum(values, low)
         return above if high is None else np.minimum(above, high)
 
     def relu_(self) -> "Traced":

@@ -1,5 +1,6 @@
 """Our network inside stable-baselines3's policy classes."""
 
+from dataclasses import replace
 from typing import Any
 
 from gymnasium import spaces
@@ -24,7 +25,7 @@ class ChoicePolicy(DanmakuPolicy):
             "moves",
             "entities",
         )
-        self.design = Design(**design | ({"network": "nearest"} if is_retired else {}))
+        self.design = replace(Design(**design), network="nearest") if is_retired else Design(**design)
         super().__init__(*arguments, **keywords)
 
     def _parts(self) -> tuple[PolicyNetwork, ActionMap]:
