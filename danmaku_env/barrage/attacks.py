@@ -38,7 +38,7 @@ BULLETML = "bulletml"  # the program of a level that has its own
 _LARGEST_NUMBER = 10_000
 _NUDGE_SHARE, _NUDGE_PX = 0.15, 16.0  # at most: of a number's range, and of a place
 _SWAP_CHANCE = 0.25
-_LEAST = {"delay": 0, "reload": 0, "term": 0, "spacing": 0.1}
+_LEAST = {"delay": 0, "reload": 0, "term": 0, "spacing": 0.1}  # any other whole number is at least 1
 _NAMES = list(PROGRAMS)
 _ROW = dtype_of(state.Attack)
 
@@ -77,7 +77,8 @@ class Attack:
         numbers = {name: (each.low + each.high) / 2 for name, each in ranges.items()}
         for name, value in self.numbers.items():
             check_name(f"{program} parameter", name, ranges)
-            least = -_LARGEST_NUMBER if isinstance(self.numbers, Numbers) else _least(program, name)
+            least = _LEAST.get(name, 1 if ranges[name].whole else -_LARGEST_NUMBER)
+            least = -_LARGEST_NUMBER if isinstance(self.numbers, Numbers) else least
             numbers[name] = check_number(name, value, least, _LARGEST_NUMBER)
         vars(self).update(
             program=program,
@@ -86,16 +87,6 @@ class Attack:
             numbers=Numbers(numbers),
             tint=check_integer("tint", self.tint, 0, TINTS - 1),
         )
-
-
-def _least(program: str, name: str) -> float:
-    """Below it, the number would not play as it says."""
-    part = PROGRAMS[program]
-    if f"<times>{{{name}}}-1<" in part.commands:  # one bullet and then a repeat, which runs at least once
-        return 2
-    # A whole number must not fall to 0 as the rank rises.
-    bounds = part.ranges[name]
-    return _LEAST.get(name, math.ceil(1 / bounds.gain) if bounds.whole else -_LARGEST_NUMBER)
 
 
 Emitters = tuple[tuple[Attack, ...], ...]

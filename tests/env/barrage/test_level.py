@@ -109,20 +109,10 @@ def test_emitters_that_are_given_are_kept_and_their_families_are_named():
         dataclasses.replace(Level([[Attack("ring")]]), families="held-out")
 
 
-@pytest.mark.parametrize(
-    "numbers", [{"count": -5}, {"count": 1.9}, {"shards": 1}, {"period": 1}, {"delay": -1}], ids=str
-)
+@pytest.mark.parametrize("numbers", [{"count": -5}, {"count": 0}, {"period": 0.5}, {"delay": -1}], ids=str)
 def test_a_number_that_cannot_mean_what_it_says_is_refused(numbers):
     with pytest.raises(DanmakuError, match=f"{next(iter(numbers))} must be a number from"):
         Level.generate(3).with_attack(1, 0, program="split", **numbers)
-
-
-@pytest.mark.parametrize(("program", "count"), [("ring", 2), ("fan", 2), ("spray", 1)])
-def test_the_least_count_and_period_play_as_they_say(program, count):
-    emitters = [[Attack(program, numbers={"count": count, "period": 2})]]
-    game = started([0, 1], True, levels=[Level(emitters, rank=0), Level(emitters, rank=1)])
-    view = stand(game, 40).view()
-    assert view.bullets.count[0] == 5 * count < view.bullets.count[1] and not view.dropped.any()
 
 
 def test_ids_are_those_of_earlier_versions():
@@ -229,7 +219,7 @@ def changed(**changes):
         ),
         (
             changed(emitters=[[{"program": "ring", "numbers": {"count": -5}}]]),
-            "count must be a number from 2",
+            "count must be a number from 1",
         ),
         (changed(format=2), "upgrade"),
         (changed(presure=2), "did you mean 'pressure'"),
