@@ -12,6 +12,7 @@ from torch import Tensor
 
 from danmaku_agents.networks.base import PolicyNetwork
 from danmaku_agents.networks.buffers import SampledBuffer
+from danmaku_agents.networks.design import Design
 from danmaku_agents.networks.distribution import ActionMap, ChoiceDistribution
 from danmaku_agents.networks.generic import GenericNetwork
 from danmaku_agents.networks.moves import MoveNetwork, obs_type_of, reader_for
@@ -23,7 +24,7 @@ from danmaku_agents.networks.tuning import (
     SAMPLED_SHARE,
 )
 from danmaku_agents.policies.choices import choices_for
-from danmaku_agents.policies.file import Design, stored_network
+from danmaku_agents.policies.file import stored_network
 from danmaku_agents.policies.torch_network import network_for
 from danmaku_env.core.actions import ACTION_TYPES
 from danmaku_env.core.errors import DanmakuError, check_integer

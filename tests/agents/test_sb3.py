@@ -63,7 +63,8 @@ def test_no_policy_keyword_is_passed_over(keywords):
 
 
 @pytest.mark.parametrize(
-    ("policy", "obs_type"), [("CnnPolicy", "pixels"), ("CnnPolicy", "centred_pixels"), ("MultiInputPolicy", "entities")]
+    ("policy", "obs_type"),
+    [("CnnPolicy", "pixels"), ("CnnPolicy", "centred_pixels"), ("MultiInputPolicy", "entities")],
 )
 def test_its_settings_suit_the_stock_policies(policy, obs_type):
     env = make_vec_env(BARRAGE, 4, seed=0, obs_type=obs_type, action_type="moves", max_frames=10)
@@ -94,7 +95,9 @@ def test_calls_that_only_ever_see_the_start_of_an_episode_are_pointed_out():
 
 @pytest.mark.parametrize(("action_type", "sizes"), [("moves", [17]), ("keys", [256]), ("attacks", [17, 7])])
 def test_its_distribution_has_the_chances_of_the_envs_actions(action_type, sizes):
-    env = make_vec_env(BARRAGE if action_type == "moves" else "Danmaku/Survival-v1", 3, seed=0, action_type=action_type)
+    env = make_vec_env(
+        BARRAGE if action_type == "moves" else "Danmaku/Survival-v1", 3, seed=0, action_type=action_type
+    )
     policy = PPO(DanmakuPolicy, env, seed=0).policy
     torch.nn.init.normal_(policy.network.head.weight)
     distribution = policy.get_distribution(policy.obs_to_tensor(env.reset())[0])

@@ -3,17 +3,19 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from gymnasium.vector.utils import create_empty_array
 
 from danmaku_agents.lua.folder import BARE_NAME, MAX_SOURCE_BYTES
-from danmaku_agents.networks.exact import ExactNetwork, exact_pass
+from danmaku_agents.networks.design import Design
+from danmaku_agents.networks.forward import GenericPass
 from danmaku_agents.networks.operations import ForwardPass
-from danmaku_agents.networks.retired import retired_pass
+from danmaku_agents.networks.readers import FeatureReader
 from danmaku_agents.networks.tape import Operation
-from danmaku_agents.policies.file import Design, PolicyFile
+from danmaku_agents.policies.exact_network import ExactNetwork, exact_pass
+from danmaku_agents.policies.file import PolicyFile
 from danmaku_agents.policies.loading import observation_space_of
 from danmaku_env.barrage.plans import PRESSURES
 from danmaku_env.barrage.rules import SAFE_FRAMES
@@ -66,11 +68,12 @@ def script_text(policy: PolicyFile, name: str) -> str:
         raise DanmakuError(f"it plays {design.game}, and a script plays the shooters")
     if design.obs_type != "features":
         raise DanmakuError(f"it reads {design.obs_type}, and a script can work out only features")
-    if retired_pass(design):
+    forward_pass = exact_pass(design)
+    if not isinstance(forward_pass, FeatureReader | GenericPass):
         raise DanmakuError(
             "its network is a retired one; teach a new network with danmaku train --imitate, and export that"
         )
-    constants = {"GAME": _game(), "POLICY": _policy(design), "TAPE": _tape(policy)}
+    constants = {"GAME": _game(), "POLICY": _policy(design), "TAPE": _tape(policy, forward_pass)}
     text = "\n".join(
         [
             _HEADER.format(game=design.game),
@@ -94,10 +97,10 @@ def _literal(value: Any) -> str:
     return json.dumps(value)
 
 
-def _tape(policy: PolicyFile) -> dict[str, Any]:
+def _tape(policy: PolicyFile, forward_pass: ForwardPass) -> dict[str, Any]:
     """Registers are counted from 1. The moves share their layers, so each layer is written once."""
     blank: Any = create_empty_array(observation_space_of(policy), 1, np.zeros)
-    tape = ExactNetwork(policy, cast(ForwardPass, exact_pass(policy.design))).tape(blank)
+    tape = ExactNetwork(policy, forward_pass).tape(blank)
     steps: list[list[Any]] = []
     layers: dict[int, Array] = {}  # by the place of their first weight
     for operation, first, count, operand, width, weight in tape.instructions.tolist():

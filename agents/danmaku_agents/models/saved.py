@@ -20,7 +20,8 @@ from stable_baselines3.common.save_util import json_to_data
 from danmaku_agents.models import notes, statistics
 from danmaku_agents.models.player import Model, ModelPlayer, has_move_network, takes_masks
 from danmaku_agents.models.wrappers import OWN_WRAPPERS, WHOLE, Statistics, Wrappers, parts_of
-from danmaku_agents.policies.file import Design, PolicyFile, check_size
+from danmaku_agents.networks.design import Design
+from danmaku_agents.policies.file import PolicyFile, check_size
 from danmaku_agents.policies.provenance import (
     HAND_MADE_INPUTS,
     OWN,

@@ -12,7 +12,7 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
-from danmaku_agents.networks.design import Design as Design
+from danmaku_agents.networks.design import Design
 from danmaku_env.core.arrays import Array
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.files import replacing

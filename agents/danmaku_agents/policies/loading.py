@@ -36,7 +36,7 @@ def chooser_of(policy: PolicyFile) -> NetworkChooser:
 
 
 def _network_of(policy: PolicyFile) -> Callable[[Observation], Floats]:
-    from danmaku_agents.networks.exact import ExactNetwork, exact_pass
+    from danmaku_agents.policies.exact_network import ExactNetwork, exact_pass
 
     if forward_pass := exact_pass(policy.design):
         return ExactNetwork(policy, forward_pass)

@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from danmaku_agents.policies.file import Design, PolicyFile
+from danmaku_agents.networks.design import Design
+from danmaku_agents.policies.file import PolicyFile
 from danmaku_env.core.own_functions import ObsType
 from danmaku_env.games import describe, describe_stored
 from danmaku_env.shooter.limits import Limits

@@ -9,10 +9,11 @@ import torch
 from gymnasium import spaces
 
 from danmaku_agents.networks.base import PolicyNetwork
+from danmaku_agents.networks.design import Design
 from danmaku_agents.networks.generic import GenericNetwork
 from danmaku_agents.networks.moves import MoveNetwork
 from danmaku_agents.networks.retired import retired_network
-from danmaku_agents.policies.file import Design, PolicyFile
+from danmaku_agents.policies.file import PolicyFile
 from danmaku_env.core.arrays import Array, Floats, Observation
 from danmaku_env.core.task import map_observation, rows_of
 

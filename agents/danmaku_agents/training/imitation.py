@@ -11,8 +11,8 @@ from stable_baselines3.common.utils import obs_as_tensor
 
 from danmaku_agents.bound_agent import bind
 from danmaku_agents.loading.sources import policy_of_agent
+from danmaku_agents.networks.design import Design
 from danmaku_agents.networks.distribution import ChoiceDistribution
-from danmaku_agents.policies.file import Design
 from danmaku_agents.policies.limits import observe_as_trained
 from danmaku_agents.policies.loading import chooser_of
 from danmaku_agents.training.envs import TrainingEnv

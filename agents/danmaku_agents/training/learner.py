@@ -20,8 +20,9 @@ from stable_baselines3.common.save_util import load_from_zip_file
 from stable_baselines3.common.utils import ConstantSchedule
 
 from danmaku_agents.networks.buffers import SampledBuffer
+from danmaku_agents.networks.design import Design
 from danmaku_agents.policies.choices import choices_for
-from danmaku_agents.policies.file import Design, PolicyFile
+from danmaku_agents.policies.file import PolicyFile
 from danmaku_agents.policies.provenance import PROGRESS, RUN, Training
 from danmaku_agents.policies.torch_network import network_for
 from danmaku_agents.training.envs import TrainingEnv

@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from danmaku_agents.loading.sources import ScriptSource, source_of
-from danmaku_agents.policies.file import Design
+from danmaku_agents.networks.design import Design
 from danmaku_agents.policies.provenance import Training, training_of_run
 from danmaku_agents.training.settings import Settings, reward_functions
 from danmaku_env import __version__

@@ -10,8 +10,8 @@ from stable_baselines3.dqn.policies import DQNPolicy
 from torch import Tensor
 
 from danmaku_agents.networks.base import PolicyNetwork
+from danmaku_agents.networks.design import Design
 from danmaku_agents.networks.distribution import ActionMap, ChoiceDistribution
-from danmaku_agents.policies.file import Design
 from danmaku_agents.policies.torch_network import network_for
 from danmaku_agents.sb3 import DanmakuPolicy
 

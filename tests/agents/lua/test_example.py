@@ -32,7 +32,6 @@ def test_the_example_sends_the_keys_of_attacker(seed, character):
 @pytest.mark.parametrize("game", ["barrage", "blitz"])
 def test_the_example_plays_other_games_as_attacker_does(game):
     script, attacker = (
-        play_episodes(game, agent, range(2), keywords={"max_frames": 300})
-        for agent in (EXAMPLE, "attacker")
+        play_episodes(game, agent, range(2), keywords={"max_frames": 300}) for agent in (EXAMPLE, "attacker")
     )
     assert script == attacker and script[0].keys_digest != script[1].keys_digest

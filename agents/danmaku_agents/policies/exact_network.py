@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from danmaku_agents.networks.design import Design
 from danmaku_agents.networks.forward import GenericPass
 from danmaku_agents.networks.operations import ForwardPass
 from danmaku_agents.networks.readers import EntityReader, FeatureReader
 from danmaku_agents.networks.retired import retired_pass
 from danmaku_agents.networks.tape import Tape, play
 from danmaku_agents.networks.tracing import trace
-from danmaku_agents.policies.file import Design, PolicyFile
+from danmaku_agents.policies.file import PolicyFile
 from danmaku_env.compiler.vectors import LANES
 from danmaku_env.core.arrays import Floats, Observation
 from danmaku_env.core.errors import check_name
