@@ -53,7 +53,7 @@ def env_id(request):
     return request.param
 
 
-@pytest.mark.parametrize(("env_id", "form"), FORMS, ids=str)
+@pytest.mark.parametrize(("env_id", "form"), FORMS, ids=lambda each: str(each).partition(" at 0x")[0])
 def test_both_checkers_pass_without_a_warning(env_id, form):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
