@@ -24,8 +24,9 @@ _SELF_PLAY_BASELINE = "attacker"
 
 def opponent_maker(name: str | None, game: str) -> ControllerMaker | None:
     """None is the game's own player, which in a duel is the cpu, compiled into the step."""
-    is_own = name is None or (describe(game).is_duel and name == describe(game).built_in_player)
-    return None if is_own else controller(name, game)
+    if name is None or (describe(game).is_duel and name == describe(game).built_in_player):
+        return None
+    return controller(name, game)
 
 
 def _shares(settings: Settings) -> list[tuple[int, ControllerMaker | str | None]]:

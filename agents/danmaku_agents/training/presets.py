@@ -61,7 +61,7 @@ def preset_under(asked: Table, game: GameDescription) -> Settings:
     tuned |= {"move_width": tuning.MOVE_WIDTHS.get(obs_type, Settings.move_width)}
     tuned |= _opponents(game, asked.get("opponent"))
     tuned["set"] = _TASKS[game.name] | _interface(game, algorithm, obs_type) if game.is_shooter else {}
-    settings = Settings(**overlaid(tuned, asked) | {"env": game.name, "network": network})
+    settings = Settings(**overlaid(tuned, asked | {"env": game.name, "network": network}))
     return replace(settings, evolve_attacks=asked.get("evolve_attacks", fits_attack_rule(settings)))
 
 
