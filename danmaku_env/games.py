@@ -105,6 +105,7 @@ _SUCCESSORS = {
     "versus": "Danmaku/Versus-v1",
     "pursuit": "Danmaku/Pursuit-v1",
     "barrage": "Danmaku/Barrage-v0",
+    "blitz": "Danmaku/Blitz-v0",
     "Danmaku/Survival-v0": "Danmaku/Survival-v1",
     "Danmaku/Versus-v0": "Danmaku/Versus-v1",
     "Danmaku/Pursuit-v0": "Danmaku/Pursuit-v1",

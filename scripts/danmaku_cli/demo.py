@@ -33,7 +33,7 @@ def command(
     print(
         f"\n2/3  danmaku bench {' '.join(baselines)} {policy} --env {env} --episodes {episodes}", flush=True
     )
-    status = bench.command([*baselines, policy], env=env, episodes=episodes)
+    status = bench.command(agents=[*baselines, policy], env=env, episodes=episodes)
     print(f"\n3/3  danmaku watch {policy} --env {env}", flush=True)
     watch.command([policy], env=env)
     return status

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# The commands behind docs/policies.md, which take about three hours on one core.
-# Each policy is runs/NAME/best.safetensors. Another machine gives a similar policy, not the same one.
+# The commands behind docs/policies.md, which take about two hours on one core.
+# Each policy is runs/NAME/latest.safetensors. Another machine gives a similar policy, not the same one.
 set -euo pipefail
 
 # train NAME [FLAG...] [-- PARAMETER=VALUE...]
@@ -13,42 +13,39 @@ train() {
 }
 keep_last=(validations=1 validation_episodes=1 'baselines=[]')
 
-# The learning curves: the default settings on each track.
 for seed in 0 1 2; do
-    for track in features entities centred_pixels; do
-        train "$track-$seed" --env barrage --frames 20000000 --set obs_type="$track" --seed "$seed"
-    done
+    train "entities-$seed" --env barrage --frames 20000000 --set obs_type=entities --seed "$seed"
 done
+train generic --env barrage --frames 5000000 --set obs_type=entities \
+    -- network=generic n_envs=256 n_steps=16 batch_size=256 n_epochs=1 learning_rate=0.002 ent_coef=0.003
 
-egocentric=(network=egocentric reflex=0.5 caution=0.015 n_envs=512 gamma=0.985 gae_lambda=0.85)
-shaped=(--env barrage --set 'reward={alive=0,hit=-2}')
-train ten-0 "${shaped[@]}" --minutes 10 -- "${egocentric[@]}" learning_rate=0.002 batch_size=2048
-train ppo-barrage "${shaped[@]}" --difficulty hard --minutes 15 --start-from runs/ten-0 \
-    -- "${egocentric[@]}" learning_rate=0.0007 batch_size=4096 validations=3 validation_episodes=512
+# A frame skip of 1 lets it use narrower gaps.
+train ppo-barrage-entities --env barrage --frames 21000000 --start-from runs/entities-0 --set frame_skip=1 \
+    -- validations=6 'baselines=[]' n_envs=1024 batch_size=2048 learning_rate=0.0015 gamma=0.99 gae_lambda=0.93
 
-# A long frame skip learns the long look-aheads soon, and skip 1 then learns to use narrow gaps.
-train entities-first --env barrage --frames 20000000 --set obs_type=entities --set frame_skip=4 \
-    -- "${keep_last[@]}" gamma=0.95 ent_coef=0.01
-train entities-middle --env barrage --frames 10000000 --start-from runs/entities-first --set frame_skip=1 \
-    -- "${keep_last[@]}" n_envs=1024 batch_size=2048 learning_rate=0.002 ent_coef=0.01 gamma=0.985 gae_lambda=0.92
-train ppo-barrage-entities --env barrage --frames 20000000 --start-from runs/entities-middle \
-    -- "${keep_last[@]}" n_envs=1024 batch_size=4096 learning_rate=0.0012 ent_coef=0.008 gamma=0.99 gae_lambda=0.95
-
-train ppo-barrage-pixels "${shaped[@]}" --frames 20000000 --set obs_type=centred_pixels --set frame_skip=3 \
-    -- network=egocentric n_envs=256 learning_rate=0.002 gae_lambda=0.75 ent_coef=0.003
+# The teacher is release 2.0's ppo-barrage. That release's script has the commands for it and for ppo-barrage-pixels,
+# whose networks are retired.
+train taught --env barrage --frames 3000000 --difficulty hard --imitate tests/stored/policies/egocentric-features.safetensors \
+    -- "${keep_last[@]}" imitation_share=1 move_width=32 learning_rate=0.004 gamma=0.98 gae_lambda=0.8
+train taught-hard --env barrage --frames 10000000 --difficulty hard --start-from runs/taught \
+    -- "${keep_last[@]}" n_envs=1024 batch_size=2048 learning_rate=0.0008 gamma=0.988 gae_lambda=0.92
+train ppo-barrage --env barrage --frames 10000000 --start-from runs/taught-hard \
+    -- "${keep_last[@]}" n_envs=1024 batch_size=2048 learning_rate=0.0007 gamma=0.99 gae_lambda=0.93 ent_coef=0.001
 
 train ppo-barrage-human --env barrage --frames 30000000 --difficulty hard \
-    --set action_delay=6 --set action_hold=4 --set frame_skip=2 -- gamma=0.975 ent_coef=0.015 batch_size=2048
+    --set action_delay=6 --set action_hold=4 --set frame_skip=2 -- gamma=0.975 ent_coef=0.015 batch_size=2048 \
+    n_epochs=1 learning_rate=0.004 gae_lambda=0.8
 
-# Only late in Survival is the player trapped often enough to learn when to bomb.
-train ppo-survival --env survival --steps 2000000 --start-from runs/features-0 --imitate planner \
-    --set frame_skip=1 --set 'start_frame=[9000,15000]' --set 'rules={start_gauge=300}' \
-    -- "${keep_last[@]}" imitate_moves=false imitation_share=1 n_envs=128
-
-# Few and small steps, since longer self-play unlearns the bombs.
-train ppo-versus --env versus --steps 500000 --start-from runs/ppo-survival --opponent self --difficulty lunatic \
-    --set action_delay=1 --set 'rules={start_rank=20,start_card_level=16,start_gauge=300}' \
-    -- "${keep_last[@]}" learning_rate=0.0001 vf_coef=0.02 caution=0.02 centring=0 thrift=0 gae_lambda=0.9 \
-    n_steps=64 batch_size=4096
+# The default runs, and then calmer ones with a longer horizon. Their policy is latest.safetensors.
+calm=(learning_rate=0.0015 batch_size=2048 n_steps=64 gamma=0.993 gae_lambda=0.95 sampled_share=0.4 ent_coef=0.004 attack_rate=0.7)
+train blitz-first --env blitz --steps 42000000
+train ppo-blitz --env blitz --steps 16000000 --start-from runs/blitz-first/latest.safetensors \
+    --set 'reward={kill=0.003,opponent_hit=0.5}' -- "${keep_last[@]}" "${calm[@]}"
+train survival-first --env survival --steps 42000000
+train ppo-survival --env survival --steps 20000000 --start-from runs/survival-first/latest.safetensors \
+    --set 'start_frame=[9000,14000]' --set reward.kill=0.003 -- "${keep_last[@]}" "${calm[@]}"
+# Hits are too rare in Versus to improve the attack rule, and the price on kills keeps the policy attacking.
+train ppo-versus --env versus --steps 6000000 --start-from runs/ppo-blitz/latest.safetensors \
+    --set 'reward={kill=0.03,opponent_hit=0.5}' -- "${keep_last[@]}" "${calm[@]}" learning_rate=0.0007 attack_rate=0
 
 train ppo-pursuit --env pursuit

@@ -59,10 +59,12 @@ def agreement(policy, folder, game, frames, **keywords):
             {"difficulty": "lunatic", "action_delay": 3},
             0.9,
         ),  # it finds that out
+        ("ppo-barrage", "barrage", {"difficulty": "lunatic"}, 1),
         # The host does not show the bullets that are on their way from the other field.
         ("ppo-versus", "versus", {"action_delay": 1}, 0.9),
         ("ppo-survival", "survival", {"start_frame": 0}, 0.9),
         ("ppo-versus", "blitz", {"action_delay": 1}, 0.8),
+        ("ppo-blitz", "blitz", {}, 0.8),
     ],
 )
 def test_shipped_policies(name, game, keywords, least, tmp_path):
