@@ -82,7 +82,7 @@ def with_shared_options(command: Callable[..., int]) -> Callable[..., int]:
     parameters = [*list(inspect.signature(command).parameters.values())[1:], *shared.values()]
 
     def run(**given: Any) -> int:
-        return command(Shared(**{name: given.pop(name) for name in shared}), **given)
+        return command(Shared(**{name: given.pop(name) for name in shared.keys() & given.keys()}), **given)
 
     run.__doc__, run.__annotations__ = command.__doc__, {each.name: each.annotation for each in parameters}
     vars(run)["__signature__"] = inspect.Signature(parameters)

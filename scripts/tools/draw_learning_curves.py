@@ -32,6 +32,7 @@ def main(picture: str, *runs: str) -> None:
             axes.annotate(name, (0.98, score), xycoords=axes.get_yaxis_transform(), ha="right", va="top")
         axes.set(title=track, xlabel="frames of training", xlim=(0, None), ylim=(0, 900))
         axes.xaxis.set_major_formatter(EngFormatter())
+        axes.locator_params("x", nbins=5)
     panels[0].set_ylabel("mean frames survived on validation seeds")
     panels[0].legend(frameon=False, loc="upper left", ncols=3, fontsize="small", columnspacing=0.8)
     figure.savefig(Path(picture), dpi=100)
