@@ -7,21 +7,9 @@ import pytest
 import danmaku_agents
 from danmaku_env import ENV_IDS
 from danmaku_env.core.keys import DOWN, LEFT, RIGHT, UP
+from tests.env.envs.helpers import Holder
 
 CORNERS = [DOWN | LEFT, DOWN | RIGHT, UP | LEFT, UP | RIGHT]
-
-
-class Holder:
-    """Holds one key word. Up alone leads to where the enemies and bullets enter."""
-
-    def __init__(self, word):
-        self.word = word
-
-    def reset(self, matches, seeds):
-        pass
-
-    def keys(self, view):
-        return np.full(len(view.frames), self.word, dtype=np.uint8)
 
 
 def returns(game, agent, episodes):
