@@ -25,12 +25,10 @@ train ppo-barrage-entities --env barrage --frames 21000000 --start-from runs/ent
 
 # The teacher is release 2.0's ppo-barrage. That release's script has the commands for it and for ppo-barrage-pixels,
 # whose networks are retired.
-train taught --env barrage --frames 3000000 --difficulty hard --imitate tests/stored/policies/egocentric-features.safetensors \
+teacher=(--env barrage --imitate tests/stored/policies/egocentric-features.safetensors)
+train taught "${teacher[@]}" --frames 3000000 --difficulty hard \
     -- "${keep_last[@]}" imitation_share=1 move_width=32 learning_rate=0.004 gamma=0.98 gae_lambda=0.8
-train taught-hard --env barrage --frames 10000000 --difficulty hard --start-from runs/taught \
-    -- "${keep_last[@]}" n_envs=1024 batch_size=2048 learning_rate=0.0008 gamma=0.988 gae_lambda=0.92
-train ppo-barrage --env barrage --frames 10000000 --start-from runs/taught-hard \
-    -- "${keep_last[@]}" n_envs=1024 batch_size=2048 learning_rate=0.0007 gamma=0.99 gae_lambda=0.93 ent_coef=0.001
+train ppo-barrage "${teacher[@]}" --frames 7000000 --start-from runs/taught -- "${keep_last[@]}" imitation_share=1
 
 train ppo-barrage-human --env barrage --frames 30000000 --difficulty hard \
     --set action_delay=6 --set action_hold=4 --set frame_skip=2 -- gamma=0.975 ent_coef=0.015 batch_size=2048 \
