@@ -34,8 +34,8 @@ class SampledBuffer(RolloutBuffer):
     ) -> None:
         self._share, self._restarts = share, 0
         super().__init__(buffer_size, _NOTHING, *rest, **keywords)
-        self._store: Any = create_empty_array(batch_space(space, self.n_envs), buffer_size, np.zeros)
-        self.observations = self._store
+        store: Any = create_empty_array(batch_space(space, self.n_envs), buffer_size, np.zeros)
+        self.observations = self._store = store
 
     def add(self, obs: Any, *rest: Any, **keywords: Any) -> None:
         map_observation(lambda store, part: np.copyto(store[self.pos], part), self._store, obs)
