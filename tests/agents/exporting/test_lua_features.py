@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from danmaku_agents.exporting.lua_script import script_text
-from danmaku_agents.loading.catalogue import policy_path
 from danmaku_agents.lua import script_maker
 from danmaku_agents.policies.file import read_policy
 from danmaku_env import make_game
 from danmaku_env.core.keys import BOMB, LEFT, RIGHT
 from danmaku_env.shooter.features import CLEARANCE, FEATURE_NAMES
 from tests.agents.lua.helpers import started, write_script
+from tests.agents.training.helpers import stored_policy
 
 # It presses the keys of KEYS in place of the network's, and logs each observation and the delay it guesses.
 LOGGER = """
@@ -35,7 +35,8 @@ NO_LASERS = {"character": "orb", "opponent_character": "orb"}
 
 @functools.cache
 def script():
-    return script_text(read_policy(policy_path("ppo-versus")), "main.lua")
+    """Of a policy that trained with a delay of 1, which is then its first guess."""
+    return script_text(read_policy(stored_policy("moves-attacks")), "main.lua")
 
 
 def play(folder, name, frames, keys=SWAY_AND_BOMB, freezes=(), host="", **keywords):
