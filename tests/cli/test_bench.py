@@ -277,5 +277,5 @@ def test_groups_as_typed():
     for folder in ("runs/b", "runs/a", "odd,name"):
         Path(folder).mkdir(parents=True)
     groups = parse_groups(["ppo = runs/*", "x=idle, random,", "x=odd,name"])
-    assert groups == {"ppo": ["runs/a", "runs/b"], "x": ["idle", "random", "odd,name"]}
+    assert groups == {"ppo": [str(Path("runs", name)) for name in "ab"], "x": ["idle", "random", "odd,name"]}
     assert parse_groups(["x=runs/*:frame_skip=4"]) == {"x": ["runs/a:frame_skip=4", "runs/b:frame_skip=4"]}

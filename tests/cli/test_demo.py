@@ -1,5 +1,6 @@
 import functools
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -18,7 +19,7 @@ def test_the_demo_trains_benchmarks_and_saves_a_gif(tmp_path, monkeypatch, capsy
     )
     assert run(["demo", "--env", "barrage", "--minutes", "0.002", "--episodes", "2"]) == 0
     output = capsys.readouterr().out
-    assert "\nruns/demo-2 " in output
+    assert f"\n{Path('runs', 'demo-2')} " in output
     [gif] = tmp_path.glob("*.gif")
     assert gif.name in output
 

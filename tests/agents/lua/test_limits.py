@@ -4,6 +4,7 @@ from danmaku_agents.lua.folder import Folder
 from danmaku_agents.lua.script import LIMITS
 from danmaku_env import DanmakuError
 from tests.agents.lua.helpers import play, run_once
+from tests.platforms import needs_posix
 
 SPIN = "local function spin() while true do end end "
 HOARD = "local function hoard() local t = {} while true do t[#t + 1] = ('x'):rep(1000) .. #t end end "
@@ -74,7 +75,10 @@ def test_runaway_memory_ends_at_the_stated_limit(tmp_path):
         "pcall(coroutine.wrap(hoard))",
         "pcall(function() while true do kept = {kept} end end)",
         "for i = 1, 5000 do kept = {kept} end",
-        "while true do kept = {kept, loadfile('main.lua')} end",
+        pytest.param(
+            "while true do kept = {kept, loadfile('main.lua')} end",
+            marks=needs_posix("way, under Wine, to open files so fast that memory runs out before time"),
+        ),
         "f = io.open('a.txt', 'w+b') f:seek('set', 5e6) f:write(1) f:seek('set') pcall(f.read, f, '*a')",
     ],
 )

@@ -23,6 +23,7 @@ from danmaku_agents.loading.sources import source_of
 from danmaku_agents.sb3 import DanmakuPolicy
 from danmaku_env import DanmakuError
 from danmaku_env.sb3 import make_vec_env
+from tests.platforms import needs_posix
 from tests.processes import ROOT
 
 BARRAGE, VERSUS = "Danmaku/Barrage-v0", "Danmaku/Versus-v1"
@@ -170,6 +171,7 @@ def test_a_model_saved_during_its_training_shows_its_skip(tmp_path):
     assert skip_of(tmp_path / "rl_model_6_steps.zip") == 3
 
 
+@needs_posix("fork")
 def test_a_model_in_worker_processes_tells_its_skip_and_its_own_observation():
     env = SubprocVecEnv([lambda: single(3, obs_type=lambda view: view.observe()[:, :9])], "fork")
     model = trained(env)
@@ -178,6 +180,7 @@ def test_a_model_in_worker_processes_tells_its_skip_and_its_own_observation():
     env.close()
 
 
+@needs_posix("fork")
 def test_a_model_whose_workers_were_closed_is_as_its_zip():
     model = trained(SubprocVecEnv([lambda: single(3)], "fork"))
     model.get_env().close()

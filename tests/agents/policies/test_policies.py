@@ -114,7 +114,9 @@ def test_the_stored_policy_plays():
 
 
 def _newer(path):
-    path.write_bytes(safetensors.numpy.save({}, {"danmaku_policy": json.dumps({"format": 3})}))
+    path.write_bytes(
+        safetensors.numpy.save({"a": np.zeros(1)}, {"danmaku_policy": json.dumps({"format": 3})})
+    )
 
 
 def _too_large(path):
