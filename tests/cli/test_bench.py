@@ -278,4 +278,4 @@ def test_groups_as_typed():
         Path(folder).mkdir(parents=True)
     groups = parse_groups(["ppo = runs/*", "x=idle, random,", "x=odd,name"])
     assert groups == {"ppo": [str(Path("runs", name)) for name in "ab"], "x": ["idle", "random", "odd,name"]}
-    assert parse_groups(["x=runs/*:frame_skip=4"]) == {"x": ["runs/a:frame_skip=4", "runs/b:frame_skip=4"]}
+    assert parse_groups(["x=runs/*:frame_skip=4"]) == {"x": [f"{run}:frame_skip=4" for run in groups["ppo"]]}
