@@ -117,8 +117,11 @@ def _field_dtype(hint: Any) -> np.dtype[Any]:
 def new_records(record: Any, shape: int | tuple[int, ...]) -> Any:
     """A zeroed array of records, which serves both as `Rows[record]` and as an array."""
     dtype = dtype_of(record)
-    if not issubclass(record, Aligned):
-        return np.zeros(shape, dtype)
+    return aligned_zeros(shape, dtype) if issubclass(record, Aligned) else np.zeros(shape, dtype)
+
+
+def aligned_zeros(shape: int | tuple[int, ...], dtype: np.dtype[Any]) -> Any:
+    """An array that begins at one of the processor's cache lines."""
     size = int(np.prod(shape)) * dtype.itemsize
     memory = np.zeros(size + CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % CACHE_LINE

@@ -10,6 +10,7 @@ from danmaku_agents.networks.retired import retired_pass
 from danmaku_agents.networks.tape import Tape, play
 from danmaku_agents.networks.tracing import trace
 from danmaku_agents.policies.file import PolicyFile
+from danmaku_env.compiler.records import aligned_zeros
 from danmaku_env.compiler.vectors import LANES
 from danmaku_env.core.arrays import Floats, Observation
 from danmaku_env.core.errors import check_name
@@ -47,16 +48,10 @@ class ExactNetwork:
         rows = np.ascontiguousarray(parts[0]) if len(parts) == 1 else np.concatenate(parts, axis=1)
         if rows.shape[1] not in self._tapes:
             tape = self.tape(observations)
-            self._tapes[rows.shape[1]] = tape, _aligned(tape.constants.repeat(LANES))
+            memory = aligned_zeros(len(tape.constants) * LANES, tape.constants.dtype)
+            memory[:] = tape.constants.repeat(LANES)
+            self._tapes[rows.shape[1]] = tape, memory
         tape, memory = self._tapes[rows.shape[1]]
         out = np.empty((count, len(tape.outputs)))
         play.call(tape.instructions, tape.operands, tape.weights, tape.outputs, memory, rows, out)
         return out
-
-
-def _aligned(values: Floats) -> Floats:
-    """A copy in which no register lies across two of the processor's cache lines."""
-    room = np.empty(len(values) + LANES)
-    copy = room[-room.ctypes.data // room.itemsize % LANES :][: len(values)]
-    copy[:] = values
-    return copy
