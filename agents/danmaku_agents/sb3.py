@@ -16,6 +16,7 @@ from danmaku_agents.networks.design import Design
 from danmaku_agents.networks.distribution import ActionMap, ChoiceDistribution
 from danmaku_agents.networks.generic import GenericNetwork
 from danmaku_agents.networks.moves import MoveNetwork, obs_type_of, reader_for
+from danmaku_agents.networks.retired import move_network_of
 from danmaku_agents.networks.tuning import (
     ACTION_TYPES_PLAYED,
     HIDDEN,
@@ -24,7 +25,6 @@ from danmaku_agents.networks.tuning import (
     SAMPLED_SHARE,
 )
 from danmaku_agents.policies.choices import choices_for
-from danmaku_agents.policies.file import stored_network
 from danmaku_agents.policies.torch_network import network_for
 from danmaku_env.core.actions import ACTION_TYPES
 from danmaku_env.core.errors import DanmakuError, check_integer
@@ -72,7 +72,7 @@ class DanmakuPolicy(ActorCriticPolicy):
         """What a policy file must say of its network."""
         action_type, tensors = _action_type_of(self.action_space), self.network.stored()
         return {
-            "network": stored_network("moves", tensors),
+            "network": move_network_of(tensors),
             "hidden": self.hidden,
             "move_width": len(tensors["first.bias"]),
             "choices": choices_for("versus", action_type),
@@ -101,8 +101,8 @@ class DanmakuPolicy(ActorCriticPolicy):
     def load_state_dict(self, state_dict: Mapping[str, Any], *rest: Any, **keywords: Any) -> Any:
         """A stored model keeps the network that it was made with, whatever the default is now."""
         tensors = {name.removeprefix("network."): each for name, each in state_dict.items()}
-        name = stored_network("moves", tensors)
-        if name != stored_network("moves", self.network.stored()):
+        name = move_network_of(tensors)
+        if name != move_network_of(self.network.stored()):
             fields: dict[str, Any] = self.design_fields() | {"network": name}
             design = Design("versus", "entities", frame_skip=1, algorithm="ppo", **fields)
             self.network = network_for(design, self.observation_space).to(self.device)

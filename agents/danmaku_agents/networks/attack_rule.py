@@ -1,16 +1,17 @@
 """The attack rule: a linear score each for C2, C4 and the bomb. The last that is above 0 and paid for fires.
 
-Otherwise it taps. Built in are these choices and the few figures that it reads of `features`. The free C1 is
+Otherwise it taps. Built in are these choices and the few figures that it reads. The free C1 is
 left out, since it pays soonest and then keeps a learner from finding the others.
 """
 
+import itertools
 from typing import Any
 
 import numpy as np
 
-from danmaku_agents.networks.operations import beside, columns_of, join, library
-from danmaku_env.shooter.features import CLEARANCE, FEATURE_NAMES
-from danmaku_env.shooter.observe.clearance import HORIZONS, MOVES
+from danmaku_agents.networks.operations import beside, join, library
+from danmaku_env.shooter.features import FEATURE_NAMES, OpponentFeatures
+from danmaku_env.shooter.observe.clearance import MOVES
 
 # How far training varies each weight. A charge takes a second, so it does not react to the next few frames.
 RULE_SCALES = np.array(
@@ -22,28 +23,27 @@ RULE_SCALES = np.array(
     ]
 )
 RULE_SHAPE = RULE_SCALES.shape
-_GAUGE, _SAFE = map(FEATURE_NAMES.index, ("player.gauge", "player.safe_frames"))
-_READ = [FEATURE_NAMES.index(name) for name in ("player.bullets", "opponent.bullets", "opponent.boss")]
-_LEAST_GAUGE = np.array([0.5, 1.0, 0.5], np.float32)
+_GAUGE, _SAFE, _BULLETS = (
+    FEATURE_NAMES.index(f"player.{name}") for name in ("gauge", "safe_frames", "bullets")
+)
+_OPPONENTS = [list(OpponentFeatures.__annotations__).index(name) for name in ("bullets", "boss")]
+_MOST_LACKING = np.array([1, 0, 1], np.float32)  # of the gauge, as the second input gives it
 
 
-def rule_inputs(features: Any) -> Any:
-    """Batch by inputs, from one frame of `features`."""
-    xp, columns = library(features), columns_of(features)
-    by_move = columns[CLEARANCE].reshape(MOVES, len(HORIZONS), -1)
-    risks = [by_move[:, 0]]  # of each move, up to each horizon
-    for horizon in range(1, len(HORIZONS)):
-        risks.append(xp.maximum(risks[-1], by_move[:, horizon]))
-    exposed = 1.0 * (columns[_SAFE] <= 2 / 128)  # its safety ends within two frames
+def rule_inputs(player: Any, opponent: Any, clearances: list[Any]) -> Any:
+    """Batch by inputs. The arguments have the batch last, and the moves' clearances are by horizon."""
+    xp = library(player)
+    risks = list(itertools.accumulate(clearances, xp.maximum))  # of each move, up to each horizon
+    exposed = 1.0 * (player[_SAFE] <= 2 / 128)  # its safety ends within two frames
     best = join([xp.amin(each, 0)[None] for each in risks[:3]], 0) * exposed
     crowding = risks[-1].sum(0)[None] / MOVES * exposed
-    gauge = columns[_GAUGE][None]
-    return join([0 * gauge + 1, 2 - 2 * gauge, columns[_READ], crowding, best[1:], xp.floor(best[:2])], 0).T
+    gauge, counts = player[_GAUGE][None], [player[_BULLETS][None], opponent[_OPPONENTS]]
+    return join([0 * gauge + 1, 2 - 2 * gauge, *counts, crowding, best[1:], xp.floor(best[:2])], 0).T
 
 
-def rule_scores(weighed: Any, features: Any) -> Any:
+def rule_scores(weighed: Any, inputs: Any) -> Any:
     """Batch by the 7 attacks, from the inputs times the weights."""
-    gauge = features[:, _GAUGE, None]
-    fires = (1 - 1.0 * (weighed <= 0)) * (1.0 * (beside(features, _LEAST_GAUGE) <= gauge))
-    never = 0 * gauge
+    lacking = inputs[:, 1:2]
+    fires = (1 - 1.0 * (weighed <= 0)) * (1.0 * (lacking <= beside(inputs, _MOST_LACKING)))
+    never = 0 * lacking
     return join([never, never + 1, never, 2 * fires[:, :1], never, 3 * fires[:, 1:2], 4 * fires[:, 2:]], 1)

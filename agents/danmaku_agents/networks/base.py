@@ -5,6 +5,7 @@ import functools
 import torch
 from torch import Tensor, nn
 
+from danmaku_agents.networks.design import Design
 from danmaku_agents.networks.operations import ForwardPass
 from danmaku_env.core.arrays import Array
 
@@ -35,3 +36,7 @@ class PolicyNetwork(nn.Module):
 
     def load_stored(self, tensors: dict[str, Array]) -> None:
         self.load_state_dict({name: torch.tensor(values) for name, values in tensors.items()})
+
+    def take_over(self, design: Design, tensors: dict[str, Array]) -> None:
+        """Begin as a stored network of the same kind, which may be of another game."""
+        self.load_stored(tensors)

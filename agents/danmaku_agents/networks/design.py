@@ -20,13 +20,12 @@ class Design:
     algorithm: str
     choices: Choices
     hidden: list[int]  # the widths of the body's layers
-    scorer_width: int = 0  # only a retired network has a scorer
     frame_stack: int = 1
     network: str = "generic"  # or "moves", or a retired one
     env_id: str = ""  # on reading, a file without it gets the id that its game had then
     action_delay: int = 0  # the human limits that it trained under
     action_hold: int = 1
-    move_width: int = 16  # of the move network's shared layers
+    move_width: int = 16  # of the layers that the moves share
     attack_rule: bool = False  # whether a linear rule chooses the attacks, in place of the head
 
     @property

@@ -11,6 +11,7 @@ from torch import nn
 
 from danmaku_agents.networks.attack_rule import RULE_SHAPE
 from danmaku_agents.networks.base import PolicyNetwork
+from danmaku_agents.networks.design import Design
 from danmaku_agents.networks.forward import MovePass
 from danmaku_agents.networks.pixels import PixelReader
 from danmaku_agents.networks.readers import HAZARD_TABLES, EntityReader, FeatureReader
@@ -70,11 +71,11 @@ class MoveNetwork(PolicyNetwork):
         nn.init.normal_(self.head.weight, std=0.003)
         nn.init.zeros_(self.head.bias)
 
-    def take_over(self, tensors: dict[str, Array]) -> None:
-        """Take the moves, the value and any attack rule of a network with other fire options."""
+    def take_over(self, design: Design, tensors: dict[str, Array]) -> None:
+        """Of a head with other fire options, it takes only the value and the moves."""
         own = {name: tensor.cpu().numpy().copy() for name, tensor in self.stored().items()}
         for name in own.keys() & tensors.keys():
-            rows = slice(1 + MOVES if name.startswith("head.") else None)
+            rows = slice(None if len(own[name]) == len(tensors[name]) else 1 + MOVES)
             own[name][rows] = tensors[name][rows]
         self.load_stored(own)
 

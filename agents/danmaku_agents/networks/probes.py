@@ -33,6 +33,7 @@ _GROUPS = [
 ]
 STARTS = np.hstack(_GROUPS).astype(np.float32)
 NEAR, PROBES = 2 * LANES, STARTS.shape[1]  # the first ones are near
+BY_HORIZON = (slice(2), slice(2, 4), slice(4, 6), slice(8, 12))  # those that stand for four clearances
 # How fast each learns, as a share of its start. A pixel decides a hit, so Adam's usual steps would blur it.
 _GAINS = np.where(np.arange(PROBES) < NEAR, 0.1, 0.5).astype(np.float32)
 _SLOPE_STEP = 0.05  # as a share of a probe's figure

@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 
 from danmaku_agents.networks import tables
-from danmaku_agents.networks.attack_rule import rule_inputs, rule_scores
 from danmaku_agents.networks.forward import MovePass
-from danmaku_agents.networks.operations import Weights, beside, columns_of, fitted, join, library, linear
-from danmaku_agents.networks.probes import NEAR, PROBES, STARTS, probed
+from danmaku_agents.networks.operations import Weights, beside, columns_of, fitted, join, library
+from danmaku_agents.networks.probes import BY_HORIZON, NEAR, PROBES, STARTS, probed
 from danmaku_agents.networks.tables import HORIZONS, KEYS_READ, MOVES
 from danmaku_env.shooter.features import CLEARANCE, FEATURE_NAMES, OpponentFeatures
 from danmaku_env.shooter.observe.entities import COLUMNS, SLOTS
@@ -17,8 +16,8 @@ OWN_INPUTS = 5 + len(tables.KINDS)  # what a move knows of itself
 HAZARD_TABLES = ("bullets", "enemies", "ex_attacks")
 _PARTS = {"player", "opponent", "keys", *SLOTS, *(f"{name}_mask" for name in SLOTS)}
 _FEATURES_READ = len(FEATURE_NAMES) + KEYS_READ
+_OPPONENT = FEATURE_NAMES.index("opponent.x")
 _WALL_RANGE = 8.0  # px from a wall at which it reads as a half, and within which it slows a move
-_GREED = 1024.0  # so that a sample of the attacks is the rule's choice too
 _HIT_SHARPNESS = 48.0  # a hazard counts as a hit within a probe's reach over this
 
 
@@ -74,11 +73,10 @@ class FeatureReader(MovePass):
         seen = join([own, 2 * clearances, 2 * library(own).floor(clearances)], 2)
         return seen, join([walls, others.reshape(batch, -1)], 1)
 
-    def attacks(self, weights: Weights, of_head: Any, *sensed: Any) -> Any:
-        if "attack_rule" not in weights:
-            return of_head
-        newest = sensed[0][:, -1] if self._frames > 1 else sensed[0]
-        return _GREED * rule_scores(linear(rule_inputs(newest), weights["attack_rule"]), newest)
+    def threats(self, *sensed: Any) -> tuple[Any, Any, list[Any]]:
+        columns = columns_of(sensed[0][:, -1] if self._frames > 1 else sensed[0])
+        by_move = columns[CLEARANCE].reshape(MOVES, HORIZONS, -1)
+        return columns, columns[_OPPONENT:], [by_move[:, horizon] for horizon in range(HORIZONS)]
 
 
 class EntityReader(MovePass):
@@ -120,3 +118,8 @@ class EntityReader(MovePass):
         context, found = sensed
         _, own, walls = own_inputs(context[:, : CLEARANCE.start], context[:, -KEYS_READ:])
         return join([own, *self._shown(found.swapaxes(0, 1))], 2), join([walls, context], 1)
+
+    def threats(self, *sensed: Any) -> tuple[Any, Any, list[Any]]:
+        columns, found = columns_of(sensed[0]), sensed[1].swapaxes(0, 1)
+        clearances = [library(found).amax(found[..., probes], 2) for probes in BY_HORIZON]
+        return columns, columns[CLEARANCE.start :], clearances

@@ -3,7 +3,7 @@
 from typing import Any
 
 HIDDEN = (64, 64)
-MOVE_WIDTHS = {"features": 16, "entities": 32, "centred_pixels": 16}
+MOVE_WIDTHS = {"features": 16, "entities": 64, "centred_pixels": 16}
 ACTION_TYPES_PLAYED = ("moves", "attacks", "keys")
 SAMPLED_SHARE = 0.2
 
@@ -17,6 +17,6 @@ _PPO: dict[str, Any] = {
 # By observation type. In `danmaku train`, the learning rate falls from its value here to 0.
 PPO_SETTINGS = {
     "features": _PPO | {"learning_rate": 3e-3, "gamma": 0.985, "gae_lambda": 0.85, "n_epochs": 2},
-    "entities": _PPO | {"learning_rate": 3e-3, "gamma": 0.98, "gae_lambda": 0.9, "n_epochs": 2},
+    "entities": _PPO | {"learning_rate": 2e-3, "gamma": 0.99, "gae_lambda": 0.92, "n_epochs": 2},
     "centred_pixels": _PPO | {"learning_rate": 4e-3, "gamma": 0.93},
 }

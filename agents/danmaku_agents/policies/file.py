@@ -3,7 +3,6 @@
 import dataclasses
 import hashlib
 import json
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
+from danmaku_agents.networks import retired
 from danmaku_agents.networks.design import Design
 from danmaku_env.core.arrays import Array
 from danmaku_env.core.errors import DanmakuError
@@ -46,10 +46,15 @@ def read_policy(path: Path) -> PolicyFile:
     try:
         with safetensors.safe_open(path, framework="numpy") as file:
             header = json.loads((file.metadata() or {})[_METADATA_KEY])
-            _refuse_newer(path, header)
+            if header["format"] > FORMAT:
+                raise DanmakuError(f"{path}: policy format {header['format']} needs a newer danmaku-env")
             tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-        stated = {name: header[name] for name in _FIELDS if name in header}
-        design = Design(**stated)
+        stated = {name: header[name] for name in header.keys() - {"format", "digest", "origin"}}
+        fields = retired.migrated(stated, stated["obs_type"])
+        # From format 2 on an unknown field is refused, so Design can gain one without a new number.
+        if header["format"] > 1 and (unknown := fields.keys() - _FIELDS):
+            raise DanmakuError(f"{path}: its field {min(unknown)!r} needs a newer danmaku-env")
+        design = Design(**{name: fields[name] for name in fields.keys() & _FIELDS})
     except DanmakuError:
         raise
     except (safetensors.SafetensorError, KeyError, TypeError, ValueError, RecursionError) as error:
@@ -62,23 +67,8 @@ def read_policy(path: Path) -> PolicyFile:
         game = describe_stored(design.env_id or design.game)
     except DanmakuError as error:
         raise DanmakuError(f"{path}: {error}") from error
-    network = stored_network(design.network, tensors)
-    design = dataclasses.replace(design, game=game.name, env_id=game.id, network=network)
+    design = dataclasses.replace(design, game=game.name, env_id=game.id)
     return PolicyFile(design, tensors, header.get("origin", {}))
-
-
-def stored_network(name: str, tensors: Mapping[str, Any]) -> str:
-    """Release 2.0 stored the retired `nearest` under the name `moves`."""
-    return "nearest" if name == "moves" and "encoder.weight" in tensors else name
-
-
-def _refuse_newer(path: Path, header: dict[str, Any]) -> None:
-    """From format 2 on an unknown field is refused too, so Design can gain one without a new number."""
-    if header["format"] > FORMAT:
-        raise DanmakuError(f"{path}: policy format {header['format']} needs a newer danmaku-env")
-    unknown = sorted(header.keys() - {"format", "digest", "origin", *_FIELDS})
-    if header["format"] > 1 and unknown:
-        raise DanmakuError(f"{path}: its field {unknown[0]!r} needs a newer danmaku-env")
 
 
 def _digest(design: dict[str, Any], tensors: dict[str, Array]) -> str:

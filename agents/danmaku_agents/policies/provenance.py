@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from danmaku_agents.networks import retired
 from danmaku_agents.networks.design import Design
 from danmaku_agents.policies.file import PolicyFile
 from danmaku_env.core.own_functions import ObsType
@@ -18,13 +19,8 @@ PROGRESS = "danmaku_progress"
 RUN = "danmaku_run"  # its `training`, and the `start_time` of its call of learn()
 
 # By network and observation type: what it is handed besides the look-ahead that `features` holds.
-HAND_MADE_INPUTS = {
-    ("moves", "entities"): "built-in collision test",
-    ("nearest", "entities"): "built-in collision test",
-    ("egocentric", "entities"): "closest approach",
-    ("egocentric", "centred_pixels"): "rings",
-}
-_PENALTIES = ("caution", "thrift", "centring")
+HAND_MADE_INPUTS = {("moves", "entities"): "built-in collision test"} | retired.HAND_MADE_INPUTS
+PENALTIES = ("caution", "thrift", "centring")  # parameters of earlier releases
 # The hand-coded teachers that a file of the first formats may name.
 _FIRST_BASELINES = (
     "idle random tapper charger dodger wide-dodger reflex attacker cpu sentry chaser axis-chaser "
@@ -131,16 +127,14 @@ def training_on(game: str, obs_type: str, levels: Mapping[str, Any] | None) -> T
 
 
 def training_of_run(
-    design: Design, levels: Mapping[str, Any] | None, keywords: Mapping[str, Any], param: Mapping[str, Any]
+    design: Design, levels: Mapping[str, Any] | None, keywords: Mapping[str, Any]
 ) -> Training:
-    """Of a run from scratch with these env keywords and parameters, but for its frames."""
-    training = training_on(design.game, design.obs_type, levels)
-    penalties = [name for name in _PENALTIES if param.get(name)]
+    """Of a run from scratch with these env keywords, but for its frames."""
     return dataclasses.replace(
-        training,
+        training_on(design.game, design.obs_type, levels),
         patterns=_name_of(keywords.get("patterns")),
-        prior="reflex's weights" if param.get("reflex") else "",
-        shaping=_joined(_reweighted(keywords.get("reward")), *penalties) or "",
+        prior="",
+        shaping=_reweighted(keywords.get("reward")) or "",
     ).with_design(design)
 
 
@@ -191,9 +185,9 @@ def _from_first_formats(design: Design, origin: Mapping[str, Any]) -> Training:
     }
     only_files = has_files and not parent
     levels = None if stated.get("levels") is None or only_files else generated
-    own = training_of_run(design, levels, keywords, settings["param"])
-    is_egocentric = design.network == "egocentric" and design.obs_type != "centred_pixels"
-    has_habits = (design.scorer_width or is_egocentric) and describe(design.game).has_weapons
+    own, param = training_of_run(design, levels, keywords), settings["param"]
+    has_habits = retired.has_firing_habits(design) and describe(design.game).has_weapons
+    prior = _joined("reflex's weights" * bool(param.get("reflex")), "firing habits" * has_habits)
     unknown_files = has_files or bool(parent and stated.get("patterns"))
     return dataclasses.replace(
         own,
@@ -203,8 +197,8 @@ def _from_first_formats(design: Design, origin: Mapping[str, Any]) -> Training:
         pattern_digests=None if unknown_files else [],
         teacher=teacher,
         started_from=parent,
-        prior=None if parent else _joined(own.prior, "firing habits" if has_habits else None) or "",
-        shaping=own.shaping or (None if parent else ""),
+        prior=None if parent else prior or "",
+        shaping=_joined(own.shaping, *filter(param.get, PENALTIES)) or (None if parent else ""),
         complete=not unknown_files
         and all(name in _FIRST_BASELINES.split() for name in _union(teacher and teacher.split(_AND))),
     )

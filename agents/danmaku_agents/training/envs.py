@@ -52,7 +52,6 @@ class TrainingEnv(VecEnvWrapper):
         super().__init__(self.parts[0])
         self.num_envs = settings.n_envs
         self.seconds = 0.0  # spent in step(), opponents included
-        self._observations: Any = None  # the latest
         # It sees the learner's actions, and gives those that are played.
         self.steer: Callable[[Array], Array] | None = None
         self.evolution: Evolution | None = None  # it picks the attacks
@@ -64,13 +63,11 @@ class TrainingEnv(VecEnvWrapper):
 
     def reset(self) -> VecEnvObs:
         observations: VecEnvObs = _joined([part.reset() for part in self.parts])
-        self._observations = observations
         return observations
 
     def step_async(self, actions: np.ndarray) -> None:
         if self.evolution:
-            newest = self._observations[:, -1] if self._observations.ndim > 2 else self._observations
-            actions = np.stack([actions[:, 0], self.evolution.attacks(newest)], axis=1)
+            actions = np.stack([actions[:, 0], self.evolution.attacks()], axis=1)
         actions = self.steer(actions) if self.steer else actions
         for part, own in zip(self.parts, np.split(actions, self._edges), strict=True):
             part.step_async(own)
@@ -82,7 +79,6 @@ class TrainingEnv(VecEnvWrapper):
         observations, rewards, ended, infos = map(_joined, zip(*steps, strict=True))
         if self.evolution:
             self.evolution.count(rewards)
-        self._observations = observations
         return observations, rewards, ended, infos
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:

@@ -4,25 +4,31 @@ An attack pays off hundreds of frames later, and one that is sampled in every st
 each env plays a perturbed rule greedily for a long while, and the rule moves towards those that earned most.
 """
 
+from typing import Any
+
 import numpy as np
 import torch
 
-from danmaku_agents.networks.attack_rule import RULE_SCALES, rule_inputs, rule_scores
+from danmaku_agents.networks.attack_rule import RULE_SCALES, rule_scores
 from danmaku_agents.training.settings import Settings
 from danmaku_env.core.arrays import Array
 
 
 class Evolution:
-    def __init__(self, rule: torch.Tensor, settings: Settings) -> None:
-        self._rule, self._settings = rule, settings
+    def __init__(self, network: Any, settings: Settings) -> None:
+        self._rule, self._settings = network.attack_rule, settings
         self._steps = 0  # of this generation, which has not begun while it is 0
+        network.forward_pass.watch_rule_inputs = self._note
 
-    def attacks(self, features: Array) -> Array:
+    def _note(self, inputs: torch.Tensor) -> None:
+        self._inputs = inputs.detach()
+
+    def attacks(self) -> Array:
+        """For the observations on which the network has just chosen its moves."""
+        inputs = self._inputs.cpu().numpy()
         if self._steps == 0:
-            self._begin_generation(len(features))
-        features = np.asfortranarray(features)  # the rule reads it by columns
-        weighed = np.einsum("ean,en->ea", self._variants, rule_inputs(features))
-        attacks: Array = rule_scores(weighed, features).argmax(axis=1)
+            self._begin_generation(len(inputs))
+        attacks: Array = rule_scores(np.einsum("ean,en->ea", self._variants, inputs), inputs).argmax(axis=1)
         return attacks
 
     def count(self, rewards: Array) -> None:

@@ -19,12 +19,12 @@ from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.save_util import load_from_zip_file
 from stable_baselines3.common.utils import ConstantSchedule
 
+from danmaku_agents.networks import retired
 from danmaku_agents.networks.buffers import SampledBuffer
 from danmaku_agents.networks.design import Design
 from danmaku_agents.policies.choices import choices_for
 from danmaku_agents.policies.file import PolicyFile
 from danmaku_agents.policies.provenance import PROGRESS, RUN, Training
-from danmaku_agents.policies.torch_network import network_for
 from danmaku_agents.training.envs import TrainingEnv
 from danmaku_agents.training.evolution import Evolution
 from danmaku_agents.training.imitation import Imitation, TaughtA2C, TaughtPPO
@@ -105,7 +105,7 @@ class Learner:
             )
         self.model.set_logger(Logger(None, []))
         if settings.evolve_attacks:
-            self.env.evolution = Evolution(self.model.policy.network.attack_rule, settings)
+            self.env.evolution = Evolution(self.model.policy.network, settings)
         teacher = settings.imitate if settings.imitation_share else None
         self._imitation = (
             Imitation(teacher, self.model, self.env, self.design, settings.imitate_moves) if teacher else None
@@ -173,20 +173,12 @@ class Learner:
 
     def take_weights(self, name: str, policy: PolicyFile) -> None:
         design, network = self.design, self.model.policy.network
-        own_fields = {"generic": ("action_type", "choices"), "egocentric": ("action_type",)}
-        for field in (*_SHAPE, *own_fields.get(design.network, ())):
+        for field in (*_SHAPE, *["action_type"] * (retired.successor(design.network) == "generic")):
             theirs, ours = getattr(policy.design, field), getattr(design, field)
             if theirs != ours:
                 raise DanmakuError(f"cannot start from {name}: it has {field} {theirs}, and this run {ours}")
         try:
-            if design.network == "egocentric" and policy.design.game != design.game:
-                parent = network_for(policy.design, self.env.observation_space)
-                parent.load_stored(policy.tensors)
-                network.take_over(parent)
-            elif (policy.design.choices, policy.design.attack_rule) != (design.choices, design.attack_rule):
-                network.take_over(policy.tensors)
-            else:
-                network.load_stored(policy.tensors)
+            network.take_over(policy.design, policy.tensors)
         except RuntimeError as error:  # human limits lengthen what the generic network reads
             raise DanmakuError(f"cannot start from {name}: its observations have another shape") from error
         if self.settings.algorithm == "dqn":
@@ -242,7 +234,6 @@ def design_of(settings: Settings) -> Design:
         algorithm=settings.algorithm,
         choices=choices_for(settings.env, settings.action_type, has_fire),
         hidden=list(settings.hidden),
-        scorer_width=settings.scorer_width,
         frame_stack=settings.frame_stack,
         network=settings.network,
         move_width=settings.move_width,

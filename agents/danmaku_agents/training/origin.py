@@ -29,8 +29,7 @@ def versions() -> dict[str, str]:
 def own_training(settings: Settings, design: Design) -> Training:
     """Of a run before its first step, and without the policy that it starts from."""
     levels = levels_of(settings.game_settings) if settings.game.has_levels else None
-    table = settings.as_table()
-    training = training_of_run(design, levels, table["set"], table["param"])
+    training = training_of_run(design, levels, settings.as_table()["set"])
     if settings.imitate and settings.imitation_share:
         training = training.taught_by(settings.imitate, source_of(settings.imitate).training())
     return dataclasses.replace(

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from danmaku_agents.loading.catalogue import BASELINES
-from danmaku_agents.networks import tuning
+from danmaku_agents.networks import retired, tuning
 from danmaku_agents.training.settings import Settings, Table, overlaid
 from danmaku_env.games import GameDescription
 
 # A hit also clears the field and refills the gauge, so at -1 a learner in a tight spot takes one gladly.
 # The price on the gauge makes a kill worth something, and a bomb a narrow escape rather than a free one.
-_ARMED_REWARD = {"hit": -2.0, "kill": 0.01, "gauge": 0.004}
-_DUEL_REWARD = _ARMED_REWARD | {"win": 0.0, "opponent_hit": 1.0}
+_ARMED_REWARD = {"hit": -2.0, "kill": 0.003, "gauge": 0.004}
+_DUEL_REWARD = _ARMED_REWARD | {"win": 0.0, "opponent_hit": 0.5}
 # The same for every algorithm and network. Each starts under pressure, for hits to learn from.
 _TASKS: dict[str, Table] = {
     "survival": {"start_frame": [7000, 13_000], "reward": _ARMED_REWARD | {"alive": 0.0}},
@@ -20,7 +20,7 @@ _TASKS: dict[str, Table] = {
 }
 _GAMES: dict[str, Table] = {
     "versus": {"baselines": [], "validation_episodes": 64},
-    "blitz": {"baselines": ["reflex"]},
+    "blitz": {"baselines": ["reflex"], "validation_episodes": 256},
     "barrage": {"baselines": ["random", "dodger", "reflex"], "validation_episodes": 256},
     "pursuit": {
         "minutes": 3.0,
@@ -30,11 +30,11 @@ _GAMES: dict[str, Table] = {
         "gae_lambda": 0.9,
     },
 }
-_UNTUNED: Table = {"learning_rate": 2e-3, "gamma": 0.93, "ent_coef": 0.01, "sampled_share": 0.0}
+_UNTUNED: Table = {"learning_rate": 2e-3, "gamma": 0.93, "gae_lambda": 0.85, "ent_coef": 0.01}
 _ALGORITHMS: dict[str, Table] = {
     "ppo": {"n_steps": 64, "batch_size": 2048, "n_epochs": 3},
     "a2c": {"n_steps": 8},
-    "dqn": {"n_envs": 64, "learning_rate": 5e-4, "max_grad_norm": 10.0, "n_steps": 3},
+    "dqn": {"n_envs": 64, "learning_rate": 5e-4, "max_grad_norm": 10.0, "n_steps": 3, "batch_size": 512},
 }
 # An entropy bonus would keep a learner that samples its attacks wasting its gauge.
 _ARMED: Table = {"gamma": 0.99, "ent_coef": 0.0}
@@ -48,8 +48,8 @@ def fits_moves(game: GameDescription, keywords: Table) -> bool:
 
 
 def fits_attack_rule(settings: Settings) -> bool:
-    shape = (settings.network, settings.obs_type, settings.action_type)
-    return shape == ("moves", "features", "attacks") and settings.game.has_weapons and settings.imitate_moves
+    is_armed = settings.game.has_weapons and settings.action_type == "attacks" and settings.imitate_moves
+    return is_armed and settings.network == "moves" and settings.obs_type != "centred_pixels"
 
 
 def preset_under(asked: Table, game: GameDescription) -> Settings:
@@ -58,7 +58,6 @@ def preset_under(asked: Table, game: GameDescription) -> Settings:
     obs_type = str(keywords.get("obs_type", "features"))
     network = asked.get("network", "moves" if fits_moves(game, keywords) else "generic")
     tuned = _learner(game, algorithm, network, obs_type) | _GAMES.get(game.name, {})
-    tuned |= {"move_width": tuning.MOVE_WIDTHS.get(obs_type, Settings.move_width)}
     tuned |= _opponents(game, asked.get("opponent"))
     tuned["set"] = _TASKS[game.name] | _interface(game, algorithm, obs_type) if game.is_shooter else {}
     settings = Settings(**overlaid(tuned, asked | {"env": game.name, "network": network}))
@@ -66,7 +65,7 @@ def preset_under(asked: Table, game: GameDescription) -> Settings:
 
 
 def _interface(game: GameDescription, algorithm: str, obs_type: str) -> Table:
-    keywords: Table = {"frame_skip": 1 if obs_type == "features" else 2}
+    keywords: Table = {"frame_skip": 1 if obs_type in ("features", "entities") else 2}
     if obs_type == "centred_pixels":
         keywords["frame_stack"] = 2
     if game.has_weapons and algorithm != "dqn":  # whose action must be one number
@@ -75,14 +74,14 @@ def _interface(game: GameDescription, algorithm: str, obs_type: str) -> Table:
 
 
 def _learner(game: GameDescription, algorithm: str, network: str, obs_type: str) -> Table:
-    untuned = _UNTUNED | _ALGORITHMS[algorithm]
-    if network in ("generic", "egocentric"):
+    untuned = _UNTUNED | _ALGORITHMS[algorithm] | {"sampled_share": 0.0}
+    if retired.successor(network) == "generic":
         return _GENERIC | untuned | ({"gamma": 0.965} if obs_type == "features" else _HEAVY)
-    if game.has_weapons and (algorithm, obs_type) == ("ppo", "features"):
-        return {}
+    shape = {"n_envs": 512, "move_width": tuning.MOVE_WIDTHS.get(obs_type, Settings.move_width)}
+    if game.has_weapons and algorithm == "ppo" and obs_type != "centred_pixels":
+        return {} if obs_type == "features" else shape | {"learning_rate": 2e-3}
     on_barrage = {"sampled_share": tuning.SAMPLED_SHARE} | tuning.PPO_SETTINGS.get(obs_type, {})
-    tuned = {"n_envs": 512, "hidden": tuning.HIDDEN} | (on_barrage if algorithm == "ppo" else untuned)
-    return tuned | (_ARMED if game.has_weapons else {})
+    return shape | (on_barrage if algorithm == "ppo" else untuned) | (_ARMED if game.has_weapons else {})
 
 
 def _opponents(game: GameDescription, opponent: str | None) -> Table:

@@ -5,6 +5,8 @@ import reprlib
 from pathlib import Path
 
 from danmaku_agents.loading.sources import policy_of_agent
+from danmaku_agents.networks import retired
+from danmaku_agents.policies.provenance import PENALTIES
 from danmaku_agents.training import presets
 from danmaku_agents.training.settings import (
     ALGORITHMS,
@@ -25,7 +27,6 @@ from danmaku_env.core.task import check_mapping
 from danmaku_env.games import GAMES, GameDescription, describe, describe_stored
 
 CONFIG_SIZE_LIMIT = 65_536
-PENALTIES = ("caution", "thrift", "centring")  # of earlier releases
 _FREE_ON_RESUME = (*BUDGETS, "device")
 _COMMON_KEYWORDS = (
     *("difficulty", "map", "num_levels", "reward", "action_delay", "action_hold"),
@@ -34,7 +35,7 @@ _COMMON_KEYWORDS = (
 _SB3_LAYER_NAMES = ("net_arch", "policy_kwargs")
 _TEACH = "new runs have the network moves or generic, and --imitate POLICY teaches them an older policy"
 _RETIRED = {
-    **dict.fromkeys(("network=egocentric", "scorer_width", "reflex"), _TEACH),
+    **dict.fromkeys(retired.CHOSEN_BY, _TEACH),
     **dict.fromkeys(PENALTIES, "weigh the gauge with --set reward, or give train() a reward function"),
 }
 
@@ -91,7 +92,7 @@ def _fields(table: Table) -> Table:
         )
     parameters = table.get("param", {})
     for name in parameters:
-        check_name("parameter", name, [*PARAMETERS, "scorer_width"])
+        check_name("parameter", name, PARAMETERS)
     return {key: value for key, value in table.items() if key in FLAGS} | dict(parameters)
 
 
@@ -109,10 +110,11 @@ def _taken_over(name: str | None, game: GameDescription) -> Table:
     if describe(design.game).family != game.family:
         raise DanmakuError(f"cannot start from {name}: it plays {design.game}")
     names = ["obs_type", "frame_stack", *(["frame_skip"] if game.is_shooter else [])]
-    taken: Table = {
-        name: getattr(design, name) for name in ("network", "hidden", "move_width", "scorer_width")
-    }
-    if design.network in ("generic", "egocentric") or describe(design.game).has_weapons == game.has_weapons:
+    taken: Table = {name: getattr(design, name) for name in ("network", "hidden", "move_width")}
+    if (
+        retired.successor(design.network) == "generic"
+        or describe(design.game).has_weapons == game.has_weapons
+    ):
         names.append("action_type")
         taken |= {} if design.attack_rule else {"evolve_attacks": False}
     return taken | {"set": {name: getattr(design, name) for name in names} | design.limits.as_keywords()}
@@ -211,12 +213,12 @@ def _check_combination(settings: Settings) -> None:
         "the move network needs a shooter, action_type keys, moves or attacks, and obs_type features, "
         "entities or centred_pixels": settings.network == "moves"
         and not presets.fits_moves(game, settings.set),
-        "evolve_attacks needs a game with weapons, the move network, obs_type features, action_type attacks "
-        "and imitate_moves": settings.evolve_attacks and not presets.fits_attack_rule(settings),
+        "evolve_attacks needs a game with weapons, the move network, obs_type features or entities, "
+        "action_type attacks and imitate_moves": settings.evolve_attacks
+        and not presets.fits_attack_rule(settings),
         "imitate_moves=false needs action_type attacks": not settings.imitate_moves
         and action_type != "attacks",
-        "sampled_share needs ppo and the move network": settings.sampled_share
-        and (algorithm != "ppo" or settings.network == "generic"),
+        "sampled_share needs ppo": settings.sampled_share and algorithm != "ppo",
         "n_envs x n_steps must be at least 2": algorithm == "ppo" and settings.n_envs * settings.n_steps < 2,
     }
     for message, found in conflicts.items():

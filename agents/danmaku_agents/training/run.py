@@ -12,7 +12,7 @@ from danmaku_agents.loading.registry import controller
 from danmaku_agents.loading.sources import policy_of_agent
 from danmaku_agents.policies.file import PolicyFile, read_policy
 from danmaku_agents.policies.loading import player_of
-from danmaku_agents.policies.provenance import Training, training_in
+from danmaku_agents.policies.provenance import PENALTIES, Training, training_in
 from danmaku_agents.training.curve import draw_curve
 from danmaku_agents.training.learner import Learner, callback_list
 from danmaku_agents.training.origin import (
@@ -23,7 +23,6 @@ from danmaku_agents.training.origin import (
     script_digests,
     versions,
 )
-from danmaku_agents.training.request import PENALTIES
 from danmaku_agents.training.run_folder import Progress, RunFolder, Validated
 from danmaku_agents.training.settings import Settings
 from danmaku_agents.training.validation import Validation

@@ -11,11 +11,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
+from danmaku_agents.networks import retired
 from danmaku_agents.policies.file import read_policy
 from danmaku_agents.policies.loading import BEST_POLICY, LATEST_POLICY
-from danmaku_agents.policies.provenance import Training, stored_training
+from danmaku_agents.policies.provenance import PENALTIES, Training, stored_training
 from danmaku_agents.training.origin import versions
-from danmaku_agents.training.request import PENALTIES
 from danmaku_agents.training.settings import Settings, Table
 from danmaku_env.core.errors import DanmakuError
 from danmaku_env.core.files import FileInUseError, catch_up, read_bytes, read_text, replacing
@@ -159,12 +159,9 @@ def _migrated(record: Table) -> Table:
     settings = {"env_id": record["settings"]["env"]} | record["settings"]
     opponent = settings.get("opponent") or ("attacker" if settings.get("self_play") else "")
     parameters = {"network": "generic", "sampled_share": 0.0, "self_play_share": 0.5, "evolve_attacks": False}
-    parameters |= {"move_width": 16, "validation_opponent": opponent} | settings["param"]
-    settings["param"] = {
-        name: each for name, each in parameters.items() if name not in (*PENALTIES, "reflex")
-    }
-    if (parameters["network"], settings["set"].get("obs_type")) == ("moves", "entities"):
-        settings["param"]["network"] = "nearest"
+    parameters |= {"validation_opponent": opponent} | settings["param"]
+    kept = {name: each for name, each in parameters.items() if name not in (*PENALTIES, "reflex")}
+    settings["param"] = {"move_width": 16} | retired.migrated(kept, settings["set"].get("obs_type"))
     if isinstance(level := settings["set"].get("levels"), int):
         settings["set"]["levels"] = [level]
     return record | {"settings": settings}

@@ -1,6 +1,5 @@
 """Our network inside stable-baselines3's policy classes."""
 
-from dataclasses import replace
 from typing import Any
 
 from gymnasium import spaces
@@ -12,6 +11,7 @@ from torch import Tensor
 from danmaku_agents.networks.base import PolicyNetwork
 from danmaku_agents.networks.design import Design
 from danmaku_agents.networks.distribution import ActionMap, ChoiceDistribution
+from danmaku_agents.networks.retired import migrated
 from danmaku_agents.policies.torch_network import network_for
 from danmaku_agents.sb3 import DanmakuPolicy
 
@@ -20,12 +20,7 @@ class ChoicePolicy(DanmakuPolicy):
     """For PPO and A2C, with the network and the choices that a policy file's design names."""
 
     def __init__(self, *arguments: Any, design: dict[str, Any], **keywords: Any) -> None:
-        # Release 2.0 knew no `move_width`, and its move network on entities is retired.
-        is_retired = "move_width" not in design and (design.get("network"), design["obs_type"]) == (
-            "moves",
-            "entities",
-        )
-        self.design = replace(Design(**design), network="nearest") if is_retired else Design(**design)
+        self.design = Design(**migrated(design, design["obs_type"]))
         super().__init__(*arguments, **keywords)
 
     def _parts(self) -> tuple[PolicyNetwork, ActionMap]:
@@ -56,7 +51,7 @@ class _ActionValues(BasePolicy):
 
 class ChoiceQPolicy(DQNPolicy):
     def __init__(self, *arguments: Any, design: dict[str, Any], **keywords: Any) -> None:
-        self.design = Design(**design)
+        self.design = Design(**migrated(design, design["obs_type"]))
         super().__init__(*arguments, **keywords)
 
     def make_q_net(self) -> Any:

@@ -39,17 +39,16 @@ class Settings:
     self_play: bool = False
     start_from: str | None = None
     set: Table = field(default_factory=dict)  # env keywords
-    scorer_width: int = 0  # of a retired network, which a run only inherits
 
     n_envs: int = _parameter(1024, 1, 65_536)
     threads: int = _parameter(1, 0, 256)  # torch's; 0 leaves the count to it
     network: str = _parameter("moves")
     hidden: Sequence[int] = _parameter((64, 64))  # the widths of its layers
-    move_width: int = _parameter(16, 2, 256)  # of the layers that the 17 moves share
+    move_width: int = _parameter(24, 1, _MAX_WIDTH)  # of the layers that the 17 moves share
     anneal: bool = _parameter(True)  # the rates and ent_coef fall to 0 in step with the budget
-    sampled_share: float = _parameter(0.25)  # of a rollout, that PPO learns from; 0 takes every step
+    sampled_share: float = _parameter(0.35)  # of a rollout, that PPO learns from; 0 takes every step
     evolve_attacks: bool = _parameter(True)  # or else the algorithm learns them along with the moves
-    attack_rate: float = _parameter(1.5, 0, 100)  # the rule's step, in standard deviations of a perturbation
+    attack_rate: float = _parameter(1.3, 0, 100)  # the rule's step, in standard deviations of a perturbation
     attack_steps: int = _parameter(1024, 1, 10**6)  # for which an env keeps its perturbation
     imitation_share: float = _parameter(0.1)  # of the budget, with --imitate
     imitate_moves: bool = _parameter(True)  # or else the teacher gives the attacks, and the moves stay
@@ -60,13 +59,13 @@ class Settings:
     baselines: Sequence[str] = _parameter(("reflex", "tactician"))  # the agents that are drawn into the curve
 
     learning_rate: float = _parameter(3e-3, sb3=ALGORITHMS)
-    gamma: float = _parameter(0.985, sb3=ALGORITHMS)
+    gamma: float = _parameter(0.994, sb3=ALGORITHMS)
     max_grad_norm: float = _parameter(0.5, 1e-6, 1e6, ALGORITHMS)
-    n_steps: int = _parameter(32, 1, 65_536, ALGORITHMS)
-    gae_lambda: float = _parameter(0.85, sb3=_ON_POLICY)
-    ent_coef: float = _parameter(0.002, sb3=_ON_POLICY)
+    n_steps: int = _parameter(64, 1, 65_536, ALGORITHMS)
+    gae_lambda: float = _parameter(0.95, sb3=_ON_POLICY)
+    ent_coef: float = _parameter(0.004, sb3=_ON_POLICY)
     vf_coef: float = _parameter(0.5, 0, 100, _ON_POLICY)
-    batch_size: int = _parameter(512, 2, 2**20, ("ppo", "dqn"))
+    batch_size: int = _parameter(2048, 2, 2**20, ("ppo", "dqn"))
     n_epochs: int = _parameter(2, 1, 100, ("ppo",))
     clip_range: float = _parameter(0.2, sb3=("ppo",))
     buffer_size: int = _parameter(250_000, 1, 10**9, ("dqn",))
@@ -140,12 +139,11 @@ class Settings:
         """As a training file would give them all."""
         table = {name: getattr(self, name) for name in FLAGS} | {"env_id": self.game.id}
         parameters = {name: getattr(self, name) for name in parameters_of(self.algorithm)}
-        retired = {"scorer_width": self.scorer_width} if self.scorer_width else {}
-        return with_functions_named(table) | {"param": parameters | retired}
+        return with_functions_named(table) | {"param": parameters}
 
 
 PARAMETERS = {each.name: each.metadata for each in dataclasses.fields(Settings) if each.metadata}
-FLAGS = [each.name for each in dataclasses.fields(Settings) if each.name not in (*PARAMETERS, "scorer_width")]
+FLAGS = [each.name for each in dataclasses.fields(Settings) if each.name not in PARAMETERS]
 
 
 def parameters_of(algorithm: str) -> list[str]:

@@ -86,6 +86,6 @@ def test_an_egocentric_network_of_another_game_takes_over_the_moves(name):
     policy = read_policy(stored_policy(name))
     design = dataclasses.replace(policy.design, game="versus", choices=[MOVE_KEYS.tolist(), [0, 1, 2]])
     parent, child = in_torch(policy), network_for(design, observation_space_of(policy))
-    child.take_over(parent)
+    child.take_over(policy.design, policy.tensors)
     observations = torch.tensor(among_bullets(design))
     assert torch.allclose(child(observations)[0][:, :17], parent(observations)[0][:, :17], atol=1e-3)

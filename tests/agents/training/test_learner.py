@@ -70,7 +70,7 @@ def test_the_algorithm_is_the_stock_class_with_the_recorded_values(algorithm, st
 
 
 def test_the_entropy_is_that_of_the_whole_action():
-    learner = small_learner(set={"obs_type": "entities"})
+    learner = small_learner(set={"obs_type": "entities"}, param={"evolve_attacks": False})
     observations, _ = learner.model.policy.obs_to_tensor(learner.env.reset())
     stated = chances(learner, {name: rows[:1].numpy() for name, rows in observations.items()})
     entropy = learner.model.policy.get_distribution(observations).entropy()[0].item()
@@ -144,11 +144,13 @@ def test_attributes_and_methods_reach_every_env_whoever_its_opponent_is():
     assert callable(opponents[0]) and opponents[1:] == ["self", "cpu"]
 
 
-def test_the_rule_evolves_towards_the_attacks_that_pay():
+@pytest.mark.parametrize("obs_type", ["features", "entities"])
+def test_the_rule_evolves_towards_the_attacks_that_pay(obs_type):
     def bombs(view):
         return view.player.keys & BOMB != 0
 
     keywords = {
+        "obs_type": obs_type,
         "max_frames": 4,
         "start_frame": 0,
         "rules": {"start_gauge": 400},
@@ -164,7 +166,7 @@ def test_under_attacks_a_teacher_s_keys_steer_the_moves_of_both_seats():
     learner = small_learner("versus", opponent="self", imitate="reflex")
     learner.schedule(0)
     env, teacher = learner.env, bind("reflex", learner.env.parts[0])
-    env.reset()
+    learner.model.predict(env.reset())  # the attack rule reads what the network last saw
     env.step(np.zeros((4, 2), dtype=np.int64))
     env.steer = None
     for _ in range(9):

@@ -59,7 +59,7 @@ def test_a_bad_file_is_named_with_the_cause(tmp_path, text, cause):
         ({"algorithm": "dqn", "imitate": "dodger"}, "--imitate needs ppo"),
         ({"imitate": "dodger", "set": {"action_type": "factored"}}, "--imitate cannot teach"),
         ({"param": {"frame_stack": 2}}, "give it with --set"),
-        ({"set": {"obs_type": "entities"}, "param": {"evolve_attacks": True}}, "evolve_attacks needs"),
+        ({"set": {"obs_type": "centred_pixels"}, "param": {"evolve_attacks": True}}, "evolve_attacks needs"),
         ({"param": {"caution": 0.1}}, "caution is retired"),
         ({"param": {"network": "egocentric"}}, "retired.* --imitate"),
         ({"param": {"scorer_width": 32}}, "retired.* --imitate"),
@@ -128,7 +128,7 @@ def test_a_run_inherits_its_parent_s_human_limits_unless_it_is_given_others():
         ({"start_from": str(stored_policy("egocentric-features"))}, ("egocentric", "features", 1, 1)),
         (
             {"env": "barrage", "start_from": str(stored_policy("generic-habits"))},
-            ("generic", "features", 2, 1),
+            ("scorer", "features", 2, 1),
         ),
         ({"set": {"obs_type": "grid"}}, ("generic", "grid", 2, 1)),
         ({"start_from": str(STORED_RUN.with_name("run-3"))}, ("moves", "features", 2, 1)),

@@ -1,34 +1,69 @@
-"""Networks that stored files have and that no new run can choose. They still play, export and resume."""
+"""Networks that stored files have and that no new run can choose. They still play, export and resume.
 
+This module is all that the rest of the package knows of them. It imports the others on use.
+"""
+
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from gymnasium import spaces
 
 from danmaku_agents.networks.design import Design
-from danmaku_agents.networks.operations import ForwardPass
-from danmaku_agents.networks.retired.nearest import NearestReader
-from danmaku_agents.networks.retired.passes import EgocentricPass, ScorerPass
 
 if TYPE_CHECKING:
     from danmaku_agents.networks.base import PolicyNetwork
+    from danmaku_agents.networks.operations import ForwardPass
+
+# By network and observation type: what it is handed besides the look-ahead that `features` holds.
+HAND_MADE_INPUTS = {
+    ("nearest", "entities"): "built-in collision test",
+    ("egocentric", "entities"): "closest approach",
+    ("egocentric", "centred_pixels"): "rings",
+}
+CHOSEN_BY = ("network=egocentric", "scorer_width", "reflex")  # the parameters of earlier training files
+_SUCCESSORS = {"nearest": "moves", "egocentric": "generic", "scorer": "generic"}
 
 
-def retired_pass(design: Design) -> ForwardPass | None:
-    if design.network == "egocentric":
-        return EgocentricPass(design)
-    if design.network == "nearest":
-        return NearestReader()
-    return ScorerPass() if design.scorer_width else None
+def migrated(fields: Mapping[str, Any], obs_type: object) -> dict[str, Any]:
+    """A stored design, or a run's parameters, with any retired network under a name of its own."""
+    kept, network = dict(fields), fields.get("network", "generic")
+    if (width := kept.pop("scorer_width", 0)) and network == "generic":
+        return kept | {"network": "scorer", "move_width": width}
+    is_nearest = (network, obs_type) == ("moves", "entities") and "move_width" not in fields
+    return kept | {"network": "nearest"} if is_nearest else kept
+
+
+def move_network_of(tensors: Mapping[str, Any]) -> str:
+    """For a DanmakuPolicy, which stores no design."""
+    return "nearest" if "encoder.weight" in tensors else "moves"
+
+
+def successor(network: str) -> str:
+    """The network of today that this one is, or is trained like."""
+    return _SUCCESSORS.get(network, network)
+
+
+def has_firing_habits(design: Design) -> bool:
+    """In a game with weapons. They were set by hand."""
+    return design.network in ("scorer", "egocentric") and design.obs_type != "centred_pixels"
+
+
+def retired_pass(design: Design) -> "ForwardPass | None":
+    from danmaku_agents.networks.retired.nearest import NearestReader
+    from danmaku_agents.networks.retired.passes import EgocentricPass, ScorerPass
+
+    passes: dict[str, ForwardPass] = {"nearest": NearestReader(), "scorer": ScorerPass()}
+    return EgocentricPass(design) if design.network == "egocentric" else passes.get(design.network)
 
 
 def retired_network(design: Design, space: spaces.Space[Any]) -> "PolicyNetwork | None":
     """In torch, with weights that mean nothing until stored ones are loaded."""
     from danmaku_agents.networks.moves import MoveNetwork
     from danmaku_agents.networks.retired.egocentric import EgocentricNetwork
+    from danmaku_agents.networks.retired.nearest import NearestReader
     from danmaku_agents.networks.retired.scorer import ScorerNetwork
 
-    if design.network == "egocentric":
-        return EgocentricNetwork(design, space)
     if design.network == "nearest":
         return MoveNetwork(space, sum(map(len, design.choices)), design.hidden, 16, NearestReader())
-    return ScorerNetwork(design, space) if design.scorer_width else None
+    kind = {"egocentric": EgocentricNetwork, "scorer": ScorerNetwork}.get(design.network)
+    return kind(design, space) if kind else None

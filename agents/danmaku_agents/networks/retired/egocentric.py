@@ -99,16 +99,17 @@ def _stack(inputs: list[Label], widths: list[int] | tuple[int, ...]) -> nn.Modul
 class EgocentricNetwork(PolicyNetwork):
     def __init__(self, design: Design, space: spaces.Space[Any]) -> None:
         super().__init__(EgocentricPass(design))
+        self._space = space
         blank: Any = create_empty_array(space, 1, np.zeros)
-        self._flat, per_object = Inputs(design).labels(blank)
+        flat, per_object = Inputs(design).labels(blank)
         self.objects = _stack(per_object, _OBJECT_WIDTHS if per_object else ())
         pooled = _hidden(_OBJECT_WIDTHS[-1]) if per_object else []
-        self.body = _stack(self._flat + pooled, design.hidden)
+        self.body = _stack(flat + pooled, design.hidden)
         moves, fires = design.choices
-        self._options = [*map(move_label, moves), *(Label(f"fire{key}") for key in fires)]
-        self.head = SharedLinear(_hidden(design.hidden[-1]), [*self._options, Label("value")])
-        gains = torch.tensor([[_gain(to, source) for source in [*self._flat, _BIAS]] for to in self._options])
-        self.shortcut = SharedLinear(self._flat, self._options, gains=gains)
+        options = [*map(move_label, moves), *(Label(f"fire{key}") for key in fires)]
+        self.head = SharedLinear(_hidden(design.hidden[-1]), [*options, Label("value")])
+        gains = torch.tensor([[_gain(to, source) for source in [*flat, _BIAS]] for to in options])
+        self.shortcut = SharedLinear(flat, options, gains=gains)
 
     def weights(self) -> dict[str, Tensor]:
         return {name: layer.matrix() for name, layer in self._layers().items()}
@@ -121,8 +122,9 @@ class EgocentricNetwork(PolicyNetwork):
         for name, layer in self._layers().items():
             layer.assign(torch.tensor(tensors[name], device=layer.own.device))
 
-    def take_over(self, parent: "EgocentricNetwork") -> None:
-        """Play as the network of another game does."""
+    def take_over(self, design: Design, tensors: dict[str, Array]) -> None:
+        parent = EgocentricNetwork(design, self._space)
+        parent.load_stored(tensors)
         for layer, source in zip(self._layers().values(), parent._layers().values(), strict=True):
             layer.take_over(source)
 

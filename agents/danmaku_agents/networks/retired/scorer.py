@@ -26,7 +26,7 @@ def _part(shapes: dict[str, tuple[int, ...]], **tables: Any) -> nn.Module:
 class ScorerNetwork(PolicyNetwork):
     def __init__(self, design: Design, space: spaces.Space[Any]) -> None:
         super().__init__(ScorerPass())
-        width, last, fires = design.scorer_width, design.hidden[-1], len(design.choices[1])
+        width, last, fires = design.move_width, design.hidden[-1], len(design.choices[1])
         columns = torch.arange(CLEARANCE.start, CLEARANCE.stop).view(MOVES, HORIZONS)
         self.scorer = _part({"out": (width,)}, columns=columns)
         self.scorer.add_module("own", nn.Linear(HORIZONS, width))
