@@ -1,7 +1,6 @@
 """A policy's network in torch: for training, for export, and to play those that have no exact form."""
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -29,14 +28,6 @@ def network_for(design: Design, space: spaces.Space[Any]) -> PolicyNetwork:
     return GenericNetwork(space, options, design.hidden, design.frame_stack)
 
 
-def in_even_batches(function: Callable[[Observation], Array], observations: Observation) -> Array:
-    """Call `function` on batches of one size only, because torch's rounding changes with the size."""
-    count = len(next(iter(observations.values())) if isinstance(observations, dict) else observations)
-    rows = np.minimum(np.arange(math.ceil(count / _EVEN_BATCH) * _EVEN_BATCH), count - 1)
-    parts = [function(rows_of(observations, each)) for each in rows.reshape(-1, _EVEN_BATCH)]
-    return np.concatenate(parts)[:count]
-
-
 class FrozenNetwork:
     """A stored network, called as ExactNetwork is."""
 
@@ -47,7 +38,11 @@ class FrozenNetwork:
         self._network.load_stored(policy.tensors)
 
     def __call__(self, observations: Observation) -> Floats:
-        return in_even_batches(self._outputs, observations).astype(np.float64)
+        """In batches of one size only, because torch's rounding changes with the size."""
+        count = len(next(iter(observations.values())) if isinstance(observations, dict) else observations)
+        rows = np.minimum(np.arange(math.ceil(count / _EVEN_BATCH) * _EVEN_BATCH), count - 1)
+        parts = [self._outputs(rows_of(observations, each)) for each in rows.reshape(-1, _EVEN_BATCH)]
+        return np.concatenate(parts, dtype=np.float64)[:count]
 
     @torch.no_grad()
     def _outputs(self, observations: Observation) -> Array:
