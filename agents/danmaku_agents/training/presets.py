@@ -59,13 +59,15 @@ def preset_under(asked: Table, game: GameDescription) -> Settings:
     network = asked.get("network", "moves" if fits_moves(game, keywords) else "generic")
     tuned = _learner(game, algorithm, network, obs_type) | _GAMES.get(game.name, {})
     tuned |= _opponents(game, asked.get("opponent"))
-    tuned["set"] = _TASKS[game.name] | _interface(game, algorithm, obs_type) if game.is_shooter else {}
+    if game.is_shooter:
+        tuned["set"] = _TASKS[game.name] | _interface(game, algorithm, network, obs_type)
     settings = Settings(**overlaid(tuned, asked | {"env": game.name, "network": network}))
     return replace(settings, evolve_attacks=asked.get("evolve_attacks", fits_attack_rule(settings)))
 
 
-def _interface(game: GameDescription, algorithm: str, obs_type: str) -> Table:
-    keywords: Table = {"frame_skip": 1 if obs_type in ("features", "entities") else 2}
+def _interface(game: GameDescription, algorithm: str, network: str, obs_type: str) -> Table:
+    has_look_ahead = obs_type == "features" or (network, obs_type) == ("moves", "entities")
+    keywords: Table = {"frame_skip": 1 if has_look_ahead else 2}
     if obs_type == "centred_pixels":
         keywords["frame_stack"] = 2
     if game.has_weapons and algorithm != "dqn":  # whose action must be one number

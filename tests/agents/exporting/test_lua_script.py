@@ -62,7 +62,7 @@ def agreement(policy, folder, game, frames, **keywords):
         ("ppo-barrage", "barrage", {"difficulty": "lunatic"}, 1),
         # The host does not show the bullets that are on their way from the other field.
         ("ppo-versus", "versus", {"action_delay": 1}, 0.9),
-        ("ppo-survival", "survival", {"start_frame": 0}, 0.9),
+        ("ppo-blitz", "survival", {"start_frame": 0}, 0.9),
         ("ppo-versus", "blitz", {"action_delay": 1}, 0.8),
         ("ppo-blitz", "blitz", {}, 0.8),
     ],

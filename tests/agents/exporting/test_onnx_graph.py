@@ -53,7 +53,13 @@ def metadata_after_agreeing(policy, out, predict=None):
 
 @pytest.mark.parametrize(
     "policy",
-    ["ppo-barrage-entities", "ppo-barrage-pixels", "ppo-pursuit", stored_policy("egocentric-pixels")],
+    [
+        "ppo-barrage-entities",
+        "ppo-survival",
+        "ppo-barrage-pixels",
+        "ppo-pursuit",
+        stored_policy("egocentric-pixels"),
+    ],
 )
 def test_shipped_and_stored_policies(tmp_path, policy):
     metadata_after_agreeing(policy, tmp_path / "policy.onnx")
