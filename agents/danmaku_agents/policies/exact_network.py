@@ -6,7 +6,7 @@ from danmaku_agents.networks.design import Design
 from danmaku_agents.networks.forward import GenericPass
 from danmaku_agents.networks.operations import ForwardPass
 from danmaku_agents.networks.readers import EntityReader, FeatureReader
-from danmaku_agents.networks.retired import retired_pass
+from danmaku_agents.networks.retired.building import retired_pass
 from danmaku_agents.networks.tape import Tape, play
 from danmaku_agents.networks.tracing import trace
 from danmaku_agents.policies.file import PolicyFile

@@ -11,7 +11,7 @@ from danmaku_agents.networks.base import PolicyNetwork
 from danmaku_agents.networks.design import Design
 from danmaku_agents.networks.generic import GenericNetwork
 from danmaku_agents.networks.moves import MoveNetwork
-from danmaku_agents.networks.retired import retired_network
+from danmaku_agents.networks.retired.building import retired_network
 from danmaku_agents.policies.file import PolicyFile
 from danmaku_env.core.arrays import Array, Floats, Observation
 from danmaku_env.core.task import map_observation, rows_of

@@ -66,8 +66,7 @@ class TrainingEnv(VecEnvWrapper):
         return observations
 
     def step_async(self, actions: np.ndarray) -> None:
-        if self.evolution:
-            actions = np.stack([actions[:, 0], self.evolution.attacks()], axis=1)
+        actions = self.evolution.steer(actions) if self.evolution else actions
         actions = self.steer(actions) if self.steer else actions
         for part, own in zip(self.parts, np.split(actions, self._edges), strict=True):
             part.step_async(own)

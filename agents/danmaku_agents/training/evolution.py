@@ -18,22 +18,27 @@ class Evolution:
     def __init__(self, network: Any, settings: Settings) -> None:
         self._rule, self._settings = network.attack_rule, settings
         self._steps = 0  # of this generation, which has not begun while it is 0
+        self._inputs: torch.Tensor | None = None
         network.forward_pass.watch_rule_inputs = self._note
 
     def _note(self, inputs: torch.Tensor) -> None:
         self._inputs = inputs.detach()
 
-    def attacks(self) -> Array:
-        """For the observations on which the network has just chosen its moves."""
-        inputs = self._inputs.cpu().numpy()
+    def steer(self, actions: Array) -> Array:
+        """With each env's own attack, if the network has just chosen these moves."""
+        seen, self._inputs = self._inputs, None
+        if seen is None or len(seen) != len(actions):
+            return actions
         if self._steps == 0:
-            self._begin_generation(len(inputs))
-        attacks: Array = rule_scores(np.einsum("ean,en->ea", self._variants, inputs), inputs).argmax(axis=1)
-        return attacks
+            self._begin_generation(len(actions))
+        self._steps += 1
+        inputs = seen.cpu().numpy()
+        attacks = rule_scores(np.einsum("ean,en->ea", self._variants, inputs), inputs).argmax(axis=1)
+        return np.stack([actions[:, 0], attacks], axis=1)
 
     def count(self, rewards: Array) -> None:
-        self._returns += rewards
-        self._steps += 1
+        if self._steps:
+            self._returns += rewards
 
     def update(self, rate: float) -> None:
         """For between two rollouts: within one, PPO would take the new rule for a change in its policy."""

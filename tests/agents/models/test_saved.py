@@ -192,7 +192,11 @@ def test_the_chances_and_the_value_are_the_model_s(case):
     [{"frame_stack": 2}, {"action_type": "attacks", "obs_type": "entities"}, {"obs_type": "centred_pixels"}],
 )
 def test_a_model_with_the_move_network_becomes_a_policy_file_that_plays_its_keys(tmp_path, keywords):
-    model = PPO(DanmakuPolicy, wrapped(action_delay=2, **keywords), n_steps=4, batch_size=8, seed=0)
+    env, network = (
+        wrapped(action_delay=2, **keywords),
+        {"move_width": 32 if "action_type" in keywords else 16},
+    )
+    model = PPO(DanmakuPolicy, env, n_steps=4, batch_size=8, seed=0, policy_kwargs=network)
     for weights in model.policy.parameters():
         torch.nn.init.normal_(weights, std=0.2)
     for agent in (model, save(model, tmp_path)):

@@ -74,7 +74,7 @@ def test_the_order_of_the_nearest_bullets_does_not_matter():
 
 def test_a_start_from_barrage_moves_as_its_parent_and_prefers_no_attack():
     parent, observations = stirred()
-    child = small_learner("versus", param={"evolve_attacks": False, "hidden": [8, 6]})
+    child = small_learner("versus", param={"evolve_attacks": False, "hidden": [8, 6], "move_width": 16})
     child.take_weights("parent", parent.policy())
     theirs, ours = (chooser_of(each.policy()).network(observations) for each in (parent, child))
     assert ours[:, :17] == pytest.approx(theirs[:, :17], abs=1e-3)

@@ -166,7 +166,7 @@ def test_under_attacks_a_teacher_s_keys_steer_the_moves_of_both_seats():
     learner = small_learner("versus", opponent="self", imitate="reflex")
     learner.schedule(0)
     env, teacher = learner.env, bind("reflex", learner.env.parts[0])
-    learner.model.predict(env.reset())  # the attack rule reads what the network last saw
+    env.reset()
     env.step(np.zeros((4, 2), dtype=np.int64))
     env.steer = None
     for _ in range(9):

@@ -1,18 +1,12 @@
 """Networks that stored files have and that no new run can choose. They still play, export and resume.
 
-This module is all that the rest of the package knows of them. It imports the others on use.
+This module has what the readers of those files must know, and building.py makes the networks.
 """
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
-
-from gymnasium import spaces
+from typing import Any
 
 from danmaku_agents.networks.design import Design
-
-if TYPE_CHECKING:
-    from danmaku_agents.networks.base import PolicyNetwork
-    from danmaku_agents.networks.operations import ForwardPass
 
 # By network and observation type: what it is handed besides the look-ahead that `features` holds.
 HAND_MADE_INPUTS = {
@@ -46,24 +40,3 @@ def successor(network: str) -> str:
 def has_firing_habits(design: Design) -> bool:
     """In a game with weapons. They were set by hand."""
     return design.network in ("scorer", "egocentric") and design.obs_type != "centred_pixels"
-
-
-def retired_pass(design: Design) -> "ForwardPass | None":
-    from danmaku_agents.networks.retired.nearest import NearestReader
-    from danmaku_agents.networks.retired.passes import EgocentricPass, ScorerPass
-
-    passes: dict[str, ForwardPass] = {"nearest": NearestReader(), "scorer": ScorerPass()}
-    return EgocentricPass(design) if design.network == "egocentric" else passes.get(design.network)
-
-
-def retired_network(design: Design, space: spaces.Space[Any]) -> "PolicyNetwork | None":
-    """In torch, with weights that mean nothing until stored ones are loaded."""
-    from danmaku_agents.networks.moves import MoveNetwork
-    from danmaku_agents.networks.retired.egocentric import EgocentricNetwork
-    from danmaku_agents.networks.retired.nearest import NearestReader
-    from danmaku_agents.networks.retired.scorer import ScorerNetwork
-
-    if design.network == "nearest":
-        return MoveNetwork(space, sum(map(len, design.choices)), design.hidden, 16, NearestReader())
-    kind = {"egocentric": EgocentricNetwork, "scorer": ScorerNetwork}.get(design.network)
-    return kind(design, space) if kind else None
