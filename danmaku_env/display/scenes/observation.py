@@ -57,7 +57,7 @@ def _draw_clearances(painter: Painter, box: Box, clearances: Array) -> None:
     for column, word in enumerate(MOVE_KEYS):
         (x, y), colour = (box.x + (column + 0.5) * step, box.y + 7), DIM if word & SLOW else TEXT
         across, down = 4 * HEADING_X[word], 4 * HEADING_Y[word]
-        painter.lines(colour, [(x - 1.5 * across, y - 1.5 * down), (x, y)])
+        painter.bar(colour, (x - 1.5 * across, y - 1.5 * down), (x, y), 0.5)
         head = sprites.arrow(colour) if word else sprites.dot(colour)
         painter.stamp(head, (x + across / 2, y + down / 2), 7, math.atan2(across, -down))
     _draw_plane(painter, box._replace(y=box.y + 16, height=box.height - 16), clearances.T)

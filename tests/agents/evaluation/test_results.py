@@ -116,7 +116,9 @@ def test_a_stored_suite_with_patterns_gives_the_figures_that_it_holds():
         )
         figures = task["results"]["reflex"]
         frames = {end: min(max(each, 0), 1200) for end, each in figures["frames"].items()}  # as is possible
-        assert again["tasks"][name]["results"]["reflex"] == figures | {"frames": frames, "wins": None}
+        # SciPy's t quantiles differ between its versions in the eleventh digit.
+        near = {"score": pytest.approx(figures["score"]), "frames": pytest.approx(frames)}
+        assert again["tasks"][name]["results"]["reflex"] == figures | near | {"wins": None}
         assert again["tasks"][name]["costs"]["reflex"] == pytest.approx(task["costs"]["reflex"])
     assert again["tasks"]["patterns"]["digest"] == held["tasks"]["patterns"]["digest"]
 

@@ -62,9 +62,9 @@ def test_after_a_copied_episode_each_env_goes_on_with_its_own_seeds(make, spread
 
 
 def test_separate_envs_part_after_one_snapshot_and_its_source_repeats_itself():
-    envs = gymnasium.make_vec(BARRAGE, 4, "sync", max_frames=1)
-    envs.reset(seed=0)
-    snapshot, untouched = envs.envs[0].snapshot(), copy.deepcopy(envs)
+    envs, untouched = (gymnasium.make_vec(BARRAGE, 4, "sync", max_frames=1) for _ in range(2))
+    envs.reset(seed=0), untouched.reset(seed=0)
+    snapshot = envs.envs[0].snapshot()
     envs.envs[0].reset()
     envs.call("restore", snapshot)
     assert_same(*([each.step([0] * 4)[4]["seed"] for _ in range(4)][1:] for each in (envs, untouched)))
