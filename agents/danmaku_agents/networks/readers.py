@@ -8,7 +8,7 @@ from danmaku_agents.networks import tables
 from danmaku_agents.networks.forward import MovePass
 from danmaku_agents.networks.operations import Weights, beside, columns_of, fitted, join, library
 from danmaku_agents.networks.probes import BY_HORIZON, NEAR, PROBES, STARTS, probed
-from danmaku_agents.networks.tables import HORIZONS, KEYS_READ, MOVES
+from danmaku_agents.networks.tables import HORIZONS, KEYS_READ, MOVES, OPPONENT
 from danmaku_env.shooter.features import CLEARANCE, FEATURE_NAMES, OpponentFeatures
 from danmaku_env.shooter.observe.entities import COLUMNS, SLOTS
 
@@ -16,7 +16,6 @@ OWN_INPUTS = 5 + len(tables.KINDS)  # what a move knows of itself
 HAZARD_TABLES = ("bullets", "enemies", "ex_attacks")
 _PARTS = {"player", "opponent", "keys", *SLOTS, *(f"{name}_mask" for name in SLOTS)}
 _FEATURES_READ = len(FEATURE_NAMES) + KEYS_READ
-_OPPONENT = FEATURE_NAMES.index("opponent.x")
 _WALL_RANGE = 8.0  # px from a wall at which it reads as a half, and within which it slows a move
 _HIT_SHARPNESS = 48.0  # a hazard counts as a hit within a probe's reach over this
 
@@ -76,7 +75,7 @@ class FeatureReader(MovePass):
     def threats(self, *sensed: Any) -> tuple[Any, Any, list[Any]]:
         columns = columns_of(sensed[0][:, -1] if self._frames > 1 else sensed[0])
         by_move = columns[CLEARANCE].reshape(MOVES, HORIZONS, -1)
-        return columns, columns[_OPPONENT:], [by_move[:, horizon] for horizon in range(HORIZONS)]
+        return columns, columns[OPPONENT:], [by_move[:, horizon] for horizon in range(HORIZONS)]
 
 
 class EntityReader(MovePass):

@@ -9,6 +9,7 @@ from danmaku_env.shooter.kinds import HALF_WIDTH, HEIGHT, PLAYER_MAX_X, PLAYER_M
 
 MOVES = len(MOVE_KEYS)
 HORIZONS = (CLEARANCE.stop - CLEARANCE.start) // MOVES
+OPPONENT = FEATURE_NAMES.index("opponent.x")  # the first of its features
 # For each move, where its speed is among the player's features.
 SPEEDS = np.where(
     MOVE_KEYS & SLOW, *(FEATURE_NAMES.index(f"player.speed_{name}") for name in ("slow", "fast"))

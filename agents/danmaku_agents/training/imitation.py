@@ -95,7 +95,8 @@ class Imitation:
         policy, buffer, device = self._model.policy, self._model.rollout_buffer, self._model.device
         chances, self._labels = torch.cat(self._labels, dim=1), []
         count = chances.shape[1]
-        self._first_policy = self._first_policy or copy.deepcopy(policy)
+        if not self._with_moves and self._first_policy is None:
+            self._first_policy = copy.deepcopy(policy)
         for rows in torch.randperm(count).tensor_split(max(round(count / _BATCH_SIZE), 1)):
             index: Any = np.divmod(rows.numpy(), buffer.n_envs)  # the steps and the envs
             inputs, labels = obs_as_tensor(rows_of(buffer.observations, index), device), chances[:, rows]

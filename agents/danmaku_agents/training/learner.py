@@ -173,7 +173,8 @@ class Learner:
 
     def take_weights(self, name: str, policy: PolicyFile) -> None:
         design, network = self.design, self.model.policy.network
-        for field in (*_SHAPE, *["action_type"] * (retired.successor(design.network) == "generic")):
+        is_generic = retired.successor(design.network) == "generic"
+        for field in (*_SHAPE, "action_type") if is_generic else _SHAPE:
             theirs, ours = getattr(policy.design, field), getattr(design, field)
             if theirs != ours:
                 raise DanmakuError(f"cannot start from {name}: it has {field} {theirs}, and this run {ours}")

@@ -44,7 +44,7 @@ class Settings:
     threads: int = _parameter(1, 0, 256)  # torch's; 0 leaves the count to it
     network: str = _parameter("moves")
     hidden: Sequence[int] = _parameter((64, 64))  # the widths of its layers
-    move_width: int = _parameter(24, 1, _MAX_WIDTH)  # of the layers that the 17 moves share
+    move_width: int = _parameter(24, 1, 256)  # of the layers that the 17 moves share
     anneal: bool = _parameter(True)  # the rates and ent_coef fall to 0 in step with the budget
     sampled_share: float = _parameter(0.35)  # of a rollout, that PPO learns from; 0 takes every step
     evolve_attacks: bool = _parameter(True)  # or else the algorithm learns them along with the moves

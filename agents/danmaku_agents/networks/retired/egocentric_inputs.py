@@ -11,7 +11,7 @@ import numpy as np
 
 from danmaku_agents.networks.design import Design
 from danmaku_agents.networks.operations import beside, library
-from danmaku_agents.networks.tables import HORIZONS
+from danmaku_agents.networks.tables import HORIZONS, OPPONENT
 from danmaku_agents.shooter.aiming import SHOT_SPEED
 from danmaku_env.core.arrays import Array, Observation, Singles
 from danmaku_env.core.keys import DIRECTIONS, HEADING_X, HEADING_Y, MOVE_KEYS, SLOW
@@ -30,8 +30,7 @@ _WALL_RANGE = 48.0  # px from which a wall shows
 _START_RANGE = 32.0  # px from the starting place at which the way back reads as a half
 _EXACT = 1024.0  # sums of multiples of 1/1024 do not depend on their order, nor so on the batch size
 _ENEMIES = slice(CLEARANCE.stop, FEATURE_NAMES.index("pickup.present"))
-_OPPONENT = FEATURE_NAMES.index("opponent.x")
-_BOSS = FEATURE_NAMES.index("opponent.boss") - _OPPONENT
+_BOSS = FEATURE_NAMES.index("opponent.boss") - OPPONENT
 _SPARE_GAUGE = 0.75  # a C2 fired from here leaves enough for a bomb
 # Cards hit far more often in a burst and beside a boss, so in a duel the gauge is saved for one.
 _SPARE_BESIDE_BOSS, _SPARE_WITHOUT_BOSS = 0.525, 0.9875
@@ -128,7 +127,7 @@ def _features(observations: Singles, game: GameDescription) -> list[Block]:
         _plain("best", best),
         _plain("mean", worst.sum(axis=0) / len(MOVE_KEYS)),
         _plain("trapped", (best >= 1) * hittable),
-        *_player(features[: CLEARANCE.start], features[_OPPONENT:], game),
+        *_player(features[: CLEARANCE.start], features[OPPONENT:], game),
     ]
     if game.has_weapons:
         blocks += _targets(features)
